@@ -1,0 +1,157 @@
+import { tick } from "../clock.ts";
+import { messageOf, ToolError } from "../errors.ts";
+import type { Outcome } from "../journal/events.ts";
+import type { CallState } from "../journal/state.ts";
+import { digest } from "../json.ts";
+import { reserve } from "../run/budget.ts";
+import type { Halt, Scope } from "../run/scope.ts";
+import type { CompositeContext, CompositeTool } from "../tool.ts";
+import { callContext, type Validated } from "./admission.ts";
+import type { Invoked } from "./invoke.ts";
+import { Lane } from "./lane.ts";
+import { CallError, callRequest, type NestedRequest, runRequest, waitRequest } from "./nested.ts";
+import { toSuccess } from "./results.ts";
+
+const MAX_NESTING = 16;
+const ABANDONED: Halt = {
+  status: "stopped",
+  cause: "cancelled",
+  reason: "Its result is no longer wanted.",
+  aborts: "reads",
+};
+
+/** Runs a composite from the top. What the journal already holds is replayed to it, and the rest happens live. */
+export async function runComposite(scope: Scope, validated: Validated, tool: CompositeTool): Promise<Outcome> {
+  const { call, entry, json } = validated;
+  if (depthOf(call) >= MAX_NESTING) {
+    return { status: "error", kind: "logic", message: `Not run: calls are nested more than ${MAX_NESTING} deep.` };
+  }
+  if (call.attempts === 0) {
+    const spend = { calls: 1 };
+    await reserve(scope, () => ({
+      spend,
+      event: { type: "call.started", call: call.id, tool: entry.name, input: json, spent: spend },
+    }));
+  }
+  const result = await scope.within((inner) =>
+    new Replay(inner, call).run((context) => tool.execute(validated.input(), context)),
+  );
+  if ("value" in result) return toSuccess(result.value, scope.host.secrets);
+  const { error } = result;
+  const kind = error instanceof ToolError || error instanceof CallError ? error.kind : "logic";
+  return { status: "error", kind, message: scope.host.secrets.redact(messageOf(error)) };
+}
+
+function depthOf(call: CallState): number {
+  const parent = call.parent ?? call.run.parent;
+  return parent ? depthOf(parent) + 1 : 0;
+}
+
+/**
+ * Hands a composite its results one at a time, in the order that the journal has them, and lets its code run in between.
+ * Live and replayed results take the same path, so a `Promise.race` has the same winner every time.
+ */
+class Replay {
+  readonly #scope: Scope;
+  readonly #call: CallState;
+  readonly #lane = new Lane();
+  readonly #strands: Promise<void>[] = [];
+  /** What hands over each awaited result, by the request's ordinal. */
+  readonly #awaited = new Map<number, (id: string) => void>();
+  readonly #ordinals = new Map<string, number>();
+  #requests = 0;
+  #delivered = 0;
+  #onProgress: (() => void) | undefined;
+
+  constructor(scope: Scope, call: CallState) {
+    this.#scope = scope;
+    this.#call = call;
+  }
+
+  async run(code: (context: CompositeContext) => unknown): Promise<Invoked<unknown>> {
+    const scope = this.#scope;
+    let ending: Invoked<unknown> | undefined;
+    const execute = async () => ({ value: await code(this.#context()) });
+    void execute()
+      .catch((error: unknown) => ({ error }))
+      .then((result) => {
+        ending = result;
+        this.#onProgress?.();
+      });
+    try {
+      for (;;) {
+        await tick(scope.clock);
+        scope.check();
+        if (ending) break;
+        if (!this.#deliverNext()) await this.#progress();
+      }
+      if (this.#requests < this.#call.steps.length) scope.raise(scope.root, this.#mismatch(this.#requests + 1));
+      return ending;
+    } finally {
+      // A write that has started is left to finish; `finish` cancels the rest.
+      scope.stop(ABANDONED);
+      await scope.blockedOn(Promise.all(this.#strands));
+    }
+  }
+
+  /** Until the code or the journal moves. Code that awaits none of its requests is busy, not blocked. */
+  #progress(): Promise<void> {
+    const { completed } = this.#call;
+    const seen = completed.length;
+    const next = this.#scope.next((done) => {
+      this.#onProgress = done;
+      return this.#scope.pass.journal.watch(() => completed.length > seen && done());
+    });
+    return this.#awaited.size > 0 ? this.#scope.blockedOn(next) : next;
+  }
+
+  #deliverNext(): boolean {
+    const { steps, completed } = this.#call;
+    for (const { id } of steps.slice(this.#ordinals.size)) this.#ordinals.set(id, this.#ordinals.size + 1);
+    const id = completed[this.#delivered] ?? "";
+    const ordinal = this.#ordinals.get(id) ?? 0;
+    const deliver = this.#awaited.get(ordinal);
+    if (!deliver) return false;
+    this.#awaited.delete(ordinal);
+    this.#delivered++;
+    deliver(id);
+    return true;
+  }
+
+  #context(): CompositeContext {
+    const [scope, call] = [this.#scope, this.#call];
+    return {
+      ...callContext(call),
+      call: (tool, input) => this.#request(() => callRequest(scope, call, this.#lane, tool, input)),
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the answer has passed the schema that types it
+      wait: (wait: object) => this.#request(() => waitRequest(scope, call, wait)) as Promise<never>,
+      run: (agent, message) => this.#request(() => runRequest(scope, call, agent, message)),
+    };
+  }
+
+  /** After a halt the promise never settles: the code must not run on, or it could mistake the halt for a failure. */
+  #request<T>(describe: () => NestedRequest<T>): Promise<T> {
+    const scope = this.#scope;
+    const promise = new Promise<T>((resolve) => {
+      if (scope.halt) return;
+      const request = describe();
+      const ordinal = ++this.#requests;
+      const signature = digest(request.identity).slice(0, 32);
+      const recorded = this.#call.steps[ordinal - 1];
+      if (recorded && recorded.signature !== signature) return scope.root.stop(this.#mismatch(ordinal));
+      const id = recorded?.id ?? request.record(ordinal, signature);
+      this.#awaited.set(ordinal, () => resolve((async () => request.result(id))()));
+      this.#strands.push(scope.spawn(() => request.carryOut(id)));
+      this.#onProgress?.();
+    });
+    promise.catch(() => {});
+    return promise;
+  }
+
+  #mismatch(ordinal: number): Halt {
+    const reason =
+      `\`${this.#call.tool}\` no longer matches its journal: its request number ${ordinal} is not the one recorded. ` +
+      "Resume with the code that started it, or cancel the run.";
+    return { status: "stopped", cause: "mismatch", reason, aborts: "reads" };
+  }
+}

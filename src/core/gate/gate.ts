@@ -1,0 +1,92 @@
+import type { Outcome } from "../journal/events.ts";
+import { finish } from "../journal/finish.ts";
+import { type CallState, isOpen } from "../journal/state.ts";
+import type { Scope } from "../run/scope.ts";
+import { shorten, suggest } from "../text.ts";
+import { admit, validate, type Validated } from "./admission.ts";
+import { attempt } from "./attempt.ts";
+import type { Entry } from "./catalog.ts";
+import { runComposite } from "./composite.ts";
+import type { Lane, Ticket } from "./lane.ts";
+import { offer } from "./offer.ts";
+import { followUp } from "./recovery.ts";
+import { asReversal } from "./reversals.ts";
+
+/** Takes a call from wherever the journal left it to its one result, whoever proposed it. */
+export async function passGate(scope: Scope, lane: Lane, call: CallState): Promise<void> {
+  if (call.outcome) return;
+  const ticket = lane.join();
+  try {
+    finish(scope.pass.journal, call, await carry(scope, call, ticket));
+  } finally {
+    ticket.leave();
+  }
+}
+
+/** Whatever takes time sends the call back to the top, so that it is always judged just before it starts. */
+async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Outcome> {
+  let followedUp = 0;
+  for (;;) {
+    const entry = await findTool(scope, call);
+    if ("status" in entry) return entry;
+
+    const input = call.input;
+    const result = await scope.unlessHalted(validate(call, entry));
+    if (input !== call.input) continue;
+    if (result.problem !== undefined) {
+      const message = scope.host.secrets.redact(`Not run: invalid arguments for \`${entry.name}\`: ${result.problem}.`);
+      return { status: "error", kind: "input", message };
+    }
+    const validated = result.value;
+
+    if (call.attempt && followedUp < call.attempts) {
+      if (await queued(scope, ticket, validated)) continue;
+      followedUp = call.attempts;
+      const outcome = await followUp(scope, validated, call.attempt);
+      if (outcome) return outcome;
+      continue;
+    }
+
+    const admission = await admit(scope, validated);
+    if ("refusal" in admission) return admission.refusal;
+    if ("wait" in admission) {
+      ticket.standAside();
+      await scope.until(() => !isOpen(admission.wait));
+      continue;
+    }
+    if (await queued(scope, ticket, validated)) continue;
+
+    const { tool } = entry;
+    const outcome = await (tool.kind === "composite"
+      ? runComposite(scope, validated, tool)
+      : attempt(scope, validated, tool));
+    if (outcome) return outcome;
+  }
+}
+
+async function findTool(scope: Scope, call: CallState): Promise<Entry | Outcome> {
+  const { catalog, outages } = await offer(scope);
+  const entry = catalog.entries.get(call.tool);
+  if (entry) return call.undoes ? asReversal(entry, call, call.undoes) : entry;
+
+  const isInvented =
+    scope.run.model && !call.parent && !call.undoes && !scope.run.tools.some(({ name }) => name === call.tool);
+  if (outages.length > 0 && !isInvented) {
+    const reason = `\`${call.tool}\` is not available now, and its call is kept. ${outages.join(" ")}`;
+    scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
+  }
+  const names = catalog.definitions.map(({ name }) => name);
+  return {
+    status: "error",
+    kind: "input",
+    message: `No tool named \`${shorten(call.tool, 200)}\`.${suggest(call.tool, names)}`,
+  };
+}
+
+/** Waits for the call's turn in its lane, and says whether it had to. */
+async function queued(scope: Scope, ticket: Ticket, { entry: { tool } }: Validated): Promise<boolean> {
+  const mode = tool.kind === "leaf" && tool.effect === "read" ? "read" : tool.concurrent ? "beside" : "alone";
+  if (ticket.enter(mode, () => {})) return false;
+  await scope.blockedOn(scope.next((done) => void ticket.enter(mode, done)));
+  return true;
+}

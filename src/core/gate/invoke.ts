@@ -1,0 +1,43 @@
+import { ToolError } from "../errors.ts";
+import type { CallState } from "../journal/state.ts";
+import type { Scope } from "../run/scope.ts";
+import type { Effect, ToolContext } from "../tool.ts";
+import { callContext } from "./admission.ts";
+
+export type Invoked<T> = { value: T } | { error: unknown };
+
+/**
+ * Runs a tool's own code under a time limit. A timeout aborts it and is an error; a halt that covers its effect
+ * aborts it and unwinds the strand. Whatever it returns after an abort is ignored.
+ */
+export async function invoke<T>(
+  scope: Scope,
+  call: CallState,
+  { effect, timeoutMs, timeLeft = timeoutMs }: { effect: Effect; timeoutMs: number; timeLeft?: number },
+  code: (context: ToolContext) => T | PromiseLike<T>,
+): Promise<Invoked<T>> {
+  const controller = new AbortController();
+  const { promise, resolve } = Promise.withResolvers<Invoked<T> | undefined>();
+  const stopTimer = scope.clock.after(timeLeft, () => {
+    const message = `\`${call.tool}\` timed out after ${timeoutMs / 1000} s and was interrupted.`;
+    resolve({ error: new ToolError(message, { kind: "transient", uncertain: true }) });
+    controller.abort(new DOMException(message, "TimeoutError"));
+  });
+  const unlink = scope.onHalt(({ aborts, reason }) => {
+    if (!isAborted(aborts, effect)) return;
+    resolve(undefined);
+    controller.abort(new DOMException(reason, "AbortError"));
+  });
+
+  const context = { ...callContext(call), idempotencyKey: call.id, signal: controller.signal };
+  const run = async () => ({ value: await code(context) });
+  if (!controller.signal.aborted) run().then(resolve, (error: unknown) => resolve({ error }));
+  const result = await promise;
+  stopTimer();
+  unlink();
+  return result ?? scope.unwind();
+}
+
+export function isAborted(aborts: string | undefined, effect: Effect): boolean {
+  return aborts === "everything" || (aborts === "reads" && effect === "read");
+}

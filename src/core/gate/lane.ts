@@ -1,0 +1,65 @@
+/** `read` and `beside` calls share the lane; an `alone` call has it to itself. */
+export type Mode = "read" | "beside" | "alone";
+
+export interface Ticket {
+  /** Asks to start. Says whether it may at once; if not, `onTurn` is called when it may. */
+  enter(mode: Mode, onTurn: () => void): boolean;
+  /** The call waits for a person: later reads go on, and later calls of any other kind are held back. */
+  standAside(): void;
+  leave(): void;
+}
+
+interface Place {
+  stage: "judging" | "waiting" | "ready" | "running";
+  mode?: Mode;
+  onTurn?: () => void;
+}
+
+const MAX_RUNNING = 8;
+
+/** Orders the calls of one turn, or of one composite call. Each joins in the order proposed. */
+export class Lane {
+  readonly #places = new Set<Place>();
+  #running = 0;
+
+  join(): Ticket {
+    const place: Place = { stage: "judging" };
+    this.#places.add(place);
+    const move = (stage: Place["stage"]) => {
+      if (place.stage === "running") this.#running--;
+      place.stage = stage;
+      this.#admit();
+    };
+    return {
+      enter: (mode, onTurn) => {
+        place.mode = mode;
+        place.onTurn = onTurn;
+        if (place.stage !== "running") move("ready");
+        return place.stage === "running";
+      },
+      standAside: () => move("waiting"),
+      leave: () => {
+        this.#places.delete(place);
+        move("judging");
+      },
+    };
+  }
+
+  #admit(): void {
+    let isFirst = true;
+    let afterWaiting = false;
+    for (const place of this.#places) {
+      if (place.stage === "judging" || this.#running >= MAX_RUNNING) return;
+      const mayStart = place.mode === "read" || (!afterWaiting && (place.mode === "beside" || isFirst));
+      if (place.stage === "ready" && mayStart) {
+        place.stage = "running";
+        this.#running++;
+        place.onTurn?.();
+      }
+      if (place.stage === "waiting") afterWaiting = true;
+      // A read sees the writes proposed before it, unless those are held up by a person.
+      else if (place.mode === "alone" && (place.stage === "running" || !afterWaiting)) return;
+      isFirst = false;
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import { type ErrorKind, rejectUnknownOptions } from "../errors.ts";
+import type { Outcome } from "../journal/events.ts";
+import { cancelRun, finish } from "../journal/finish.ts";
+import { type CallState, known } from "../journal/state.ts";
+import { type Run, viewRun } from "../journal/view.ts";
+import { isJson, isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../json.ts";
+import type { Scope } from "../run/scope.ts";
+import { awaitTimer } from "../run/timers.ts";
+import { isStandardSchema, type Schema, validator } from "../schema/schema.ts";
+import type { Lane } from "./lane.ts";
+
+/** Something that a composite asks for: a call, a wait or a child run. */
+export interface NestedRequest<T> {
+  /** What must be the same on replay. */
+  identity: Json;
+  /** Journals the request, the first time that it is made, and gives its id. */
+  record(ordinal: number, step: string): string;
+  /** Takes it from wherever the journal left it to its end. */
+  carryOut(id: string): Promise<void>;
+  /** What the composite gets, from the journal alone. */
+  result(id: string): T | Promise<T>;
+}
+
+/** What `ctx.call` and `ctx.wait` throw when there is no output to give. */
+export class CallError extends Error {
+  override readonly name: string = "CallError";
+  readonly status: Exclude<Outcome["status"], "ok">;
+  readonly kind: ErrorKind;
+
+  constructor(outcome: Exclude<Outcome, { status: "ok" }>) {
+    super(outcome.message);
+    this.status = outcome.status;
+    this.kind = outcome.status === "error" ? outcome.kind : outcome.status === "denied" ? "permission" : "logic";
+  }
+}
+
+export function callRequest(
+  scope: Scope,
+  parent: CallState,
+  lane: Lane,
+  tool: string,
+  given: unknown = {},
+): NestedRequest<Json> {
+  if (!isJson(given))
+    throw new TypeError(`The input for \`${tool}\` is not plain JSON, so it cannot be carried exactly.`);
+  const { secrets } = scope.host;
+  const input = secrets.redactValue(given);
+  return {
+    identity: ["call", tool, input],
+    record(ordinal, step) {
+      const id = `${parent.id}.${ordinal}`;
+      scope.record({ type: "call.proposed", call: id, parent: parent.id, tool, input, step });
+      if (secrets.foundIn(given)) {
+        const message =
+          "Not run: the arguments hold a secret, which cannot be journaled. Let the tool hold it instead.";
+        finish(scope.pass.journal, known(scope.state.calls, id), { status: "error", kind: "input", message });
+      }
+      return id;
+    },
+    carryOut: (id) => scope.pass.enter.gate(scope, lane, known(scope.state.calls, id)),
+    result(id) {
+      const { outcome = { status: "cancelled", message: "It has no result." } } = known(scope.state.calls, id);
+      if (outcome.status !== "ok") throw new CallError(outcome);
+      return toJson(outcome.output);
+    },
+  };
+}
+
+export function waitRequest(
+  scope: Scope,
+  parent: CallState,
+  options: { question?: string; schema?: Schema; ms?: number },
+): NestedRequest<unknown> {
+  rejectUnknownOptions("ctx.wait()", options, ["question", "schema", "ms"]);
+  const { schema, ms = NaN } = options;
+  if (typeof options.question !== "string" && !(ms >= 0 && ms < 1e14))
+    throw new TypeError("ctx.wait() needs a `question`, or `ms`.");
+  const question = options.question === undefined ? undefined : scope.host.secrets.redact(options.question);
+  return {
+    identity: ["wait", question ?? ms],
+    record(_, step) {
+      const wait = scope.clock.id("wait");
+      const request =
+        question === undefined
+          ? ({ kind: "timer", until: scope.clock.now() + ms, reason: `\`${parent.tool}\` is pausing.` } as const)
+          : ({ kind: "question", question, schema: schema && answerSchema(schema) } as const);
+      scope.record({ type: "wait.opened", wait, call: parent.id, request, step });
+      return wait;
+    },
+    async carryOut(id) {
+      const wait = known(scope.state.waits, id);
+      if (wait.closed) return;
+      if (question === undefined) return awaitTimer(scope, wait);
+      await scope.until(() => wait.answer !== undefined);
+      scope.record({ type: "wait.closed", wait: id });
+    },
+    async result(id) {
+      const { answer } = known(scope.state.waits, id);
+      if (answer?.decision === "denied") {
+        throw new CallError({
+          status: "denied",
+          message: `A person declined to answer.${answer.reason ? ` Their reason: ${answer.reason}` : ""}`,
+        });
+      }
+      const value = answer?.decision === "answered" ? toJson(answer.value) : null;
+      const checked = schema ? await validator(schema)(value) : { value };
+      if (checked.problem === undefined) return checked.value;
+      throw new CallError({ status: "error", kind: "input", message: `The answer is invalid: ${checked.problem}.` });
+    },
+  };
+}
+
+/** The journaled form, against which any process can check an answer. */
+function answerSchema(schema: Schema): JsonObject | undefined {
+  const converter: unknown = isStandardSchema(schema) ? Reflect.get(schema["~standard"], "jsonSchema") : undefined;
+  const converted =
+    isRecord(converter) && typeof converter.input === "function" ? converter.input({ target: "draft-2020-12" }) : null;
+  const json = toJson(isStandardSchema(schema) ? converted : schema);
+  return isJsonObject(json) ? json : undefined;
+}
+
+export function runRequest(
+  scope: Scope,
+  parent: CallState,
+  agent: string | { name: string },
+  message: string,
+): NestedRequest<Run> {
+  const name = typeof agent === "string" ? agent : agent.name;
+  if (typeof message !== "string" || message.trim() === "") throw new TypeError("ctx.run() needs a message.");
+  const text = scope.host.secrets.redact(message);
+  const { journal, enter } = scope.pass;
+  return {
+    identity: ["run", name, text],
+    record(_, step) {
+      const run = scope.clock.id("run");
+      journal.record({ type: "run.started", run, agent: name, parent: parent.id, step });
+      journal.record({ type: "message.received", run, text });
+      return run;
+    },
+    async carryOut(id) {
+      const run = known(scope.state.runs, id);
+      if (run.rest) return;
+      const loaded = await scope.loadAgent(agent);
+      const { status, cause, reason } = await scope.within((inner) => enter.run(inner), run, loaded);
+      // A halt from above leaves the child as it is, to go on when the tree does.
+      scope.check();
+      cancelRun(journal, run, "its run ended first");
+      journal.record({ type: "run.rested", run: id, status, cause, reason });
+    },
+    result: (id) => viewRun(scope.state, known(scope.state.runs, id)),
+  };
+}

@@ -1,0 +1,85 @@
+import { FairleadError, messageOf } from "../errors.ts";
+import type { Reversal } from "../journal/events.ts";
+import { type CallState, tookEffect, type TreeState } from "../journal/state.ts";
+import { canonical, type Json, toJson } from "../json.ts";
+import type { Host } from "../run/scope.ts";
+import type { LeafTool } from "../tool.ts";
+import type { Entry } from "./catalog.ts";
+import { listTools } from "./offer.ts";
+
+function outputOf({ outcome, settlement, attempt }: CallState): Json | undefined {
+  if (settlement) return structuredClone(settlement.output ?? attempt?.returned?.output);
+  return outcome?.status === "ok" ? toJson(outcome.output) : undefined;
+}
+
+/** What an undo would do: the tree's effects newest first, back to and including the call `to`. */
+export async function planUndo(host: Host, state: TreeState, to?: CallState): Promise<Reversal[]> {
+  const unfinished = [...state.calls.values()].filter(
+    (call) => !call.outcome && (state.inDoubt.has(call) || tookEffect(call)),
+  );
+  const effects = [...state.effects, ...unfinished].filter(
+    (call) => !isWithin(call, ({ undoes }) => undoes !== undefined),
+  );
+  const from = to ? effects.findIndex((call) => isWithin(call, (each) => each === to)) : 0;
+  if (from < 0) throw new FairleadError("usage", `${to?.id} changed nothing, so there is no undoing back to it.`);
+
+  const reversals: Reversal[] = [];
+  for (const call of effects.slice(from).toReversed()) {
+    const wasInterrupted =
+      call.attempt?.effect === "local" && call.attempt.failure?.uncertain !== false && !tookEffect(call);
+    if (!tookEffect(call) && !state.inDoubt.has(call) && !wasInterrupted) continue;
+    if (call.reversal && tookEffect(call.reversal)) continue;
+    const effect = { call: call.id, tool: call.tool, input: call.startedWith ?? call.input };
+    try {
+      if (wasInterrupted) throw new Error("It failed part of the way through.");
+      reversals.push({ ...effect, by: await reversalOf(host, state, call) });
+    } catch (error) {
+      reversals.push({ ...effect, obstacle: host.secrets.redact(messageOf(error)) });
+    }
+  }
+  return reversals;
+}
+
+function isWithin(call: CallState | undefined, test: (call: CallState) => boolean): boolean {
+  return call !== undefined && (test(call) || isWithin(call.parent ?? call.run.parent, test));
+}
+
+/** The call that reverses this one. Throws the reason if there is none. */
+async function reversalOf(host: Host, state: TreeState, call: CallState): Promise<{ tool: string; input: Json }> {
+  if (state.inDoubt.has(call)) throw new Error(`Its outcome is unknown. Settle ${call.id} first.`);
+  if (call.reversal && state.inDoubt.has(call.reversal)) {
+    throw new Error(`The outcome of its last reversal is unknown. Settle ${call.reversal.id} first.`);
+  }
+  const { catalog, outages } = await listTools(host, await host.loadAgent(call.run.agent), call.run);
+  const entry = catalog.entries.get(call.tool);
+  if (!entry) throw new Error(["The tool is not available.", ...outages].join(" "));
+  const undo = entry.tool.kind === "leaf" ? entry.tool.undo : undefined;
+  if (!undo) throw new Error("The tool has no undo.");
+  if (typeof undo === "function") return { tool: call.tool, input: call.startedWith ?? call.input };
+  const input = await startedInput(entry, call);
+  return {
+    tool: undo.tool,
+    input: toJson(undo.input({ input, output: outputOf(call), idempotencyKey: call.id }) ?? {}),
+  };
+}
+
+/** The value that the tool was given. One that is not JSON, such as a date, is made again by the schema. */
+async function startedInput(entry: Entry, call: CallState): Promise<unknown> {
+  const result = await entry.validate(call.input);
+  const isSame = result.problem === undefined && canonical(toJson(result.value)) === canonical(call.startedWith);
+  return isSame ? result.value : toJson(call.startedWith);
+}
+
+/** A tool's own `undo` function, dressed as a write with the tool's name and input, so that the same rules apply to it. */
+export function asReversal(entry: Entry, reversal: CallState, original: CallState): Entry {
+  const { tool } = entry;
+  if (tool.kind !== "leaf" || reversal.tool !== original.tool || typeof tool.undo === "object") return entry;
+  const { description, inputSchema, timeoutMs, retry, throttle, undo } = tool;
+  const execute: LeafTool["execute"] = (input, context) => undo?.(input, outputOf(original), context);
+  return {
+    ...entry,
+    tool: { kind: "leaf", effect: "write", description, inputSchema, timeoutMs, retry, throttle, execute },
+    validate: async () =>
+      undo ? { value: await startedInput(entry, original) } : { problem: "the tool no longer has an undo" },
+  };
+}

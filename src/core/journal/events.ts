@@ -1,0 +1,202 @@
+import type { ErrorKind } from "../errors.ts";
+import type { Failure } from "../failure.ts";
+import type { Json, JsonObject } from "../json.ts";
+import type { BudgetUnit, Limits, Spend } from "../limits.ts";
+import type { ModelCall, ModelReply, NativeReply, TokenUsage, ToolDefinition } from "../model.ts";
+import type { Effect } from "../tool.ts";
+
+/** On whose behalf a run acts. */
+export interface Principal {
+  id: string;
+}
+
+/** Where a run's agent was defined, so that another process can define it again. */
+export interface Source {
+  config?: string;
+  model?: string;
+}
+
+export type RestStatus = "done" | "waiting" | "stopped" | "failed";
+
+/** Why a run stopped or failed, for programs. `reason` says it for people. */
+export type Cause =
+  | BudgetUnit
+  | "per-day"
+  | "corrections"
+  | "repeats"
+  | "output"
+  | "refusal"
+  | "cancelled"
+  | "interrupted"
+  | "unavailable"
+  | "mismatch"
+  | "model"
+  | "tool"
+  | "undo"
+  | "internal";
+
+export interface Rest {
+  status: RestStatus;
+  cause?: Cause;
+  reason?: string;
+}
+
+/** A call's one result. `message` is the whole text that the model is shown. */
+export type Outcome =
+  | { status: "ok"; output: Json; text?: string; warnings?: string[] }
+  | { status: "error"; kind: ErrorKind; message: string }
+  | { status: "denied" | "cancelled" | "unknown"; message: string };
+
+export type WaitRequest =
+  | {
+      kind: "approval";
+      tool: string;
+      /** The validated input: what will run. */
+      input: Json;
+      reason: string;
+      /** A digest of the tool's definition. The approval holds for no other. */
+      definition: string;
+      /** The guards that the approver was shown. The approval lifts no other. */
+      guards?: string[];
+    }
+  | { kind: "question"; question: string; schema?: JsonObject }
+  | { kind: "timer"; until: number; reason: string };
+
+export type Answer =
+  /** `input` replaces the call's arguments. */
+  | { decision: "approved"; input?: Json }
+  | { decision: "denied"; reason?: string }
+  | { decision: "answered"; value: Json };
+
+/** A change to a total that spans runs. The store refuses the whole append if it would pass `cap`. */
+export interface Charge {
+  account: string;
+  unit: BudgetUnit;
+  amount: number;
+  cap?: number;
+}
+
+/** One effect of a run, and the call that would reverse it, or why there is none. */
+export type Reversal = { call: string; tool: string; input: Json } & (
+  | { by: { tool: string; input: Json }; obstacle?: undefined }
+  | { by?: undefined; obstacle: string }
+);
+
+/** Present when a composite call asked for this: a digest of the request, compared on replay. */
+interface Step {
+  step?: string;
+}
+
+/** Events that anyone may append. Their fold commutes with that of the owner's events. */
+export type InputEvent =
+  | { type: "message.received"; text: string }
+  | { type: "wait.answered"; wait: string; answer: Answer; by?: string }
+  /** `note` tells the model. */
+  | { type: "call.settled"; call: string; happened: boolean; output?: Json; note?: string; by?: string }
+  | { type: "resume.requested"; limits?: Limits }
+  | { type: "cancel.requested"; reason?: string; by?: string }
+  /** `after` is how the run rests afterwards, when the undo is a rollback. */
+  | { type: "undo.requested"; reversals: Reversal[]; after?: Rest; by?: string };
+
+/** Events that only a tree's owner appends, but for the first of a tree. */
+export type OwnerEvent =
+  | ({
+      type: "run.started";
+      agent: string;
+      /** The composite call that started this child. */
+      parent?: string;
+      principal?: Principal;
+      context?: Json;
+      limits?: Limits;
+      source?: Source;
+    } & Step)
+  | { type: "run.claimed" }
+  /** Holds only what changed. */
+  | {
+      type: "run.configured";
+      model?: { id: string; settings?: JsonObject };
+      instructions?: string;
+      tools?: readonly ToolDefinition[];
+    }
+  | ({ type: "run.rested" } & Rest)
+  | { type: "warning.raised"; message: string }
+  | {
+      type: "model.requested";
+      /** How many inbox entries join the history with this request. */
+      take?: number;
+      /** What the runtime tells the model. */
+      notes?: string[];
+      /** What the model is shown in place of results that are too large, by call. */
+      previews?: Record<string, string>;
+      maxOutputTokens?: number;
+      reserved: Spend;
+    }
+  | {
+      type: "model.replied";
+      text: string;
+      calls: ModelCall[];
+      finish: ModelReply["finish"];
+      native?: NativeReply;
+      usage?: TokenUsage;
+      /** Absent when the price or the usage is unknown. */
+      usd?: number;
+      spent: Spend;
+    }
+  | { type: "model.failed"; message: string; spent: Spend; retryAt?: number; partialText?: string }
+  | ({ type: "call.proposed"; call: string; tool: string; input: Json; parent?: string; undoes?: string } & Step)
+  /** On disk before the attempt begins. */
+  | {
+      type: "call.started";
+      call: string;
+      tool: string;
+      input: Json;
+      /** Absent for a composite. */
+      attempt?: { effect: Effect; deadline: number; idempotent?: boolean; target?: string };
+      spent?: Spend;
+    }
+  /** The attempt reported, and the result awaits its postcondition. */
+  | { type: "call.returned"; call: string; outcome: Extract<Outcome, { status: "ok" }> }
+  /** An attempt failed. The call goes on until `call.finished`. */
+  | { type: "call.failed"; call: string; failure: Failure; retryAt?: number }
+  | { type: "call.finished"; call: string; tool: string; outcome: Outcome }
+  | ({ type: "wait.opened"; wait: string; call?: string; request: WaitRequest } & Step)
+  /** The wait is over: withdrawn, due, or its answer was delivered. */
+  | { type: "wait.closed"; wait: string }
+  /** Time reserved from, or given back to, a daily budget. */
+  | { type: "time.charged" }
+  | { type: "undo.finished"; note: string };
+
+export type EventBody = (InputEvent | OwnerEvent) & { charges?: Charge[] };
+export type NewEvent = EventBody & { run: string };
+export type StampedEvent = NewEvent & { at: number };
+
+/** An event as stored. `cursor` is its place in its tree's journal, from 1. */
+export type JournalEvent = StampedEvent & { cursor: number };
+
+/** Streamed text. It is shown live and never stored; `cursor` is that of the last stored event. */
+export interface Delta {
+  type: "text.delta" | "reasoning.delta";
+  run: string;
+  cursor: number;
+  text: string;
+}
+
+export type RunEvent = JournalEvent | Delta;
+
+const INPUTS = new Set<string>([
+  "message.received",
+  "wait.answered",
+  "call.settled",
+  "resume.requested",
+  "cancel.requested",
+  "undo.requested",
+] satisfies InputEvent["type"][]);
+
+export function isInput(event: EventBody): boolean {
+  return INPUTS.has(event.type);
+}
+
+/** Whether the tree has work to do after this event. A settlement alone gives it none. */
+export function wakes(event: EventBody): boolean {
+  return event.type === "run.claimed" || (isInput(event) && event.type !== "call.settled");
+}

@@ -1,0 +1,85 @@
+import type { Spend } from "../limits.ts";
+import type { Charge, NewEvent, Outcome } from "./events.ts";
+import type { CallState, RunState, TreeState, WaitState } from "./state.ts";
+
+/** The owner's way to add to a journal. A `Journal` is one. */
+interface Recorder {
+  state: TreeState;
+  record(event: NewEvent): void;
+}
+
+const UNKNOWN_ADVICE = "Do not assume that it failed, and do not repeat it: check first, or tell the user.";
+
+/**
+ * Gives a call its one result, after ending whatever is still open inside it.
+ * However it ends, a write that may have landed ends as unknown.
+ */
+export function finish(journal: Recorder, call: CallState, ending: Outcome): void {
+  for (const nested of call.nested) cancelCall(journal, nested, "the call that made it ended first");
+  for (const child of call.children.filter((run) => !run.rest)) {
+    cancelRun(journal, child, "the call that started its run ended first");
+    const reason = "The call that started it ended first.";
+    journal.record({ type: "run.rested", run: child.id, status: "stopped", cause: "cancelled", reason });
+  }
+  closeWaits(journal, call.waits);
+  const outcome: Outcome =
+    ending.status !== "ok" && journal.state.inDoubt.has(call)
+      ? { status: "unknown", message: `${sentence(ending.message)} It may have taken effect. ${UNKNOWN_ADVICE}` }
+      : ending;
+  journal.record({ type: "call.finished", run: call.run.id, call: call.id, tool: call.tool, outcome });
+}
+
+/** Ends every unfinished call and wait of a run. `why` completes "Not run: …". */
+export function cancelRun(journal: Recorder, run: RunState, why: string): void {
+  for (const call of run.turn) cancelCall(journal, call, why);
+  closeWaits(journal, run.timer ? [run.timer] : []);
+  writeOffRequest(journal, run);
+}
+
+export function cancelCall(journal: Recorder, call: CallState, why: string): void {
+  if (call.outcome) return;
+  for (const nested of call.nested) cancelCall(journal, nested, why);
+  const interrupted = `It was interrupted: ${why}.${call.attempt?.effect === "local" ? " It may have been partly done." : ""}`;
+  const message = call.attempts === 0 ? `Not run: ${why}.` : interrupted;
+  finish(journal, call, provenSuccess(call) ?? call.attempt?.returned ?? { status: "cancelled", message });
+}
+
+/** The result of a call that never reported, but is known to have happened. */
+export function provenSuccess(call: CallState): Outcome | undefined {
+  const { happened, output } = call.settlement ?? {};
+  if (!happened) return undefined;
+  if (output !== undefined) return { status: "ok", output };
+  return {
+    status: "ok",
+    output: null,
+    text: "The call took effect. Its reply was lost, so there is no result to show.",
+  };
+}
+
+export function closeWaits(journal: Recorder, waits: readonly WaitState[]): void {
+  for (const wait of waits) {
+    if (journal.state.openWaits.has(wait)) journal.record({ type: "wait.closed", run: wait.run.id, wait: wait.id });
+  }
+}
+
+/** A request that was sent and never answered may have been charged for, so it keeps its reservation. */
+export function writeOffRequest(journal: Recorder, run: RunState): void {
+  if (!run.request) return;
+  const spent = { ...run.request.reserved, steps: 0 };
+  const message = "The request was lost when its process ended.";
+  journal.record({ type: "model.failed", run: run.id, message, ...settleRequest(run, spent) });
+}
+
+/** Replaces the run's open reservation with what was spent, in the daily accounts too. */
+export function settleRequest(run: RunState, spent: Spend): { spent: Spend; charges?: Charge[] } {
+  const charges = run.request?.charges?.map(({ account, unit, amount }) => ({
+    account,
+    unit,
+    amount: (unit === "seconds" ? 0 : (spent[unit] ?? 0)) - amount,
+  }));
+  return { spent, ...(charges && { charges }) };
+}
+
+function sentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}

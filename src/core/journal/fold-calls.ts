@@ -1,0 +1,83 @@
+import { digest } from "../json.ts";
+import type { Outcome, StampedEvent } from "./events.ts";
+import { outcomeText } from "./history.ts";
+import { type CallState, known, rootOf, type RunState, type TreeState } from "./state.ts";
+
+type CallEvent = Extract<StampedEvent, { type: `call.${string}` }>;
+
+export function foldCall(state: TreeState, run: RunState, event: CallEvent): void {
+  if (event.type === "call.proposed") return propose(state, run, event);
+  const call = known(state.calls, event.call);
+  switch (event.type) {
+    case "call.started":
+      call.startedWith = event.input;
+      call.attempts++;
+      call.settlement = undefined;
+      call.attempt = event.attempt && { ...event.attempt, doubtBefore: state.inDoubt.has(call) };
+      if (event.attempt?.effect === "write") state.inDoubt.add(call);
+      return;
+    case "call.returned":
+      if (call.attempt) call.attempt.returned = event.outcome;
+      return;
+    case "call.failed":
+      call.failures++;
+      if (call.attempt) Object.assign(call.attempt, { failure: event.failure, retryAt: event.retryAt });
+      if (!event.failure.uncertain && !call.attempt?.doubtBefore) state.inDoubt.delete(call);
+      return;
+    case "call.finished":
+      return finish(state, call, event.outcome);
+    case "call.settled":
+      call.settlement = { happened: event.happened, output: event.output };
+      state.inDoubt.delete(call);
+      if (event.note) rootOf(state).inbox.push({ text: event.note, about: call, isNote: true });
+  }
+}
+
+function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { type: "call.proposed" }>): void {
+  const parent = event.parent === undefined ? undefined : known(state.calls, event.parent);
+  const undoes = event.undoes === undefined ? undefined : known(state.calls, event.undoes);
+  const call: CallState = {
+    id: event.call,
+    ordinal: state.calls.size,
+    run,
+    parent,
+    tool: event.tool,
+    input: event.input,
+    undoes,
+    proposedAfter: [...state.unknown].filter((other) => other.undoes === undoes),
+    attempts: 0,
+    failures: 0,
+    waits: [],
+    nested: [],
+    children: [],
+    steps: [],
+    completed: [],
+  };
+  state.calls.set(call.id, call);
+  if (undoes) {
+    undoes.reversal = call;
+    state.undo?.calls.set(undoes.id, call);
+  } else if (parent) {
+    parent.nested.push(call);
+    if (event.step) parent.steps.push({ id: call.id, signature: event.step });
+  } else {
+    run.turn.push(call);
+  }
+}
+
+function finish(state: TreeState, call: CallState, outcome: Outcome): void {
+  call.outcome = outcome;
+  if (outcome.status === "unknown") state.unknown.add(call);
+  else state.inDoubt.delete(call);
+  if (outcome.status === "error" && outcome.kind === "fatal")
+    state.fatal ??= `\`${call.tool}\` failed: ${outcome.message}`;
+  if (call.attempt && call.attempt.effect !== "read") state.effects.push(call);
+  if (call.parent) {
+    call.parent.completed.push(call.id);
+  } else if (!call.undoes) {
+    const key = digest([call.tool, call.input]);
+    const last = call.run.lastOutcomes.get(key);
+    call.repeated = last?.status === outcome.status && outcomeText(last) === outcomeText(outcome);
+    call.run.lastOutcomes.set(key, outcome);
+  }
+}

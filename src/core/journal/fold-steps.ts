@@ -1,0 +1,88 @@
+import { type Spend, SPEND_UNITS } from "../limits.ts";
+import { type AssistantMessage, NO_TOKENS, type TokenUsage, totalTokens } from "../model.ts";
+import type { StampedEvent } from "./events.ts";
+import { nextMessages } from "./history.ts";
+import { lineage, type RunState, type TreeState } from "./state.ts";
+
+type StepEvent = Extract<StampedEvent, { type: `model.${string}` | "run.configured" }>;
+
+export function foldModel(state: TreeState, run: RunState, event: StepEvent): void {
+  switch (event.type) {
+    case "run.configured":
+      if (event.model) [run.model, run.measured] = [event.model, undefined];
+      if (event.tools) run.tools = event.tools;
+      if (event.instructions !== undefined) {
+        run.instructions = { first: run.instructions?.first ?? event.instructions, latest: event.instructions };
+      }
+      return;
+    case "model.requested":
+      return foldRequest(state, run, event);
+    case "model.replied":
+      return foldReply(run, event);
+    case "model.failed":
+      settle(run, event.spent, 0);
+      for (const each of lineage(run)) each.unconfirmedUsd += event.spent.usd ?? 0;
+      run.retry =
+        event.retryAt === undefined ? undefined : { failures: (run.retry?.failures ?? 0) + 1, at: event.retryAt };
+      if (event.partialText) run.text = event.partialText;
+  }
+}
+
+function foldRequest(state: TreeState, run: RunState, event: Extract<StepEvent, { type: "model.requested" }>): void {
+  for (const message of nextMessages(run, event)) run.history.push(message);
+  for (const { about, isNote } of run.inbox.splice(0, event.take ?? 0)) {
+    if (about) state.unknown.delete(about);
+    if (isNote) continue;
+    run.text = "";
+    forgetRecentTurns(run);
+  }
+  run.sent = { instructions: run.instructions?.latest ?? "", tools: run.tools };
+  run.hasPreviews ||= event.previews !== undefined;
+  run.turn = [];
+  run.reply = undefined;
+  run.request = { reserved: event.reserved, charges: event.charges };
+  addSpend(run, event.reserved, 0);
+  // The run has moved on, so the last undo no longer describes it.
+  if (!state.undo?.active) state.undo = undefined;
+}
+
+function foldReply(run: RunState, event: Extract<StepEvent, { type: "model.replied" }>): void {
+  const { text, calls, native, usage } = event;
+  const message: AssistantMessage = { role: "assistant", text, calls, ...(native && { native }) };
+  run.history.push(message);
+  run.reply = { message, finish: event.finish };
+  run.retry = undefined;
+  run.text = text || (calls.length > 0 ? run.text : "");
+  if (calls.length > 0) run.recentTurns.push(run.turn);
+  for (const { providerId } of calls) if (providerId !== undefined) run.providerIds.add(providerId);
+  if (usage) run.measured = { tokens: totalTokens(usage), messages: run.history.length, tools: run.tools };
+  settle(run, event.spent, event.usd, usage);
+}
+
+function settle(run: RunState, spent: Spend, usd: number | undefined, usage?: TokenUsage): void {
+  const reserved = run.request?.reserved ?? {};
+  run.request = undefined;
+  addSpend(
+    run,
+    Object.fromEntries(SPEND_UNITS.map((unit) => [unit, (spent[unit] ?? 0) - (reserved[unit] ?? 0)])),
+    usd,
+    usage,
+  );
+}
+
+/** Adds to the run and its ancestors. An unknown `usd` makes their cost unknown. */
+export function addSpend(run: RunState, spend: Spend, usd: number | undefined, tokens: TokenUsage = NO_TOKENS): void {
+  for (const { spent, usage } of lineage(run)) {
+    for (const unit of SPEND_UNITS) spent[unit] += spend[unit] ?? 0;
+    usage.inputTokens += tokens.inputTokens;
+    usage.cacheReadTokens += tokens.cacheReadTokens;
+    usage.cacheWriteTokens += tokens.cacheWriteTokens;
+    usage.outputTokens += tokens.outputTokens;
+    usage.usd = usage.usd === null || usd === undefined ? null : usage.usd + usd;
+  }
+}
+
+export function forgetRecentTurns(run: RunState): void {
+  run.recentTurns = [];
+  run.lastOutcomes.clear();
+}

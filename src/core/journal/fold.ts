@@ -1,0 +1,141 @@
+import { NO_TOKENS } from "../model.ts";
+import { isInput, type StampedEvent, wakes } from "./events.ts";
+import { foldCall } from "./fold-calls.ts";
+import { addSpend, foldModel, forgetRecentTurns } from "./fold-steps.ts";
+import { known, rootOf, type RunState, type TreeState, type WaitState } from "./state.ts";
+
+type EventOf<Prefix extends string> = Extract<StampedEvent, { type: `${Prefix}.${string}` }>;
+
+/** Applies one event in place, at a cost that does not grow with the history. */
+export function fold(state: TreeState, event: StampedEvent): void {
+  keepTime(state, event);
+  if (event.type === "run.started") return startRun(state, event);
+  const run = known(state.runs, event.run);
+  if (isInput(event)) state.inputs++;
+  if (wakes(event)) rootOf(state).rest = undefined;
+
+  switch (event.type) {
+    case "run.claimed":
+    case "time.charged":
+      return;
+    case "run.rested":
+      return restRun(state, run, event);
+    case "run.configured":
+    case "model.requested":
+    case "model.replied":
+    case "model.failed":
+      return foldModel(state, run, event);
+    case "call.started":
+      addSpend(run, event.spent ?? {}, event.spent?.usd ?? 0);
+      return foldCall(state, run, event);
+    case "call.proposed":
+    case "call.returned":
+    case "call.failed":
+    case "call.finished":
+    case "call.settled":
+      return foldCall(state, run, event);
+    case "wait.opened":
+    case "wait.answered":
+    case "wait.closed":
+      return foldWait(state, run, event);
+    case "message.received":
+      run.inbox.push({ text: event.text });
+      return;
+    case "resume.requested":
+      run.limits = { ...run.limits, ...event.limits };
+      return;
+    case "cancel.requested":
+      state.cancel = { reason: event.reason };
+      return;
+    case "warning.raised":
+      state.warnings.add(event.message);
+      return;
+    case "undo.requested":
+      state.undo = { reversals: event.reversals, calls: new Map(), after: event.after, finished: false, active: true };
+      return;
+    case "undo.finished":
+      if (state.undo) state.undo.finished = true;
+      run.inbox.push({ text: event.note, isNote: true });
+  }
+}
+
+/** After a crash, time counts up to the dead owner's last event. */
+function keepTime(state: TreeState, event: StampedEvent): void {
+  state.updatedAt = Math.max(state.updatedAt, event.at);
+  if (event.type === "run.claimed") state.activeAt = event.at;
+  if (state.activeAt === undefined || isInput(event) || event.at <= state.activeAt) return;
+  state.activeMs += event.at - state.activeAt;
+  state.activeAt = event.at;
+}
+
+function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.started" }>): void {
+  const parent = event.parent === undefined ? undefined : known(state.calls, event.parent);
+  const run: RunState = {
+    id: event.run,
+    agent: event.agent,
+    parent,
+    principal: parent ? parent.run.principal : event.principal,
+    context: parent ? parent.run.context : event.context,
+    source: event.source,
+    limits: event.limits ?? {},
+    createdAt: event.at,
+    activeMsBefore: state.activeMs,
+    tools: [],
+    history: [],
+    inbox: [],
+    providerIds: new Set(),
+    hasPreviews: false,
+    text: "",
+    turn: [],
+    recentTurns: [],
+    lastOutcomes: new Map(),
+    usage: { ...NO_TOKENS, usd: 0 },
+    spent: { usd: 0, tokens: 0, steps: 0, calls: 0 },
+    unconfirmedUsd: 0,
+  };
+  state.runs.set(run.id, run);
+  parent?.children.push(run);
+  if (event.step) parent?.steps.push({ id: run.id, signature: event.step });
+}
+
+function restRun(
+  state: TreeState,
+  run: RunState,
+  { status, cause, reason }: Extract<StampedEvent, { type: "run.rested" }>,
+): void {
+  run.rest = { status, cause, reason };
+  if (run.parent) {
+    run.parent.completed.push(run.id);
+    return;
+  }
+  state.activeAt = state.cancel = state.fatal = undefined;
+  if (state.undo?.finished) state.undo.active = false;
+  // Whoever resumes has seen why the run ended, so the same facts must not end it again.
+  if (cause === "corrections" || cause === "repeats" || cause === "steps" || cause === "tool") forgetRecentTurns(run);
+  if (cause === "output" && run.turn.length === 0) run.reply = undefined;
+  if (cause === "cancelled") run.retry = undefined;
+}
+
+function foldWait(state: TreeState, run: RunState, event: EventOf<"wait">): void {
+  if (event.type === "wait.opened") {
+    const call = event.call === undefined ? undefined : known(state.calls, event.call);
+    const wait: WaitState = { id: event.wait, run, call, request: event.request, closed: false };
+    state.waits.set(wait.id, wait);
+    state.openWaits.add(wait);
+    if (call) call.waits.push(wait);
+    else run.timer = wait;
+    if (event.step) call?.steps.push({ id: wait.id, signature: event.step });
+    return;
+  }
+  const wait = known(state.waits, event.wait);
+  state.openWaits.delete(wait);
+  if (event.type === "wait.closed") {
+    wait.closed = true;
+    if (wait.call?.steps.some(({ id }) => id === wait.id)) wait.call.completed.push(wait.id);
+    return;
+  }
+  wait.answer = event.answer;
+  if (wait.call && event.answer.decision === "approved" && event.answer.input !== undefined) {
+    wait.call.input = event.answer.input;
+  }
+}

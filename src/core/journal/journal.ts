@@ -1,0 +1,174 @@
+import { type Clock, tick } from "../clock.ts";
+import { FairleadError } from "../errors.ts";
+import type { Append, Store } from "../store.ts";
+import type { Delta, NewEvent, RunEvent, StampedEvent } from "./events.ts";
+import { fold } from "./fold.ts";
+import { emptyState, type TreeState } from "./state.ts";
+
+/**
+ * One tree's events in a store, and their fold.
+ *
+ * The owner `record`s: the event is folded at once and stored a moment later, together with its neighbours, so the owner
+ * must `flush` before it acts on the world. Anyone may `submit`: the decision is made on a state that is known to be
+ * current, and folded once stored. After a failure the fold may be ahead of the store, so the journal is `broken` for
+ * good and must be opened afresh.
+ */
+export class Journal {
+  readonly tree: string;
+  readonly state: TreeState = emptyState();
+  /** The cursor of the last stored event that has been folded. */
+  cursor = 0;
+  broken: { error: unknown } | undefined;
+
+  readonly #store: Store;
+  readonly #clock: Clock;
+  readonly #watchers = new Set<() => void>();
+  readonly #subscribers = new Set<(event: RunEvent) => void>();
+  #epoch: number | undefined;
+  #unstored: StampedEvent[] = [];
+  #flushed: Promise<void> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(tree: string, store: Store, clock: Clock) {
+    this.tree = tree;
+    this.#store = store;
+    this.#clock = clock;
+  }
+
+  get isOwner(): boolean {
+    return this.#epoch !== undefined;
+  }
+
+  /** Calls back after every change to the state, and when the journal breaks. */
+  watch(watcher: () => void): () => void {
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  /** Calls back with each event once it is stored, in cursor order, and with deltas. */
+  subscribe(subscriber: (event: RunEvent) => void): () => void {
+    this.#subscribers.add(subscriber);
+    return () => this.#subscribers.delete(subscriber);
+  }
+
+  show(delta: Omit<Delta, "cursor">): void {
+    for (const subscriber of this.#subscribers) subscriber({ ...delta, cursor: this.cursor });
+  }
+
+  /** Folds what others have appended. */
+  catchUp(): Promise<void> {
+    return this.#inTurn(() => this.#readNew());
+  }
+
+  /** Becomes the owner, unless a live one exists. */
+  claim(): Promise<boolean> {
+    return this.#inTurn(async () => {
+      this.#epoch = await this.#guard(() => this.#store.claim(this.tree));
+      await this.#readNew();
+      return this.isOwner;
+    });
+  }
+
+  /** Gives up ownership without a word in the journal, as a crash would. */
+  async abandon(): Promise<void> {
+    const epoch = this.#epoch;
+    this.#epoch = undefined;
+    if (epoch !== undefined) await this.#store.release(this.tree, epoch);
+  }
+
+  /** Events recorded before the next `await` are stored all or none. */
+  record(event: NewEvent): void {
+    const stamped = { ...event, at: this.#clock.now() };
+    if (this.#unstored.push(stamped) === 1) {
+      this.#flushed = tick(this.#clock).then(() => this.#inTurn(() => this.#storeRecorded()));
+      this.#flushed.catch(() => {});
+    }
+    fold(this.state, stamped);
+    this.#notify();
+  }
+
+  /** Resolves when everything recorded is durable, and every input stored before it has been folded. */
+  flush(): Promise<void> {
+    return this.#flushed;
+  }
+
+  /**
+   * Stores what `decide` returns, deciding again whenever the journal has moved meanwhile.
+   * Resolves to whether anything was stored: a decision may be empty, and a charge may be refused.
+   */
+  submit(decide: (state: TreeState) => NewEvent[], role: "input" | "owner" | "release" = "input"): Promise<boolean> {
+    return this.#inTurn(async () => {
+      for (;;) {
+        while (this.#unstored.length > 0) await this.#storeRecorded();
+        const events = decide(this.state).map((event) => ({ ...event, at: this.#clock.now() }));
+        if (events.length === 0) return false;
+        const epoch = role === "input" ? undefined : this.#epoch;
+        const result = await this.#append({ events, epoch, release: role === "release" });
+        if (result === "behind") continue;
+        if (result === "over-cap") return false;
+        if (role === "release") this.#epoch = undefined;
+        for (const event of events) fold(this.state, event);
+        this.#announce(events);
+        this.#notify();
+        return true;
+      }
+    });
+  }
+
+  async #storeRecorded(): Promise<void> {
+    const events = this.#unstored;
+    if (events.length === 0) return;
+    this.#unstored = [];
+    while ((await this.#append({ events, epoch: this.#epoch ?? -1 })) === "behind");
+    this.#announce(events);
+  }
+
+  #append(append: Omit<Append, "after">): Promise<"stored" | "behind" | "over-cap"> {
+    return this.#guard(async () => {
+      const result = await this.#store.append(this.tree, { ...append, after: this.cursor });
+      if (result === "fenced") throw new FairleadError("conflict", `Another process has taken over ${this.tree}.`);
+      if (result === "behind") await this.#readNew();
+      return result;
+    });
+  }
+
+  #readNew(): Promise<void> {
+    return this.#guard(async () => {
+      const events = await this.#store.read(this.tree, this.cursor);
+      for (const event of events) fold(this.state, event);
+      this.#announce(events);
+      if (events.length > 0) this.#notify();
+    });
+  }
+
+  #announce(events: readonly StampedEvent[]): void {
+    for (const event of events) {
+      this.cursor++;
+      for (const subscriber of this.#subscribers) subscriber({ ...event, cursor: this.cursor });
+    }
+  }
+
+  #notify(): void {
+    for (const watcher of this.#watchers) watcher();
+  }
+
+  /** Store operations run one at a time, in the order asked. */
+  #inTurn<T>(operation: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(() => {
+      if (this.broken) throw this.broken.error;
+      return operation();
+    });
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  async #guard<T>(operation: () => Promise<T>): Promise<T> {
+    try {
+      return await operation();
+    } catch (error) {
+      this.broken ??= { error };
+      this.#notify();
+      throw error;
+    }
+  }
+}

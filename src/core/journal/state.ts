@@ -1,0 +1,186 @@
+import type { Failure } from "../failure.ts";
+import type { Json, JsonObject } from "../json.ts";
+import type { Limits, Spend } from "../limits.ts";
+import type { AssistantMessage, Message, ModelReply, TokenUsage, ToolDefinition } from "../model.ts";
+import type { Answer, Charge, Outcome, OwnerEvent, Principal, Rest, Reversal, Source, WaitRequest } from "./events.ts";
+
+/** The fold of one journal. Only `fold` changes it. */
+export interface TreeState {
+  /** The root comes first. */
+  runs: Map<string, RunState>;
+  calls: Map<string, CallState>;
+  waits: Map<string, WaitState>;
+  openWaits: Set<WaitState>;
+  /** Writes that may or may not have taken effect, those in flight included. */
+  inDoubt: Set<CallState>;
+  /** Calls that ended as unknown, until the model has heard how they were settled. A repeat of one asks. */
+  unknown: Set<CallState>;
+  /** Finished calls that started with an effect other than `read`, in completion order. */
+  effects: CallState[];
+  warnings: Set<string>;
+  /** How many inputs have been folded. */
+  inputs: number;
+  cancel?: { reason?: string };
+  /** The message of a fatal error that has yet to fail the run. */
+  fatal?: string;
+  undo?: UndoState;
+  activeMs: number;
+  /** The time of the owner's last event, while there is an owner. */
+  activeAt?: number;
+  updatedAt: number;
+}
+
+export interface UndoState {
+  reversals: Reversal[];
+  /** The reversals that have been proposed, by the id of the call that each reverses. */
+  calls: Map<string, CallState>;
+  after?: Rest;
+  finished: boolean;
+  /** Until the run rests with the undo finished, the undo is all that the tree does. */
+  active: boolean;
+}
+
+export interface RunState {
+  id: string;
+  agent: string;
+  parent?: CallState;
+  principal?: Principal;
+  context?: Json;
+  source?: Source;
+  /** These replace the agent's own. */
+  limits: Limits;
+  createdAt: number;
+  /** The tree's active time when this run started. */
+  activeMsBefore: number;
+  /** Absent while the run has work to do. */
+  rest?: Rest;
+
+  model?: { id: string; settings?: JsonObject };
+  /** `first` stays at the head of every request; a change is appended to the history. */
+  instructions?: { first: string; latest: string };
+  tools: readonly ToolDefinition[];
+  /** What the last request carried. */
+  sent?: { instructions: string; tools: readonly ToolDefinition[] };
+  history: Message[];
+  /** Text that joins the history at the next step. A note alone does not call for a step. */
+  inbox: { text: string; about?: CallState; isNote?: boolean }[];
+  /** The last reply, until the next request. */
+  reply?: { message: AssistantMessage; finish: ModelReply["finish"] };
+  /** The request in flight, or lost. */
+  request?: { reserved: Spend; charges?: Charge[] };
+  /** Set after a failed request that will be tried again. */
+  retry?: { failures: number; at: number };
+  timer?: WaitState;
+  providerIds: Set<string>;
+  /** Whether any result has been shown as a preview. */
+  hasPreviews: boolean;
+  text: string;
+
+  /** The calls that the next request will answer. A run with no model has its one call here. */
+  turn: CallState[];
+  /** The turns since the last message or stop, by which progress is judged. */
+  recentTurns: CallState[][];
+  /** The last outcome of each distinct call in those turns. */
+  lastOutcomes: Map<string, Outcome>;
+  /** The size of the last request and reply in tokens, and how many messages that covers. */
+  measured?: { tokens: number; messages: number; tools: readonly ToolDefinition[] };
+
+  /** These cover the run and its descendants. `spent` includes open reservations. */
+  usage: TokenUsage & { usd: number | null };
+  spent: Required<Spend>;
+  /** Dollars kept for requests whose cost was never reported. */
+  unconfirmedUsd: number;
+}
+
+export type Attempt = NonNullable<Extract<OwnerEvent, { type: "call.started" }>["attempt"]> & {
+  /** Whether an earlier attempt had left the call in doubt. */
+  doubtBefore: boolean;
+  returned?: Extract<Outcome, { status: "ok" }>;
+  failure?: Failure;
+  retryAt?: number;
+};
+
+export interface CallState {
+  id: string;
+  /** Its place among the tree's calls. */
+  ordinal: number;
+  run: RunState;
+  parent?: CallState;
+  tool: string;
+  /** As proposed, or as an approver edited it. */
+  input: Json;
+  /** The validated input with which it first started. */
+  startedWith?: Json;
+  /** The call that this one reverses. */
+  undoes?: CallState;
+  reversal?: CallState;
+  /** The unknown calls that the proposer had been told of. */
+  proposedAfter: CallState[];
+  attempt?: Attempt;
+  attempts: number;
+  failures: number;
+  settlement?: { happened: boolean; output?: Json };
+  outcome?: Outcome;
+  /** It repeated an earlier call and got the same result. */
+  repeated?: boolean;
+
+  waits: WaitState[];
+  nested: CallState[];
+  children: RunState[];
+  /** A composite's requests in the order made, and their ids in the order completed. */
+  steps: { id: string; signature: string }[];
+  completed: string[];
+}
+
+export interface WaitState {
+  id: string;
+  run: RunState;
+  call?: CallState;
+  request: WaitRequest;
+  answer?: Answer;
+  closed: boolean;
+}
+
+export function emptyState(): TreeState {
+  return {
+    runs: new Map(),
+    calls: new Map(),
+    waits: new Map(),
+    openWaits: new Set(),
+    inDoubt: new Set(),
+    unknown: new Set(),
+    effects: [],
+    warnings: new Set(),
+    inputs: 0,
+    activeMs: 0,
+    updatedAt: 0,
+  };
+}
+
+/** An entry that the journal has already introduced. */
+export function known<T>(entries: Map<string, T>, id: string): T {
+  const entry = entries.get(id);
+  if (entry === undefined) throw new Error(`The journal refers to \`${id}\` before it introduces it.`);
+  return entry;
+}
+
+export function rootOf(state: TreeState): RunState {
+  const [root] = state.runs.values();
+  if (!root) throw new Error("The journal is empty.");
+  return root;
+}
+
+/** The run, then its ancestors. */
+export function lineage(run: RunState): RunState[] {
+  return run.parent ? [run, ...lineage(run.parent.run)] : [run];
+}
+
+/** Whether the call is known to have happened. One that succeeded through its fallback did nothing itself. */
+export function tookEffect({ outcome, settlement, nested }: CallState): boolean {
+  if (nested.some(({ id }) => id.endsWith(".fallback"))) return false;
+  return outcome?.status === "ok" || settlement?.happened === true;
+}
+
+export function isOpen(wait: WaitState): boolean {
+  return !wait.closed && !wait.answer;
+}

@@ -1,0 +1,194 @@
+import type { Json, JsonObject } from "../json.ts";
+import { BUDGET_UNITS } from "../limits.ts";
+import type { TokenUsage } from "../model.ts";
+import type { Cause, Rest, Reversal } from "./events.ts";
+import {
+  type CallState,
+  lineage,
+  type RunState,
+  tookEffect,
+  type TreeState,
+  type UndoState,
+  type WaitState,
+} from "./state.ts";
+
+export interface CallSummary {
+  id: string;
+  tool: string;
+  input: Json;
+}
+
+export type Wait = {
+  id: string;
+  /** The run that waits, which may be a descendant. */
+  runId: string;
+  /** The agents from the root down to the one that waits. */
+  origin: string[];
+} &
+  /** `unsettled` lists the unknown writes that this call may repeat. */
+  (
+    | { kind: "approval"; tool: string; input: Json; reason: string; unsettled?: CallSummary[] }
+    | { kind: "question"; question: string; schema?: JsonObject }
+    /** `until` is an ISO 8601 time. */
+    | { kind: "timer"; until: string; reason: string }
+  );
+
+export interface Usage extends TokenUsage {
+  /** Models and priced tools together. `null` if any reply had no known price. */
+  usd: number | null;
+}
+
+/** Where a run that ended early stands. */
+export interface Report {
+  finished: CallSummary[];
+  /** Calls that have no result yet, or were cancelled in the last turn. */
+  remaining: CallSummary[];
+  /** What a person could do, in words. */
+  next: string[];
+}
+
+export interface UndoReport {
+  reversed: CallSummary[];
+  notReversed: (CallSummary & { reason: string })[];
+}
+
+export type Run = {
+  id: string;
+  agent: string;
+  /** An ISO 8601 time. */
+  createdAt: string;
+  /** The model's answer, or the last thing that it said. */
+  text: string;
+  waits: Wait[];
+  /** Writes whose outcome is unknown. */
+  unsettled: CallSummary[];
+  usage: Usage;
+  /** What requests that never reported may have cost. It counts against budgets, and is not in `usage`. */
+  unconfirmedUsd?: number;
+  warnings?: string[];
+  undo?: UndoReport;
+} &
+  /** `output` is the result of a run with no model. */
+  (
+    | { status: "done"; output?: Json; cause?: undefined; reason?: undefined; report?: undefined }
+    | { status: "running" | "waiting"; output?: undefined; cause?: undefined; reason?: undefined; report?: undefined }
+    | { status: "stopped" | "failed"; output?: undefined; cause: Cause; reason: string; report: Report }
+  );
+
+/**
+ * A run as its users see it: a copy that shares nothing with the state.
+ * `unattended` stands in for the rest of a run that has work to do and no process doing it.
+ */
+export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run {
+  const rest = run.rest ?? unattended;
+  const isOurs = (item: { run: RunState }) => lineage(item.run).includes(run);
+  const waits = [...state.openWaits].filter(isOurs).toSorted((a, b) => (a.call?.ordinal ?? 0) - (b.call?.ordinal ?? 0));
+  const unsettled = [...state.inDoubt].filter(
+    (call) => isOurs(call) && (call.outcome ?? (rest && !call.attempt?.returned)),
+  );
+  const output = !run.model && run.turn[0]?.outcome?.status === "ok" ? run.turn[0].outcome : undefined;
+  const common = {
+    agent: run.agent,
+    createdAt: new Date(run.createdAt).toISOString(),
+    text: output ? (output.text ?? (typeof output.output === "string" ? output.output : "")) : run.text,
+    waits: waits.map((wait) => viewWait(state, wait)),
+    unsettled: unsettled.map(summarise),
+    usage: { ...run.usage, usd: run.usage.usd === null ? null : round(run.usage.usd) },
+    ...(run.unconfirmedUsd > 0 && { unconfirmedUsd: round(run.unconfirmedUsd) }),
+    ...(!run.parent && state.warnings.size > 0 && { warnings: [...state.warnings] }),
+    ...(!run.parent && state.undo && { undo: viewUndo(state.undo) }),
+  };
+  const { id } = run;
+  if (!rest || rest.status === "waiting")
+    return structuredClone({ id, status: rest ? "waiting" : "running", ...common });
+  if (rest.status === "done")
+    return structuredClone({ id, status: "done", ...common, ...(output && { output: output.output }) });
+
+  const { status, cause = "internal", reason = "" } = rest;
+  const calls = [...state.calls.values()].filter(isOurs);
+  const report = {
+    finished: calls.filter((call) => call.attempt && tookEffect(call)).map(summarise),
+    remaining: calls
+      .filter((call) => !call.outcome || (call.outcome.status === "cancelled" && run.turn.includes(call)))
+      .map(summarise),
+    next: nextSteps(run, cause, unsettled, calls.some(isStanding)),
+  };
+  return structuredClone({ id, status, cause, reason, ...common, report });
+}
+
+function viewWait(state: TreeState, { id, run, request }: WaitState): Wait {
+  const where = {
+    runId: run.id,
+    origin: lineage(run)
+      .map(({ agent }) => agent)
+      .toReversed(),
+  };
+  if (request.kind === "question") return { id, ...request, ...where };
+  if (request.kind === "timer") return { id, ...request, until: new Date(request.until).toISOString(), ...where };
+  const { kind, tool, input, reason, guards = [] } = request;
+  const unsettled = guards.flatMap((guard) => state.calls.get(guard) ?? []).filter((call) => state.inDoubt.has(call));
+  return {
+    id,
+    kind,
+    tool,
+    input,
+    reason,
+    ...(unsettled.length > 0 && { unsettled: unsettled.map(summarise) }),
+    ...where,
+  };
+}
+
+function viewUndo({ reversals, calls }: UndoState): UndoReport {
+  const report: UndoReport = { reversed: [], notReversed: [] };
+  for (const reversal of reversals) {
+    const effect = { id: reversal.call, tool: reversal.tool, input: reversal.input };
+    const call = calls.get(reversal.call);
+    if (call && tookEffect(call)) report.reversed.push(effect);
+    else report.notReversed.push({ ...effect, reason: whyNotReversed(reversal, call) });
+  }
+  return report;
+}
+
+function whyNotReversed({ obstacle }: Reversal, call: CallState | undefined): string {
+  if (obstacle !== undefined) return obstacle;
+  return call?.outcome && call.outcome.status !== "ok" ? call.outcome.message : "The undo has not got this far.";
+}
+
+function isStanding(call: CallState): boolean {
+  const hasEffect = call.attempt !== undefined && call.attempt.effect !== "read" && !call.undoes;
+  return hasEffect && tookEffect(call) && !(call.reversal && tookEffect(call.reversal));
+}
+
+function nextSteps(run: RunState, cause: Cause, unsettled: CallState[], hasEffects: boolean): string[] {
+  const resume = `fairlead resume ${run.id}`;
+  const steer = `fairlead run --continue ${run.id} "..."`;
+  const raise = `Raise the limit and go on: ${resume} --${cause} N`;
+  const advice: Partial<Record<Cause, string | false>> = {
+    ...Object.fromEntries(BUDGET_UNITS.map((unit) => [unit, raise])),
+    "per-day": `Raise the daily budget or wait for the next UTC day, then go on: ${resume}`,
+    corrections: `Tell the model what to do differently: ${steer}`,
+    repeats: `Tell the model what to do differently: ${steer}`,
+    refusal: `Put the task another way: ${steer}`,
+    cancelled: run.model !== undefined && `Go on with a new message: ${steer}`,
+    interrupted: `Go on: ${resume}`,
+    output: `Let the model go on from where it was cut off: ${resume}`,
+    undo: `Mend the cause and try the rest again: fairlead undo ${run.id}`,
+    tool: run.model !== undefined && `Mend the cause and go on: ${resume}`,
+  };
+  return [
+    ...unsettled.map(
+      ({ id, tool }) =>
+        `Find out whether \`${tool}\` took effect, then: fairlead settle ${id} --happened (or --not-happened)`,
+    ),
+    advice[cause] ?? `Mend the cause and go on: ${resume}`,
+    hasEffects && cause !== "undo" && `See what could be undone: fairlead undo ${run.id} --dry-run`,
+  ].filter((line) => line !== false);
+}
+
+function summarise({ id, tool, input, startedWith }: CallState): CallSummary {
+  return { id, tool, input: startedWith ?? input };
+}
+
+function round(usd: number): number {
+  return Math.round(usd * 1e10) / 1e10;
+}

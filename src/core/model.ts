@@ -1,0 +1,129 @@
+import type { Json, JsonObject } from "./json.ts";
+
+/** A tool as a model is shown it. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  inputSchema: JsonObject;
+}
+
+/** The buckets do not overlap: `inputTokens` leaves out what was read from or written to the cache. */
+export interface TokenUsage {
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+}
+
+export interface ModelCall {
+  /** Our id: unique, and legal for every provider. */
+  id: string;
+  /** The provider's id, kept only if it is not empty and no earlier call in the run had it. */
+  providerId?: string;
+  /** As the model wrote it, so it may be a name that no provider accepts. */
+  name: string;
+  /** Always the text of a JSON object: `{}` where the model's own text was unusable. */
+  arguments: string;
+}
+
+/** A reply as its provider gave it, with signatures and other opaque fields. Only `origin` may be sent `data`. */
+export interface NativeReply {
+  origin: string;
+  data: Json;
+}
+
+export interface AssistantMessage {
+  role: "assistant";
+  text: string;
+  calls: ModelCall[];
+  native?: NativeReply;
+}
+
+/** Follows every assistant message that has calls: one result for each, in the same order. */
+export interface ResultsMessage {
+  role: "results";
+  to: AssistantMessage;
+  results: { text: string; isError: boolean }[];
+}
+
+/** Marks where the tools changed, for a provider that needs the change appended. Others skip it. */
+export interface ToolsMessage {
+  role: "tools";
+  before: readonly ToolDefinition[];
+  after: readonly ToolDefinition[];
+}
+
+export type Message = { role: "user"; text: string } | AssistantMessage | ResultsMessage | ToolsMessage;
+
+/** Messages and tool lists never change once sent, so an adapter can cache their encoding by identity. */
+export interface ModelRequest {
+  instructions: string;
+  messages: readonly Message[];
+  /** The tools on offer now. */
+  tools: readonly ToolDefinition[];
+  /** Set when a budget caps this reply. Never above the model's own `maxOutputTokens`. */
+  maxOutputTokens?: number;
+}
+
+export interface ModelReply {
+  text: string;
+  /** `arguments` is the model's text, untouched. The gate parses it. */
+  calls: { providerId?: string; name: string; arguments: string }[];
+  /** Whether there are calls is told by `calls`. Nothing runs from a reply that ended in `length` or `refusal`. */
+  finish: "stop" | "length" | "refusal";
+  /** Absent if the provider reported none. */
+  usage?: TokenUsage;
+  /** The cost, where the provider states it. */
+  usd?: number;
+  native?: NativeReply;
+}
+
+export type ModelChunk = { type: "text" | "reasoning"; text: string } | { type: "reply"; reply: ModelReply };
+
+export interface Model {
+  /** `provider/model`. */
+  readonly id: string;
+  /** Journaled, so that a request can be rebuilt byte for byte later. Holds no credential. */
+  readonly settings?: JsonObject;
+  readonly contextWindow?: number;
+  readonly maxOutputTokens?: number;
+  /** Dollars for this usage. Absent, or `undefined`, when the price is unknown. */
+  price?(usage: TokenUsage): number | undefined;
+  /** A tool's schema in a form that the provider accepts. Throws if there is none; the tool is then left out. */
+  adaptSchema?(schema: JsonObject): JsonObject;
+  /** Makes one attempt, with no retry. Ends with a `reply` chunk, or throws; a stream that breaks off must throw. */
+  stream(request: ModelRequest, signal: AbortSignal): AsyncIterable<ModelChunk>;
+}
+
+export interface ModelErrorOptions extends ErrorOptions {
+  /** Whether the same request may succeed later. */
+  transient?: boolean;
+  retryAfterMs?: number;
+  /** Set when the provider cannot have charged: it answered with an error status, or was never reached. */
+  unbilled?: boolean;
+}
+
+export class ModelError extends Error {
+  override readonly name: string = "ModelError";
+  readonly transient: boolean;
+  readonly retryAfterMs: number | undefined;
+  readonly unbilled: boolean;
+
+  constructor(message: string, options: ModelErrorOptions = {}) {
+    super(message, options);
+    this.transient = options.transient ?? false;
+    this.retryAfterMs = options.retryAfterMs;
+    this.unbilled = options.unbilled ?? false;
+  }
+}
+
+export const NO_TOKENS: Readonly<TokenUsage> = {
+  inputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  outputTokens: 0,
+};
+
+export function totalTokens(usage: TokenUsage): number {
+  return usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens + usage.outputTokens;
+}

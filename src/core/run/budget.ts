@@ -1,0 +1,110 @@
+import type { Charge, EventBody } from "../journal/events.ts";
+import { type Budget, type BudgetUnit, type Limits, type Spend, SPEND_UNITS, TOLERANCE } from "../limits.ts";
+import { formatUsd, plural } from "../text.ts";
+import type { Halt, Scope } from "./scope.ts";
+
+/** One cap, and how much of it is gone. */
+export interface Allowance {
+  unit: BudgetUnit;
+  cap: number;
+  used: number;
+  /** The run that halts when it runs out. */
+  holder: Scope;
+  /** Set for a daily budget, which the store keeps. */
+  daily?: { account: string; owner: string };
+}
+
+/** What an action would take, given the room that is left. `lowered` says that with more room it would take more. */
+export type Plan = (room: Required<Spend>) => { spend: Spend; event: EventBody; lowered?: boolean };
+
+export function limitsOf({ agent, run }: Scope): Limits {
+  return { ...agent.limits, ...run.limits };
+}
+
+/** The daily caps that bind the scope: each ancestor agent's, and the principal's. Days are UTC. */
+export async function dailyAllowances(scope: Scope, units: readonly BudgetUnit[]): Promise<Allowance[]> {
+  const { principal } = scope.run;
+  const budgets = new Map<string, Budget | undefined>(
+    scope.lineage.map(({ agent }) => [`agent ${agent.name}`, agent.limits.perDay]),
+  );
+  if (principal) budgets.set(`principal ${principal.id}`, scope.host.dailyBudget(principal));
+  const allowances: Allowance[] = [];
+  for (const [owner, budget] of budgets) {
+    if (!budget) continue;
+    const account = `${new Date(scope.clock.now()).toISOString().slice(0, 10)} ${owner}`;
+    for (const unit of units) {
+      const cap = budget[unit];
+      if (cap === undefined) continue;
+      const used = await scope.host.store.total({ account, unit });
+      allowances.push({ unit, cap, used, holder: scope.root, daily: { account, owner } });
+    }
+  }
+  return allowances;
+}
+
+function runAllowances(scope: Scope): Allowance[] {
+  return scope.lineage.flatMap((holder) => {
+    const limits = limitsOf(holder);
+    return SPEND_UNITS.flatMap((unit) => {
+      const cap = limits[unit];
+      return cap === undefined ? [] : [{ unit, cap, used: holder.run.spent[unit], holder }];
+    });
+  });
+}
+
+/** Records the planned event if its spend fits every budget above the scope. Otherwise halts the run that is short. */
+export async function reserve(scope: Scope, plan: Plan): Promise<void> {
+  const { pass } = scope;
+  for (;;) {
+    const attempt = pass.reserving.then(() => tryToReserve(scope, plan));
+    pass.reserving = attempt.catch(() => {});
+    const retryWhen = await attempt;
+    if (!retryWhen) return;
+    await scope.until(retryWhen);
+  }
+}
+
+async function tryToReserve(scope: Scope, plan: Plan): Promise<(() => boolean) | undefined> {
+  const daily = await dailyAllowances(scope, SPEND_UNITS);
+  scope.check();
+  const allowances = [...runAllowances(scope), ...daily];
+  const room = { usd: Infinity, tokens: Infinity, steps: Infinity, calls: Infinity };
+  for (const { unit, cap, used } of allowances) if (unit !== "seconds") room[unit] = Math.min(room[unit], cap - used);
+
+  const { spend, event, lowered } = plan(room);
+  const amountOf = ({ unit }: Allowance) => (unit === "seconds" ? 0 : (spend[unit] ?? 0));
+  const short = allowances.find((each) => amountOf(each) > 0 && each.used + amountOf(each) > each.cap + TOLERANCE);
+  if (short || lowered) {
+    // A reservation is an upper bound, so there may be room once a sibling's has settled.
+    const open = [...scope.state.runs.values()].filter((run) => inFlight.has(run.request ?? run));
+    if (open.length > 0) return () => open.some((run) => !inFlight.has(run.request ?? run));
+  }
+  if (short) scope.raise(short.holder, exhausted(short, amountOf(short)));
+
+  const charges = daily.filter((each) => amountOf(each) > 0).map((each) => charge(each, amountOf(each)));
+  if (charges.length === 0) scope.record(event);
+  else if (!(await scope.pass.journal.submit(() => [{ ...event, run: scope.run.id, charges }], "owner")))
+    return () => true;
+  if (event.type === "model.requested" && scope.run.request) inFlight.add(scope.run.request);
+  return undefined;
+}
+
+/** Requests that this process made, as against those that a dead one left behind. */
+const inFlight = new WeakSet<object>();
+
+export function charge({ daily, unit, cap }: Allowance, amount: number): Charge {
+  return { account: daily?.account ?? "", unit, amount, ...(amount > 0 && { cap }) };
+}
+
+export function exhausted({ unit, cap, used, daily }: Allowance, needed = 0): Halt {
+  const show = (amount: number) => (unit === "usd" ? formatUsd(amount) : plural(amount, unit.slice(0, -1)));
+  const limit = daily ? `The daily budget of ${show(cap)} for ${daily.owner}` : `The limit of ${show(cap)}`;
+  const reason =
+    unit === "usd" || unit === "tokens"
+      ? `${limit} would be passed: ${show(used)} of the budget is spent, and going on could take ${show(needed)}.`
+      : `${limit} was reached.`;
+  const cause = daily ? "per-day" : unit;
+  return unit === "seconds"
+    ? { status: "stopped", cause, reason: `Out of time. ${reason}`, aborts: "everything" }
+    : { status: "stopped", cause, reason, aborts: "nothing" };
+}

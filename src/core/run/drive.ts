@@ -1,0 +1,111 @@
+import { passGate } from "../gate/gate.ts";
+import type { Rest } from "../journal/events.ts";
+import { cancelRun } from "../journal/finish.ts";
+import type { Journal } from "../journal/journal.ts";
+import { rootOf } from "../journal/state.ts";
+import { advanceRun } from "./run.ts";
+import { type Halt, type Host, type LoadedAgent, Pass, Scope } from "./scope.ts";
+import { advanceUndo, closeUndo, startRollback } from "./undo.ts";
+
+const INTERRUPTED: Halt = {
+  status: "stopped",
+  cause: "interrupted",
+  reason: "The run was interrupted.",
+  aborts: "everything",
+};
+const CANCELLED: Halt = {
+  status: "stopped",
+  cause: "cancelled",
+  reason: "The run was cancelled.",
+  aborts: "everything",
+};
+const STALLED: Halt = {
+  status: "stopped",
+  cause: "mismatch",
+  reason:
+    "A composite tool no longer matches its journal: it awaits its results in another order. Resume with the code that started it, or cancel the run.",
+  aborts: "nothing",
+};
+
+interface Verdict {
+  rest: Rest;
+  /** How many inputs the pass had taken into account. */
+  inputs: number;
+}
+
+/**
+ * Drives a claimed tree until it rests, then gives it up. `signal` interrupts it and leaves it resumable.
+ * A tree that is being cancelled needs no agent. Rejects only if the journal fails.
+ */
+export async function drive(
+  journal: Journal,
+  host: Host,
+  agent: LoadedAgent | undefined,
+  signal: AbortSignal,
+): Promise<void> {
+  const { state, tree } = journal;
+  const unwatch = host.store.watch(tree, () => void journal.catchUp().catch(() => {}));
+  try {
+    journal.record({ type: "run.claimed", run: tree });
+    for (;;) {
+      const { rest, inputs } =
+        agent && !state.cancel
+          ? await makePass(journal, host, agent, signal)
+          : { rest: INTERRUPTED, inputs: state.inputs };
+      const { cancel } = state;
+      const { status, cause, reason } = cancel ? cancelTree(journal, cancel.reason) : rest;
+      if (status === "failed") {
+        cancelRun(journal, rootOf(state), "the run failed first");
+        if (agent?.rollback && (await startRollback(journal, host, { status, cause, reason }))) continue;
+      }
+
+      // An input that arrived after the pass made up its mind calls for another pass.
+      const isCurrent = () =>
+        state.cancel === cancel && (cancel !== undefined || signal.aborted || state.inputs === inputs);
+      if (
+        await journal.submit(
+          () => (isCurrent() ? [{ type: "run.rested", run: tree, status, cause, reason }] : []),
+          "release",
+        )
+      )
+        return;
+    }
+  } finally {
+    unwatch();
+  }
+}
+
+async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signal: AbortSignal): Promise<Verdict> {
+  const { state } = journal;
+  const onIdle = () => root.stop(state.openWaits.size > 0 ? { status: "waiting", aborts: "nothing" } : STALLED);
+  const root: Scope = new Scope(
+    new Pass(journal, host, { gate: passGate, run: advanceRun }, onIdle),
+    rootOf(state),
+    agent,
+  );
+  const undo = state.undo?.active ? state.undo : undefined;
+  let inputs: number | undefined;
+  root.onHalt(() => (inputs ??= state.inputs));
+
+  const heed = () => {
+    if (state.cancel) root.stop(CANCELLED);
+    else if (journal.broken || signal.aborted) root.stop(INTERRUPTED);
+    else if (state.fatal && !undo) root.stop({ status: "failed", cause: "tool", reason: state.fatal, aborts: "reads" });
+  };
+  const unwatch = journal.watch(heed);
+  signal.addEventListener("abort", heed);
+  heed();
+  const rest = await (undo ? advanceUndo(root, undo) : advanceRun(root));
+  unwatch();
+  signal.removeEventListener("abort", heed);
+
+  const hasNewMessage = rest.status === "done" && !undo && root.run.inbox.some(({ isNote }) => !isNote);
+  return { rest, inputs: hasNewMessage ? -1 : (inputs ?? state.inputs) };
+}
+
+function cancelTree(journal: Journal, reason: string | undefined): Rest {
+  const { state } = journal;
+  cancelRun(journal, rootOf(state), "the run was cancelled");
+  if (state.undo) closeUndo(journal, state.undo);
+  return reason ? { ...CANCELLED, reason: `The run was cancelled: ${reason}` } : CANCELLED;
+}

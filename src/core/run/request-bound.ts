@@ -1,0 +1,75 @@
+import type { RunState } from "../journal/state.ts";
+import type { Spend } from "../limits.ts";
+import { type Message, type Model, NO_TOKENS, type ToolDefinition } from "../model.ts";
+import type { Scope } from "./scope.ts";
+
+/** The output limit that a budget imposes on a model whose own is not known. */
+const ASSUMED_MAX_OUTPUT = 16_384;
+/** A reply with less room than this would be cut off before it was of use. */
+const MIN_USEFUL_OUTPUT = 256;
+/** Covers what a provider adds: its chat template, and its own prompt about tools. */
+const REQUEST_OVERHEAD = 600;
+const MESSAGE_OVERHEAD = 16;
+
+export interface RequestBound {
+  spend: Spend;
+  maxOutputTokens?: number;
+  lowered?: boolean;
+}
+
+export function unknownPriceMessage({ id }: Model): string {
+  const [provider = id, ...name] = id.split("/");
+  const line = `"providers": { "${provider}": { "models": { "${name.join("/")}": { "usdPerMTok": { "input": 3, "output": 15 } } } } }`;
+  return `There is a limit in dollars, but the price of ${id} is unknown. Add its real prices to the config, as in: ${line}`;
+}
+
+/** The most that the next request can cost, with its output limit lowered to fit the room where that leaves a useful reply. */
+export function estimateRequest(scope: Scope, model: Model, added: Message[], room: Required<Spend>): RequestBound {
+  const input = inputBound(scope.run, added);
+  const wanted =
+    model.maxOutputTokens ?? Math.min(ASSUMED_MAX_OUTPUT, Math.ceil((model.contextWindow ?? Infinity) / 4));
+  const bucket = dearestInputBucket(model);
+  const cost = (outputTokens: number) => model.price?.({ ...NO_TOKENS, [bucket]: input, outputTokens });
+  const full = cost(wanted);
+  if (full === undefined && room.usd < Infinity) {
+    scope.raise(scope, { status: "failed", cause: "model", reason: unknownPriceMessage(model), aborts: "nothing" });
+  }
+  if (room.usd === Infinity && room.tokens === Infinity)
+    return { spend: { steps: 1, tokens: input + wanted, usd: full } };
+
+  const base = cost(0) ?? 0;
+  const affordable = full === undefined || full <= room.usd ? wanted : (wanted * (room.usd - base)) / (full - base);
+  const fitting = Math.floor(Math.min(affordable, room.tokens - input));
+  const maxOutputTokens = Math.min(wanted, Math.max(MIN_USEFUL_OUTPUT, fitting || 0));
+  const spend = { steps: 1, tokens: input + maxOutputTokens, usd: cost(maxOutputTokens) };
+  return { spend, maxOutputTokens, lowered: maxOutputTokens < wanted };
+}
+
+function dearestInputBucket(model: Model): "inputTokens" | "cacheWriteTokens" {
+  const rate = (bucket: string) => model.price?.({ ...NO_TOKENS, [bucket]: 1000 }) ?? 0;
+  return rate("cacheWriteTokens") > rate("inputTokens") ? "cacheWriteTokens" : "inputTokens";
+}
+
+/** No tokenizer makes more than one token of a byte. What the provider has already counted is taken at its word. */
+function inputBound(run: RunState, added: Message[]): number {
+  const { measured, history, tools } = run;
+  let tokens = measured?.tokens ?? REQUEST_OVERHEAD + Buffer.byteLength(run.instructions?.first ?? "");
+  if (measured?.tools !== tools) tokens += sizeOf(tools);
+  for (const message of [...history.slice(measured?.messages ?? 0), ...added]) tokens += sizeOf(message);
+  return tokens;
+}
+
+const sizes = new WeakMap<object, number>();
+
+function sizeOf(part: Message | readonly ToolDefinition[]): number {
+  let size = sizes.get(part);
+  if (size === undefined) sizes.set(part, (size = measure(part)));
+  return size;
+}
+
+function measure(part: Message | readonly ToolDefinition[]): number {
+  if (!("role" in part) || part.role === "assistant") return Buffer.byteLength(JSON.stringify(part));
+  if (part.role === "tools") return 0;
+  const texts = part.role === "user" ? [part] : part.results;
+  return texts.reduce((sum, { text }) => sum + Buffer.byteLength(text) + MESSAGE_OVERHEAD, 0);
+}

@@ -1,0 +1,79 @@
+import { Lane } from "../gate/lane.ts";
+import { offer } from "../gate/offer.ts";
+import type { Rest } from "../journal/events.ts";
+import { cancelCall } from "../journal/finish.ts";
+import type { CallState, RunState } from "../journal/state.ts";
+import { withDeadline } from "./deadline.ts";
+import { reviewProgress } from "./progress.ts";
+import type { Scope } from "./scope.ts";
+import { takeStep } from "./step.ts";
+
+/** The run loop: finish the turn's calls, ask the model, and again, until it has no more to say or the scope halts. */
+export async function advanceRun(scope: Scope): Promise<Rest> {
+  const { run } = scope;
+  let ending: Rest | undefined;
+  const loop = async () => {
+    for (;;) {
+      await finishTurn(scope);
+      ending = endingOf(run);
+      if (ending) return;
+
+      const { model } = scope.agent;
+      if (!model)
+        scope.raise(scope, {
+          status: "failed",
+          cause: "model",
+          reason: `The agent \`${run.agent}\` has no model.`,
+          aborts: "nothing",
+        });
+      const catalog = run.turn.some(({ repeated }) => repeated) ? (await offer(scope)).catalog : undefined;
+      await takeStep(
+        scope,
+        model,
+        reviewProgress(scope, (name) => catalog?.entries.get(name)?.tool),
+      );
+    }
+  };
+  await scope.blockedOn(scope.spawn(() => withDeadline(scope, loop)));
+  return ending ?? scope.halt ?? { status: "waiting" };
+}
+
+async function finishTurn(scope: Scope): Promise<void> {
+  const { run, pass } = scope;
+  const { turn } = run;
+  const abortsOnFailure = scope.agent.batch === "abort" && turn.length > 1 && run.recentTurns.at(-1) === turn;
+  const failed = () => (abortsOnFailure ? turn.find(({ outcome }) => outcome && outcome.status !== "ok") : undefined);
+
+  await scope.within(async (batch) => {
+    const abort = () => failed() && batch.stop({ status: "failed", aborts: "nothing" });
+    const unwatch = pass.journal.watch(abort);
+    abort();
+    const lane = new Lane();
+    await scope.blockedOn(Promise.all(turn.map((call) => batch.spawn(() => pass.enter.gate(batch, lane, call)))));
+    unwatch();
+  });
+  // A reply that is already whole is kept, whatever halted the run meanwhile.
+  if (turn.some(({ outcome }) => !outcome) || !endingOf(run)) scope.check();
+
+  const failure = failed();
+  if (!failure) return;
+  for (const call of turn)
+    cancelCall(pass.journal, call, `\`${failure.tool}\` did not succeed, and that aborts its batch`);
+  scope.raise(scope, { ...failureOf(failure), aborts: "nothing" });
+}
+
+/** How the run ends if it has nothing left to do. */
+function endingOf({ reply, turn, inbox, model }: RunState): Rest | undefined {
+  const [onlyCall] = turn;
+  if (onlyCall && !model) return onlyCall.outcome?.status === "ok" ? { status: "done" } : failureOf(onlyCall);
+  if (!reply || onlyCall || inbox.some(({ isNote }) => !isNote)) return undefined;
+  if (reply.finish === "refusal") return { status: "failed", cause: "refusal", reason: "The model refused to answer." };
+  if (reply.finish === "length")
+    return { status: "stopped", cause: "output", reason: "The reply was cut off by the limit on output tokens." };
+  return { status: "done" };
+}
+
+function failureOf({ tool, outcome }: CallState): Rest {
+  const message = outcome && outcome.status !== "ok" ? outcome.message : "";
+  return { status: "failed", cause: "tool", reason: `\`${tool}\` did not succeed: ${message}` };
+}

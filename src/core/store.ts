@@ -1,0 +1,89 @@
+import type { Charge, JournalEvent, RestStatus, StampedEvent } from "./journal/events.ts";
+
+export interface Append {
+  events: readonly StampedEvent[];
+  /** The cursor of the last event that the writer has folded; 0 creates the tree. */
+  after: number;
+  /** Given by the owner. Inputs have none. */
+  epoch?: number;
+  /** Gives up ownership in the same transaction. */
+  release?: boolean;
+}
+
+/** Anything but `stored` means that nothing was written. */
+export type AppendResult =
+  | "stored"
+  /** The journal has events after `after`. */
+  | "behind"
+  /** The epoch is no longer the owner's. */
+  | "fenced"
+  /** A charge would have passed its cap. */
+  | "over-cap";
+
+export interface TreeSummary {
+  id: string;
+  agent: string;
+  /** `running` means that it has work to do, whether or not a process is doing it. */
+  status: RestStatus | "running";
+  createdAt: number;
+  updatedAt: number;
+}
+
+export interface TreeQuery {
+  status?: TreeSummary["status"];
+  /** Only trees with a wait that is still open. */
+  hasOpenWait?: boolean;
+  /** Only trees with an open timer, due or not. */
+  hasOpenTimer?: boolean;
+  updatedBefore?: number;
+  /** Only trees older than this one, to get the next page. */
+  before?: string;
+  limit?: number;
+}
+
+export interface Reference {
+  id: string;
+  tree: string;
+}
+
+export interface ChainReport {
+  events: number;
+  /** The last hash. Keep it elsewhere to detect a later rewrite. */
+  head: string;
+  damage?: { cursor: number; problem: string };
+}
+
+/** An event with the bytes that its hash covers: `hash` is the SHA-256 of the previous hash followed by `body`. */
+export interface ChainLink {
+  cursor: number;
+  body: string;
+  hash: string;
+}
+
+/** Holds one journal for each tree of runs, named by its root. Every method rejects with a `FairleadError`. */
+export interface Store {
+  /** Atomic, and resolves only once the events are durable. */
+  append(tree: string, append: Append): Promise<AppendResult>;
+  /** The events after a cursor, upcast to the current version. */
+  read(tree: string, after?: number): Promise<JournalEvent[]>;
+  /** Calls back some time after another writer appends. It may also call back for nothing. */
+  watch(tree: string, onChange: () => void): () => void;
+
+  /** Raises the epoch and returns it, unless a live owner has the tree. */
+  claim(tree: string): Promise<number | undefined>;
+  release(tree: string, epoch: number): Promise<void>;
+  hasLiveOwner(tree: string): Promise<boolean>;
+
+  /** Newest first. */
+  list(query?: TreeQuery): Promise<TreeSummary[]>;
+  /** Up to ten ids that start with the prefix, shortest first. The calls that can be found are those that started a write. */
+  find(prefix: string): Promise<Reference[]>;
+  /** What has been charged to an account in one unit. */
+  total(charge: Pick<Charge, "account" | "unit">): Promise<number>;
+
+  links(tree: string): Promise<ChainLink[]>;
+  verify(tree: string): Promise<ChainReport>;
+  /** Removes a whole tree, unless it has events after the cursor or a live owner. */
+  remove(tree: string, cursor: number): Promise<boolean>;
+  close(): Promise<void>;
+}

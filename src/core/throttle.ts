@@ -1,0 +1,85 @@
+import type { Clock } from "./clock.ts";
+import { FairleadError, rejectUnknownOptions } from "./errors.ts";
+
+export interface ThrottleOptions {
+  /** The most attempts in flight at once. */
+  concurrency?: number;
+  /** The most attempts that may start in any window of `perMs`. */
+  rateLimit?: { calls: number; perMs: number };
+  /** After `failures` transient failures in a row, refuse calls for `cooldownMs`, then let one through as a trial. */
+  breaker?: { failures: number; cooldownMs: number };
+}
+
+/** Leave to make one attempt. `healthy` is absent if no attempt was made, or it was aborted. */
+export interface Permit {
+  release(healthy?: boolean): void;
+}
+
+/** Concurrency, rate and circuit state for a tool, or for several that share a service. Permits go out in order. */
+export class Throttle {
+  readonly #options: ThrottleOptions;
+  readonly #queue = new Set<(permit: Permit) => void>();
+  readonly #starts: number[] = [];
+  #inFlight = 0;
+  #failures = 0;
+  #openUntil = 0;
+  #cancelTimer: (() => void) | undefined;
+
+  constructor({ concurrency, rateLimit, breaker }: ThrottleOptions) {
+    if (rateLimit) rejectUnknownOptions("`rateLimit`", rateLimit, ["calls", "perMs"]);
+    if (breaker) rejectUnknownOptions("`breaker`", breaker, ["failures", "cooldownMs"]);
+    const numbers = {
+      concurrency: concurrency ?? 1,
+      ...(rateLimit && { "rateLimit.calls": rateLimit.calls, "rateLimit.perMs": rateLimit.perMs }),
+      ...(breaker && { "breaker.failures": breaker.failures, "breaker.cooldownMs": breaker.cooldownMs }),
+    };
+    for (const [name, value] of Object.entries(numbers)) {
+      if (!(Number.isFinite(value) && value >= 1)) throw new FairleadError("usage", `\`${name}\` must be 1 or more.`);
+    }
+    this.#options = { concurrency, rateLimit, breaker };
+  }
+
+  /** Calls `grant` when there is room, at once if there is now. The returned function leaves the queue. */
+  request(clock: Clock, grant: (permit: Permit) => void): () => void {
+    this.#queue.add(grant);
+    this.#serve(clock);
+    return () => {
+      if (this.#queue.delete(grant)) this.#serve(clock);
+    };
+  }
+
+  /** How much longer the circuit is open; 0 lets the caller go ahead. A trial keeps the circuit open for the others. */
+  openForMs(now: number): number {
+    const { breaker } = this.#options;
+    if (!breaker || this.#failures < breaker.failures) return 0;
+    if (now < this.#openUntil) return this.#openUntil - now;
+    this.#openUntil = now + breaker.cooldownMs;
+    return 0;
+  }
+
+  #serve(clock: Clock): void {
+    const { concurrency = Infinity, rateLimit } = this.#options;
+    this.#cancelTimer?.();
+    for (const grant of this.#queue) {
+      if (this.#inFlight >= concurrency) return;
+      if (rateLimit) {
+        const delay = (this.#starts.at(-rateLimit.calls) ?? -Infinity) + rateLimit.perMs - clock.now();
+        if (delay > 0) {
+          this.#cancelTimer = clock.after(delay, () => this.#serve(clock));
+          return;
+        }
+        if (this.#starts.push(clock.now()) > rateLimit.calls) this.#starts.shift();
+      }
+      this.#queue.delete(grant);
+      this.#inFlight++;
+      grant({ release: (healthy) => this.#release(clock, healthy) });
+    }
+  }
+
+  #release(clock: Clock, healthy: boolean | undefined): void {
+    this.#inFlight--;
+    if (healthy !== undefined) this.#failures = healthy ? 0 : this.#failures + 1;
+    if (healthy === false) this.#openUntil = clock.now() + (this.#options.breaker?.cooldownMs ?? 0);
+    this.#serve(clock);
+  }
+}

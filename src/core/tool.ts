@@ -1,0 +1,219 @@
+import { FairleadError, rejectUnknownOptions, type ToolError } from "./errors.ts";
+import type { Principal } from "./journal/events.ts";
+import type { Run } from "./journal/view.ts";
+import { isRecord, type Json, type JsonObject } from "./json.ts";
+import { checkRetry, type RetryOptions } from "./retry.ts";
+import { type Infer, isStandardSchema, type Schema } from "./schema/schema.ts";
+import { suggest } from "./text.ts";
+import { Throttle, type ThrottleOptions } from "./throttle.ts";
+
+type Awaitable<T> = T | PromiseLike<T>;
+/** A function compared as a method is, so that a tool with typed input is still a `Tool`. */
+type Hook<Args extends unknown[], Result> = { method(...args: Args): Result }["method"];
+
+/** `read` changes nothing. `local` changes only the run's workspace. `write` changes the world. */
+export type Effect = "read" | "local" | "write";
+
+export interface CallContext<Context = unknown> {
+  runId: string;
+  callId: string;
+  /** The run's context, as it was stored. */
+  context: Context;
+  principal: Principal | undefined;
+}
+
+export interface ToolContext<Context = unknown> extends CallContext<Context> {
+  /** The same for every attempt at this call, in any process. */
+  idempotencyKey: string;
+  /** Aborts on a timeout, a cancel or an interrupt. */
+  signal: AbortSignal;
+}
+
+export interface CompositeContext<Context = unknown> extends CallContext<Context> {
+  /** Sends a call through the gate and gives its whole output. A failure, a denial or an unknown outcome throws a `CallError`. */
+  call(tool: string, input?: unknown): Promise<Json>;
+  /** Waits, with no process needed, for a person's answer. A denial throws a `CallError`. */
+  wait<const S extends Schema = JsonObject>(wait: { question: string; schema: S }): Promise<Infer<S>>;
+  wait(wait: { question: string }): Promise<Json>;
+  /** Waits, with no process needed, for a time to pass. */
+  wait(wait: { ms: number }): Promise<null>;
+  /** Runs another agent as a child, in the same journal, under this run's policy and budget as well as its own. */
+  run(agent: string | { name: string }, message: string): Promise<Run>;
+}
+
+/** What a hook knows of the call that it is about. `output` is absent until the call has reported one. */
+export interface CallFacts<Input, Output> {
+  input: Input;
+  output: Output | undefined;
+  idempotencyKey: string;
+}
+
+/** A hook that is a call to another of the agent's tools. It passes the gate like any call. */
+export interface HookCall<Input, Output> {
+  tool: string;
+  input(call: CallFacts<Input, Output>): unknown;
+}
+
+export interface LookUp<Input, Output, Answer> extends HookCall<Input, Output> {
+  read(result: Json, call: CallFacts<Input, Output>): Answer;
+}
+
+export type Reconciliation<Output = unknown> =
+  | { status: "happened"; output?: Output }
+  | { status: "not-happened" }
+  | { status: "unknown" };
+
+/** `true` passes. `false`, or a sentence that says what is wrong, does not. */
+export type CheckResult = boolean | string;
+
+export interface ResultCheck<Input, Output> {
+  /** `block` withholds the result; `warn` passes it on with the warning. */
+  action: "block" | "warn";
+  test(output: Output, input: Input): Awaitable<CheckResult>;
+}
+
+interface CommonOptions<Input, Context> {
+  description: string;
+  inputSchema: Schema;
+  /** What the model is shown, for a schema whose library cannot give JSON Schema. */
+  jsonSchema?: JsonObject;
+  /** Asks, as an ask rule would. */
+  needsApproval?: boolean | Hook<[input: Input, context: CallContext<Context>], Awaitable<boolean>>;
+  /** Safe to run beside other calls of the same turn. Reads always are. */
+  concurrent?: boolean;
+  /** The same call with the same result, over and over, is how this tool is used, and is not taken for a loop. */
+  polling?: boolean;
+}
+
+export interface ToolOptions<Input, Output, Context> extends CommonOptions<Input, Context>, ThrottleOptions {
+  /** `write` unless declared. */
+  effect?: Effect;
+  execute(input: Input, context: ToolContext<Context>): Awaitable<Output | ToolResult<Output>>;
+  /** A repeat under the same idempotency key is harmless. */
+  idempotent?: boolean;
+  /** 60,000 by default. */
+  timeoutMs?: number;
+  retry?: RetryOptions;
+  /** Another of the agent's tools, which gets the same input if this one fails and cannot have taken effect. */
+  fallback?: string;
+  /** The price of one attempt. */
+  usd?: number | Hook<[input: Input], number>;
+  /** What a write acts on. While a write is unsettled, only a repeat on the same target asks. */
+  target?(input: Input): string;
+  /** Looks up whether a write that never reported took effect. It must change nothing. */
+  reconcile?:
+    | Hook<[input: Input, context: ToolContext<Context>], Awaitable<Reconciliation<NoInfer<Output>>>>
+    | LookUp<Input, NoInfer<Output>, Reconciliation>;
+  /** Finds a failure that arrived as a result, such as an error inside a 200. Text counts as a `ToolError`. */
+  failure?(output: NoInfer<Output>, input: Input): string | ToolError | undefined;
+  outputSchema?: Schema;
+  checks?: ResultCheck<Input, NoInfer<Output>>[];
+  /** Looks up whether the postcondition holds. It must change nothing. */
+  verify?:
+    | Hook<[input: Input, output: NoInfer<Output>, context: ToolContext<Context>], Awaitable<CheckResult>>
+    | LookUp<Input, NoInfer<Output>, CheckResult>;
+  /** Reverses a call. `output` is the journaled one, and is absent if the call was settled without one. */
+  undo?:
+    | Hook<[input: Input, output: NoInfer<Output> | undefined, context: ToolContext<Context>], unknown>
+    | HookCall<Input, NoInfer<Output>>;
+}
+
+export interface CompositeOptions<Input, Output, Context> extends CommonOptions<Input, Context> {
+  /** Runs again from the top after a restart. It must make the same requests in the same order, and await nothing else. */
+  execute(input: Input, context: CompositeContext<Context>): Awaitable<Output | ToolResult<Output>>;
+}
+
+export interface LeafTool<Input = unknown, Output = unknown, Context = unknown> extends Omit<
+  ToolOptions<Input, Output, Context>,
+  keyof ThrottleOptions
+> {
+  readonly kind: "leaf";
+  effect: Effect;
+  /** Shared by every run in this process that uses the tool. */
+  throttle?: Throttle;
+}
+
+export interface CompositeTool<Input = unknown, Output = unknown, Context = unknown> extends CompositeOptions<
+  Input,
+  Output,
+  Context
+> {
+  readonly kind: "composite";
+}
+
+export type Tool<Input = unknown, Output = unknown, Context = unknown> =
+  | LeafTool<Input, Output, Context>
+  | CompositeTool<Input, Output, Context>;
+
+/** An output, with the text that the model is shown in place of its JSON. */
+export class ToolResult<Output = unknown> {
+  readonly output: Output;
+  readonly text: string;
+
+  constructor(output: Output, text: string) {
+    this.output = output;
+    this.text = text;
+  }
+}
+
+export const DEFAULT_TIMEOUT_MS = 60_000;
+
+const EFFECTS: readonly string[] = ["read", "local", "write"];
+const COMMON_KEYS = ["description", "inputSchema", "jsonSchema", "needsApproval", "concurrent", "polling", "execute"];
+const LEAF_KEYS = [
+  ...COMMON_KEYS,
+  "effect",
+  "idempotent",
+  "timeoutMs",
+  "retry",
+  "fallback",
+  "usd",
+  "target",
+  "reconcile",
+  "failure",
+  "outputSchema",
+  "checks",
+  "verify",
+  "undo",
+  "concurrency",
+  "rateLimit",
+  "breaker",
+];
+
+/** Defines a tool. The input's type is inferred from the schema. */
+export function tool<const S extends Schema, Output, Context = unknown>(
+  options: ToolOptions<Infer<S>, Output, Context> & { inputSchema: S },
+): LeafTool<Infer<S>, Output, Context> {
+  checkCommon("tool()", options, LEAF_KEYS);
+  const { concurrency, rateLimit, breaker, effect = "write", ...rest } = options;
+  if (!EFFECTS.includes(effect)) {
+    throw new FairleadError("usage", `tool() has no effect \`${effect}\`.${suggest(effect, EFFECTS)}`);
+  }
+  if (rest.retry) checkRetry(rest.retry);
+  if (rest.timeoutMs !== undefined && !(Number.isFinite(rest.timeoutMs) && rest.timeoutMs > 0)) {
+    throw new FairleadError("usage", "`timeoutMs` must be a finite number above 0.");
+  }
+  const throttled = [concurrency, rateLimit, breaker].some((option) => option !== undefined);
+  return { kind: "leaf", effect, ...rest, ...(throttled && { throttle: new Throttle(options) }) };
+}
+
+/** Defines a tool made of other calls. It has no effect of its own: each nested call passes the gate. */
+export function composite<const S extends Schema, Output, Context = unknown>(
+  options: CompositeOptions<Infer<S>, Output, Context> & { inputSchema: S },
+): CompositeTool<Infer<S>, Output, Context> {
+  checkCommon("composite()", options, COMMON_KEYS);
+  return { kind: "composite", ...options };
+}
+
+export function isTool(value: unknown): value is Tool {
+  return isRecord(value) && (value.kind === "leaf" || value.kind === "composite");
+}
+
+function checkCommon(where: string, options: { execute: unknown; inputSchema: unknown }, keys: string[]): void {
+  rejectUnknownOptions(where, options, keys);
+  if (typeof options.execute !== "function")
+    throw new FairleadError("usage", `${where} needs an \`execute\` function.`);
+  if (!isRecord(options.inputSchema) && !isStandardSchema(options.inputSchema)) {
+    throw new FairleadError("usage", `${where} needs an \`inputSchema\`: a Standard Schema, or plain JSON Schema.`);
+  }
+}

@@ -1,0 +1,20 @@
+import type { Principal } from "./journal/events.ts";
+
+/** What a toolset is told, and may report, each time that it is listed. */
+export interface Listing {
+  context: unknown;
+  principal: Principal | undefined;
+  /** Something was left out for good, and the user should know. */
+  warn(message: string): void;
+  /** Something is left out for now. A pending call to a missing tool then stops the run instead of failing. */
+  unavailable(message: string): void;
+  /** Credentials that the tools hold, to be redacted from here on. */
+  addSecrets(values: Iterable<string>): void;
+}
+
+/** A source of tools that may change over time. It is listed before every step and every call, so it should cache. */
+export interface Toolset<T = unknown> {
+  list(listing: Listing): Readonly<Record<string, T>> | Promise<Readonly<Record<string, T>>>;
+  /** Called when the runtime closes. */
+  close?(): Promise<void>;
+}

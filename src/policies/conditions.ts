@@ -1,0 +1,141 @@
+import { FairleadError, messageOf, rejectUnknownOptions } from "../core/errors.ts";
+import { canonical, isRecord, type Json, toJson } from "../core/json.ts";
+
+/** Every operator given must hold. */
+export interface Comparison {
+  equals?: Json;
+  notEquals?: Json;
+  in?: Json[];
+  notIn?: Json[];
+  gt?: number;
+  gte?: number;
+  lt?: number;
+  lte?: number;
+  /** A regular expression, found anywhere in the text. As a string it ignores case, unless written `/like this/`. */
+  matches?: string | RegExp;
+  exists?: boolean;
+}
+
+/** Conditions by argument path, such as `amount` or `customer.email`. A bare value means `equals`. All must hold. */
+export type Conditions = Record<string, Comparison | string | number | boolean | null>;
+
+/** `undefined` means that the question has no answer, as when a word is compared with a number. */
+export type Truth = boolean | undefined;
+
+type Test = (value: Json | undefined) => Truth;
+
+export const OPERATORS = ["equals", "notEquals", "in", "notIn", "gt", "gte", "lt", "lte", "matches", "exists"] as const;
+
+/**
+ * Compiles conditions, or throws if they are malformed. A path may lead to several values, through arrays:
+ * `needs` says whether one of them must pass, or all.
+ */
+export function compileConditions(conditions: Conditions, needs: "some" | "every"): (input: unknown) => Truth {
+  const tests = Object.entries(conditions).map(([path, condition]) => {
+    const comparison = isRecord(condition) ? condition : { equals: condition };
+    return { steps: path.split("."), test: compile(path, comparison) };
+  });
+  return (input) => {
+    const json = toJson(input);
+    return every(
+      tests.map(({ steps, test }) => {
+        const truths = valuesAt(json, steps).map(test);
+        return needs === "every" ? every(truths) : not(every(truths.map(not)));
+      }),
+    );
+  };
+}
+
+/** The condition in words, such as "amount > 100". */
+export function describeConditions(conditions: Conditions): string {
+  const signs: Record<string, string> = {
+    equals: "=",
+    notEquals: "≠",
+    gt: ">",
+    gte: "≥",
+    lt: "<",
+    lte: "≤",
+    notIn: "not in",
+  };
+  return Object.entries(conditions)
+    .flatMap(([path, condition]) =>
+      Object.entries(isRecord(condition) ? condition : { equals: condition }).map(
+        ([operator, value]) =>
+          `${path} ${signs[operator] ?? operator} ${value instanceof RegExp ? String(value) : JSON.stringify(value)}`,
+      ),
+    )
+    .join(" and ");
+}
+
+function compile(path: string, comparison: Comparison): Test {
+  const where = `The condition on \`${path}\``;
+  rejectUnknownOptions(where, comparison, OPERATORS);
+  const tests = OPERATORS.flatMap((operator) => {
+    if (comparison[operator] === undefined) return [];
+    try {
+      return [operatorTest(operator, comparison[operator])];
+    } catch (error) {
+      throw new FairleadError("usage", `${where} has a bad \`${operator}\`: ${messageOf(error)}.`);
+    }
+  });
+  if (tests.length === 0) throw new FairleadError("usage", `${where} needs an operator: ${OPERATORS.join(", ")}.`);
+  return (value) => every(tests.map((test) => test(value)));
+}
+
+function operatorTest(operator: (typeof OPERATORS)[number], operand: unknown): Test {
+  if (operator === "exists") return (value) => (value !== undefined && value !== null) === operand;
+  if (operator === "matches") {
+    const pattern = toRegExp(operand);
+    return (value) =>
+      value !== undefined && value !== null && pattern.test(typeof value === "string" ? value : JSON.stringify(value));
+  }
+  if (operator === "equals" || operator === "notEquals")
+    return operatorTest(operator === "equals" ? "in" : "notIn", [operand]);
+  if (operator === "in" || operator === "notIn") {
+    if (!Array.isArray(operand)) throw new TypeError("it must be a list");
+    const members = new Set(operand.map(canonical));
+    const spellings = new Set(operand.map(spelling));
+    // 7 and "7" differ, but a tool may well take one for the other.
+    const isMember: Test = (value) =>
+      members.has(canonical(value)) || (value !== undefined && spellings.has(spelling(value)) ? undefined : false);
+    return operator === "in" ? isMember : (value) => not(isMember(value));
+  }
+  if (typeof operand !== "number" || Number.isNaN(operand)) throw new TypeError("it must be a number");
+  return (value) => {
+    const number = typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
+    if (typeof number !== "number") return undefined;
+    return { gt: number > operand, gte: number >= operand, lt: number < operand, lte: number <= operand }[operator];
+  };
+}
+
+function spelling(value: unknown): string {
+  return typeof value === "string" ? value : canonical(value);
+}
+
+function toRegExp(operand: unknown): RegExp {
+  if (operand instanceof RegExp) return new RegExp(operand.source, operand.flags.replace(/[gy]/g, ""));
+  if (typeof operand !== "string") throw new TypeError("it must be a regular expression");
+  const literal = /^\/(.+)\/([imsu]*)$/s.exec(operand);
+  return literal ? new RegExp(literal[1] ?? "", literal[2]) : new RegExp(operand.replace(/^\(\?i\)/, ""), "i");
+}
+
+/** Never empty: a path that leads nowhere gives one `undefined`. */
+function valuesAt(value: Json | undefined, steps: string[]): (Json | undefined)[] {
+  const [step, ...rest] = steps;
+  if (Array.isArray(value)) {
+    if (step !== undefined && /^\d+$/.test(step)) return valuesAt(value[Number(step)], rest);
+    return value.length === 0 ? [undefined] : value.flatMap((item) => valuesAt(item, steps));
+  }
+  if (step === undefined) return [value];
+  return typeof value === "object" && value !== null && Object.hasOwn(value, step)
+    ? valuesAt(value[step], rest)
+    : [undefined];
+}
+
+function not(truth: Truth): Truth {
+  return truth === undefined ? undefined : !truth;
+}
+
+function every(truths: Truth[]): Truth {
+  return truths.includes(false) ? false : truths.includes(undefined) ? undefined : true;
+}

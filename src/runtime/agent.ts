@@ -1,0 +1,95 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
+import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
+import { isRecord } from "../core/json.ts";
+import { type AgentLimits, BUDGET_UNITS, checkLimits, LIMIT_KEYS } from "../core/limits.ts";
+import type { Model } from "../core/model.ts";
+import { checkRetry, type RetryOptions } from "../core/retry.ts";
+import type { BatchPolicy } from "../core/run/scope.ts";
+import type { Infer, Schema } from "../core/schema/schema.ts";
+import { suggest } from "../core/text.ts";
+import type { Tool } from "../core/tool.ts";
+import type { Toolset } from "../core/toolset.ts";
+import { type RuleOptions, type Rules, rulesPolicy } from "../policies/rules.ts";
+import { combine, type Tools } from "../tools/combine.ts";
+
+type InputOf<T> =
+  T extends Tool<infer Input>
+    ? Input
+    : T extends { inputSchema: infer S extends StandardSchemaV1 }
+      ? Infer<S>
+      : unknown;
+
+/** For each tool that is named in a record, a rule whose predicate gets that tool's input. */
+type NamedRule<T, Context> = T extends readonly (infer Member)[]
+  ? Tools extends Member
+    ? never
+    : NamedRule<Member, Context>
+  : T extends Toolset
+    ? never
+    : { [Name in keyof T & string]: RuleOptions<Name, InputOf<T[Name]>, Context> }[keyof T & string];
+
+/** A toolset's names are not known ahead, so its tools are named by a pattern or by `server__tool`. */
+type Rule<T, Context> =
+  | string
+  | NamedRule<T, Context>
+  | RuleOptions<`${string}*${string}` | `${string}__${string}`, unknown, Context>;
+
+export interface AgentOptions<T = Tools, Context = unknown, R = Rule<T, Context>> {
+  name: string;
+  /** `provider/model`, or a `Model`. An agent without one can only be given calls to make, with `runtime.call`. */
+  model?: string | Model;
+  instructions?: string;
+  tools?: T;
+  policy?: Rules<R>;
+  limits?: AgentLimits;
+  /** The schema of a run's `context`, which types it and checks it. */
+  context?: StandardSchemaV1<Context, unknown> | Exclude<Schema, StandardSchemaV1>;
+  /** For the model, and for tools that have no `retry` of their own. */
+  retry?: RetryOptions;
+  /** What to do when some calls of a turn fail. `continue` by default. */
+  batch?: BatchPolicy;
+  /** Undo the run's effects if it fails. */
+  rollback?: boolean;
+}
+
+/** Plain data. A runtime resolves the names in it when a run needs them. */
+export type Agent<Context = unknown> = Readonly<AgentOptions<Tools, Context, string | RuleOptions>>;
+
+const KEYS = ["name", "model", "instructions", "tools", "policy", "limits", "context", "retry", "batch", "rollback"];
+const BATCH_POLICIES = ["continue", "retry", "abort"];
+
+/** Defines an agent, and throws at once if anything in it is malformed. */
+export function agent<const T extends Tools = Tools, Context = unknown>(
+  options: AgentOptions<T, Context>,
+): Agent<Context>;
+export function agent(options: Agent): Agent {
+  checkAgent(options);
+  return options;
+}
+
+export function checkAgent(options: Agent): void {
+  rejectUnknownOptions("agent()", options, KEYS);
+  const {
+    name,
+    model,
+    instructions = "",
+    tools = {},
+    policy = {},
+    limits = {},
+    retry = {},
+    batch = "continue",
+  } = options;
+  if (typeof name !== "string" || name.trim() === "") throw new FairleadError("usage", "agent() needs a `name`.");
+  if (typeof instructions !== "string") throw new FairleadError("usage", "`instructions` must be text.");
+  if (model !== undefined && typeof model !== "string" && !(isRecord(model) && typeof model.stream === "function")) {
+    throw new FairleadError("usage", '`model` must be a name such as "anthropic/claude-sonnet-5-5", or a Model.');
+  }
+  if (!BATCH_POLICIES.includes(batch)) {
+    throw new FairleadError("usage", `\`batch\` cannot be \`${batch}\`.${suggest(batch, BATCH_POLICIES)}`);
+  }
+  checkLimits("`limits`", limits, [...LIMIT_KEYS, "perDay"]);
+  if (limits.perDay) checkLimits("`limits.perDay`", limits.perDay, BUDGET_UNITS);
+  checkRetry(retry);
+  rulesPolicy(policy);
+  combine(tools);
+}
