@@ -1,0 +1,50 @@
+import type { Budget } from "../core/limits.ts";
+import type { Providers } from "../models/providers.ts";
+import type { Agent } from "../runtime/agent.ts";
+import type { McpServerOptions } from "../tools/mcp/options.ts";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+export interface LoadOptions {
+  cwd: string;
+  /** The config file, relative to `cwd`. Unset, it is looked for in `cwd`, and there need be none. */
+  file?: string;
+  /** Replaces the top-level model. */
+  model?: string;
+  env: Env;
+}
+
+export type ConfiguredServer =
+  | { status: "enabled"; options: McpServerOptions }
+  /** Switched off in the config. */
+  | { status: "disabled"; reason: string }
+  /** Wanted, but it cannot be used as things are, as when a variable is not set. */
+  | { status: "unusable"; reason: string };
+
+export interface Config {
+  /** Absolute. Absent when there is no config file. */
+  file: string | undefined;
+  /** The config's folder, or else the working folder. */
+  dir: string;
+  /** `.fairlead/` in `dir`. Loading does not create it. */
+  stateDir: string;
+  /** Where stdio servers run unless they say otherwise. */
+  workspace: string;
+  /** The top-level agent, named "default", comes first. No server starts until an agent's tools are listed. */
+  agents: Agent[];
+  servers: Record<string, ConfiguredServer>;
+  warnings: string[];
+  /** The environment, over what the `.env` files add. */
+  env: Env;
+  /** Ready for `createRuntime`. */
+  runtimeOptions: {
+    agents: Agent[];
+    store: string;
+    providers: Providers;
+    secrets: string[];
+    /** By principal id; "*" stands for every other principal. */
+    principals: Record<string, { perDay: Budget }>;
+    source: { config: string | undefined; model: string | undefined };
+    env: Env;
+  };
+}

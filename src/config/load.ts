@@ -1,0 +1,1 @@
+export type { Config, ConfiguredServer, LoadOptions } from "./config.ts";
