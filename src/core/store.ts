@@ -53,13 +53,6 @@ export interface ChainReport {
   damage?: { cursor: number; problem: string };
 }
 
-/** An event with the bytes that its hash covers: `hash` is the SHA-256 of the previous hash followed by `body`. */
-export interface ChainLink {
-  cursor: number;
-  body: string;
-  hash: string;
-}
-
 /** Holds one journal for each tree of runs, named by its root. Every method rejects with a `FairleadError`. */
 export interface Store {
   /** Atomic, and resolves only once the events are durable. */
@@ -76,12 +69,13 @@ export interface Store {
 
   /** Newest first. */
   list(query?: TreeQuery): Promise<TreeSummary[]>;
-  /** Up to ten ids that start with the prefix, shortest first. The calls that can be found are those that started a write. */
+  /** The first ten ids, in order, that start with the prefix. Of calls, only those that started and are not reads are found. */
   find(prefix: string): Promise<Reference[]>;
   /** What has been charged to an account in one unit. */
   total(charge: Pick<Charge, "account" | "unit">): Promise<number>;
 
-  links(tree: string): Promise<ChainLink[]>;
+  /** The hash of each event, in cursor order. Each covers the stored bytes of its event and all before it. */
+  hashes(tree: string): Promise<string[]>;
   verify(tree: string): Promise<ChainReport>;
   /** Removes a whole tree, unless it has events after the cursor or a live owner. */
   remove(tree: string, cursor: number): Promise<boolean>;

@@ -44,7 +44,7 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
     tool: event.tool,
     input: event.input,
     undoes,
-    proposedAfter: [...state.unknown].filter((other) => other.undoes === undoes),
+    proposedAfter: [...state.unknown].filter((other) => !undoes || other.undoes === undoes),
     attempts: 0,
     failures: 0,
     waits: [],

@@ -69,11 +69,13 @@ export class Journal {
     });
   }
 
-  /** Gives up ownership without a word in the journal, as a crash would. */
+  /** Gives up ownership, if it is still held, without a word in the journal. */
   async abandon(): Promise<void> {
     const epoch = this.#epoch;
     this.#epoch = undefined;
-    if (epoch !== undefined) await this.#store.release(this.tree, epoch);
+    if (epoch === undefined) return;
+    await this.#store.release(this.tree, epoch).catch((error: unknown) => (this.broken ??= { error }));
+    this.#notify();
   }
 
   /** Events recorded before the next `await` are stored all or none. */

@@ -27,6 +27,9 @@ const STALLED: Halt = {
   aborts: "nothing",
 };
 
+/** As the reason of an abort: leave the tree as a dead process would, for the next one to pick up. */
+export const SHUTDOWN = Symbol("shutdown");
+
 interface Verdict {
   rest: Rest;
   /** How many inputs the pass had taken into account. */
@@ -53,6 +56,7 @@ export async function drive(
           ? await makePass(journal, host, agent, signal)
           : { rest: INTERRUPTED, inputs: state.inputs };
       const { cancel } = state;
+      if (rest.cause === "interrupted" && signal.reason === SHUTDOWN && !cancel) return await journal.flush();
       const { status, cause, reason } = cancel ? cancelTree(journal, cancel.reason) : rest;
       if (status === "failed") {
         cancelRun(journal, rootOf(state), "the run failed first");
@@ -72,6 +76,7 @@ export async function drive(
     }
   } finally {
     unwatch();
+    await journal.abandon();
   }
 }
 

@@ -18,14 +18,8 @@ export async function advanceRun(scope: Scope): Promise<Rest> {
       ending = endingOf(run);
       if (ending) return;
 
-      const { model } = scope.agent;
-      if (!model)
-        scope.raise(scope, {
-          status: "failed",
-          cause: "model",
-          reason: `The agent \`${run.agent}\` has no model.`,
-          aborts: "nothing",
-        });
+      const { model, modelProblem: reason } = scope.agent;
+      if (!model) scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
       const catalog = run.turn.some(({ repeated }) => repeated) ? (await offer(scope)).catalog : undefined;
       await takeStep(
         scope,

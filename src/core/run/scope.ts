@@ -19,7 +19,9 @@ export type BatchPolicy = "continue" | "retry" | "abort";
 /** An agent with its names resolved. */
 export interface LoadedAgent {
   name: string;
+  /** Absent if the agent names none, or it cannot be used here; `modelProblem` then says why. */
   model: Model | undefined;
+  modelProblem?: string;
   instructions: string;
   toolset: Toolset<Tool>;
   policies: readonly Policy[];

@@ -1,0 +1,37 @@
+export type { Clock } from "./core/clock.ts";
+export type { Engine } from "./core/engine.ts";
+export { type ErrorKind, FairleadError, ToolError } from "./core/errors.ts";
+export { CallError } from "./core/gate/nested.ts";
+export type { Cause, JournalEvent, Outcome, Principal, Reversal, RunEvent } from "./core/journal/events.ts";
+export type { CallSummary, Run, Usage, Wait } from "./core/journal/view.ts";
+export type { Json, JsonObject } from "./core/json.ts";
+export type { AgentLimits, Budget, Limits } from "./core/limits.ts";
+export {
+  type Message,
+  type Model,
+  type ModelChunk,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+  type TokenUsage,
+} from "./core/model.ts";
+export type { RetryOptions } from "./core/retry.ts";
+export type { Store } from "./core/store.ts";
+export {
+  composite,
+  type CompositeContext,
+  type Effect,
+  type Reconciliation,
+  type Tool,
+  tool,
+  type ToolContext,
+  ToolResult,
+} from "./core/tool.ts";
+export type { Listing, Toolset } from "./core/toolset.ts";
+export type { ProviderConfig } from "./models/providers.ts";
+export { type Agent, agent } from "./runtime/agent.ts";
+export { createRuntime, type RuntimeOptions } from "./runtime/create.ts";
+export type { Runtime } from "./runtime/runtime.ts";
+export type { RunOptions } from "./runtime/start.ts";
+export type { RunStream } from "./runtime/streams.ts";
+export type { Tools } from "./tools/combine.ts";

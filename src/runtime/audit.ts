@@ -1,0 +1,111 @@
+import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
+import type { JournalEvent } from "../core/journal/events.ts";
+import { fold } from "../core/journal/fold.ts";
+import { emptyState, known, rootOf } from "../core/journal/state.ts";
+import type { ModelRequest } from "../core/model.ts";
+import type { Host } from "../core/run/scope.ts";
+import type { ChainReport } from "../core/store.ts";
+import { plural } from "../core/text.ts";
+import { renderRequest } from "../models/providers.ts";
+import { findRun } from "./lookup.ts";
+import type { Trees } from "./trees.ts";
+
+export interface SentRequest {
+  model: string;
+  request: ModelRequest;
+  /** The HTTP body, byte for byte. Absent for a model that is not one of the built-in adapters. */
+  body?: string;
+}
+
+export interface PruneReport {
+  removed: string[];
+  kept: { id: string; reason: string }[];
+}
+
+/** Reads, checks and trims the journal. Where a run's id is optional, leaving it out means every run, oldest first. */
+export class Audit {
+  readonly #host: Host;
+  readonly #trees: Trees;
+
+  constructor(host: Host, trees: Trees) {
+    this.#host = host;
+    this.#trees = trees;
+  }
+
+  /** The stored events of the run's whole tree. */
+  async events(runId: string): Promise<JournalEvent[]> {
+    const { store } = this.#host;
+    return store.read((await findRun(store, runId)).tree);
+  }
+
+  /** The tree's nth request to a model, from 1, or from -1 for the last. It is rebuilt from the journal alone. */
+  async request(runId: string, n = -1): Promise<SentRequest> {
+    const events = await this.events(runId);
+    const requests = events.filter((event) => event.type === "model.requested");
+    const wanted = Number.isInteger(n) && n !== 0 ? requests.at(n > 0 ? n - 1 : n) : undefined;
+    if (!wanted)
+      throw new FairleadError("usage", `There is no request ${n}: the run made ${plural(requests.length, "request")}.`);
+    const state = emptyState();
+    for (const event of events.slice(0, wanted.cursor)) fold(state, event);
+    const { model, instructions, history, tools } = known(state.runs, wanted.run);
+    const request = {
+      instructions: instructions?.first ?? "",
+      messages: history,
+      tools,
+      maxOutputTokens: wanted.maxOutputTokens,
+    };
+    return { model: model?.id ?? "", request, body: model?.settings && (await renderRequest(model.settings, request)) };
+  }
+
+  /** Checks hash chains. With `head`, a hash kept from an earlier check must still be in the run's chain. */
+  async *verify(runId?: string, options: { head?: string } = {}): AsyncGenerator<ChainReport & { id: string }> {
+    rejectUnknownOptions("verify()", options, ["head"]);
+    const { store } = this.#host;
+    const { head } = options;
+    if (head !== undefined && runId === undefined)
+      throw new FairleadError("usage", "A head hash belongs to one run: name it.");
+    for (const id of await this.#treeIds(runId)) {
+      const report = await store.verify(id);
+      const isRewritten = head !== undefined && !report.damage && !(await store.hashes(id)).includes(head);
+      const problem = "the chain does not hold the given head, so it was rewritten or cut short";
+      yield { id, ...report, ...(isRewritten && { damage: { cursor: report.events, problem } }) };
+    }
+  }
+
+  async *export(runId?: string): AsyncGenerator<JournalEvent & { tree: string; hash: string }> {
+    const { store } = this.#host;
+    for (const tree of await this.#treeIds(runId)) {
+      const events = await store.read(tree);
+      const hashes = await store.hashes(tree);
+      for (const event of events) yield { tree, ...event, hash: hashes[event.cursor - 1] ?? "" };
+    }
+  }
+
+  /** Removes whole trees that have been at rest for so long. One that waits, has work left or is unsettled stays. */
+  async prune(options: { olderThanMs: number; dryRun?: boolean }): Promise<PruneReport> {
+    rejectUnknownOptions("prune()", options, ["olderThanMs", "dryRun"]);
+    const { store, clock } = this.#host;
+    if (!(options.olderThanMs >= 0)) throw new FairleadError("usage", "prune() needs `olderThanMs`, 0 or more.");
+    const updatedBefore = clock.now() - options.olderThanMs + 1;
+    const report: PruneReport = { removed: [], kept: [] };
+    for (const { id } of await store.list({ updatedBefore })) {
+      const reason = await this.#trees.use(id, async ({ state, cursor }) => {
+        if (state.inDoubt.size > 0) return "it has an unsettled call";
+        if (state.openWaits.size > 0) return "it is waiting";
+        if (!rootOf(state).rest || [...state.calls.values()].some(({ outcome }) => !outcome)) return "it has work left";
+        const isRemoved = state.updatedAt < updatedBefore && (options.dryRun || (await store.remove(id, cursor)));
+        return isRemoved ? undefined : "it has just changed";
+      });
+      if (reason) report.kept.push({ id, reason });
+      else report.removed.push(id);
+    }
+    return report;
+  }
+
+  async #treeIds(runId: string | undefined): Promise<string[]> {
+    const { store } = this.#host;
+    return runId === undefined
+      ? (await store.list()).map(({ id }) => id).toReversed()
+      : [(await findRun(store, runId)).tree];
+  }
+}

@@ -1,0 +1,72 @@
+import { resolve } from "node:path";
+import type { Clock } from "../core/clock.ts";
+import type { Engine } from "../core/engine.ts";
+import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
+import type { Source } from "../core/journal/events.ts";
+import { type Budget, BUDGET_UNITS, checkLimits } from "../core/limits.ts";
+import type { Host } from "../core/run/scope.ts";
+import { Secrets } from "../core/secrets.ts";
+import type { Store } from "../core/store.ts";
+import { localEngine } from "../engines/local.ts";
+import { checkProviders, loadModel, type Providers, providerSecrets } from "../models/providers.ts";
+import type { Agent } from "./agent.ts";
+import { Registry } from "./registry.ts";
+import { Runtime } from "./runtime.ts";
+import { systemClock } from "./system-clock.ts";
+import { Trees } from "./trees.ts";
+
+export interface RuntimeOptions {
+  agents?: readonly Agent[];
+  /** A SQLite file's path, `":memory:"`, or a store, which the runtime will close. `.fairlead/fairlead.db` by default. */
+  store?: string | Store;
+  providers?: Providers;
+  /** Values to redact, beside the providers' keys and the toolsets' credentials. Each counts from 8 characters. */
+  secrets?: readonly (string | undefined)[];
+  /** Daily budgets by principal id. `*` applies to each principal that is not listed. */
+  principals?: Readonly<Record<string, { perDay?: Budget }>>;
+  /** Where the built-in providers find their keys. `process.env` by default. */
+  env?: Readonly<Record<string, string | undefined>>;
+  /** Recorded with each run, so that the command can load the same config to resume it. */
+  source?: Source;
+  engine?: Engine;
+  clock?: Clock;
+}
+
+const KEYS = ["agents", "store", "providers", "secrets", "principals", "env", "source", "engine", "clock"];
+
+/** Joins agents, a store and an engine. It starts no run: call `recover` to pick up those of a dead process. */
+export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
+  rejectUnknownOptions("createRuntime()", options, KEYS);
+  const { agents = [], providers = {}, env = process.env, clock = systemClock, engine = localEngine(clock) } = options;
+  if (!Array.isArray(agents)) throw new FairleadError("usage", "`agents` must be an array, as in [support].");
+  checkProviders(providers);
+  const principals = new Map(Object.entries(options.principals ?? {}));
+  for (const [id, settings] of principals) {
+    rejectUnknownOptions(`\`principals.${id}\``, settings, ["perDay"]);
+    checkLimits(`\`principals.${id}.perDay\``, settings.perDay ?? {}, BUDGET_UNITS);
+  }
+  const secrets = new Secrets();
+  secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env)]);
+  const registry = new Registry(agents, (id) => loadModel(id, providers, env));
+
+  const host: Host = {
+    store: await openStore(options.store ?? ".fairlead/fairlead.db"),
+    clock,
+    secrets,
+    loadAgent: (agent) => registry.load(agent),
+    dailyBudget: ({ id }) => (principals.get(id) ?? principals.get("*"))?.perDay,
+  };
+  return new Runtime(host, registry, new Trees(host, engine), options.source);
+}
+
+async function openStore(store: string | Store): Promise<Store> {
+  if (typeof store !== "string") return store;
+  if (store === "" || /^[a-z][a-z\d+]+:\/\//i.test(store)) {
+    throw new FairleadError(
+      "usage",
+      'The `store` must be the path of a SQLite file, or ":memory:". This version has no other kind.',
+    );
+  }
+  const { openSqliteStore } = await import("../stores/sqlite/store.ts");
+  return openSqliteStore(store === ":memory:" ? store : resolve(store));
+}

@@ -1,0 +1,131 @@
+import { FairleadError, messageOf } from "../core/errors.ts";
+import { listTools } from "../core/gate/offer.ts";
+import type { Answer, NewEvent } from "../core/journal/events.ts";
+import type { Journal } from "../core/journal/journal.ts";
+import { isOpen, known, rootOf, type WaitState } from "../core/journal/state.ts";
+import { isJson, type Json, MAX_DEPTH, toJson } from "../core/json.ts";
+import type { Host } from "../core/run/scope.ts";
+import { validator } from "../core/schema/schema.ts";
+import { plural, shorten } from "../core/text.ts";
+import { onlyOne } from "./lookup.ts";
+
+const MAX_MESSAGE_LENGTH = 8_000_000;
+
+/** Text from outside, checked and redacted on entry. */
+export function acceptMessage({ secrets }: Host, text: string): string {
+  if (typeof text !== "string" || text.trim() === "")
+    throw new FairleadError("usage", "The message must be text, and not empty.");
+  if (text.length > MAX_MESSAGE_LENGTH) {
+    throw new FairleadError("usage", `The message is over the limit of ${plural(MAX_MESSAGE_LENGTH, "character")}.`);
+  }
+  return secrets.redact(text);
+}
+
+export function acceptJson(what: string, value: unknown): Json {
+  if (isJson(value)) return toJson(value);
+  throw new FairleadError(
+    "usage",
+    `${what} must be plain JSON, nested at most ${MAX_DEPTH} deep, so that it can be stored exactly.`,
+  );
+}
+
+/** Arguments must reach their tool unchanged, so ones that hold a secret are refused, not redacted. */
+export function acceptArguments({ secrets }: Host, value: unknown): Json {
+  const json = acceptJson("The input", value);
+  if (!secrets.foundIn(json)) return json;
+  throw new FairleadError(
+    "usage",
+    "The input holds a secret, which cannot be journaled. Let the tool hold it instead.",
+  );
+}
+
+export async function submitMessage(journal: Journal, text: string): Promise<void> {
+  await journal.submit((state) => {
+    const root = rootOf(state);
+    if (root.turn.length > 0 && !root.model)
+      throw new FairleadError("conflict", `The run ${root.id} has no model to send a message to.`);
+    if (state.undo?.active)
+      throw new FairleadError("conflict", `The run ${root.id} is being undone. Let that finish, or cancel it.`);
+    return [{ type: "message.received", run: root.id, text }];
+  });
+}
+
+/** A wait takes one answer. Of two that race, in any processes, the second is told that it is already decided. */
+export async function submitAnswer(
+  host: Host,
+  journal: Journal,
+  id: string | undefined,
+  answer: Answer,
+  by?: string,
+): Promise<void> {
+  const { state, tree } = journal;
+  const open = [...state.openWaits].filter(({ request }) => request.kind !== "timer");
+  const wait = id === undefined ? onlyOne(tree, "open wait", open) : known(state.waits, id);
+  refuseUnlessOpen(wait);
+  const problem = await problemWith(host, wait, answer);
+  if (problem) throw new FairleadError("usage", host.secrets.redact(`${problem} The wait is still open.`));
+  await journal.submit(() => {
+    refuseUnlessOpen(wait);
+    return [{ type: "wait.answered", run: wait.run.id, wait: wait.id, answer, by }];
+  });
+}
+
+function refuseUnlessOpen(wait: WaitState): void {
+  if (isOpen(wait)) return;
+  throw new FairleadError(
+    "conflict",
+    `The wait ${wait.id} is already decided: it was ${wait.answer?.decision ?? "withdrawn"}.`,
+  );
+}
+
+async function problemWith(host: Host, { request, run, id }: WaitState, answer: Answer): Promise<string | undefined> {
+  if (request.kind === "timer") return `${id} is a timer, and ends by itself.`;
+  if (answer.decision === "denied") return undefined;
+  if (request.kind === "question") {
+    if (answer.decision !== "answered") return `${id} is a question: answer it, or deny it.`;
+    const { problem } = await validator(request.schema ?? {})(answer.value);
+    return problem && `The answer is invalid: ${problem}.`;
+  }
+  if (answer.decision !== "approved") return `${id} is an approval: approve it, or deny it.`;
+  if (answer.input === undefined) return undefined;
+  // Without the tool at hand the edit is recorded as it is; the gate checks it in any case.
+  const agent = await host.loadAgent(run.agent).catch(() => {});
+  const entry = agent && (await listTools(host, agent, run)).catalog.entries.get(request.tool);
+  const checked = await entry?.validate(answer.input).catch((error: unknown) => ({ problem: messageOf(error) }));
+  return checked?.problem && `The edited arguments are invalid: ${checked.problem}.`;
+}
+
+export interface Settlement {
+  happened: boolean;
+  output?: Json;
+  by?: string;
+}
+
+/** `isLive` says that a process is working on the tree, so that a write with no outcome may still report. */
+export async function submitSettlement(
+  journal: Journal,
+  id: string | undefined,
+  settlement: Settlement,
+  isLive: boolean,
+): Promise<void> {
+  const { state, tree } = journal;
+  const call = id === undefined ? onlyOne(tree, "unsettled call", [...state.inDoubt]) : known(state.calls, id);
+  const { attempts } = call;
+  await journal.submit((): NewEvent[] => {
+    if (!state.inDoubt.has(call)) {
+      throw new FairleadError(
+        "conflict",
+        `The call ${call.id} ${call.settlement ? "is already settled" : "needs no settling: its outcome is known"}.`,
+      );
+    }
+    if (!call.outcome && (isLive || call.attempts !== attempts)) {
+      throw new FairleadError("conflict", `The call ${call.id} is still in progress. Let it end, or cancel its run.`);
+    }
+    const described = `${call.tool} ${shorten(JSON.stringify(call.startedWith), 300)}`;
+    const finding = settlement.happened ? "it did take effect. Do not repeat it." : "it did not take effect.";
+    const note = call.outcome && `[A person has checked the call ${described}, whose outcome was unknown: ${finding}]`;
+    const settled: NewEvent = { type: "call.settled", run: call.run.id, call: call.id, ...settlement, note };
+    // What waits may have been waiting for just this.
+    return rootOf(state).rest?.status === "waiting" ? [settled, { type: "resume.requested", run: tree }] : [settled];
+  });
+}

@@ -1,0 +1,61 @@
+import { FairleadError } from "../core/errors.ts";
+import type { Reference, Store } from "../core/store.ts";
+import { shorten } from "../core/text.ts";
+
+type Kind = "run" | "wait" | "call";
+
+const WHERE_TO_LOOK = {
+  run: "`fairlead runs` lists them.",
+  wait: "`fairlead waits` lists those that are open.",
+  call: "`fairlead waits` lists the calls that are unsettled.",
+};
+
+/** An id may be shortened, and may leave out its kind: `run_k3x9m2p7q4wz8c1d`, `run_k3x9` and `k3x9` are the same. */
+export function withKind(kind: Kind, id: string): string {
+  if (typeof id !== "string" || id.trim() === "") throw new FairleadError("usage", `The id of a ${kind} is needed.`);
+  return id.startsWith(`${kind}_`) ? id : `${kind}_${id}`;
+}
+
+/** The one id that `given` is, or is the start of. */
+export function pick<T extends { id: string }>(kind: Kind, given: string, candidates: readonly T[]): T {
+  const prefix = withKind(kind, given);
+  const matches = candidates.filter(({ id }) => id.startsWith(prefix));
+  const [first] = matches;
+  if (!first)
+    throw new FairleadError("not_found", `No ${kind} has the id \`${shorten(given, 80)}\`. ${WHERE_TO_LOOK[kind]}`);
+  const exact = matches.find(({ id }) => id === prefix);
+  if (exact || matches.length === 1) return exact ?? first;
+  throw new FairleadError(
+    "usage",
+    `\`${given}\` could be ${matches.map(({ id }) => id).join(" or ")}. Give more of the id.`,
+  );
+}
+
+/** `last` names the newest run. */
+export async function findRun(store: Store, given: string): Promise<Reference> {
+  if (given !== "last") return pick("run", given, await store.find(withKind("run", given)));
+  const [newest] = await store.list({ limit: 1 });
+  if (!newest) throw new FairleadError("not_found", "There are no runs yet.");
+  return { id: newest.id, tree: newest.id };
+}
+
+/** Finds a wait or a call. A run's id, or `last`, stands for the only one that the run has; `id` is then absent. */
+export async function findInRun(
+  store: Store,
+  kind: "wait" | "call",
+  given: string,
+): Promise<{ id?: string; tree: string }> {
+  const matches = await store.find(withKind(kind, given));
+  const namesRun = given === "last" || (matches.length === 0 && (await store.find(withKind("run", given))).length > 0);
+  return namesRun ? { tree: (await findRun(store, given)).tree } : pick(kind, given, matches);
+}
+
+export function onlyOne<T extends { id: string }>(tree: string, what: string, candidates: readonly T[]): T {
+  const [first] = candidates;
+  if (!first) throw new FairleadError("conflict", `The run ${tree} has no ${what}.`);
+  if (candidates.length === 1) return first;
+  throw new FairleadError(
+    "usage",
+    `The run ${tree} has more than one ${what}. Name one: ${candidates.map(({ id }) => id).join(", ")}.`,
+  );
+}

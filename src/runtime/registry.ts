@@ -1,0 +1,98 @@
+import { FairleadError, messageOf } from "../core/errors.ts";
+import type { Model } from "../core/model.ts";
+import type { LoadedAgent } from "../core/run/scope.ts";
+import { suggest } from "../core/text.ts";
+import { rulesPolicy } from "../policies/rules.ts";
+import { combine } from "../tools/combine.ts";
+import { type Agent, checkAgent } from "./agent.ts";
+
+/** The agents that this process can run, by name. Each is loaded once, on first use. */
+export class Registry {
+  readonly #agents = new Map<string, { agent: Agent; loaded?: Promise<LoadedAgent> }>();
+  readonly #loadModel: (id: string) => Promise<Model>;
+
+  constructor(agents: readonly Agent[], loadModel: (id: string) => Promise<Model>) {
+    this.#loadModel = loadModel;
+    for (const agent of agents) this.#add(agent);
+  }
+
+  has(name: string): boolean {
+    return this.#agents.has(name);
+  }
+
+  /** An agent that is given whole joins the registry, so that its runs can be resumed by this process. */
+  get(agent: string | Agent): Agent {
+    return this.#entry(agent).agent;
+  }
+
+  async load(agent: string | Agent): Promise<LoadedAgent> {
+    const entry = this.#entry(agent);
+    return (entry.loaded ??= this.#load(entry.agent));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#agents.values()].map(async ({ loaded }) => (await loaded)?.toolset.close?.()));
+  }
+
+  #entry(agent: string | Agent): { agent: Agent; loaded?: Promise<LoadedAgent> } {
+    if (typeof agent !== "string") this.#add(agent);
+    const name = typeof agent === "string" ? agent : agent.name;
+    const entry = this.#agents.get(name);
+    if (entry) return entry;
+    throw new FairleadError(
+      "usage",
+      `This process has no agent named \`${name}\`.${suggest(name, this.#agents.keys())}`,
+    );
+  }
+
+  #add(agent: Agent): void {
+    const existing = this.#agents.get(agent?.name)?.agent;
+    if (existing === agent && existing) return;
+    checkAgent(agent);
+    if (existing)
+      throw new FairleadError(
+        "usage",
+        `Two different agents are named \`${agent.name}\`. A run finds its agent by name, so rename one.`,
+      );
+    this.#agents.set(agent.name, { agent });
+  }
+
+  async #load(agent: Agent): Promise<LoadedAgent> {
+    const {
+      name,
+      instructions = "",
+      tools = {},
+      policy = {},
+      limits = {},
+      retry = {},
+      batch = "continue",
+      rollback = false,
+    } = agent;
+    const policies = [rulesPolicy(policy)];
+    return {
+      name,
+      instructions,
+      toolset: combine(tools),
+      policies,
+      limits,
+      retry,
+      batch,
+      rollback,
+      ...(await this.#modelOf(agent)),
+    };
+  }
+
+  /** A model that cannot be used here does not stand in the way of an approval, an undo or a call by hand. */
+  async #modelOf({ name, model }: Agent): Promise<Pick<LoadedAgent, "model" | "modelProblem">> {
+    if (model === undefined)
+      return {
+        model,
+        modelProblem: `The agent \`${name}\` has no model. Set its \`model\`, as in "anthropic/claude-sonnet-5-5".`,
+      };
+    try {
+      return { model: typeof model === "string" ? await this.#loadModel(model) : model };
+    } catch (error) {
+      return { model: undefined, modelProblem: messageOf(error) };
+    }
+  }
+}

@@ -1,0 +1,320 @@
+import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
+import { listTools } from "../core/gate/offer.ts";
+import { planUndo } from "../core/gate/reversals.ts";
+import type { Answer, NewEvent, Reversal, Source } from "../core/journal/events.ts";
+import type { Journal } from "../core/journal/journal.ts";
+import { rootOf } from "../core/journal/state.ts";
+import type { Run } from "../core/journal/view.ts";
+import { canonical } from "../core/json.ts";
+import type { Limits } from "../core/limits.ts";
+import type { ToolDefinition } from "../core/model.ts";
+import type { Host } from "../core/run/scope.ts";
+import type { TreeQuery } from "../core/store.ts";
+import type { Effect } from "../core/tool.ts";
+import { previewRules } from "../policies/rules.ts";
+import type { Agent } from "./agent.ts";
+import { Audit } from "./audit.ts";
+import { acceptArguments, acceptJson, acceptMessage, submitAnswer, submitMessage, submitSettlement } from "./inputs.ts";
+import { findInRun, findRun, pick } from "./lookup.ts";
+import type { Registry } from "./registry.ts";
+import { acceptLimits, checkModel, type RunOptions, startEvent } from "./start.ts";
+import { type RunStream, toStream, watchTree } from "./streams.ts";
+import type { FollowOptions, Trees } from "./trees.ts";
+
+/** `by` names the person, for the audit trail. */
+export type DecisionOptions = FollowOptions & { by?: string };
+
+export interface ToolInfo extends ToolDefinition {
+  effect: Effect | "none";
+  /** What the rules do with a call, unless one of `exceptions`, which depend on the arguments, applies. */
+  action: "allow" | "ask" | "deny";
+  exceptions: string[];
+}
+
+const FOLLOW = ["onEvent", "signal"];
+
+/** Runs agents against one store. Every id that it takes may be shortened, and `last` names the newest run. */
+export class Runtime implements AsyncDisposable {
+  readonly audit: Audit;
+  readonly #host: Host;
+  readonly #registry: Registry;
+  readonly #trees: Trees;
+  readonly #source: Source | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(host: Host, registry: Registry, trees: Trees, source: Source | undefined) {
+    this.#host = host;
+    this.#registry = registry;
+    this.#trees = trees;
+    this.#source = source;
+    this.audit = new Audit(host, trees);
+  }
+
+  /** Starts a run, and resolves when it rests. */
+  async run<Context>(
+    agent: Agent<Context> | string,
+    prompt: string,
+    options: RunOptions<NoInfer<Context>> = {},
+  ): Promise<Run> {
+    return this.#start(agent, options, async (run) => {
+      checkModel(this.#host, await this.#registry.load(agent), options);
+      return { type: "message.received", run, text: acceptMessage(this.#host, prompt) };
+    });
+  }
+
+  /** Starts a run of one call, with no model. It passes the agent's gate like any other; its result is the run's `output`. */
+  async call<Context>(
+    agent: Agent<Context> | string,
+    tool: string,
+    input: unknown = {},
+    options: RunOptions<NoInfer<Context>> = {},
+  ): Promise<Run> {
+    if (typeof tool !== "string") throw new FairleadError("usage", "call() needs the name of a tool.");
+    const call = this.#host.clock.id("call");
+    return this.#start(agent, options, async (run) => ({
+      type: "call.proposed",
+      run,
+      call,
+      tool,
+      input: acceptArguments(this.#host, input),
+    }));
+  }
+
+  /** Starts a run, as `run` does, and gives its events. */
+  stream<Context>(
+    agent: Agent<Context> | string,
+    prompt: string,
+    options?: Omit<RunOptions<NoInfer<Context>>, "onEvent">,
+  ): RunStream;
+  /** Gives an existing run's events after a cursor, and follows it while any process is working on it. */
+  stream(runId: string, options?: { after?: number }): RunStream;
+  stream(
+    subject: Agent | string,
+    second: string | { after?: number } = {},
+    options: RunOptions<unknown> = {},
+  ): RunStream {
+    return toStream(async (onEvent, signal) => {
+      if (typeof second === "string") return this.run(subject, second, { ...options, onEvent });
+      if (typeof subject !== "string")
+        throw new FairleadError("usage", "stream() needs an agent and a prompt, or the id of a run.");
+      rejectUnknownOptions("stream()", second, ["after"]);
+      const { tree } = await findRun(this.#host.store, subject);
+      return watchTree(this.#host, this.#trees, tree, { after: second.after ?? 0, onEvent, signal });
+    });
+  }
+
+  async get(runId: string): Promise<Run> {
+    const { id, tree } = await findRun(this.#host.store, runId);
+    return this.#trees.use(tree, (journal) => this.#trees.view(journal, id));
+  }
+
+  /** Root runs, newest first. `before` is the id of the last run of the previous page. */
+  async list(query: Pick<TreeQuery, "hasOpenWait" | "before" | "limit"> = {}): Promise<Run[]> {
+    rejectUnknownOptions("list()", query, ["hasOpenWait", "before", "limit"]);
+    const runs: Run[] = [];
+    for (const { id } of await this.#host.store.list(query))
+      runs.push(await this.#trees.use(id, (journal) => this.#trees.view(journal)));
+    return runs;
+  }
+
+  /** Continues a run with a follow-up. A run that is working or waiting sees it at its next step. */
+  async send(runId: string, message: string, options: FollowOptions = {}): Promise<Run> {
+    rejectUnknownOptions("send()", options, FOLLOW);
+    const text = acceptMessage(this.#host, message);
+    return this.#act(runId, options, (journal) => submitMessage(journal, text));
+  }
+
+  /** Carries a run on from wherever it is, under this process's code and policy. `limits` replace the run's from now on. */
+  async resume(runId: string, options: FollowOptions & { limits?: Limits } = {}): Promise<Run> {
+    rejectUnknownOptions("resume()", options, [...FOLLOW, "limits"]);
+    const limits = acceptLimits(options.limits);
+    return this.#act(runId, options, (journal) =>
+      journal.submit((state) =>
+        rootOf(state).rest?.status === "done" ? [] : [{ type: "resume.requested", run: journal.tree, limits }],
+      ),
+    );
+  }
+
+  /** Approves one call, once. `input` replaces its arguments, which are then validated and judged again. */
+  async approve(waitId: string, options: DecisionOptions & { input?: unknown } = {}): Promise<Run> {
+    rejectUnknownOptions("approve()", options, [...FOLLOW, "by", "input"]);
+    const edit = options.input !== undefined && { input: acceptArguments(this.#host, options.input) };
+    return this.#answer(waitId, { decision: "approved", ...edit }, options);
+  }
+
+  /** The model is told the reason. */
+  async deny(waitId: string, given: string | (DecisionOptions & { reason?: string }) = {}): Promise<Run> {
+    const options = typeof given === "string" ? { reason: given } : given;
+    rejectUnknownOptions("deny()", options, [...FOLLOW, "by", "reason"]);
+    return this.#answer(
+      waitId,
+      { decision: "denied", reason: options.reason && acceptMessage(this.#host, options.reason) },
+      options,
+    );
+  }
+
+  /** Answers a composite tool's question. */
+  async answer(waitId: string, value: unknown, options: DecisionOptions = {}): Promise<Run> {
+    rejectUnknownOptions("answer()", options, [...FOLLOW, "by"]);
+    return this.#answer(
+      waitId,
+      { decision: "answered", value: this.#host.secrets.redactValue(acceptJson("The answer", value)) },
+      options,
+    );
+  }
+
+  /** Records what a person found out about a write whose outcome is unknown. `output` is for its `undo` to use. */
+  async settle(callId: string, options: DecisionOptions & { happened: boolean; output?: unknown }): Promise<Run> {
+    rejectUnknownOptions("The second argument of settle()", options, [...FOLLOW, "by", "happened", "output"]);
+    const { happened, by } = options;
+    if (typeof happened !== "boolean") throw new FairleadError("usage", "settle() needs `happened`: true or false.");
+    const output =
+      options.output === undefined
+        ? undefined
+        : this.#host.secrets.redactValue(acceptJson("The output", options.output));
+    const { id, tree } = await findInRun(this.#host.store, "call", callId);
+    return this.#trees.use(tree, async (journal) => {
+      const submit = async () =>
+        submitSettlement(journal, id, { happened, output, by }, await this.#trees.isLive(journal));
+      if (rootOf(journal.state).rest?.status === "waiting") return this.#trees.act(tree, options, submit);
+      await submit();
+      return this.#trees.view(journal);
+    });
+  }
+
+  /** Aborts the work in flight in the run's whole tree, in whichever process, and withdraws its waits. */
+  async cancel(runId: string, options: DecisionOptions & { reason?: string } = {}): Promise<Run> {
+    rejectUnknownOptions("cancel()", options, [...FOLLOW, "by", "reason"]);
+    const reason = options.reason && acceptMessage(this.#host, options.reason);
+    return this.#act(runId, options, (journal) =>
+      journal.submit((state) => {
+        const { rest } = rootOf(state);
+        const isOver = rest?.status === "done" || rest?.status === "failed" || rest?.cause === "cancelled";
+        return isOver ? [] : [{ type: "cancel.requested", run: journal.tree, reason, by: options.by }];
+      }),
+    );
+  }
+
+  /** What `undo` would do, newest first. It changes nothing. */
+  async planUndo(runId: string, options: { to?: string } = {}): Promise<Reversal[]> {
+    rejectUnknownOptions("planUndo()", options, ["to"]);
+    return this.#trees.use((await findRun(this.#host.store, runId)).tree, (journal) => this.#plan(journal, options.to));
+  }
+
+  /**
+   * Reverses the effects of a run's tree, newest first, back to and including the call `to`. The run's `undo` has the report.
+   * With `plan`, it refuses unless that is still what it would do.
+   */
+  async undo(runId: string, options: DecisionOptions & { to?: string; plan?: Reversal[] } = {}): Promise<Run> {
+    rejectUnknownOptions("undo()", options, [...FOLLOW, "by", "to", "plan"]);
+    return this.#act(runId, options, async (journal) => {
+      const { tree, state } = journal;
+      const reversals = await this.#plan(journal, options.to);
+      const { cursor } = journal;
+      await journal.submit(() => {
+        if (journal.cursor !== cursor || (options.plan && canonical(options.plan) !== canonical(reversals))) {
+          throw new FairleadError(
+            "conflict",
+            `The run ${tree} has changed since its undo was planned. Look at the plan again.`,
+          );
+        }
+        return [
+          state.undo?.active
+            ? { type: "resume.requested", run: tree }
+            : { type: "undo.requested", run: tree, reversals, by: options.by },
+        ];
+      });
+    });
+  }
+
+  /** Picks up every run of this process's agents whose owner died, or whose timer is due, and arms the other timers. */
+  async recover(options: FollowOptions = {}): Promise<Run[]> {
+    rejectUnknownOptions("recover()", options, FOLLOW);
+    const { store, clock } = this.#host;
+    const candidates = [
+      ...(await store.list({ status: "running" })),
+      ...(await store.list({ status: "waiting", hasOpenTimer: true })),
+    ];
+    const adopt = async (journal: Journal) => {
+      const isDue = [...journal.state.openWaits].some(
+        ({ request }) => request.kind === "timer" && request.until <= clock.now(),
+      );
+      const { rest, agent, source } = rootOf(journal.state);
+      if (
+        !this.#registry.has(agent) ||
+        source?.config !== this.#source?.config ||
+        source?.model !== this.#source?.model
+      )
+        return [];
+      if (await this.#trees.isLive(journal)) return [];
+      if (rest && !isDue) return this.#trees.scheduleTimers(journal).then(() => []);
+      return [await this.resume(journal.tree, options)];
+    };
+    return (await Promise.all(candidates.map(({ id }) => this.#trees.use(id, adopt)))).flat();
+  }
+
+  /** The tools that an agent has now, and what kept any from being listed. */
+  async tools<Context>(
+    agent: Agent<Context> | string,
+    options: Pick<RunOptions<Context>, "context" | "principal"> = {},
+  ): Promise<{ tools: ToolInfo[]; warnings: string[] }> {
+    const { policy = {} } = this.#registry.get(agent);
+    const viewer = {
+      context: options.context === undefined ? undefined : acceptJson("The context", options.context),
+      principal: options.principal,
+    };
+    const { catalog, warnings } = await listTools(this.#host, await this.#registry.load(agent), viewer);
+    const tools = [...new Set(catalog.entries.values())].map(({ name, originalName, tool, definition }): ToolInfo => {
+      const effect = tool.kind === "leaf" ? tool.effect : "none";
+      const { action, exceptions } = previewRules(policy, { tool: name, originalName, effect });
+      const asks = action === "allow" && tool.needsApproval;
+      if (asks && asks !== true) exceptions.push("ask when the tool says so");
+      return { ...structuredClone(definition), effect, action: asks === true ? "ask" : action, exceptions };
+    });
+    return { tools: tools.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings };
+  }
+
+  /** Interrupts what is running here, for `recover` or `resume` to pick up, and closes the toolsets and the store. */
+  close(): Promise<void> {
+    return (this.#closing ??= (async () => {
+      await this.#trees.close();
+      await this.#registry.close();
+      await this.#host.store.close();
+    })());
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #start(
+    agent: Agent | string,
+    options: RunOptions<unknown>,
+    firstInput: (run: string) => Promise<NewEvent>,
+  ): Promise<Run> {
+    const id = this.#host.clock.id("run");
+    const definition = this.#registry.get(agent);
+    const started = await startEvent(this.#host, definition, id, options, this.#source);
+    const events = [started, await firstInput(id)];
+    return this.#trees.act(id, options, (journal) => journal.submit(() => events));
+  }
+
+  async #act(runId: string, options: FollowOptions, submit: (journal: Journal) => Promise<unknown>): Promise<Run> {
+    return this.#trees.act((await findRun(this.#host.store, runId)).tree, options, submit);
+  }
+
+  async #answer(waitId: string, answer: Answer, options: DecisionOptions): Promise<Run> {
+    const { id, tree } = await findInRun(this.#host.store, "wait", waitId);
+    return this.#trees.act(tree, options, (journal) => submitAnswer(this.#host, journal, id, answer, options.by));
+  }
+
+  async #plan(journal: Journal, to: string | undefined): Promise<Reversal[]> {
+    const { tree, state } = journal;
+    if (await this.#trees.isLive(journal))
+      throw new FairleadError("conflict", `The run ${tree} is still working. Cancel it first, or let it rest.`);
+    // An undo that was interrupted is finished as it was planned.
+    if (state.undo?.active) return structuredClone(state.undo.reversals);
+    await this.#registry.load(rootOf(state).agent);
+    return planUndo(this.#host, state, to === undefined ? undefined : pick("call", to, [...state.calls.values()]));
+  }
+}

@@ -1,0 +1,220 @@
+import type { Engine } from "../core/engine.ts";
+import { FairleadError, messageOf } from "../core/errors.ts";
+import type { Rest, RunEvent } from "../core/journal/events.ts";
+import { Journal } from "../core/journal/journal.ts";
+import { known, rootOf, type TreeState } from "../core/journal/state.ts";
+import { type Run, viewRun } from "../core/journal/view.ts";
+import { drive, SHUTDOWN } from "../core/run/drive.ts";
+import type { Host, LoadedAgent } from "../core/run/scope.ts";
+
+/** How a caller watches, and interrupts, a run that it has set going. */
+export interface FollowOptions {
+  /** Gets each event once it is stored, and streamed text as it arrives. */
+  onEvent?: (event: RunEvent) => void;
+  /** Aborts the work in flight in this process, and leaves the run `stopped` and resumable. */
+  signal?: AbortSignal;
+}
+
+interface OpenTree {
+  journal: Journal;
+  users: number;
+  interrupt: AbortController;
+  /** Why this process could not advance the tree when it last tried. */
+  obstacle?: string;
+  followers: Set<() => void>;
+}
+
+/** So many folds are kept after their last use, so that a run with many waits is not read again for each. */
+const IDLE_TREES = 8;
+/** How often a caller checks that a run which another process owns still has that owner. */
+const OWNER_CHECK_MS = 500;
+const ORPHANED: Rest = {
+  status: "stopped",
+  cause: "interrupted",
+  reason: "The run has work to do, but no process is working on it.",
+};
+
+/** The journals that this process has open: one fold for each tree, shared by whoever drives, answers or watches it. */
+export class Trees {
+  readonly #host: Host;
+  readonly #engine: Engine;
+  readonly #open = new Map<string, OpenTree>();
+  readonly #idle = new Set<string>();
+  readonly #uses = new Set<Promise<unknown>>();
+  #closed = false;
+
+  constructor(host: Host, engine: Engine) {
+    this.#host = host;
+    this.#engine = engine;
+    engine.start((tree) => this.use(tree, (journal) => this.#advance(journal)).catch(() => {}));
+  }
+
+  /** Lends a tree's journal, caught up with the store. */
+  use<T>(tree: string, work: (journal: Journal) => Promise<T>): Promise<T> {
+    if (this.#closed) return Promise.reject(new FairleadError("usage", "The runtime is closed."));
+    let open = this.#open.get(tree);
+    if (!open || open.journal.broken) {
+      const journal = new Journal(tree, this.#host.store, this.#host.clock);
+      this.#open.set(tree, (open = { journal, users: 0, interrupt: new AbortController(), followers: new Set() }));
+    }
+    const lent = open;
+    lent.users++;
+    this.#idle.delete(tree);
+    const use = lent.journal
+      .catchUp()
+      .then(() => work(lent.journal))
+      .finally(() => {
+        this.#uses.delete(use);
+        if (--lent.users === 0 && this.#open.get(tree) === lent) this.#retire(tree);
+      });
+    this.#uses.add(use);
+    return use;
+  }
+
+  /** Appends an input by `submit`, then has the tree advanced, here or by its owner, until it rests. */
+  act(tree: string, { onEvent, signal }: FollowOptions, submit: (journal: Journal) => Promise<unknown>): Promise<Run> {
+    return this.use(tree, async (journal) => {
+      let thrown: { error: unknown } | undefined;
+      const deliver = (event: RunEvent) => {
+        try {
+          if (!thrown) onEvent?.(structuredClone(event));
+        } catch (error) {
+          thrown = { error };
+        }
+      };
+      const unsubscribe = onEvent && journal.subscribe(deliver);
+      try {
+        await submit(journal);
+        const run = await this.#untilRested(journal, signal);
+        if (thrown) throw thrown.error;
+        return run;
+      } finally {
+        unsubscribe?.();
+      }
+    });
+  }
+
+  /** A run as it stands. One that should be running, and has no owner, shows as stopped. */
+  async view(journal: Journal, id = journal.tree, unattended = ORPHANED): Promise<Run> {
+    const isLive = await this.isLive(journal);
+    const { rest = isLive ? undefined : unattended } = rootOf(journal.state);
+    return viewRun(journal.state, known(journal.state.runs, id), rest);
+  }
+
+  /** Whether some process is working on the tree, or this one is about to. */
+  async isLive(journal: Journal): Promise<boolean> {
+    if (rootOf(journal.state).rest) return false;
+    const open = this.#open.get(journal.tree);
+    if (
+      journal.isOwner ||
+      (open?.followers.size && !open.obstacle) ||
+      (await this.#host.store.hasLiveOwner(journal.tree))
+    )
+      return true;
+    // The owner may have rested the run just before we asked.
+    await journal.catchUp();
+    return false;
+  }
+
+  /** Has the engine advance the tree when each of its timers is due. */
+  async scheduleTimers({ tree, state }: Journal, after = -Infinity): Promise<void> {
+    for (const until of timersOf(state)) if (until > after) await this.#engine.wake(tree, until);
+  }
+
+  get closed(): boolean {
+    return this.#closed;
+  }
+
+  /** Interrupts what is running here, leaving it for `recover`. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const { interrupt } of this.#open.values()) interrupt.abort(SHUTDOWN);
+    await this.#engine.close();
+    for (const { followers } of this.#open.values()) for (const look of followers) look();
+    await Promise.allSettled(this.#uses);
+  }
+
+  async #untilRested(journal: Journal, signal: AbortSignal | undefined): Promise<Run> {
+    const { store, clock } = this.#host;
+    const root = rootOf(journal.state);
+    const open = this.#open.get(journal.tree);
+    if (open?.journal !== journal) throw journal.broken?.error;
+
+    let wakeUp = () => {};
+    const look = () => wakeUp();
+    const interrupt = () => open.interrupt.abort();
+    const stops = [
+      journal.watch(() => (root.rest || journal.broken) && look()),
+      store.watch(journal.tree, () => journal.isOwner || void journal.catchUp().catch(() => {})),
+      () => open.followers.delete(look),
+      () => signal?.removeEventListener("abort", interrupt),
+    ];
+    open.followers.add(look);
+    open.obstacle = undefined;
+    signal?.addEventListener("abort", interrupt);
+    if (signal?.aborted) interrupt();
+    try {
+      for (let round = 0; !root.rest; round++) {
+        if (!journal.isOwner && (journal.broken || open.obstacle || this.#closed || (signal?.aborted && round > 0)))
+          break;
+        const { promise, resolve } = Promise.withResolvers<void>();
+        wakeUp = resolve;
+        const cancelCheck = clock.after(OWNER_CHECK_MS, resolve);
+        if (!journal.isOwner) await this.#engine.wake(journal.tree);
+        await promise;
+        cancelCheck();
+      }
+    } finally {
+      for (const stop of stops) stop();
+      if (!journal.isOwner && !this.#closed) open.interrupt = new AbortController();
+    }
+    if (journal.broken) throw journal.broken.error;
+    if (!open.obstacle) return this.view(journal);
+    const reason = `${open.obstacle} Everything is recorded, and the run will go on when a process that has the agent resumes it.`;
+    return this.view(journal, journal.tree, { status: "stopped", cause: "unavailable", reason });
+  }
+
+  async #advance(journal: Journal): Promise<void> {
+    const { state, tree } = journal;
+    const open = known(this.#open, tree);
+    const startedAt = this.#host.clock.now();
+    const hasWork = () => {
+      const { rest } = rootOf(state);
+      return !rest || (rest.status === "waiting" && timersOf(state).some((until) => until <= startedAt));
+    };
+    if (!hasWork()) return;
+
+    let agent: LoadedAgent | undefined;
+    try {
+      agent = await this.#host.loadAgent(rootOf(state).agent);
+    } catch (error) {
+      if (!state.cancel) {
+        if (await this.#host.store.hasLiveOwner(tree)) return;
+        open.obstacle = messageOf(error);
+        for (const look of open.followers) look();
+        return;
+      }
+    }
+    if (!(await journal.claim())) return;
+    try {
+      await (hasWork() ? drive(journal, this.#host, agent, open.interrupt.signal) : journal.abandon());
+      await this.scheduleTimers(journal, startedAt);
+    } finally {
+      if (open.interrupt.signal.aborted && !this.#closed) open.interrupt = new AbortController();
+      for (const look of open.followers) look();
+    }
+  }
+
+  #retire(tree: string): void {
+    this.#idle.add(tree);
+    for (const oldest of this.#idle) {
+      if (this.#idle.size <= IDLE_TREES) return;
+      this.#idle.delete(oldest);
+      this.#open.delete(oldest);
+    }
+  }
+}
+
+function timersOf({ openWaits }: TreeState): number[] {
+  return [...openWaits].flatMap(({ request }) => (request.kind === "timer" ? request.until : []));
+}

@@ -1,0 +1,111 @@
+import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
+import { FairleadError } from "../../core/errors.ts";
+import { isRecord } from "../../core/json.ts";
+
+/** "FAIR" in ASCII. */
+const APPLICATION_ID = 0x46414952;
+const BUSY_TIMEOUT_MS = 10_000;
+
+/** The format's version is the number of these that have been applied. Add to the end, and never edit one. */
+export const MIGRATIONS: readonly string[] = [
+  `CREATE TABLE trees (
+     key INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     agent TEXT NOT NULL,
+     status TEXT NOT NULL,
+     createdAt INTEGER NOT NULL,
+     updatedAt INTEGER NOT NULL,
+     cursor INTEGER NOT NULL,
+     head TEXT NOT NULL,
+     epoch INTEGER NOT NULL DEFAULT 0,
+     owner TEXT
+   ) STRICT;
+   CREATE INDEX trees_by_status ON trees (status);
+   CREATE TABLE events (
+     tree INTEGER NOT NULL,
+     cursor INTEGER NOT NULL,
+     body TEXT NOT NULL,
+     hash TEXT NOT NULL,
+     PRIMARY KEY (tree, cursor)
+   ) STRICT;
+   CREATE TABLE blobs (hash TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+   CREATE TABLE blob_uses (tree INTEGER NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (tree, hash)) STRICT, WITHOUT ROWID;
+   CREATE INDEX blob_uses_by_hash ON blob_uses (hash);
+   CREATE TABLE ids (id TEXT PRIMARY KEY, tree INTEGER NOT NULL, open TEXT) STRICT, WITHOUT ROWID;
+   CREATE INDEX open_ids ON ids (open, tree) WHERE open IS NOT NULL;
+   CREATE TABLE totals (
+     account TEXT NOT NULL,
+     unit TEXT NOT NULL,
+     amount REAL NOT NULL,
+     PRIMARY KEY (account, unit)
+   ) STRICT, WITHOUT ROWID;`,
+];
+
+/** Opens or creates the file, and brings it to the current format. Safe when several processes start at once. */
+export async function openDatabase(path: string, migrations = MIGRATIONS): Promise<DatabaseSync> {
+  if (path !== ":memory:") createPrivately(path);
+  const database = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
+  try {
+    const isCurrent = versionOf(database, migrations) === migrations.length;
+    await useWriteAheadLog(database);
+    database.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST");
+    if (!isCurrent) migrate(database, migrations);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function isBusy(error: unknown): boolean {
+  return isRecord(error) && typeof error.errcode === "number" && error.errcode % 256 === 5;
+}
+
+/** A journal holds whatever its runs read, so only its owner may read it, and git must not. */
+function createPrivately(path: string): void {
+  const folder = dirname(path);
+  const created = mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (created && basename(folder) === ".fairlead") writeFileSync(join(folder, ".gitignore"), "*\n");
+  // Closing any descriptor of a file drops this process's locks on it, so an existing one is never opened here.
+  if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
+}
+
+/** Changing the journal mode does not honour the busy timeout. */
+async function useWriteAheadLog(database: DatabaseSync): Promise<void> {
+  for (let waitedMs = 0; ; waitedMs += 20) {
+    try {
+      return database.exec("PRAGMA journal_mode = WAL");
+    } catch (error) {
+      if (!isBusy(error) || waitedMs >= BUSY_TIMEOUT_MS) throw error;
+      await sleep(20);
+    }
+  }
+}
+
+function versionOf(database: DatabaseSync, migrations: readonly string[]): number {
+  const row = database
+    .prepare(
+      "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) AS objects FROM pragma_application_id, pragma_user_version",
+    )
+    .get();
+  if (row?.application_id !== APPLICATION_ID && row?.objects !== 0) {
+    throw new Error("it is a database of some other program; give Fairlead a file of its own");
+  }
+  const version = Number(row.user_version);
+  if (version > migrations.length) {
+    throw new FairleadError(
+      "store",
+      `The store has format ${version}, and this Fairlead knows formats up to ${migrations.length}. Upgrade Fairlead.`,
+    );
+  }
+  return version;
+}
+
+function migrate(database: DatabaseSync, migrations: readonly string[]): void {
+  database.exec("BEGIN IMMEDIATE");
+  for (const migration of migrations.slice(versionOf(database, migrations))) database.exec(migration);
+  database.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}; COMMIT`);
+}

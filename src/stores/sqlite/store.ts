@@ -1,0 +1,317 @@
+import { realpathSync } from "node:fs";
+import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
+import { FairleadError, messageOf } from "../../core/errors.ts";
+import type { Charge, JournalEvent, StampedEvent } from "../../core/journal/events.ts";
+import { TOLERANCE } from "../../core/limits.ts";
+import type { Append, AppendResult, ChainReport, Reference, Store, TreeQuery, TreeSummary } from "../../core/store.ts";
+import { decode, encode, link, verifyChain } from "../codec.ts";
+import { indexEntry, statusAfter } from "../indexing.ts";
+import { openDatabase } from "./database.ts";
+import { GroupCommit } from "./group-commit.ts";
+import { Owners } from "./owners.ts";
+
+interface TreeRow extends Pick<TreeSummary, "id" | "status"> {
+  key: number;
+  cursor: number;
+  head: string;
+  epoch: number;
+  owner: string | null;
+}
+
+interface EventRow {
+  cursor: number;
+  body: string;
+  hash: string;
+}
+
+const POLL_MS = 100;
+
+/** A store in one SQLite file on a local disk, which any number of processes may share, or in `":memory:"`. */
+export async function openSqliteStore(path: string): Promise<Store> {
+  try {
+    return new SqliteStore(path, await openDatabase(path));
+  } catch (error) {
+    throw storeError("opened", path, error);
+  }
+}
+
+function storeError(verb: string, path: string, cause: unknown): FairleadError {
+  if (cause instanceof FairleadError) return cause;
+  return new FairleadError("store", `The journal ${path} could not be ${verb}: ${messageOf(cause)}.`, { cause });
+}
+
+class SqliteStore implements Store {
+  readonly #path: string;
+  readonly #database: DatabaseSync;
+  readonly #commits: GroupCommit;
+  readonly #owners: Owners;
+  readonly #statements = new Map<string, StatementSync>();
+  /** The trees that this store owns. A row that names us for any other is left from a release that failed. */
+  readonly #held = new Set<string>();
+  readonly #watchers = new Set<{ tree: string; onChange(): void }>();
+  #poll: NodeJS.Timeout | undefined;
+  #dataVersion: number | undefined;
+
+  constructor(path: string, database: DatabaseSync) {
+    this.#path = path;
+    this.#database = database;
+    this.#commits = new GroupCommit(database);
+    this.#owners = new Owners(path === ":memory:" ? undefined : `${realpathSync(path)}-owners`);
+  }
+
+  async append(tree: string, append: Append): Promise<AppendResult> {
+    const result = await this.#write(() => this.#append(tree, append));
+    if (result === "stored" && append.release) this.#held.delete(tree);
+    if (result === "stored" && append.epoch === undefined) {
+      for (const watcher of this.#watchers) if (watcher.tree === tree) watcher.onChange();
+    }
+    return result;
+  }
+
+  #append(id: string, { events, after, epoch, release }: Append): AppendResult {
+    const existing = this.#tree(id);
+    if (!existing && after > 0) throw new FairleadError("not_found", `The run ${id} is no longer in the store.`);
+    if (epoch !== undefined && (existing?.epoch !== epoch || existing.owner === null)) return "fenced";
+    if ((existing?.cursor ?? 0) !== after) return "behind";
+    if (!this.#charge(events.flatMap(({ charges = [] }) => charges))) return "over-cap";
+
+    const tree = existing ?? this.#create(id, events[0]);
+    let { cursor, head, status } = tree;
+    for (const event of events) {
+      const { body, blobs } = encode(event);
+      head = link(head, body);
+      status = statusAfter(id, status, event);
+      this.#run("INSERT INTO events VALUES (?, ?, ?, ?)", tree.key, ++cursor, body, head);
+      for (const [hash, text] of blobs) {
+        this.#run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
+        this.#run("INSERT OR IGNORE INTO blob_uses VALUES (?, ?)", tree.key, hash);
+      }
+      const entry = indexEntry(event);
+      if (entry) this.#run("INSERT OR REPLACE INTO ids VALUES (?, ?, ?)", entry.id, tree.key, entry.open);
+    }
+    const [updatedAt, owner] = [Math.floor(events.at(-1)?.at ?? 0), release ? null : tree.owner];
+    this.#run(
+      "UPDATE trees SET cursor = ?, head = ?, updatedAt = ?, owner = ? WHERE key = ?",
+      cursor,
+      head,
+      updatedAt,
+      owner,
+      tree.key,
+    );
+    if (status !== tree.status) this.#run("UPDATE trees SET status = ? WHERE key = ?", status, tree.key);
+    return "stored";
+  }
+
+  #create(id: string, first: StampedEvent | undefined): TreeRow {
+    if (first?.type !== "run.started") throw new Error("a journal must begin with run.started");
+    const { lastInsertRowid } = this.#run(
+      "INSERT INTO trees (id, agent, status, createdAt, updatedAt, cursor, head) VALUES (?, ?, 'running', ?, 0, 0, '')",
+      id,
+      first.agent,
+      Math.floor(first.at),
+    );
+    return { key: Number(lastInsertRowid), id, status: "running", cursor: 0, head: id, epoch: 0, owner: null };
+  }
+
+  /** Applies all the charges, or none if one would pass its cap. */
+  #charge(charges: Charge[]): boolean {
+    const fits = ({ account, unit, cap }: Charge) => {
+      const same = charges.filter((other) => other.account === account && other.unit === unit);
+      return (
+        cap === undefined ||
+        same.reduce((sum, { amount }) => sum + amount, this.#total(account, unit)) <= cap + TOLERANCE
+      );
+    };
+    if (!charges.every(fits)) return false;
+    for (const { account, unit, amount } of charges) {
+      this.#run(
+        "INSERT INTO totals VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET amount = amount + excluded.amount",
+        account,
+        unit,
+        amount,
+      );
+    }
+    return true;
+  }
+
+  read(tree: string, after = 0): Promise<JournalEvent[]> {
+    return this.#read(() => this.#events(tree, after).map(({ cursor, body }) => decode(cursor, body, this.#blob)));
+  }
+
+  watch(tree: string, onChange: () => void): () => void {
+    const watcher = { tree, onChange };
+    this.#watchers.add(watcher);
+    this.#poll ??= setInterval(() => this.#lookForChanges(), POLL_MS).unref();
+    return () => this.#watchers.delete(watcher);
+  }
+
+  #lookForChanges(): void {
+    if (this.#watchers.size === 0) {
+      clearInterval(this.#poll);
+      this.#poll = this.#dataVersion = undefined;
+      return;
+    }
+    const seen = this.#dataVersion;
+    try {
+      this.#dataVersion = this.#all<{ data_version: number }>("PRAGMA data_version")[0]?.data_version;
+    } catch {
+      // The watchers' own reads will report what is wrong.
+      this.#dataVersion = NaN;
+    }
+    if (this.#dataVersion !== seen) for (const watcher of this.#watchers) watcher.onChange();
+  }
+
+  async claim(id: string): Promise<number | undefined> {
+    let isOurs = false;
+    const claim = () => {
+      const tree = this.#tree(id);
+      if (!tree || this.#isOwned(tree)) return undefined;
+      this.#owners.announce();
+      this.#run("UPDATE trees SET epoch = epoch + 1, owner = ? WHERE key = ?", this.#owners.self, tree.key);
+      this.#held.add(id);
+      isOurs = true;
+      return tree.epoch + 1;
+    };
+    return this.#write(claim).catch((error: unknown) => {
+      if (isOurs) this.#held.delete(id);
+      throw error;
+    });
+  }
+
+  async release(tree: string, epoch: number): Promise<void> {
+    if ((await this.#read(() => this.#tree(tree)?.epoch).catch(() => epoch)) === epoch) this.#held.delete(tree);
+    await this.#write(() => this.#run("UPDATE trees SET owner = NULL WHERE id = ? AND epoch = ?", tree, epoch));
+  }
+
+  hasLiveOwner(tree: string): Promise<boolean> {
+    return this.#read(() => this.#isOwned(this.#tree(tree)));
+  }
+
+  #isOwned(tree: TreeRow | undefined): boolean {
+    if (!tree?.owner) return false;
+    return tree.owner === this.#owners.self ? this.#held.has(tree.id) : this.#owners.isAlive(tree.owner);
+  }
+
+  list({ status, hasOpenWait, hasOpenTimer, updatedBefore, before, limit = -1 }: TreeQuery = {}): Promise<
+    TreeSummary[]
+  > {
+    const filters = Object.entries({
+      "status = ?": status,
+      "key IN (SELECT tree FROM ids WHERE open IN ('timer', ?))": hasOpenWait ? "wait" : undefined,
+      "key IN (SELECT tree FROM ids WHERE open = ?)": hasOpenTimer ? "timer" : undefined,
+      "updatedAt < ?": updatedBefore,
+      "key < (SELECT key FROM trees WHERE id = ?)": before,
+    }).flatMap(([clause, value]) => (value === undefined ? [] : [{ clause, value }]));
+    const where = ["TRUE", ...filters.map(({ clause }) => clause)].join(" AND ");
+    const sql = `SELECT id, agent, status, createdAt, updatedAt FROM trees WHERE ${where} ORDER BY key DESC LIMIT ?`;
+    return this.#read(() =>
+      this.#all<TreeSummary>(sql, ...filters.map(({ value }) => value), limit).map((row) => ({ ...row })),
+    );
+  }
+
+  find(prefix: string): Promise<Reference[]> {
+    const sql = `SELECT ids.id, trees.id AS tree FROM ids JOIN trees ON key = ids.tree
+                 WHERE ids.id >= ? AND ids.id < ? ORDER BY ids.id LIMIT 10`;
+    return this.#read(() => this.#all<Reference>(sql, prefix, `${prefix}\u{10FFFF}`).map((row) => ({ ...row })));
+  }
+
+  total({ account, unit }: Pick<Charge, "account" | "unit">): Promise<number> {
+    return this.#read(() => this.#total(account, unit));
+  }
+
+  hashes(tree: string): Promise<string[]> {
+    return this.#read(() => this.#events(tree, 0).map(({ hash }) => hash));
+  }
+
+  verify(id: string): Promise<ChainReport> {
+    return this.#read(() => {
+      // One snapshot, so that an append by another process is not taken for damage.
+      this.#database.exec("BEGIN");
+      try {
+        return verifyChain(this.#tree(id) ?? { id, cursor: 1, head: "" }, this.#events(id, 0), this.#blob);
+      } finally {
+        this.#database.exec("COMMIT");
+      }
+    });
+  }
+
+  remove(id: string, cursor: number): Promise<boolean> {
+    return this.#write(() => {
+      const tree = this.#tree(id);
+      if (!tree || tree.cursor !== cursor || this.#isOwned(tree)) return false;
+      for (const row of this.#events(id, 0)) {
+        const entry = indexEntry(decode(row.cursor, row.body, this.#blob));
+        if (entry) this.#run("DELETE FROM ids WHERE id = ?", entry.id);
+      }
+      for (const { hash } of this.#all<{ hash: string }>(
+        "DELETE FROM blob_uses WHERE tree = ? RETURNING hash",
+        tree.key,
+      )) {
+        this.#run(
+          "DELETE FROM blobs WHERE hash = ? AND NOT EXISTS (SELECT 1 FROM blob_uses WHERE hash = blobs.hash)",
+          hash,
+        );
+      }
+      this.#run("DELETE FROM events WHERE tree = ?", tree.key);
+      this.#run("DELETE FROM trees WHERE key = ?", tree.key);
+      return true;
+    });
+  }
+
+  async close(): Promise<void> {
+    if (!this.#database.isOpen) return;
+    this.#commits.flush();
+    clearInterval(this.#poll);
+    this.#database.close();
+    this.#owners.close();
+  }
+
+  #tree(id: string): TreeRow | undefined {
+    return this.#all<TreeRow>("SELECT key, id, status, cursor, head, epoch, owner FROM trees WHERE id = ?", id)[0];
+  }
+
+  #events(tree: string, after: number): EventRow[] {
+    const sql =
+      "SELECT cursor, body, hash FROM events WHERE tree = (SELECT key FROM trees WHERE id = ?) AND cursor > ? ORDER BY cursor";
+    return this.#all(sql, tree, after);
+  }
+
+  #total(account: string, unit: string): number {
+    return (
+      this.#all<{ amount: number }>("SELECT amount FROM totals WHERE account = ? AND unit = ?", account, unit)[0]
+        ?.amount ?? 0
+    );
+  }
+
+  readonly #blob = (hash: string) =>
+    this.#all<{ body: string }>("SELECT body FROM blobs WHERE hash = ?", hash)[0]?.body;
+
+  #statement(sql: string): StatementSync {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.#database.prepare(sql)));
+    return statement;
+  }
+
+  #run(sql: string, ...values: SQLInputValue[]): ReturnType<StatementSync["run"]> {
+    return this.#statement(sql).run(...values);
+  }
+
+  #all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the tables are STRICT, and each query names its columns
+    return this.#statement(sql).all(...values) as Row[];
+  }
+
+  async #read<T>(query: () => T): Promise<T> {
+    try {
+      return query();
+    } catch (error) {
+      throw storeError("read", this.#path, error);
+    }
+  }
+
+  #write<T>(change: () => T): Promise<T> {
+    return this.#commits.write(change).catch((error: unknown) => {
+      throw storeError("written", this.#path, error);
+    });
+  }
+}
