@@ -15,7 +15,7 @@ export interface ModelConfig {
   contextWindow?: number;
   maxOutputTokens?: number;
   usdPerMTok?: Rates;
-  /** More fields for the request body, such as `temperature` or `thinking`. They are journaled. */
+  /** More fields for the request body, such as `temperature`; `null` leaves a field out. They are journaled. */
   options?: JsonObject;
 }
 
@@ -44,8 +44,9 @@ const RESERVED_OPTIONS = new Map([
   ["tools", "Set the agent's `tools`."],
   ["stream", "Replies are always streamed."],
   ["n", "A run reads one reply."],
-  ["max_tokens", "Set `maxOutputTokens` beside `options`, so that budgets can count on it."],
-  ["max_completion_tokens", "Set `maxOutputTokens` beside `options`, so that budgets can count on it."],
+  ...["max_tokens", "max_completion_tokens", "n_predict"].map(
+    (name) => [name, "Set `maxOutputTokens` beside `options`, so that budgets can count on it."] as const,
+  ),
 ]);
 
 /** Throws for the first mistake, naming its key and the likely fix. Never quotes a value that may be a credential. */

@@ -106,3 +106,10 @@ function findKey(provider: string, entry: ProviderConfig, env: Env): Pick<Endpoi
 function own<T>(record: Record<string, T>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
+
+/** Whether the endpoint is this built-in provider: at its usual host, or under its name behind some gateway. */
+export function isServedBy({ provider, api, baseUrl }: Endpoint, name: string): boolean {
+  const builtIn = builtInProvider(name);
+  if (!builtIn) return false;
+  return new URL(baseUrl).host === new URL(builtIn.baseUrl).host || (provider === name && api === builtIn.api);
+}

@@ -13,7 +13,7 @@ export async function loadModel(id: string, providers: Providers, env: Env): Pro
   checkProviders(providers);
   const endpoint = resolveEndpoint(id, providers, env);
   const { createModel } = await import("./http-model.ts");
-  return createModel(endpoint);
+  return createModel(endpoint, env);
 }
 
 /** The body that was sent for this request, from a model's journaled settings alone. `undefined` for foreign settings. */

@@ -1,0 +1,36 @@
+import { BUILT_IN_PROVIDERS } from "../built-in.ts";
+import type { Protocol } from "../protocol.ts";
+import { clientOptions, withoutVariable } from "../sdk.ts";
+import { messagesAssembler } from "./reply.ts";
+import { messagesEncoder } from "./request.ts";
+
+/** The API requires a limit. */
+const DEFAULT_MAX_OUTPUT = 16_384;
+
+/** Anthropic Messages. */
+export const anthropic: Protocol = {
+  settings: ({ baseUrl, config }) => ({
+    maxOutputTokens: config.maxOutputTokens ?? DEFAULT_MAX_OUTPUT,
+    limitField: "max_tokens",
+    options: {
+      // Other servers of this API may refuse the field.
+      ...(baseUrl === BUILT_IN_PROVIDERS.anthropic.baseUrl && { cache_control: { type: "ephemeral" } }),
+      ...config.options,
+    },
+  }),
+  encoder: messagesEncoder,
+  assembler: messagesAssembler,
+  async connect(endpoint, fetch) {
+    const { Anthropic } = await import("@anthropic-ai/sdk");
+    const options = { ...clientOptions(endpoint, fetch), webhookKey: null, streamIdleTimeout: null };
+    const client = withoutVariable(
+      "ANTHROPIC_CUSTOM_HEADERS",
+      () => new Anthropic({ ...options, openTelemetry: false }),
+    );
+    const configured = endpoint.headers["anthropic-beta"] ?? [];
+    return ({ body, betas }, signal) => {
+      const headers = betas && { "anthropic-beta": [configured, betas].flat().join(",") };
+      return client.post("/v1/messages", { body, headers, signal, stream: true }).asResponse();
+    };
+  },
+};

@@ -1,0 +1,84 @@
+import { causes, messageOf } from "../core/errors.ts";
+import { classify } from "../core/failure.ts";
+import { isJsonObject, isRecord, type Json } from "../core/json.ts";
+import { ModelError } from "../core/model.ts";
+import { shorten } from "../core/text.ts";
+import { type Endpoint, isLoopback } from "./endpoint.ts";
+import { countOf, objectOf, textOf } from "./fields.ts";
+import { NotSentError } from "./transport.ts";
+
+/** These come with status 429 as a rate limit does, but waiting a little does not help. */
+const OUT_OF_QUOTA = /insufficient_quota|billing_error|billing_hard_limit|spend_limit_reached|credit balance|PerDay/;
+const TOO_LONG = /context[ _](length|window|size)|prompt is too long|too many tokens/i;
+const PERMANENT_TYPES = /^(invalid_request|authentication|permission|not_found)_error$/;
+const UNTRUSTED_CERTIFICATE = /CERT|UNABLE_TO_VERIFY/;
+const QUOTA_FIX = "The account is out of credit or quota: add to it, or use another model.";
+
+/** For what an SDK threw before any of the reply came. */
+export function requestFailure(error: unknown, endpoint: Endpoint): ModelError {
+  if (!isRecord(error) || typeof error.status !== "number") return connectionFailure(error, endpoint);
+  const { status } = error;
+  const { kind, message, retryAfterMs } = classify(error, Date.now());
+  const isOutOfQuota = status === 402 || OUT_OF_QUOTA.test(message + JSON.stringify(error.error));
+  const location = error.headers instanceof Headers ? error.headers.get("location") : null;
+  const fix = isOutOfQuota ? QUOTA_FIX : fixFor(status, message, location, endpoint);
+  return new ModelError(`${endpoint.baseUrl} answered ${sentence(message)} ${fix}`.trimEnd(), {
+    transient: kind === "transient" && !isOutOfQuota && !TOO_LONG.test(status === 429 ? "" : message),
+    retryAfterMs,
+    unbilled: true,
+  });
+}
+
+function fixFor(status: number, message: string, location: string | null, endpoint: Endpoint): string {
+  const { provider, model, apiKey, keySource } = endpoint;
+  const baseUrlKey = `\`providers.${provider}.baseUrl\``;
+  if (status < 400) return `Redirects are not followed: point ${baseUrlKey} at ${location ?? "the API itself"}.`;
+  if (status === 401) return apiKey === undefined ? `Set ${keySource}.` : `Check the key in ${keySource}.`;
+  if (status === 403) return `Check that the key in ${keySource} may use \`${model}\`.`;
+  if (status === 404) return `Check the model's name, \`${model}\`, and ${baseUrlKey}.`;
+  if (status === 413 || (status !== 429 && TOO_LONG.test(message))) {
+    return "The conversation is too long for this model: start a new run, or use a larger context window.";
+  }
+  return "";
+}
+
+function connectionFailure(error: unknown, { baseUrl }: Endpoint): ModelError {
+  const chain = causes(error);
+  const root = chain.at(-1);
+  const reason = sentence(messageOf(root));
+  if (!chain.some((cause) => cause instanceof NotSentError)) {
+    return new ModelError(`${baseUrl} gave no answer: ${reason}`, { transient: true });
+  }
+  const isUntrusted = isRecord(root) && UNTRUSTED_CERTIFICATE.test(String(root.code));
+  const check = isLoopback(baseUrl) ? "Is the server running there?" : "Check the URL, the network and any proxy.";
+  const fix = isUntrusted ? "To trust a private authority, set NODE_EXTRA_CA_CERTS." : check;
+  return new ModelError(`Cannot reach ${baseUrl}: ${reason} ${fix}`, { transient: !isUntrusted, unbilled: true });
+}
+
+/** For an error that came inside a response with status 200. */
+export function reportedFailure(error: Json, { baseUrl }: Endpoint): ModelError {
+  const { message, type, code } = objectOf(error);
+  const text = JSON.stringify(error);
+  const said = textOf(isJsonObject(error) ? message : error) || text;
+  const status = countOf(code);
+  const isRefused = status >= 400 && status < 500 && classify({ status }, 0).kind !== "transient";
+  const isOutOfQuota = OUT_OF_QUOTA.test(text);
+  return new ModelError(
+    `${baseUrl} reported an error during the reply: ${sentence(said)}${isOutOfQuota ? ` ${QUOTA_FIX}` : ""}`,
+    { transient: !isOutOfQuota && !isRefused && !PERMANENT_TYPES.test(textOf(type)) },
+  );
+}
+
+export function brokenStream(reason: string, { baseUrl }: Endpoint): ModelError {
+  return new ModelError(`The reply from ${baseUrl} broke off: ${sentence(reason)}`, { transient: true });
+}
+
+export function notAStream(opening: string, { baseUrl, provider }: Endpoint): ModelError {
+  const fix = `Check \`providers.${provider}.baseUrl\` and \`providers.${provider}.api\`.`;
+  return new ModelError(`${baseUrl} did not answer with a stream of events, but with: ${sentence(opening)} ${fix}`);
+}
+
+/** One short line, since a gateway's error may be a whole web page. */
+function sentence(text: string): string {
+  return shorten(text.replace(/\s+/g, " ").trim(), 600).replace(/(?<![.!?…])$/, ".");
+}

@@ -1,0 +1,29 @@
+import { type Endpoint, isServedBy } from "../endpoint.ts";
+import type { Protocol } from "../protocol.ts";
+import { clientOptions, withoutVariable } from "../sdk.ts";
+import { chatAssembler } from "./reply.ts";
+import { chatEncoder } from "./request.ts";
+
+/** OpenAI Chat Completions, which most other servers also speak. */
+export const openAiChat: Protocol = {
+  settings: (endpoint) => ({
+    ...(endpoint.config.maxOutputTokens !== undefined && { maxOutputTokens: endpoint.config.maxOutputTokens }),
+    // OpenAI's reasoning models refuse the older name, and many other servers ignore the newer one.
+    limitField: isOpenAi(endpoint) ? "max_completion_tokens" : "max_tokens",
+    options: { stream_options: { include_usage: true }, ...endpoint.config.options },
+  }),
+  encoder: chatEncoder,
+  assembler: (origin, endpoint) =>
+    chatAssembler(origin, { statesCost: isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok }),
+  async connect(endpoint, fetch) {
+    const { OpenAI } = await import("openai");
+    const ambient = { adminAPIKey: null, organization: null, project: null, webhookSecret: null };
+    const options = { ...clientOptions(endpoint, fetch), ...ambient };
+    const client = withoutVariable("OPENAI_CUSTOM_HEADERS", () => new OpenAI(options));
+    return ({ body }, signal) => client.post("/chat/completions", { body, signal, stream: true }).asResponse();
+  },
+};
+
+function isOpenAi(endpoint: Endpoint): boolean {
+  return isServedBy(endpoint, "openai") || /\.(api\.openai|openai\.azure)\.com$/.test(new URL(endpoint.baseUrl).host);
+}
