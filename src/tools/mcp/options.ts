@@ -1,7 +1,10 @@
+import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import { shorten } from "../../core/text.ts";
+
 interface CommonOptions {
   /** Believe the server's annotations: `readOnlyHint` makes a read, `idempotentHint` a safe repeat. Otherwise every tool is a write. */
   trusted?: boolean;
-  /** How long the server may take to start and list its tools. 30,000 by default. */
+  /** How long the server may take to start and list its tools. 20,000 by default. */
   connectTimeoutMs?: number;
   /** How long one call may take. 60,000 by default. */
   timeoutMs?: number;
@@ -22,3 +25,49 @@ export interface HttpServerOptions extends CommonOptions {
 }
 
 export type McpServerOptions = StdioServerOptions | HttpServerOptions;
+
+export const DEFAULT_CONNECT_TIMEOUT_MS = 20_000;
+/** The longest delay that a timer can hold. */
+export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+const COMMON_KEYS = ["trusted", "connectTimeoutMs", "timeoutMs"];
+
+/** Throws a usage error, which shows no value that could be a credential. */
+export function checkServerOptions(name: string, options: McpServerOptions): void {
+  const where = `The MCP server \`${name}\``;
+  const refuse = (problem: string) => new FairleadError("usage", `${where} ${problem}.`);
+  if (typeof name !== "string" || name.trim() === "") throw new FairleadError("usage", "An MCP server needs a name.");
+  const keys = Object.hasOwn(options ?? {}, "url") ? ["url", "headers"] : ["command", "args", "env", "cwd"];
+  rejectUnknownOptions(where, options, [...keys, ...COMMON_KEYS]);
+  if (options.trusted !== undefined && typeof options.trusted !== "boolean") {
+    throw refuse("needs `trusted` to be true or false");
+  }
+  for (const key of ["connectTimeoutMs", "timeoutMs"] as const) {
+    const ms = options[key];
+    if (ms !== undefined && !(typeof ms === "number" && ms > 0 && ms <= MAX_TIMEOUT_MS)) {
+      throw refuse(`needs \`${key}\` to be a number above 0, and at most ${MAX_TIMEOUT_MS}`);
+    }
+  }
+  if (!("url" in options)) {
+    if (typeof options.command !== "string" || options.command.trim() === "") {
+      throw refuse("needs a `command` to run, or a `url`");
+    }
+    return;
+  }
+  if (!/^https?:$/.test(URL.parse(options.url)?.protocol ?? "")) {
+    throw refuse('needs a `url` that starts with http:// or https://, as in "https://example.com/mcp"');
+  }
+  for (const [header, value] of Object.entries(options.headers ?? {})) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(header)) {
+      throw refuse(`has a header whose name is not legal: \`${shorten(header.replace(/[\s:].*/s, " …"), 60)}\``);
+    }
+    if (typeof value !== "string" || /[^\t -~\x80-\xff]/.test(value.trim())) {
+      throw refuse(`needs its header \`${header}\` to be one line of plain text`);
+    }
+  }
+}
+
+/** What a server's tools start with, as in `github__`. */
+export function toolPrefix(name: string): string {
+  return `${name.trim().replace(/[^a-zA-Z0-9_-]/gu, "_")}__`;
+}

@@ -1,0 +1,156 @@
+import type { ChildProcess } from "node:child_process";
+import { statSync } from "node:fs";
+import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
+import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
+import spawn from "cross-spawn";
+import { isRecord } from "../../core/json.ts";
+import { plural } from "../../core/text.ts";
+import type { StdioServerOptions } from "./options.ts";
+import { lostReply } from "./replies.ts";
+
+const MAX_MESSAGE_LENGTH = 64_000_000;
+const MAX_LOG_LENGTH = 16_000;
+/** How long a server gets to leave after the end of its input, and again after SIGTERM. */
+const GRACE_MS = 1000;
+/** How long to wait for output that a server wrote just before it exited, while a child of its own holds the pipes. */
+const DRAIN_MS = 200;
+const HAS_GROUPS = process.platform !== "win32";
+
+const running = new Set<ServerProcess>();
+
+function killAll(): void {
+  for (const server of running) server.kill("SIGKILL");
+}
+
+/**
+ * A stdio server in a process group of its own. Unlike the SDK's transport it ends the children of a wrapper
+ * such as npx, says how the server exited, and keeps a terminal's Ctrl-C from killing a write in flight.
+ */
+export class ServerProcess implements Transport {
+  onclose?: () => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  /** The end of what it wrote to stderr, and to stdout outside the protocol. */
+  stderr = "";
+  /** How it ended, as in "exited with code 1". */
+  ending: string | undefined;
+
+  readonly #options: StdioServerOptions;
+  readonly #closed = Promise.withResolvers<void>();
+  #child: ChildProcess | undefined;
+  #partial = "";
+
+  constructor(options: StdioServerOptions) {
+    this.#options = options;
+  }
+
+  /** The SDK knows a stdio transport by its `pid` and `stderr`. */
+  get pid(): number | undefined {
+    return this.#child?.pid;
+  }
+
+  async start(): Promise<void> {
+    const { command, args = [], env, cwd } = this.#options;
+    if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+      throw Object.assign(new Error(`its working folder ${cwd} does not exist`), { code: "ENOTDIR" });
+    }
+    const child = spawn(command, args, {
+      cwd,
+      env: { ...getDefaultEnvironment(), ...env },
+      detached: HAS_GROUPS,
+      windowsHide: true,
+    });
+    this.#child = child;
+    if (running.add(this).size === 1) process.on("exit", killAll);
+    child.stdin?.on("error", () => {});
+    child.stdout?.setEncoding("utf8").on("data", (chunk: string) => this.#read(chunk));
+    child.stderr?.setEncoding("utf8").on("data", (chunk: string) => this.#log(chunk));
+    child.on("exit", (code, signal) => {
+      this.ending ??= signal ? `was ended by ${signal}` : `exited with code ${code}`;
+      this.kill("SIGKILL");
+      setTimeout(() => this.#finish(), DRAIN_MS).unref();
+    });
+    child.on("close", () => this.#finish());
+    await new Promise((resolve, reject) => child.on("spawn", resolve).on("error", reject));
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.#child?.stdin?.write(`${JSON.stringify(message)}\n`);
+  }
+
+  /** Resolves when the server has gone. */
+  async close(): Promise<void> {
+    if (!running.has(this)) return;
+    this.#child?.stdin?.end();
+    const timers = [
+      setTimeout(() => this.kill("SIGTERM"), GRACE_MS),
+      setTimeout(() => this.kill("SIGKILL"), 2 * GRACE_MS),
+    ];
+    await this.#closed.promise;
+    for (const timer of timers) clearTimeout(timer);
+  }
+
+  /** Signals the server and every process that it started. */
+  kill(signal: "SIGTERM" | "SIGKILL"): void {
+    const { pid } = this;
+    if (pid === undefined || !running.has(this)) return;
+    try {
+      if (HAS_GROUPS) process.kill(-pid, signal);
+      else if (this.#child?.exitCode === null) spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    } catch {
+      // They have all gone already.
+    }
+  }
+
+  #finish(): void {
+    if (!running.delete(this)) return;
+    if (running.size === 0) process.off("exit", killAll);
+    for (const stream of this.#child?.stdio ?? []) stream?.destroy();
+    this.#receive(this.#partial);
+    this.#closed.resolve();
+    this.onclose?.();
+  }
+
+  #read(chunk: string): void {
+    const [first = "", ...rest] = chunk.split("\n");
+    this.#partial += first;
+    for (const next of rest) {
+      this.#receive(this.#partial);
+      this.#partial = next;
+    }
+    if (this.#partial.length <= MAX_MESSAGE_LENGTH) return;
+    this.#partial = "";
+    this.ending ??= `was stopped for sending a message of over ${plural(MAX_MESSAGE_LENGTH, "character")}`;
+    this.kill("SIGKILL");
+  }
+
+  #receive(line: string): void {
+    if (line.trim() === "") return;
+    const message = parseLine(line);
+    if (message) this.onmessage?.(message);
+    else this.#log(`${line}\n`);
+  }
+
+  #log(text: string): void {
+    this.stderr = (this.stderr + text).slice(-MAX_LOG_LENGTH);
+  }
+}
+
+/** Nothing for a line that is noise. A broken reply fails its request at once, rather than at the timeout. */
+function parseLine(line: string): JSONRPCMessage | undefined {
+  try {
+    return parseJSONRPCMessage(JSON.parse(line.trim()));
+  } catch {
+    const id = brokenReplyId(line);
+    return id === undefined ? undefined : lostReply(id, "its reply could not be read");
+  }
+}
+
+function brokenReplyId(line: string): number | undefined {
+  try {
+    const value: unknown = JSON.parse(line);
+    const isReply = isRecord(value) && "jsonrpc" in value && !("method" in value);
+    return isReply && typeof value.id === "number" ? value.id : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,82 @@
+import { legalName } from "../core/gate/catalog.ts";
+import { closest, glob } from "../core/text.ts";
+import type { Tool } from "../core/tool.ts";
+import type { Toolset } from "../core/toolset.ts";
+import { combine, type Tools } from "./combine.ts";
+
+type Listed = Readonly<Record<string, Tool>>;
+
+interface Reshaped {
+  tools: Listed;
+  warnings: string[];
+  /** Warnings about a tool that is not there. They are held back during an outage, which would explain them. */
+  absences: string[];
+}
+
+/** A toolset made from another. `change` runs again only when the other's tools change. */
+export function reshape(tools: Tools, change: (listed: Listed) => Reshaped): Required<Toolset<Tool>> {
+  const source = combine(tools);
+  let last: (Reshaped & { listed: Listed }) | undefined;
+  return {
+    async list(listing) {
+      let hasOutage = false;
+      const listed = await source.list({
+        ...listing,
+        unavailable(message) {
+          hasOutage = true;
+          listing.unavailable(message);
+        },
+      });
+      if (last?.listed !== listed) last = { listed, ...change(listed) };
+      for (const warning of [...last.warnings, ...(hasOutage ? [] : last.absences)]) listing.warn(warning);
+      return Object.freeze(last.tools);
+    },
+    close: async () => source.close?.(),
+  };
+}
+
+/** The tools that match a pattern in `only`, if it is given, and none in `except`. `owner` is for warnings. */
+export function selectTools(
+  tools: Tools,
+  owner: string,
+  { only, except = [] }: { only?: readonly string[]; except?: readonly string[] },
+): Required<Toolset<Tool>> {
+  const matches = (patterns: readonly string[], name: string) =>
+    patterns.some((pattern) => namesOf(name).some(glob(pattern)));
+  return reshape(tools, (listed) => {
+    const names = Object.keys(listed);
+    const kept = Object.fromEntries(
+      Object.entries(listed).filter(([name]) => matches(only ?? ["*"], name) && !matches(except, name)),
+    );
+    const unmatched = (only ?? [])
+      .filter((pattern) => !names.some((name) => matches([pattern], name)))
+      .map((pattern) => `\`${pattern}\`, in the tools of ${owner}, matches no tool.${guess(pattern, names)}`);
+    const already = new Set(missingHooks(listed));
+    const missing = missingHooks(kept).filter((warning) => !already.has(warning));
+    return { tools: kept, warnings: [], absences: [...unmatched, ...missing] };
+  });
+}
+
+/** A tool answers to its own name, and to the legal one that a model is shown. */
+export function namesOf(name: string): string[] {
+  return [...new Set([name, legalName(name)])];
+}
+
+/** A warning for each hook that calls a tool which is not among these. */
+export function missingHooks(tools: Listed): string[] {
+  const names = new Set(Object.keys(tools).flatMap(namesOf));
+  return Object.entries(tools).flatMap(([name, tool]) => {
+    if (tool.kind !== "leaf") return [];
+    const { fallback, reconcile, verify, undo } = tool;
+    return Object.entries({ fallback, reconcile, verify, undo }).flatMap(([role, hook]) => {
+      const called = typeof hook === "object" ? hook.tool : hook;
+      if (typeof called !== "string" || names.has(called)) return [];
+      return `The ${role} of \`${name}\` calls \`${called}\`, which is not among the tools.${guess(called, names)}`;
+    });
+  });
+}
+
+export function guess(name: string, names: Iterable<string>): string {
+  const match = closest(name, names);
+  return match === undefined ? "" : ` Closest: \`${match}\`.`;
+}
