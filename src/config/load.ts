@@ -1,1 +1,131 @@
+import { FairleadError, messageOf } from "../core/errors.ts";
+import { isRecord } from "../core/json.ts";
+import { isTool } from "../core/tool.ts";
+import { isAiSdkTool } from "../tools/ai-sdk.ts";
+import type { ToolRecord, Tools } from "../tools/combine.ts";
+import { credentialsOf, isCredentialName } from "../tools/mcp/credentials.ts";
+import { toolPrefix } from "../tools/mcp/options.ts";
+import { checkOverrides } from "../tools/override-options.ts";
+import { overrideTools } from "../tools/overrides.ts";
+import { readAgents } from "./agents.ts";
+import type { Config, LoadOptions } from "./config.ts";
+import { placesOf } from "./places.ts";
+import { readProviders } from "./providers.ts";
+import { readConfig, type Written } from "./read.ts";
+import { type Settings, UNAVAILABLE_KEYS } from "./schema.ts";
+import { isWithin, readServers, SERVER_BLOCKS } from "./servers.ts";
+import type { Source } from "./source.ts";
+import { tidy } from "./tidy.ts";
+import { validate } from "./validate.ts";
+import type { Variables } from "./variables.ts";
+
 export type { Config, ConfiguredServer, LoadOptions } from "./config.ts";
+
+/** An unset variable under these keys costs only the server or provider that it is in, or nothing. */
+const LENIENT = [
+  ...SERVER_BLOCKS,
+  ["providers"],
+  ["inputs"],
+  ["mcp", "inputs"],
+  ...UNAVAILABLE_KEYS.map((key) => [key]),
+];
+
+/** Reads and checks the config. It starts nothing and writes nothing. Every mistake is a usage error that says where. */
+export async function loadConfig(options: LoadOptions): Promise<Config> {
+  const written = await readConfig(options);
+  const places = placesOf(written, options.cwd);
+  try {
+    return await assemble(written, places, options.model);
+  } catch (error) {
+    if (!(error instanceof FairleadError)) throw error;
+    throw new FairleadError("usage", places.variables.conceal(error.message));
+  }
+}
+
+async function assemble(written: Written, places: ReturnType<typeof placesOf>, model?: string): Promise<Config> {
+  const { file, dir, source, env, warnings } = written;
+  const { variables, workspace, stateDir, store } = places;
+  const { data, functions } = tidy({ ...written.value, ...(model !== undefined && { model: undefined }) });
+  const settings = { ...readSettings(data, variables, source), ...(model !== undefined && { model }) };
+  for (const key of UNAVAILABLE_KEYS.filter((each) => !isEmpty(data[each]))) {
+    warnings.push(source.describe([key], "It is not available in this version, and is ignored."));
+  }
+
+  const { servers, toolsets } = await readServers(settings, { source, dir, workspace, gaps: variables.gaps, warnings });
+  const tools = readTools(settings, [readFunctions(functions, source), ...toolsets], servers, source);
+  const agents = readAgents(settings, tools, source);
+  const providers = readProviders(settings, agents, variables.gaps, source);
+  const secrets = new Set([
+    ...(settings.secrets ?? []),
+    ...variables.secrets,
+    // A file tool could read these from `.env`, whether or not the config uses them.
+    ...Object.entries(written.dotenv).flatMap(([name, value]) => (isCredentialName(name) ? value : [])),
+    ...Object.values(servers).flatMap((server) => (server.status === "enabled" ? credentialsOf(server.options) : [])),
+  ]);
+  for (const [index, secret] of (settings.secrets ?? []).entries()) {
+    if (secret !== "" && secret.length < 8) {
+      warnings.push(source.describe(["secrets", index], "It has fewer than 8 characters, so it is not redacted."));
+    }
+  }
+  return {
+    file,
+    dir,
+    stateDir,
+    workspace,
+    agents,
+    servers,
+    warnings: warnings.map((warning) => variables.conceal(warning)),
+    env,
+    runtimeOptions: {
+      agents,
+      store,
+      providers,
+      secrets: [...secrets].filter((secret) => secret !== ""),
+      principals: settings.principals ?? {},
+      source: { config: file, model },
+      env,
+    },
+  };
+}
+
+function readSettings(data: Record<string, unknown>, variables: Variables, source: Source): Settings {
+  const expanded = Object.fromEntries(
+    Object.entries(data).map(([key, value]) => [key, key === "toolsets" ? value : variables.expandAll(value, [key])]),
+  );
+  const gap = variables.gaps.find(({ path }) => !LENIENT.some((parent) => isWithin(path, parent)));
+  if (gap) throw source.mistake(gap.path, gap.problem);
+  return validate(expanded, data, source);
+}
+
+function readFunctions(functions: Record<string, unknown>, source: Source): ToolRecord {
+  return Object.fromEntries(
+    Object.entries(functions).map(([name, value]) => {
+      if (isTool(value) || isAiSdkTool(value)) return [name, value];
+      throw source.mistake(["tools", name], "It is not a tool. Make one with tool(), or put a toolset in `toolsets`.");
+    }),
+  );
+}
+
+function readTools(settings: Settings, tools: Tools[], servers: Config["servers"], source: Source): Tools {
+  checkOverrides(settings.tools ?? {}, (path, check) => {
+    try {
+      check();
+    } catch (error) {
+      throw source.mistake(["tools", ...path], messageOf(error));
+    }
+  });
+  // The overrides of a server that is switched off would only warn that they match nothing.
+  const off = Object.keys(servers).filter((name) => servers[name]?.status === "disabled");
+  const on = Object.keys(servers).filter((name) => !off.includes(name));
+  const isOf = (names: string[], pattern: string) => names.some((name) => pattern.startsWith(toolPrefix(name)));
+  const overrides = Object.entries(settings.tools ?? {}).filter(([key]) => isOf(on, key) || !isOf(off, key));
+  try {
+    return overrideTools([...tools, ...(settings.toolsets ?? [])], Object.fromEntries(overrides));
+  } catch (error) {
+    throw source.mistake(["toolsets"], messageOf(error));
+  }
+}
+
+function isEmpty(value: unknown): boolean {
+  return !value || ((Array.isArray(value) || isRecord(value)) && Object.values(value).every(isEmpty));
+}

@@ -1,0 +1,52 @@
+import { messageOf } from "../core/errors.ts";
+import { isRecord } from "../core/json.ts";
+import { compileConditions } from "../policies/conditions.ts";
+import type { Agent } from "../runtime/agent.ts";
+import type { Tools } from "../tools/combine.ts";
+import { selectTools } from "../tools/reshape.ts";
+import type { Settings } from "./schema.ts";
+import type { Path, Source } from "./source.ts";
+
+const DEFAULT_AGENT = "default";
+
+/** The top-level agent, then those that inherit from it. All share `tools`, and so their servers and throttles. */
+export function readAgents(settings: Settings, tools: Tools, source: Source): Agent[] {
+  const { model, instructions, policy, limits, retry, batch, rollback } = settings;
+  checkConditions(policy, ["policy"], source);
+  const top: Agent = { name: DEFAULT_AGENT, model, instructions, tools, policy, limits, retry, batch, rollback };
+
+  const others = Object.entries(settings.agents ?? {}).map(([name, own]): Agent => {
+    if (name.trim() === "") throw source.mistake(["agents", name], "An agent needs a name.");
+    if (name === DEFAULT_AGENT) {
+      throw source.mistake(["agents", name], "That is the top-level agent's name. Move these keys to the top level.");
+    }
+    checkConditions(own.policy, ["agents", name, "policy"], source);
+    const perDay = (limits?.perDay ?? own.limits?.perDay) && { ...limits?.perDay, ...own.limits?.perDay };
+    return {
+      ...top,
+      ...own,
+      name,
+      tools: own.tools ? selectTools(tools, `the agent \`${name}\``, { only: own.tools }) : tools,
+      policy: { ...policy, ...own.policy, deny: [...(policy?.deny ?? []), ...(own.policy?.deny ?? [])] },
+      limits: { ...limits, ...own.limits, ...(perDay && { perDay }) },
+      retry: { ...retry, ...own.retry },
+    };
+  });
+  return [top, ...others];
+}
+
+/** One condition at a time, so that a mistake gets its own line. */
+function checkConditions(policy: Settings["policy"], path: Path, source: Source): void {
+  for (const action of ["allow", "ask", "deny"] as const) {
+    for (const [index, rule] of (policy?.[action] ?? []).entries()) {
+      if (typeof rule === "string" || !isRecord(rule.when)) continue;
+      for (const [key, condition] of Object.entries(rule.when)) {
+        try {
+          compileConditions({ [key]: condition }, "some");
+        } catch (error) {
+          throw source.mistake([...path, action, index, "when", key], messageOf(error));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import type { Budget } from "../core/limits.ts";
+import type { Providers } from "../models/providers.ts";
+import type { Agent } from "../runtime/agent.ts";
+import type { ToolRecord, Tools } from "../tools/combine.ts";
+import type { McpServerOptions } from "../tools/mcp/options.ts";
+import type { ToolOverride } from "../tools/override-options.ts";
+
+type AgentSettings = Pick<Agent, "model" | "instructions" | "policy" | "limits" | "retry" | "batch" | "rollback">;
+
+type Server = McpServerOptions & {
+  disabled?: boolean;
+  envFile?: string;
+  includeTools?: readonly string[];
+  excludeTools?: readonly string[];
+};
+
+/** The default export of fairlead.config.ts. The top level is itself an agent, named "default". */
+export interface FairleadConfig extends AgentSettings {
+  providers?: Providers;
+  mcpServers?: Record<string, Server>;
+  /** Function tools by name, and overrides by name or pattern. */
+  tools?: Record<string, ToolRecord[string] | ToolOverride>;
+  toolsets?: readonly Tools[];
+  /** Each inherits from the top level, whose deny rules always hold. `tools` narrows by name or pattern. */
+  agents?: Record<string, AgentSettings & { tools?: readonly string[] }>;
+  /** Daily budgets by principal id. "*" applies to each one that is not listed. */
+  principals?: Record<string, { perDay: Budget }>;
+  /** More values to redact. */
+  secrets?: readonly string[];
+  /** The journal's SQLite file, relative to the config. */
+  store?: string;
+  /** Where stdio servers run, relative to the config. The working folder by default. */
+  workspace?: string;
+}
+
+/** Gives a TypeScript config its type. The config is checked when it is loaded. */
+export function defineConfig(config: FairleadConfig): FairleadConfig {
+  return config;
+}
