@@ -1,0 +1,82 @@
+import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { countOf, objectOf, objectsOf, textOf } from "../../models/fields.ts";
+import { checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
+import type { FakeOptions, FakeRequest } from "./types.ts";
+
+export function blocksOf({ content }: JsonObject): JsonObject[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : objectsOf(content);
+}
+
+export function isThinking({ type }: JsonObject): boolean {
+  return type === "thinking" || type === "redacted_thinking";
+}
+
+export function checkMessagesRequest({ body, headers }: FakeRequest, options: FakeOptions): void {
+  demand(headers["anthropic-version"], "The header `anthropic-version` is required.");
+  demand(countOf(body.max_tokens) > 0, "`max_tokens` is required.");
+  demand(
+    countOf(objectOf(body.thinking).budget_tokens) < countOf(body.max_tokens),
+    "`max_tokens` must be greater than `thinking.budget_tokens`.",
+  );
+  const tools = new Set<string>();
+  for (const tool of objectsOf(body.tools)) {
+    demand(!tools.has(textOf(tool.name)), `Two tools are named \`${textOf(tool.name)}\`.`);
+    tools.add(checkTool(tool, options));
+  }
+
+  const messages = objectsOf(body.messages);
+  const betas = String(headers["anthropic-beta"]).split(/\s*,\s*/);
+  const pairing = new Pairing();
+  demand(messages[0]?.role === "user", "The first message must be the user's.");
+  demand(messages.at(-1)?.role !== "assistant", "The last message must not be the assistant's.");
+  for (const [index, message] of messages.entries()) {
+    const where = `messages.${index}`;
+    const blocks = blocksOf(message);
+    demand(blocks.length > 0, `${where}: the content is empty.`);
+    demand(!blocks.some(({ type, text }) => type === "text" && isBlank(text)), `${where}: a text block is empty.`);
+    if (message.role === "user") checkResults(where, blocks, pairing);
+    pairing.expectAllAnswered();
+    if (message.role === "assistant") checkReply(where, blocks, pairing);
+    else if (message.role !== "user") {
+      demand(message.role === "system", `${where}: unknown role.`);
+      demand(messages[index + 1]?.role !== "user", `${where}: a system message must be last or precede a reply.`);
+      for (const block of blocks) checkToolChange(block, tools, betas, options);
+    }
+  }
+}
+
+function checkTool({ name, input_schema: schema }: JsonObject, options: FakeOptions): string {
+  checkToolName(name);
+  checkSchema(name, schema, options);
+  for (const key of Object.keys(objectOf(objectOf(schema).properties))) {
+    demand(/^[\w.-]{1,64}$/.test(key), `The schema of \`${name}\` has the illegal property name \`${key}\`.`);
+  }
+  return name;
+}
+
+function checkResults(where: string, blocks: JsonObject[], pairing: Pairing): void {
+  for (const block of blocks) {
+    if (block.type === "tool_result") {
+      pairing.result(block.tool_use_id);
+      demand(!block.is_error || block.content, `${where}: an error result has no content.`);
+    } else pairing.expectAllAnswered();
+  }
+}
+
+function checkReply(where: string, blocks: JsonObject[], pairing: Pairing): void {
+  demand(!blocks.every(isThinking), `${where}: a reply cannot be thinking alone.`);
+  for (const { id, name, input } of blocks.filter(({ type }) => type === "tool_use")) {
+    pairing.call(id, /^[\w-]+$/);
+    checkToolName(name);
+    demand(isJsonObject(input), `${where}: the input of a call must be an object.`);
+  }
+}
+
+function checkToolChange(block: JsonObject, tools: Set<string>, betas: string[], options: FakeOptions): void {
+  if (block.type === "text") return;
+  const { type, name, definition } = objectOf(block.tool);
+  const beta = type === "tool_definition" ? "inline-tools-2026-09-15" : "mid-conversation-tool-changes-2026-07-01";
+  demand(betas.includes(beta), `\`${textOf(block.type)}\` needs the beta \`${beta}\`.`);
+  if (type === "tool_definition") tools.add(checkTool(objectOf(definition), options));
+  else demand(tools.has(textOf(name)), `No tool named \`${textOf(name)}\` has been declared.`);
+}

@@ -1,0 +1,3 @@
+export { fakeAnthropic } from "./anthropic.ts";
+export { fakeOpenAiChat } from "./openai-chat.ts";
+export type { FakeOptions, FakeProvider, FakeScript, FakeTurn, Fault, RawEvent } from "./types.ts";

@@ -1,0 +1,112 @@
+import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { totalTokens } from "../../core/model.ts";
+import { parseExactJson } from "../../core/schema/arguments.ts";
+import { objectOf, objectsOf, textOf } from "../../models/fields.ts";
+import { without } from "../../models/schema/keywords.ts";
+import { pieces } from "./pieces.ts";
+import { checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
+import { startFake } from "./server.ts";
+import type { Dialect, FakeOptions, FakeProvider, FakeRequest, FakeScript, FullTurn } from "./types.ts";
+
+/** A Chat Completions server on loopback that answers from a script, and refuses what strict providers refuse. */
+export function fakeOpenAiChat(script: FakeScript, options: FakeOptions = {}): Promise<FakeProvider> {
+  return startFake(CHAT, script, options);
+}
+
+const CHAT: Dialect = {
+  api: "openai-chat",
+  basePath: "/v1",
+  path: "/v1/chat/completions",
+  check,
+  answer,
+  view(messages) {
+    const turn = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+    return {
+      results: turn.filter(({ role }) => role === "tool").map(({ content }) => textOf(content)),
+      lastUserText: textOf(messages.findLast(({ role }) => role === "user")?.content),
+    };
+  },
+  binding: () => null,
+  opaque(message) {
+    const parts = [
+      without(message, ["role", "content", "tool_calls"]),
+      ...objectsOf(message.tool_calls).map((call) => without(call, ["id", "type", "function"])),
+    ];
+    return [...parts.entries()].filter(([, fields]) => Object.keys(fields).length > 0);
+  },
+  frame: (event) => `data: ${JSON.stringify(event)}\n\n`,
+  errorBody: (status, message) => ({
+    error: { message, type: status < 500 ? "invalid_request_error" : "server_error", code: null },
+  }),
+};
+
+function check({ body }: FakeRequest, options: FakeOptions): void {
+  const names = new Set<string>();
+  for (const tool of objectsOf(body.tools)) {
+    const { name, parameters } = objectOf(tool.function);
+    checkToolName(name);
+    demand(!names.has(name), `Two tools are named \`${name}\`.`);
+    names.add(name);
+    checkSchema(name, parameters, options);
+  }
+
+  const pairing = new Pairing();
+  for (const [index, message] of objectsOf(body.messages).entries()) {
+    const calls = objectsOf(message.tool_calls);
+    demand(["system", "user", "assistant", "tool"].includes(textOf(message.role)), `messages.${index}: unknown role.`);
+    demand(calls.length > 0 || !isBlank(message.content), `messages.${index}: the content is empty.`);
+    demand(calls.length > 0 || message.tool_calls === undefined, `messages.${index}: \`tool_calls\` is empty.`);
+    if (message.role === "tool") pairing.result(message.tool_call_id);
+    else pairing.expectAllAnswered();
+    for (const call of calls) {
+      const called = objectOf(call.function);
+      pairing.call(call.id, /^.{1,40}$/);
+      checkToolName(called.name);
+      demand(isObjectText(called.arguments), `messages.${index}: the arguments are not the text of a JSON object.`);
+    }
+  }
+  pairing.expectAllAnswered();
+}
+
+function isObjectText(text: Json | undefined): boolean {
+  const parsed = parseExactJson(textOf(text));
+  return parsed.problem === undefined && isJsonObject(parsed.value);
+}
+
+function answer(turn: FullTurn, body: JsonObject): ReturnType<Dialect["answer"]> {
+  const { text, reasoning, calls, fields, finish = "stop", usage } = turn;
+  const head = { id: "chatcmpl-fake", object: "chat.completion.chunk", created: 0, model: textOf(body.model) };
+  const chunk = (delta: JsonObject, reason: string | null = null) => ({
+    ...head,
+    choices: [{ index: 0, delta, finish_reason: reason }],
+  });
+  const reasons = { stop: calls.length > 0 ? "tool_calls" : "stop", length: "length", refusal: "content_filter" };
+  const counts = {
+    prompt_tokens: totalTokens(usage) - usage.outputTokens,
+    completion_tokens: usage.outputTokens,
+    total_tokens: totalTokens(usage),
+    prompt_tokens_details: { cached_tokens: usage.cacheReadTokens, cache_write_tokens: usage.cacheWriteTokens },
+  };
+  const events = [
+    chunk({ role: "assistant", content: "", ...fields }),
+    ...pieces(reasoning).map((piece) => chunk({ reasoning_content: piece })),
+    ...pieces(text).map((piece) => chunk({ content: piece })),
+    ...calls.flatMap((call, index) => [
+      chunk({
+        tool_calls: [
+          { index, id: call.id, type: "function", function: { name: call.tool, arguments: "" }, ...call.fields },
+        ],
+      }),
+      ...pieces(call.arguments).map((piece) => chunk({ tool_calls: [{ index, function: { arguments: piece } }] })),
+    ]),
+    chunk({}, reasons[finish]),
+    ...(objectOf(body.stream_options).include_usage ? [{ ...head, choices: [], usage: counts }] : []),
+    "data: [DONE]\n\n",
+  ];
+  const message = {
+    ...fields,
+    ...(reasoning && { reasoning_content: reasoning }),
+    tool_calls: calls.map((call) => call.fields ?? {}),
+  };
+  return { events, message };
+}

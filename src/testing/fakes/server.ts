@@ -1,0 +1,117 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { messageOf, rejectUnknownOptions } from "../../core/errors.ts";
+import { NO_TOKENS } from "../../core/model.ts";
+import { objectOf, objectsOf } from "../../models/fields.ts";
+import { replyFor } from "../script.ts";
+import { Ledger } from "./ledger.ts";
+import { checkEnvelope } from "./rules.ts";
+import type {
+  Dialect,
+  FakeOptions,
+  FakeProvider,
+  FakeRequest,
+  FakeScript,
+  FakeTurn,
+  Fault,
+  FullTurn,
+  RawEvent,
+} from "./types.ts";
+
+const DEFAULT_USAGE = { ...NO_TOKENS, inputTokens: 100, outputTokens: 10 };
+
+export async function startFake(dialect: Dialect, script: FakeScript, options: FakeOptions): Promise<FakeProvider> {
+  rejectUnknownOptions("A fake provider", options, ["apiKey", "acceptsRefs", "models"]);
+  const requests: FakeRequest[] = [];
+  const refusals: string[] = [];
+  const ledger = new Ledger(dialect);
+  const attempts = new Map<number, number>();
+
+  function refuse(response: ServerResponse, status: number, message: string): void {
+    refusals.push(message);
+    sendStatus(response, dialect, { status, message });
+  }
+
+  async function respond(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { url: path = "", headers, method } = incoming;
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(await buffer(incoming));
+    if (method !== "POST" || path.split("?")[0] !== dialect.path)
+      return refuse(response, 404, `Nothing is at ${path}.`);
+    const body = objectOf(JSON.parse(text));
+    const request = { path, headers, text, body };
+    const serial = requests.push(request);
+    const key = headers["x-api-key"] ?? headers.authorization?.replace(/^Bearer /, "");
+    if (options.apiKey !== undefined && key !== options.apiKey) return refuse(response, 401, "The API key is wrong.");
+    checkEnvelope(body);
+    dialect.check(request, options);
+    const record = ledger.check(body);
+
+    const messages = objectsOf(body.messages);
+    const step = messages.filter(({ role }) => role === "assistant").length;
+    const turn: FakeTurn = await replyFor(script, { step, ...dialect.view(messages) });
+    const answer = dialect.answer(complete(turn, serial), body);
+    const events = turn.events ?? answer.events;
+    const attempt = attempts.get(step) ?? 0;
+    const fault = turn.faults?.[attempt];
+    if (fault) attempts.set(step, attempt + 1);
+    else record(turn.events ? undefined : answer.message);
+
+    if (!fault) sendEvents(response, dialect, events);
+    else if ("status" in fault) sendStatus(response, dialect, fault);
+    else if ("events" in fault) sendEvents(response, dialect, fault.events);
+    else sendEvents(response, dialect, events.slice(0, fault.after), fault.cut);
+  }
+
+  const server = createServer((incoming, response) => {
+    respond(incoming, response).catch((error: unknown) => {
+      // A client that hangs up before it has sent its request has been refused nothing.
+      if (incoming.complete && !response.headersSent) refuse(response, 400, messageOf(error));
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const address = server.address();
+  const url = `http://127.0.0.1:${typeof address === "string" ? address : address?.port}${dialect.basePath}`;
+  const { apiKey = "not-a-real-key", models } = options;
+  const close = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
+  const provider = { api: dialect.api, baseUrl: url, apiKey, ...(models && { models }) };
+  return { url, provider, requests, refusals, close, [Symbol.asyncDispose]: close };
+}
+
+function complete(turn: FakeTurn, serial: number): FullTurn {
+  const calls = (turn.calls ?? []).map(({ id, tool, input = {}, arguments: text, fields }, index) => ({
+    id: id ?? `fake_${serial}_${index}`,
+    tool,
+    arguments: text ?? JSON.stringify(input),
+    fields,
+  }));
+  return { ...turn, text: turn.text ?? "", calls, usage: { ...DEFAULT_USAGE, ...turn.usage } };
+}
+
+function sendStatus(response: ServerResponse, dialect: Dialect, fault: Extract<Fault, { status: number }>): void {
+  const {
+    status,
+    message = "A scripted failure.",
+    body = dialect.errorBody(status, message),
+    retryAfterSeconds,
+  } = fault;
+  response.writeHead(status, {
+    "content-type": "application/json",
+    ...(retryAfterSeconds !== undefined && { "retry-after": String(retryAfterSeconds) }),
+    ...fault.headers,
+  });
+  response.end(typeof body === "string" ? body : JSON.stringify(body));
+}
+
+function sendEvents(
+  response: ServerResponse,
+  dialect: Dialect,
+  events: RawEvent[],
+  ending: Extract<Fault, { cut: string }>["cut"] = "end",
+): void {
+  const frames = events.map((event) => (typeof event === "string" ? event : dialect.frame(event)));
+  response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+  for (const frame of frames) response.write(frame);
+  if (ending === "end") response.end();
+  else if (ending === "reset") response.socket?.end();
+}
