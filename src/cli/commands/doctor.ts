@@ -1,0 +1,125 @@
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Config, ConfiguredServer } from "../../config/config.ts";
+import { messageOf } from "../../core/errors.ts";
+import { NO_TOKENS } from "../../core/model.ts";
+import { unknownPriceMessage } from "../../core/run/request-bound.ts";
+import { Secrets } from "../../core/secrets.ts";
+import { formatUsd, plural } from "../../core/text.ts";
+import { loadModel, providerSecrets } from "../../models/providers.ts";
+import type { Agent } from "../../runtime/agent.ts";
+import { probeServer } from "../../tools/mcp/index.ts";
+import { EXIT } from "../exit-codes.ts";
+import { configFor, IN_MEMORY, withRuntime } from "../open.ts";
+import type { GlobalOptions } from "../options.ts";
+import { shortPath } from "../terminal/format.ts";
+import { paragraph } from "../terminal/layout.ts";
+import { type Line, printResult } from "../terminal/output.ts";
+import { dim, MARKS } from "../terminal/style.ts";
+
+interface Check {
+  name: string;
+  status: "ok" | "warning" | "failed" | "skipped";
+  message: string;
+  /** Absent where the message has it. */
+  remedy?: string;
+}
+
+export async function doctor(options: GlobalOptions & { model?: string }): Promise<number> {
+  const checks: Check[] = [{ name: "node", status: "ok", message: process.versions.node }];
+  const config = await configFor(options).catch((error: unknown) => {
+    const remedy = "Mend it, and run `fairlead doctor` again for the other checks.";
+    checks.push({ name: "config", status: "failed", message: messageOf(error), remedy });
+  });
+  if (config) checks.push(...(await checkAll(config)));
+
+  const failed = checks.filter(({ status }) => status === "failed").length;
+  printResult(options, { ok: failed === 0, checks }, () => [
+    ...checks.flatMap(linesOf),
+    "",
+    failed === 0 ? "Ready to run." : `${plural(failed, "problem")} to mend.`,
+  ]);
+  if (!config) return EXIT.usage;
+  return failed === 0 ? EXIT.done : EXIT.failed;
+}
+
+function linesOf({ name, status, message, remedy }: Check): Line[] {
+  return [paragraph(`${name}: ${message}`, `${MARKS[status]} `), remedy !== undefined && paragraph(remedy, "  ", dim)];
+}
+
+async function checkAll(config: Config): Promise<Check[]> {
+  const { file, warnings, agents, servers, runtimeOptions } = config;
+  const models = [...Map.groupBy(agents, ({ model }) => model)];
+  // The top-level agent needs no model where the others have their own.
+  const needed = models.length > 1 ? models.filter(([model]) => model !== undefined) : models;
+  const found = await Promise.all([
+    checkStore(runtimeOptions.store),
+    ...needed.map(([model, users]) => checkModel(model, users, config)),
+    ...Object.entries(servers).map(([name, server]) => checkServer(`server ${name}`, name, server)),
+  ]);
+  const checks: Check[] = [
+    file === undefined
+      ? { name: "config", status: "warning", message: "there is none here", remedy: "`fairlead init` writes one." }
+      : { name: "config", status: "ok", message: shortPath(file) },
+    ...warnings.map((message): Check => ({ name: "config", status: "warning", message })),
+    ...found.flat(),
+  ];
+  const secrets = new Secrets();
+  secrets.add([...runtimeOptions.secrets, ...providerSecrets(runtimeOptions.providers, runtimeOptions.env)]);
+  return checks.map((check) => ({ ...check, message: secrets.redact(check.message) }));
+}
+
+async function checkStore(store: string): Promise<Check> {
+  const name = "store";
+  if (store === IN_MEMORY) {
+    return { name, status: "warning", message: "in memory", remedy: "No run outlives its process. Remove `store`." };
+  }
+  try {
+    let nearest = store;
+    while (!existsSync(nearest) && !store.includes("://")) nearest = dirname(nearest);
+    if (nearest === store) await withRuntime({ store }, (runtime) => runtime.list({ limit: 1 }));
+    accessSync(nearest, constants.W_OK);
+    return { name, status: "ok", message: shortPath(store) + (nearest === store ? "" : " (the first run creates it)") };
+  } catch (error) {
+    return { name, status: "failed", message: messageOf(error), remedy: "Set `store` to a file that you can write." };
+  }
+}
+
+async function checkModel(named: Agent["model"], agents: Agent[], config: Config): Promise<Check[]> {
+  if (named === undefined) {
+    const remedy = "Set `model` in the config, or pass --model PROVIDER/MODEL to each run.";
+    return [{ name: "model", status: "failed", message: "none is set", remedy }];
+  }
+  try {
+    const { providers, env } = config.runtimeOptions;
+    const model = typeof named === "string" ? await loadModel(named, providers, env) : named;
+    const loaded: Check = { name: "model", status: "ok", message: `${model.id} (no key is missing; not called)` };
+    const [input, output] = ["inputTokens", "outputTokens"].map((kind) =>
+      model.price?.({ ...NO_TOKENS, [kind]: 1000 }),
+    );
+    if (input !== undefined && output !== undefined) {
+      const message = `${formatUsd(input * 1000)} in, ${formatUsd(output * 1000)} out, per million tokens`;
+      return [loaded, { name: "price", status: "ok", message }];
+    }
+    const isCapped = agents.some(({ limits }) => (limits?.usd ?? limits?.perDay?.usd) !== undefined);
+    if (isCapped) return [loaded, { name: "price", status: "failed", message: unknownPriceMessage(model) }];
+    const remedy =
+      "Costs show in tokens, and a limit in dollars is refused. Set `usdPerMTok` under the provider's `models`.";
+    return [loaded, { name: "price", status: "warning", message: `unknown for ${model.id}`, remedy }];
+  } catch (error) {
+    return [{ name: "model", status: "failed", message: messageOf(error) }];
+  }
+}
+
+async function checkServer(name: string, key: string, server: ConfiguredServer): Promise<Check[]> {
+  if (server.status === "disabled") return [{ name, status: "skipped", message: "switched off in the config" }];
+  if (server.status === "unusable") return [{ name, status: "failed", message: server.reason }];
+  const probe = await probeServer(key, server.options);
+  if (!probe.ok) return [{ name, status: "failed", message: probe.error }];
+  const message = `MCP ${probe.protocolVersion}, ${plural(probe.tools.length, "tool")}`;
+  const remedy = `Not trusted, so its reads count as writes. To believe its annotations: fairlead init --trust ${key}`;
+  return [
+    { name, status: "ok", message, ...(server.options.trusted === undefined && { remedy }) },
+    ...probe.warnings.map((warning): Check => ({ name, status: "warning", message: warning })),
+  ];
+}

@@ -1,0 +1,89 @@
+import type { Config } from "../../config/config.ts";
+import { FairleadError } from "../../core/errors.ts";
+import type { Run } from "../../core/journal/view.ts";
+import { type Budget, BUDGET_UNITS } from "../../core/limits.ts";
+import { loadModel } from "../../models/providers.ts";
+import type { Agent } from "../../runtime/agent.ts";
+import type { FollowOptions } from "../../runtime/trees.ts";
+import { Follower } from "../follow.ts";
+import { agentIn, configFor, warn, withRuntime } from "../open.ts";
+import {
+  type AgentOptions,
+  DEFAULT_AGENT,
+  type GlobalOptions,
+  identityFrom,
+  invocation,
+  limitsFrom,
+} from "../options.ts";
+import { composePrompt } from "../prompt-input.ts";
+import { withRunOf } from "../reopen.ts";
+import { canPrompt } from "../terminal/output.ts";
+
+interface Options extends GlobalOptions, AgentOptions, Budget {
+  model?: string;
+  file?: string[];
+  continue?: boolean;
+}
+
+export async function run(options: Options, words: string[]): Promise<number> {
+  if (options.continue) return continueRun(options, words);
+  const identity = identityFrom(options);
+  const config = await configFor({ ...options, agent: options.agent ?? DEFAULT_AGENT });
+  const agent = agentIn(config, options);
+  const model = await checkModel(agent, config);
+  const prompt = await promptFrom(options, words);
+  for (const warning of config.warnings) warn(warning);
+
+  return withRuntime(config.runtimeOptions, async (runtime) => {
+    const follower = new Follower(runtime, options);
+    const begin = (message: string, follow: FollowOptions): Promise<Run> =>
+      runtime.run(agent, message, { ...follow, ...identity, limits: limitsFrom(options) });
+    if (prompt !== undefined) return follower.finish((follow) => begin(prompt, follow));
+    const { converse } = await import("../conversation.ts");
+    return converse({ runtime, follower, begin, fairlead: invocation(options), title: `Talking to ${model}` });
+  });
+}
+
+async function continueRun(options: Options, words: string[]): Promise<number> {
+  const fixed = (["agent", "context", "principal"] as const).find((key) => options[key] !== undefined);
+  if (fixed) throw new FairleadError("usage", `A run keeps its ${fixed}, so --${fixed} cannot go with --continue.`);
+  const limit = BUDGET_UNITS.find((unit) => options[unit] !== undefined);
+  if (limit) {
+    const advice = `When the run stops at its limit, raise it with: fairlead resume RUN --${limit} N`;
+    throw new FairleadError("usage", `--${limit} cannot go with --continue. ${advice}`);
+  }
+  const [first = ""] = words;
+  const namesRun = /^(last|run_\S*)$/.test(first);
+
+  return withRunOf(
+    options,
+    { kind: "run", id: namesRun ? first : "last" },
+    async ({ runtime, follower, id: runId }) => {
+      const prompt = await promptFrom(options, words.slice(namesRun ? 1 : 0));
+      const begin = (message: string, follow: FollowOptions) => runtime.send(runId, message, follow);
+      if (prompt !== undefined) return follower.finish((follow) => begin(prompt, follow));
+      const { converse } = await import("../conversation.ts");
+      return converse({ runtime, follower, begin, fairlead: invocation(options), title: `Continuing ${runId}` });
+    },
+  );
+}
+
+/** `undefined` stands for a conversation. */
+async function promptFrom(options: Options, words: string[]): Promise<string | undefined> {
+  const prompt = await composePrompt(words.join(" "), options.file ?? []);
+  if (prompt !== "") return prompt;
+  if (words.length === 0 && canPrompt(options)) return undefined;
+  throw new FairleadError(
+    "usage",
+    'There is no prompt. Give one, as in: fairlead run "List the files", or pipe it in.',
+  );
+}
+
+/** Gives the model's id. A missing key is found here, before anything is typed or a store is created. */
+async function checkModel({ model }: Agent, { file, runtimeOptions }: Config): Promise<string> {
+  if (model === undefined) {
+    const fix = file === undefined ? "write a config with `fairlead init`" : `set \`model\` in ${file}`;
+    throw new FairleadError("usage", `No model is set. Pass --model PROVIDER/MODEL, or ${fix}.`);
+  }
+  return (typeof model === "string" ? await loadModel(model, runtimeOptions.providers, runtimeOptions.env) : model).id;
+}

@@ -1,0 +1,44 @@
+import type { Run } from "../../core/journal/view.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { EXIT } from "../exit-codes.ts";
+import { withStore } from "../open.ts";
+import type { GlobalOptions } from "../options.ts";
+import { eachRun } from "../reopen.ts";
+import { escapeLine } from "../terminal/escape.ts";
+import { formatAge, formatCost, formatStatus, joinFacts, previewJson, previewText } from "../terminal/format.ts";
+import { clip, table } from "../terminal/layout.ts";
+import { printJson, stderr, stdout } from "../terminal/output.ts";
+import { dim, yellow } from "../terminal/style.ts";
+
+const DEFAULT_LIMIT = 20;
+
+export function runs(options: GlobalOptions & { limit?: number; status?: Run["status"] }): Promise<number> {
+  const { json, status, limit = json ? Infinity : DEFAULT_LIMIT } = options;
+  return withStore(options, async (runtime) => {
+    const found: Run[] = [];
+    for await (const run of eachRun(runtime)) {
+      if ((status === undefined || run.status === status) && found.push(run) > limit) break;
+    }
+    const listed = found.slice(0, limit);
+    if (json) printJson(listed);
+    else if (found.length === 0) stdout.print([status ? `No run is ${status}.` : "There are no runs yet."]);
+    else {
+      const rows = await Promise.all(listed.map((run) => cellsOf(runtime, run)));
+      stdout.print([table(["RUN", "STATUS", "STARTED", "COST", "TASK"], rows, stack)]);
+      if (found.length > limit) stderr.print([dim("There are more: raise --limit.")]);
+    }
+    return EXIT.done;
+  });
+}
+
+function stack([id, status, age, cost, task = ""]: readonly string[], columns: number): string[] {
+  return [`${id}  ${status}`, `  ${clip(task, columns - 2)}`, `  ${dim(joinFacts(age, cost))}`];
+}
+
+async function cellsOf(runtime: Runtime, run: Run): Promise<string[]> {
+  const [, first] = await runtime.audit.events(run.id);
+  const message = first?.type === "message.received" ? previewText(first.text) : "";
+  const task = first?.type === "call.proposed" ? `${escapeLine(first.tool)} ${previewJson(first.input)}` : message;
+  const doubt = run.unsettled.length > 0 ? yellow(", unsettled") : "";
+  return [run.id, formatStatus(run.status) + doubt, formatAge(run.createdAt), formatCost(run.usage), task];
+}

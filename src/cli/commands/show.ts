@@ -1,0 +1,36 @@
+import type { SentRequest } from "../../runtime/audit.ts";
+import { EXIT } from "../exit-codes.ts";
+import { warn, withStore } from "../open.ts";
+import { type GlobalOptions, invocation } from "../options.ts";
+import { escapeJson, showJson } from "../terminal/escape.ts";
+import { printJson, printResult, stdout } from "../terminal/output.ts";
+import { summarise } from "../terminal/summary.ts";
+import { timeline } from "../terminal/timeline.ts";
+
+interface Options extends GlobalOptions {
+  events?: boolean;
+  request?: number | true;
+}
+
+export function show(options: Options, id: string): Promise<number> {
+  const { request } = options;
+  return withStore(options, async (runtime) => {
+    const run = await runtime.get(id);
+    if (request !== undefined) {
+      printRequest(options, await runtime.audit.request(run.id, request === true ? -1 : request));
+      return EXIT.done;
+    }
+    const events = await runtime.audit.events(run.id);
+    if (options.events) printResult(options, events, () => events.map((event) => showJson(event)));
+    else printResult(options, run, () => [...timeline(events), ...summarise(run, { fairlead: invocation(options) })]);
+    return EXIT.done;
+  });
+}
+
+/** A pipe or a file gets the very bytes. A terminal, and `--json`, get the same value with nothing hidden in it. */
+function printRequest({ json }: Options, { model, request, body }: SentRequest): void {
+  if (body === undefined) {
+    warn(`${model} is not one of the built-in adapters, so this is the request that it was given, not an HTTP body.`);
+    printJson(request);
+  } else stdout.write(json || process.stdout.isTTY ? `${escapeJson(body)}\n` : body);
+}

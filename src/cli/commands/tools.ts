@@ -1,0 +1,42 @@
+import { plural } from "../../core/text.ts";
+import type { ToolInfo } from "../../runtime/runtime.ts";
+import { EXIT } from "../exit-codes.ts";
+import { agentIn, configFor, IN_MEMORY, warn, withRuntime } from "../open.ts";
+import { type AgentOptions, type GlobalOptions, identityFrom } from "../options.ts";
+import { escapeLine } from "../terminal/escape.ts";
+import { previewText } from "../terminal/format.ts";
+import { paragraph, table } from "../terminal/layout.ts";
+import { type Line, printResult } from "../terminal/output.ts";
+import { dim, green, red, yellow } from "../terminal/style.ts";
+
+const ACTION_STYLES = { allow: green, ask: yellow, deny: red };
+
+export async function tools(options: GlobalOptions & AgentOptions): Promise<number> {
+  const viewer = identityFrom(options);
+  const config = await configFor(options);
+  return withRuntime({ ...config.runtimeOptions, store: IN_MEMORY }, async (runtime) => {
+    const listing = await runtime.tools(agentIn(config, options), viewer);
+    printResult(options, listing.tools, () => linesOf(listing.tools));
+    for (const warning of [...config.warnings, ...listing.warnings]) warn(warning);
+    return EXIT.done;
+  });
+}
+
+function linesOf(listed: ToolInfo[]): Line[] {
+  if (listed.length === 0) return [paragraph("There are no tools. Add a server under `mcpServers` in the config.")];
+  const rows = listed.map(({ name, effect, action, exceptions, description }) => [
+    escapeLine(name),
+    effect,
+    ACTION_STYLES[action](action + (exceptions.length > 0 ? "*" : "")),
+    previewText(description),
+  ]);
+  return [
+    table(["TOOL", "EFFECT", "POLICY", "DESCRIPTION"], rows, ([name = "", effect, action]) => [
+      name,
+      `  ${effect} · ${action}`,
+    ]),
+    "",
+    ...listed.flatMap(({ name, exceptions }) => exceptions.map((rule) => paragraph(`${name}: ${rule}`, "* "))),
+    dim(plural(listed.length, "tool")),
+  ];
+}

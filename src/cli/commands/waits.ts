@@ -1,0 +1,31 @@
+import type { Run } from "../../core/journal/view.ts";
+import { EXIT } from "../exit-codes.ts";
+import { withStore } from "../open.ts";
+import { type GlobalOptions, invocation } from "../options.ts";
+import { escapeLine } from "../terminal/escape.ts";
+import { formatAge, joinFacts } from "../terminal/format.ts";
+import { paragraph } from "../terminal/layout.ts";
+import { type Line, printResult } from "../terminal/output.ts";
+import { dim } from "../terminal/style.ts";
+import { describeUnsettled, describeWait, waitCommands } from "../terminal/waits.ts";
+
+export function waits(options: GlobalOptions): Promise<number> {
+  return withStore(options, async (runtime) => {
+    const runs = await runtime.list(options.json ? { hasOpenWait: true } : {});
+    const open = runs.flatMap((run) => run.waits);
+    printResult(options, open, () => {
+      const lines = runs.flatMap((run) => linesOf(run, invocation(options)));
+      return lines.length > 0 ? lines.slice(0, -1) : ["Nothing is waiting."];
+    });
+    return EXIT.done;
+  });
+}
+
+function linesOf(run: Run, fairlead: string): Line[] {
+  const items = [
+    ...run.waits.map((wait) => [...describeWait(wait), ...waitCommands(wait, fairlead)]),
+    ...run.unsettled.map((call) => describeUnsettled(call, fairlead)),
+  ];
+  const heading = paragraph(joinFacts(run.id, escapeLine(run.agent), formatAge(run.createdAt)), "", dim);
+  return items.length === 0 ? [] : [heading, ...items.flatMap((item) => [...item, ""])];
+}

@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+
+export type StarterName = "files" | "demo" | "blank";
+
+interface Starter {
+  name: StarterName;
+  hint: string;
+  server?: { comment: string; args: string[] };
+  /** Created beside the config. */
+  folder?: string;
+}
+
+export const STARTERS: Record<StarterName, Starter> = {
+  files: {
+    name: "files",
+    hint: "read and write in ./workspace",
+    server: {
+      comment: "It reaches only these folders. Leave out the one that holds this config, .env and .fairlead/.",
+      args: ["-y", "@modelcontextprotocol/server-filesystem", "${configDir}/workspace"],
+    },
+    folder: "workspace",
+  },
+  demo: {
+    name: "demo",
+    hint: "MCP's own sample tools",
+    server: {
+      comment: "MCP's reference server, with tools to try things on.",
+      args: ["-y", "@modelcontextprotocol/server-everything"],
+    },
+  },
+  blank: { name: "blank", hint: "no tools yet" },
+};
+
+const SCHEMA = "fairlead.schema.json";
+
+/** The schema of the copy that the project has installed, or else that of this one. */
+function schemaFor(file: string): string | undefined {
+  for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder)) {
+    const installed = join(folder, "node_modules", "fairlead", SCHEMA);
+    if (existsSync(installed)) return `./${relative(dirname(file), installed).replaceAll(sep, "/")}`;
+  }
+  const own = new URL(`../../../${SCHEMA}`, import.meta.url);
+  return existsSync(own) ? own.href : undefined;
+}
+
+function serverLines({ name, server }: Starter, isTrusted: boolean): string {
+  if (!server) return `    // "NAME": { "command": "npx", "args": ["-y", "PACKAGE"], "env": { "TOKEN": "\${TOKEN}" } }`;
+  const trust = `,\n      // Its read-only tools run without asking.\n      "trusted": true`;
+  return `    "${name}": {
+      // ${server.comment}
+      "command": "npx",
+      "args": [${server.args.map((arg) => JSON.stringify(arg)).join(", ")}]${isTrusted ? trust : ""}
+    }`;
+}
+
+export function renderConfig(choices: {
+  file: string;
+  model: string;
+  starter: StarterName;
+  isTrusted: boolean;
+}): string {
+  const schema = schemaFor(choices.file);
+  return `{${schema === undefined ? "" : `\n  "$schema": ${JSON.stringify(schema)},`}
+  // provider/model. The key comes from the environment, or from .env.
+  "model": ${JSON.stringify(choices.model)},
+  // "providers": { "local": { "baseUrl": "http://127.0.0.1:8080/v1" } },
+
+  "instructions": "Do the task with the tools that you have. Say what you did, and what you could not do.",
+
+  // Paste servers from any MCP host. Their tools are named SERVER__TOOL.
+  "mcpServers": {
+${serverLines(STARTERS[choices.starter], choices.isTrusted)}
+  },
+
+  // Reads run and writes ask, unless a rule says otherwise. A rule is a pattern, such as "github__get_*".
+  "policy": { "allow": [], "ask": [], "deny": [] },
+
+  // For each run. Also "usd", "tokens" and "calls".
+  "limits": { "steps": 50, "seconds": 900 }
+}
+`;
+}

@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Config } from "../config/config.ts";
+import { locateStore } from "../config/places.ts";
+import { findConfig } from "../config/read.ts";
+import { FairleadError, messageOf } from "../core/errors.ts";
+import { suggest } from "../core/text.ts";
+import type { Agent } from "../runtime/agent.ts";
+import { createRuntime, type RuntimeOptions } from "../runtime/create.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { type AgentOptions, DEFAULT_AGENT, type GlobalOptions } from "./options.ts";
+import { paragraph } from "./terminal/layout.ts";
+import { stderr } from "./terminal/output.ts";
+import { MARKS } from "./terminal/style.ts";
+
+/** A toolset that takes longer to close is left behind. MCP servers are killed as the process exits. */
+const CLOSE_MS = 4000;
+
+export const IN_MEMORY = ":memory:";
+
+export function warn(message: string): void {
+  stderr.print([paragraph(message, `${MARKS.warning} `)]);
+}
+
+export async function withRuntime<T>(options: RuntimeOptions, work: (runtime: Runtime) => Promise<T>): Promise<T> {
+  const runtime = await createRuntime(options);
+  try {
+    return await work(runtime);
+  } finally {
+    await Promise.race([runtime.close(), sleep(CLOSE_MS)]);
+  }
+}
+
+/** Loads the config. `model` replaces the top-level model, and also that of `agent`, which may have its own. */
+export async function configFor({
+  config: file,
+  model,
+  agent,
+}: Pick<GlobalOptions, "config"> & { model?: string; agent?: string }): Promise<Config> {
+  const { loadConfig } = await import("../config/load.ts");
+  const config = await loadConfig({ cwd: process.cwd(), file, model, env: process.env });
+  const agents = config.agents.map((each) => (model !== undefined && each.name === agent ? { ...each, model } : each));
+  return { ...config, agents, runtimeOptions: { ...config.runtimeOptions, agents } };
+}
+
+export function agentIn({ agents }: Config, { agent: name = DEFAULT_AGENT }: AgentOptions): Agent {
+  const agent = agents.find((each) => each.name === name);
+  if (agent) return agent;
+  const names = agents.map((each) => each.name);
+  throw new FairleadError("usage", `The config has no agent named \`${name}\`.${suggest(name, names)}`);
+}
+
+/** The store's path. Where there is none yet, an empty one in memory stands in, so that looking creates nothing. */
+export async function findStore({ config: file }: GlobalOptions): Promise<string> {
+  const cwd = process.cwd();
+  try {
+    const { store } = await locateStore({ cwd, file });
+    return existsSync(store) || store.includes("://") ? store : IN_MEMORY;
+  } catch (error) {
+    const folder = file === undefined ? cwd : dirname(findConfig({ cwd, file }) ?? file);
+    const usual = join(folder, ".fairlead", "fairlead.db");
+    if (!existsSync(usual)) throw error;
+    warn(`The config cannot be read, so the store beside it is used. ${messageOf(error)}`);
+    return usual;
+  }
+}
+
+/** A runtime with no agents. It needs no key and no sound config, and starts no server. */
+export async function withStore<T>(options: GlobalOptions, work: (runtime: Runtime) => Promise<T>): Promise<T> {
+  return withRuntime({ store: await findStore(options) }, work);
+}
+
+/** Options for a runtime that records inputs and runs nothing. It knows the config's secrets, if the config loads. */
+export async function recorderOptions(options: GlobalOptions, store: string): Promise<RuntimeOptions> {
+  const config = await configFor({ config: options.config }).catch(() => {});
+  return { ...config?.runtimeOptions, agents: [], store };
+}

@@ -1,0 +1,118 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import type { Config } from "../config/config.ts";
+import { FairleadError, messageOf } from "../core/errors.ts";
+import type { JournalEvent, Source } from "../core/journal/events.ts";
+import type { Run } from "../core/journal/view.ts";
+import type { RuntimeOptions } from "../runtime/create.ts";
+import { withKind } from "../runtime/lookup.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { Follower } from "./follow.ts";
+import { configFor, findStore, recorderOptions, warn, withRuntime } from "./open.ts";
+import type { GlobalOptions } from "./options.ts";
+
+const PAGE = 50;
+
+type Options = GlobalOptions & { model?: string };
+
+/** What a person typed to name a run, or a wait or an unsettled call in one. */
+interface Target {
+  kind: "run" | "wait" | "call";
+  id: string;
+}
+
+interface Reopened {
+  runtime: Runtime;
+  follower: Follower;
+  /** The target's run as it stood. Absent if there is none; the runtime then says what is wrong with the id. */
+  run: Run | undefined;
+  /** The target's id. `last` is replaced by the run that it named, since another may start meanwhile. */
+  id: string;
+}
+
+/** Opens a runtime as the target's run had it: with its config and its `--model`. If that fails, it only records. */
+export async function withRunOf<T>(
+  options: Options,
+  target: Target,
+  work: (reopened: Reopened) => Promise<T>,
+): Promise<T> {
+  const store = await findStore(options);
+  const { run, events } = await withRuntime({ store }, async (runtime) => {
+    const found = await findRunOf(runtime, target);
+    return { run: found, events: found ? await runtime.audit.events(found.id) : [] };
+  });
+  const runtimeOptions = run ? await optionsForRun(options, store, events) : { store };
+  const id = run && (target.kind === "run" || target.id === "last") ? run.id : target.id;
+  return withRuntime(runtimeOptions, (runtime) =>
+    work({ runtime, run, id, follower: new Follower(runtime, options, events) }),
+  );
+}
+
+/** Every run, newest first, read a page at a time. */
+export async function* eachRun(runtime: Runtime, query: { hasOpenWait?: boolean } = {}): AsyncGenerator<Run> {
+  for (let before: string | undefined; ;) {
+    const page = await runtime.list({ ...query, before, limit: PAGE });
+    yield* page;
+    if (page.length < PAGE) return;
+    before = page.at(-1)?.id;
+  }
+}
+
+async function findRunOf(runtime: Runtime, { kind, id }: Target): Promise<Run | undefined> {
+  if (kind === "run" || id === "last" || id.startsWith("run_")) return runtime.get(id);
+  const prefix = withKind(kind, id);
+  for await (const run of eachRun(runtime, kind === "wait" ? { hasOpenWait: true } : {})) {
+    if ((kind === "wait" ? run.waits : run.unsettled).some((each) => each.id.startsWith(prefix))) return run;
+  }
+  return runtime.get(id).catch(() => undefined);
+}
+
+/** Warns, and gives a runtime with no agents, when the run's config cannot be used here. */
+export async function optionsForRun(
+  options: Options,
+  store: string,
+  events: readonly JournalEvent[],
+): Promise<RuntimeOptions> {
+  const [started] = events;
+  if (started?.type !== "run.started") return { store };
+  const { agent, source } = started;
+  // A run that was given a model keeps the last one that it was given.
+  const latest = events
+    .filter((event) => event.type === "run.configured")
+    .findLast((event) => event.run === started.run && event.model);
+  const model = options.model ?? (source?.model && (latest?.model?.id ?? source.model));
+  try {
+    const config = await configOfRun({ config: options.config, model, agent }, source, store);
+    for (const warning of config.warnings) warn(warning);
+    return { ...config.runtimeOptions, store, source };
+  } catch (error) {
+    if (!(error instanceof FairleadError)) throw error;
+    warn(`The config of ${started.run} cannot be used here. ${messageOf(error)}`);
+    return recorderOptions(options, store);
+  }
+}
+
+async function configOfRun(
+  here: Parameters<typeof configFor>[0],
+  source: Source | undefined,
+  store: string,
+): Promise<Config> {
+  const file = source?.config;
+  if (here.config !== undefined || file === undefined) {
+    const config = await configFor(here);
+    if (source || config.file !== undefined) return config;
+    throw new FairleadError("usage", "A program started the run. Name a config that has its agent with --config.");
+  }
+  const own = existsSync(dirname(file)) ? await configFor({ ...here, config: file }) : undefined;
+  if (own && isSameFile(own.runtimeOptions.store, store)) return own;
+
+  // The project was moved or copied, store and all.
+  const config = await configFor(here);
+  if (config.file !== undefined && basename(config.file) === basename(file)) return config;
+  const problem = own ? "now has another store" : "is gone";
+  throw new FairleadError("usage", `${file} ${problem}. Name the config to go on with by --config.`);
+}
+
+function isSameFile(a: string, b: string): boolean {
+  return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
+}

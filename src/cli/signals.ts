@@ -1,0 +1,39 @@
+import { constants } from "node:os";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** A launcher such as npx passes on the signal that the terminal has already sent to the whole group. */
+const ECHO_MS = 150;
+/** How long interrupted work has to come to rest. */
+const GRACE_MS = 8000;
+
+const interrupt = new AbortController();
+let listeners = 0;
+
+/** Runs work that a signal aborts. Outside of it, a signal ends the process at once. */
+export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  listeners++;
+  try {
+    return await work(interrupt.signal);
+  } finally {
+    listeners--;
+  }
+}
+
+export function wasInterrupted(): boolean {
+  return interrupt.signal.aborted;
+}
+
+/** `quit` must end the process. It is called for a second signal, or when the first has not ended it in time. */
+export function handleSignals(quit: (exitCode: number) => void): void {
+  let firstAt: number | undefined;
+  for (const name of SIGNALS) {
+    const exitCode = 128 + constants.signals[name];
+    process.on(name, () => {
+      if (firstAt !== undefined && performance.now() - firstAt < ECHO_MS) return;
+      if (firstAt !== undefined || listeners === 0) return quit(exitCode);
+      firstAt = performance.now();
+      setTimeout(() => quit(exitCode), GRACE_MS);
+      interrupt.abort();
+    });
+  }
+}

@@ -1,0 +1,105 @@
+import type { JournalEvent, RunEvent } from "../../core/journal/events.ts";
+import { callRow, finishedLines, indentOf, modelFailureLines, retryLines } from "./calls.ts";
+import { escapeLine, StreamEscaper } from "./escape.ts";
+import { formatCost, joinFacts } from "./format.ts";
+import { paragraph, row } from "./layout.ts";
+import type { CallEntry, Ledger } from "./ledger.ts";
+import { LiveRegion } from "./live.ts";
+import type { Line } from "./output.ts";
+import { dim, MARKS } from "./style.ts";
+
+/** Shows a run as it works: a line for each call that ends and, on a terminal, what is in flight and what it has cost. */
+export class Progress {
+  readonly #ledger: Ledger;
+  readonly #streams: boolean;
+  readonly #warned: Set<string>;
+  readonly #live = new LiveRegion((spinner) => this.#liveRows(spinner));
+  readonly #running = new Set<CallEntry>();
+  readonly #escaper = new StreamEscaper();
+  readonly #startedAt = Date.now();
+  #activity = "Starting";
+  #hasStreamed = false;
+
+  /** With `streams`, the model's text goes to standard output as it arrives. `warned` collects the warnings shown. */
+  constructor(ledger: Ledger, { streams, warned }: { streams: boolean; warned: Set<string> }) {
+    this.#ledger = ledger;
+    this.#streams = streams;
+    this.#warned = warned;
+  }
+
+  show(event: RunEvent): void {
+    if ("at" in event) {
+      this.#ledger.add(event);
+      this.#live.print(this.#follow(event));
+    } else if (event.type === "text.delta" && event.run === this.#ledger.root) this.#stream(event.text);
+  }
+
+  close(): void {
+    this.#endText();
+    this.#live.close();
+  }
+
+  /** Takes in an event, and gives the lines that it leaves behind. */
+  #follow(event: JournalEvent): Line[] {
+    const depth = this.#ledger.depthOf(event.run);
+    switch (event.type) {
+      case "model.requested":
+        this.#activity = "Thinking";
+        return [];
+      case "model.replied": {
+        this.#activity = "Working";
+        const isStreamed = this.#streams && depth === 0;
+        if (isStreamed && !this.#hasStreamed) this.#stream(event.text);
+        if (isStreamed) this.#endText();
+        const isAside = !isStreamed && event.calls.length > 0 && event.text.trim() !== "";
+        return [isAside && paragraph(event.text.trim(), indentOf(depth), dim)];
+      }
+      case "model.failed":
+        this.#endText();
+        return event.retryAt === undefined ? [] : modelFailureLines(event, depth);
+      case "warning.raised":
+        this.#warned.add(event.message);
+        return [paragraph(event.message, `${MARKS.warning} `)];
+      case "call.started":
+      case "call.failed":
+      case "call.finished":
+        return this.#followCall(event);
+      default:
+        return [];
+    }
+  }
+
+  #followCall(event: Extract<JournalEvent, { type: "call.started" | "call.failed" | "call.finished" }>): Line[] {
+    const call = this.#ledger.calls.get(event.call);
+    if (!call) return [];
+    this.#activity = "Working";
+    this.#running.delete(call);
+    if (event.type === "call.failed") return retryLines(call, event);
+    if (event.type === "call.finished") return finishedLines(call, event);
+    // A composite heads the calls that it makes.
+    if (!event.attempt) return [callRow(call, MARKS.opened)];
+    this.#running.add(call);
+    return [];
+  }
+
+  #stream(text: string): void {
+    const piece = this.#hasStreamed ? text : text.replace(/^\s*\n/, "");
+    if (!this.#streams || piece === "") return;
+    this.#hasStreamed = true;
+    this.#live.stream(this.#escaper.push(piece));
+  }
+
+  #endText(): void {
+    this.#hasStreamed = false;
+    this.#live.stream(this.#escaper.end());
+    this.#live.endLine();
+  }
+
+  #liveRows(spinner: string): Line[] {
+    const since = (time = Date.now()) => `${Math.floor((Date.now() - time) / 1000)}s`;
+    const { usage, model = "" } = this.#ledger;
+    const facts = joinFacts(formatCost(usage), since(this.#startedAt), escapeLine(model));
+    const calls = [...this.#running].map((call) => callRow(call, spinner, since(call.startedAt)));
+    return [...calls, row(calls.length > 0 ? "  " : `${spinner} `, this.#activity, facts)];
+  }
+}

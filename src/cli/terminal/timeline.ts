@@ -1,0 +1,155 @@
+import type { Answer, JournalEvent, Outcome } from "../../core/journal/events.ts";
+import { NO_TOKENS } from "../../core/model.ts";
+import { plural, shorten } from "../../core/text.ts";
+import { callRow, finishedLines, indentOf, modelFailureLines, remark, retryLines } from "./calls.ts";
+import { escapeLine, showJson } from "./escape.ts";
+import { formatCost, formatDuration, formatTime, joinFacts, previewJson, previewText } from "./format.ts";
+import { paragraph, row } from "./layout.ts";
+import { type CallEntry, Ledger } from "./ledger.ts";
+import type { Line } from "./output.ts";
+import { bold, cyan, dim, MARKS } from "./style.ts";
+
+const MESSAGE_LENGTH = 2000;
+/** A narrower terminal has no room for the time of each event. */
+const MIN_COLUMNS_FOR_TIMES = 60;
+const MARGIN = " ".repeat("00:00:00  ".length);
+
+type EventOf<Prefix extends string> = Extract<JournalEvent, { type: `${Prefix}.${string}` }>;
+
+/** A tree's journal, for people: what was said, called and decided, in the order that it happened. */
+export function timeline(events: readonly JournalEvent[]): Line[] {
+  const narrator = new Narrator();
+  let lastDay = "";
+  return events.flatMap((event) => {
+    const lines = narrator.tell(event).filter((line) => line !== false && line !== undefined);
+    if (lines.length === 0) return [];
+    const [day = "", time = ""] = formatTime(event.at).split(" ");
+    const heading = day !== lastDay && dim(day);
+    lastDay = day;
+    const entry = (columns: number) => {
+      const fit = (room: number) => lines.map((line) => (typeof line === "string" ? line : line(room))).join("\n");
+      if (columns < MIN_COLUMNS_FOR_TIMES) return fit(columns);
+      return `${dim(time)}  ${fit(columns - MARGIN.length).replaceAll("\n", `\n${MARGIN}`)}`;
+    };
+    return [heading, entry];
+  });
+}
+
+const by = (name: string | undefined) => (name ? ` by ${name}` : "");
+const because = (reason: string | undefined) => (reason ? `: ${reason}` : "");
+
+class Narrator {
+  readonly #ledger = new Ledger();
+  /** The latest request of each run. */
+  readonly #requests = new Map<string, { number: number; at: number }>();
+  readonly #opened = new Map<string, number>();
+  #requestCount = 0;
+
+  tell(event: JournalEvent): Line[] {
+    this.#ledger.add(event);
+    const depth = this.#ledger.depthOf(event.run);
+    const note = (text: string, mark = dim("·")) => [paragraph(text, `${indentOf(depth)}${mark} `)];
+    switch (event.type) {
+      case "run.started":
+        return note(`Started agent ${event.agent}${event.principal ? ` for ${event.principal.id}` : ""}`);
+      case "run.configured":
+        return event.model || event.tools
+          ? note(joinFacts(event.model?.id, event.tools && plural(event.tools.length, "tool")))
+          : [];
+      case "run.rested":
+        return note(`Rested as ${event.status}${because(event.reason)}`);
+      case "message.received":
+        return [paragraph(shorten(event.text, MESSAGE_LENGTH), `${indentOf(depth)}${cyan("›")} `, bold)];
+      case "warning.raised":
+        return note(event.message, MARKS.warning);
+      case "resume.requested":
+        return note(`Resumed${previewJson(event.limits ?? {}) && ` with the limits ${showJson(event.limits)}`}`);
+      case "cancel.requested":
+        return note(`Cancelled${by(event.by)}${because(event.reason)}`, MARKS.stopped);
+      case "undo.requested":
+        return note(`Undo of ${plural(event.reversals.length, "effect")} requested${by(event.by)}`);
+      case "model.requested":
+      case "model.replied":
+      case "model.failed":
+        return this.#step(event, depth);
+      case "wait.opened":
+      case "wait.answered":
+        return this.#wait(event, depth);
+      case "call.started":
+      case "call.failed":
+      case "call.finished":
+      case "call.settled": {
+        const call = this.#ledger.calls.get(event.call);
+        return call ? callLines(call, event) : [];
+      }
+      default:
+        return [];
+    }
+  }
+
+  #step(event: EventOf<"model">, depth: number): Line[] {
+    if (event.type === "model.failed") return modelFailureLines(event, depth);
+    if (event.type === "model.requested") {
+      this.#requests.set(event.run, { number: ++this.#requestCount, at: event.at });
+      return [];
+    }
+    const { number = 0, at = event.at } = this.#requests.get(event.run) ?? {};
+    const cost = formatCost({ ...NO_TOKENS, ...event.usage, usd: event.usd ?? null });
+    const facts = joinFacts(cost, formatDuration(event.at - at), event.finish !== "stop" && event.finish);
+    const text = event.text.trim();
+    return [
+      row(`${indentOf(depth)}${cyan("●")} `, `Reply ${number}`, facts),
+      text !== "" && paragraph(text, `${indentOf(depth)}  `),
+    ];
+  }
+
+  #wait(event: Extract<JournalEvent, { type: "wait.opened" | "wait.answered" }>, runDepth: number): Line[] {
+    const call = this.#ledger.waitCalls.get(event.wait);
+    const depth = call?.depth ?? runDepth;
+    if (event.type === "wait.answered") {
+      const after = formatDuration(event.at - (this.#opened.get(event.wait) ?? event.at));
+      const text = `${call?.tool ?? event.wait} ${event.answer.decision}${by(event.by)} after ${after}`;
+      return [paragraph(text + detailOf(event.answer), `${indentOf(depth)}${dim("·")} `)];
+    }
+    this.#opened.set(event.wait, event.at);
+    const { request } = event;
+    const lead = `${indentOf(depth)}${MARKS.waiting} `;
+    if (request.kind === "question") return [paragraph(request.question, lead)];
+    if (request.kind === "timer") return [paragraph(`Paused until ${formatTime(request.until)}`, lead)];
+    return [row(lead, escapeLine(request.tool), previewJson(request.input), "asks"), remark(request.reason, depth)];
+  }
+}
+
+function detailOf(answer: Answer): string {
+  if (answer.decision === "denied") return because(answer.reason);
+  if (answer.decision === "answered") return `: ${showJson(answer.value)}`;
+  return answer.input === undefined ? "" : `, edited to ${showJson(answer.input)}`;
+}
+
+function callLines(
+  call: CallEntry,
+  event: Exclude<EventOf<"call">, { type: "call.proposed" | "call.returned" }>,
+): Line[] {
+  switch (event.type) {
+    case "call.started":
+      return [!event.attempt && callRow(call, MARKS.opened)];
+    case "call.failed":
+      return retryLines(call, event);
+    case "call.settled": {
+      const text = `${call.tool} settled${by(event.by)}: it ${event.happened ? "happened" : "did not happen"}`;
+      return [paragraph(text, `${indentOf(call.depth)}${dim("·")} `)];
+    }
+    case "call.finished": {
+      // `undo --to` takes the id.
+      const result = row(`${indentOf(call.depth)}  `, "→", resultOf(event.outcome));
+      const id = `${indentOf(call.depth)}  ${dim(event.call)}`;
+      return [...finishedLines(call, event), event.outcome.status === "ok" && result, id];
+    }
+  }
+}
+
+function resultOf(outcome: Outcome): string {
+  if (outcome.status !== "ok") return "";
+  const { text, output } = outcome;
+  return previewText(text ?? (typeof output === "string" ? output : JSON.stringify(output)));
+}
