@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
@@ -27,16 +28,17 @@ export async function importConfig(source: Source, dotenv: Readonly<Record<strin
     const module: { default?: unknown } = await import(url);
     config = await module.default;
   } catch (error) {
-    throw new FairleadError("usage", `${positionOf(error, source, url)}: ${messageOf(error)}${hintFor(error)}`);
+    throw new FairleadError("usage", `${positionOf(error, source)}: ${messageOf(error)}${hintFor(error)}`);
   }
   if (config !== undefined) return config;
   throw source.mistakeAt(0, "The config has no default export. End it with `export default defineConfig({ ... })`.");
 }
 
-function positionOf(error: unknown, { file }: Source, url: string): string {
+function positionOf(error: unknown, { file }: Source): string {
   const stack = isRecord(error) ? String(error.stack) : "";
-  const query = url.slice(url.lastIndexOf("?"));
-  const [, line = "1", column = "1"] = /^:(\d+)(?::(\d+))?/.exec(stack.split(query)[1] ?? "") ?? [];
+  const frames = stack.split(basename(file)).slice(1);
+  const places = frames.map((rest) => /^(?:\?\w+)?:(\d+)(?::(\d+))?/.exec(rest));
+  const [, line = "1", column = "1"] = places.find(Boolean) ?? [];
   return `${file}:${line}:${column}`;
 }
 

@@ -24,7 +24,10 @@ export function parseYaml(source: Source): unknown {
   const document = parseDocument(source.text, { prettyErrors: false, uniqueKeys: false, schema: "core", merge: false });
   const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (problem) {
-    throw source.mistakeAt(problem.pos[0], PROBLEMS[problem.code] ?? `This is not valid YAML. ${QUOTE_IT}`);
+    const [offset] = problem.pos;
+    const space = /^.*?\u00A0/.exec(source.text.slice(offset))?.[0].length;
+    if (space) throw source.mistakeAt(offset + space - 1, "This is a no-break space. Type a plain one in its place.");
+    throw source.mistakeAt(offset, PROBLEMS[problem.code] ?? `This is not valid YAML. ${QUOTE_IT}`);
   }
 
   const anchors = new Map<string, unknown>();

@@ -57,6 +57,8 @@ export async function readConfig(options: Pick<LoadOptions, "cwd" | "file" | "en
   const source = isModule ? new ModuleSource(file, text) : new Source(file, text);
   const unreadable = text.search(new RegExp(`[${UNREADABLE}\0]`));
   if (unreadable >= 0) throw source.mistakeAt(unreadable, "This character is not UTF-8. Save the file as UTF-8.");
+  const fence = /^\s*```/.exec(text);
+  if (fence) throw source.mistakeAt(fence[0].length - 3, "This is a Markdown code fence. Remove it, and the last one.");
   const value = isModule ? await importConfig(source, dotenv) : await parse(source);
   if (value === undefined) warnings.push(`${file} is empty, so it sets nothing.`);
   else if (!isRecord(value))

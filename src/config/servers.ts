@@ -145,7 +145,7 @@ function addressOf(entry: ServerEntry, fileEnv: object, path: Path, around: Surr
   }
   const [command = "", ...leading] = [entry.command ?? []].flat().map((word, index) => spell(word, "command", index));
   return {
-    command: expandHome(command),
+    command: expandHome(command.trim()),
     args: [...leading, ...(entry.args ?? []).map((arg, index) => spell(arg, "args", index))],
     env: { ...fileEnv, ...spellAll("environment"), ...spellAll("env") },
     cwd: resolvePath(workspace, entry.cwd ?? "."),

@@ -42,7 +42,7 @@ type FailureTest = "empty" | ResultConditions;
 /** By tool name, in which `*` stands for any run of characters. Later patterns win, field by field. */
 export type ToolOverrides = Readonly<Record<string, ToolOverride>>;
 
-export type OverridePath = (string | number)[];
+type OverridePath = (string | number)[];
 /** Runs the check of the value at a path, and says where it was if it throws. */
 type At = (path: OverridePath, check: () => void) => void;
 
@@ -54,7 +54,7 @@ const CALLS = {
   undo: { roots: ["input", "output", "idempotencyKey"], keys: [] },
 } as const;
 export const THROTTLE_KEYS = ["concurrency", "rateLimit", "breaker"] as const;
-export const CALL_KEYS = ["reconcile", "verify", "undo"] as const;
+const CALL_KEYS = ["reconcile", "verify", "undo"] as const;
 const OTHER_KEYS = ["effect", "timeoutMs", "retry", "usd", "target", "failWhen", "checks"];
 
 /** Throws a usage error at the first malformed field. */

@@ -18,6 +18,7 @@ export function reshape(tools: Tools, change: (listed: Listed) => Reshaped): Req
   const source = combine(tools);
   let last: (Reshaped & { listed: Listed }) | undefined;
   return {
+    secrets: source.secrets ?? [],
     async list(listing) {
       let hasOutage = false;
       const listed = await source.list({

@@ -41,8 +41,13 @@ export class Connection {
     });
   }
 
+  get isGone(): boolean {
+    return this.#client.transport === undefined;
+  }
+
+  /** It can take a call. */
   get isOpen(): boolean {
-    return this.#client.transport !== undefined && this.process?.ending === undefined && !this.#isRetired;
+    return !this.isGone && this.process?.ending === undefined && !this.#isRetired;
   }
 
   get isLegacy(): boolean {

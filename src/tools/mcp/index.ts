@@ -1,6 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
+import { credentialsOf } from "./credentials.ts";
 import { type ListedTool, readListing } from "./listing.ts";
 import { checkServerOptions, type McpServerOptions, toolPrefix } from "./options.ts";
 import { SupervisedServer } from "./server.ts";
@@ -16,6 +17,7 @@ export function mcpServer(name: string, options: McpServerOptions): Required<Too
   let server: SupervisedServer | undefined;
   let closed: Promise<unknown> | undefined;
   return {
+    secrets: credentialsOf(options),
     list: (listing) => (server ??= new SupervisedServer(name, options)).list(listing),
     async close() {
       // Agents that share the server each close it, and each must wait until it has gone.

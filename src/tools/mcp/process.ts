@@ -38,6 +38,7 @@ export class ServerProcess implements Transport {
   readonly #closed = Promise.withResolvers<void>();
   #child: ChildProcess | undefined;
   #partial = "";
+  #isClosing = false;
 
   constructor(options: StdioServerOptions) {
     this.#options = options;
@@ -50,6 +51,7 @@ export class ServerProcess implements Transport {
 
   async start(): Promise<void> {
     const { command, args = [], env, cwd } = this.#options;
+    if (this.#isClosing) throw new Error("it has been closed");
     if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
       throw Object.assign(new Error(`its working folder ${cwd} does not exist`), { code: "ENOTDIR" });
     }
@@ -79,6 +81,7 @@ export class ServerProcess implements Transport {
 
   /** Resolves when the server has gone. */
   async close(): Promise<void> {
+    this.#isClosing = true;
     if (!running.has(this)) return;
     this.#child?.stdin?.end();
     const timers = [

@@ -34,6 +34,8 @@ export class SupervisedServer implements Toolset<Tool> {
   readonly #life = new AbortController();
   #known: Known | undefined;
   #connection: Connection | undefined;
+  /** The current connection, and any earlier ones that are still finishing their calls. */
+  #live: Connection[] = [];
   #connecting: Promise<Connection> | undefined;
   #refreshing: Promise<void> | undefined;
   #outage: Outage | undefined;
@@ -61,7 +63,7 @@ export class SupervisedServer implements Toolset<Tool> {
   async close(): Promise<void> {
     this.#life.abort(new Error("it has been closed"));
     await this.#connecting?.catch(() => {});
-    await this.#connection?.close();
+    await Promise.all(this.#live.map((connection) => connection.close()));
   }
 
   async #start(): Promise<void> {
@@ -85,6 +87,7 @@ export class SupervisedServer implements Toolset<Tool> {
       const how = { isLegacy: this.#isLegacy, signal: this.#life.signal };
       const { connection, entries } = await connect(this.#name, this.#options, how);
       this.#connection = connection;
+      this.#live = [...this.#live.filter(({ isGone }) => !isGone), connection];
       this.#isLegacy = connection.isLegacy;
       this.#outage = undefined;
       this.#learn(entries);
