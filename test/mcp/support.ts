@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { ToolResult } from "../../src/core/tool.ts";
+import { mcpServer } from "../../src/tools/mcp/index.ts";
+import { serveShop } from "../fixtures/servers/shop-http.ts";
+import { readLedger } from "../fixtures/servers/shop.ts";
+import { tempFolder } from "../support/runs.ts";
+
+const root = join(import.meta.dirname, "../..");
+const node = (script: string, ...args: string[]) => ({
+  command: process.execPath,
+  args: [join(root, script), ...args],
+});
+
+export const reference = (name: string, ...args: string[]) =>
+  node(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`, ...args);
+
+/** A file in which a fixture server records what happens to it. */
+function newLedger() {
+  const file = join(tempFolder(), "ledger.jsonl");
+  return { file, entries: (type: string) => readLedger(file).filter((entry) => entry.type === type) };
+}
+
+export function stdioShop() {
+  const { file, entries } = newLedger();
+  return { options: node("test/fixtures/servers/shop-stdio.ts", file), entries };
+}
+
+export async function httpShop(settings = {}) {
+  const { file, entries } = newLedger();
+  const shop = await serveShop(file, settings);
+  onTestFinished(() => shop.close());
+  const calls = () => shop.requests.filter(({ method }) => method === "tools/call");
+  return Object.assign(shop, { options: { url: shop.url }, entries, calls });
+}
+
+export function sloppy(plan = {}) {
+  const { file, entries } = newLedger();
+  return { options: node("test/fixtures/servers/sloppy.ts", JSON.stringify({ ...plan, ledger: file })), entries };
+}
+
+/** Lists a toolset as the runtime would, and keeps what it reports. */
+export function lister(toolset) {
+  const seen = { warnings: [] as string[], outages: [] as string[], secrets: [] as string[] };
+  const list = async () =>
+    toolset.list({
+      context: undefined,
+      principal: undefined,
+      warn: (message) => seen.warnings.push(message),
+      unavailable: (message) => seen.outages.push(message),
+      addSecrets: (values) => seen.secrets.push(...values),
+    });
+  onTestFinished(() => toolset.close?.());
+  return { ...seen, list };
+}
+
+/** A server named `s`, used with no runtime. `call` gives `{ output, text }`, or the error that was thrown. */
+export function client(options) {
+  const toolset = mcpServer("s", options);
+  const listed = lister(toolset);
+  async function call(name: string, input = {}, signal = new AbortController().signal) {
+    const tool = (await listed.list())[`s__${name}`];
+    return tool.execute(input, { signal }).then(
+      (result) => (result instanceof ToolResult ? result : { output: result, text: result }),
+      (error) => error,
+    );
+  }
+  return { ...listed, call, close: () => toolset.close() };
+}
+
+/** A process that has ended, but that no parent has collected yet, is not alive. */
+export function isAlive(pid: number) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
