@@ -1,3 +1,4 @@
+export { defineConfig, type FairleadConfig } from "./config/define.ts";
 export type { Clock } from "./core/clock.ts";
 export type { Engine } from "./core/engine.ts";
 export { type ErrorKind, FairleadError, ToolError } from "./core/errors.ts";
@@ -35,3 +36,5 @@ export type { Runtime } from "./runtime/runtime.ts";
 export type { RunOptions } from "./runtime/start.ts";
 export type { RunStream } from "./runtime/streams.ts";
 export type { Tools } from "./tools/combine.ts";
+export { mcpServer, type McpServerOptions } from "./tools/mcp/index.ts";
+export { overrideTools, type ToolOverride } from "./tools/overrides.ts";

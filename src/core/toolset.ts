@@ -8,13 +8,15 @@ export interface Listing {
   warn(message: string): void;
   /** Something is left out for now. A pending call to a missing tool then stops the run instead of failing. */
   unavailable(message: string): void;
-  /** Credentials that the tools hold, to be redacted from here on. */
+  /** Credentials that were not known from the start, to be redacted from here on. */
   addSecrets(values: Iterable<string>): void;
 }
 
 /** A source of tools that may change over time. It is listed before every step and every call, so it should cache. */
 export interface Toolset<T = unknown> {
   list(listing: Listing): Readonly<Record<string, T>> | Promise<Readonly<Record<string, T>>>;
+  /** Credentials that the tools hold. They are redacted from the start, before the toolset is ever listed. */
+  readonly secrets?: readonly string[];
   /** Called when the runtime closes. */
   close?(): Promise<void>;
 }

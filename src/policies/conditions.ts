@@ -31,7 +31,11 @@ export const OPERATORS = ["equals", "notEquals", "in", "notIn", "gt", "gte", "lt
  * `needs` says whether one of them must pass, or all.
  */
 export function compileConditions(conditions: Conditions, needs: "some" | "every"): (input: unknown) => Truth {
+  if (!isRecord(conditions))
+    throw new FairleadError("usage", '`when` must be conditions on arguments, as in { "amount": { "gt": 100 } }.');
   const tests = Object.entries(conditions).map(([path, condition]) => {
+    if (Array.isArray(condition))
+      throw new FairleadError("usage", `The condition on \`${path}\` is a list: use \`in\`, as in { "in": [1, 2] }.`);
     const comparison = isRecord(condition) ? condition : { equals: condition };
     return { steps: path.split("."), test: compile(path, comparison) };
   });
@@ -86,8 +90,7 @@ function operatorTest(operator: (typeof OPERATORS)[number], operand: unknown): T
   if (operator === "exists") return (value) => (value !== undefined && value !== null) === operand;
   if (operator === "matches") {
     const pattern = toRegExp(operand);
-    return (value) =>
-      value !== undefined && value !== null && pattern.test(typeof value === "string" ? value : JSON.stringify(value));
+    return (value) => matches(pattern, value);
   }
   if (operator === "equals" || operator === "notEquals")
     return operatorTest(operator === "equals" ? "in" : "notIn", [operand]);
@@ -96,8 +99,10 @@ function operatorTest(operator: (typeof OPERATORS)[number], operand: unknown): T
     const members = new Set(operand.map(canonical));
     const spellings = new Set(operand.map(spelling));
     // 7 and "7" differ, but a tool may well take one for the other.
-    const isMember: Test = (value) =>
-      members.has(canonical(value)) || (value !== undefined && spellings.has(spelling(value)) ? undefined : false);
+    const isMember: Test = (value) => {
+      if (value === undefined) return operator === "in" ? false : undefined;
+      return members.has(canonical(value)) || (spellings.has(spelling(value)) ? undefined : false);
+    };
     return operator === "in" ? isMember : (value) => not(isMember(value));
   }
   if (typeof operand !== "number" || Number.isNaN(operand)) throw new TypeError("it must be a number");
@@ -106,6 +111,13 @@ function operatorTest(operator: (typeof OPERATORS)[number], operand: unknown): T
     if (typeof number !== "number") return undefined;
     return { gt: number > operand, gte: number >= operand, lt: number < operand, lte: number <= operand }[operator];
   };
+}
+
+/** A structure holds text that the pattern may be about, so a match inside it leaves the question open. */
+function matches(pattern: RegExp, value: Json | undefined): Truth {
+  if (value === undefined || value === null) return false;
+  if (typeof value !== "object") return pattern.test(String(value));
+  return Object.values(value).some((item) => matches(pattern, item) !== false) ? undefined : false;
 }
 
 function spelling(value: unknown): string {

@@ -1,4 +1,5 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
+import { plainName } from "../core/gate/catalog.ts";
 import type { Policy, PolicyCall, Verdict } from "../core/policy.ts";
 import { glob, suggest } from "../core/text.ts";
 import { compileConditions, type Conditions, describeConditions, type Truth } from "./conditions.ts";
@@ -82,6 +83,10 @@ async function firstMatch(
   return undefined;
 }
 
+function isTruthy(value: unknown): boolean {
+  return Boolean(value);
+}
+
 function compileAll(rules: Rules, action: Verdict["action"]): CompiledRule[] {
   const list = rules[action] ?? [];
   if (!Array.isArray(list)) throw new FairleadError("usage", `\`policy.${action}\` must be a list, as in ["refund"].`);
@@ -99,14 +104,15 @@ function compile(rule: RuleOptions, action: Verdict["action"]): CompiledRule {
   }
   const [, name = tool.trim(), command] = /^\s*([^()]+)\((.*)\)\s*$/s.exec(tool) ?? [];
   const isNamed = glob(name);
-  const namesTool: CompiledRule["namesTool"] = (call) => isNamed(call.tool) || isNamed(call.originalName);
+  const namesTool: CompiledRule["namesTool"] = (call) =>
+    [call.tool, call.originalName, plainName(call.originalName)].some(isNamed);
   // Only a real parse could tell what a command line runs, so `name(command)` has no answer for now.
   if (command !== undefined) return { namesTool, holds: () => undefined, text: tool, reason };
   if (when === undefined) return { namesTool, text: tool, reason };
   if (typeof when === "function") {
     return {
       namesTool,
-      holds: async (call) => ((await when(call.input, call)) ? true : false),
+      holds: async (call) => isTruthy(await when(call.input, call)),
       text: `${tool} when its predicate holds`,
       reason,
     };

@@ -47,7 +47,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   }
   const secrets = new Secrets();
   secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env)]);
-  const registry = new Registry(agents, (id) => loadModel(id, providers, env));
+  const registry = new Registry(agents, secrets, (id) => loadModel(id, providers, env));
 
   const host: Host = {
     store: await openStore(options.store ?? ".fairlead/fairlead.db"),

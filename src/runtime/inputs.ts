@@ -1,12 +1,13 @@
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { listTools } from "../core/gate/offer.ts";
+import { settledEvent, type Settlement } from "../core/gate/reconcile.ts";
 import type { Answer, NewEvent } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
 import { isOpen, known, rootOf, type WaitState } from "../core/journal/state.ts";
 import { isJson, type Json, MAX_DEPTH, toJson } from "../core/json.ts";
 import type { Host } from "../core/run/scope.ts";
 import { validator } from "../core/schema/schema.ts";
-import { plural, shorten } from "../core/text.ts";
+import { plural } from "../core/text.ts";
 import { onlyOne } from "./lookup.ts";
 
 const MAX_MESSAGE_LENGTH = 8_000_000;
@@ -95,12 +96,6 @@ async function problemWith(host: Host, { request, run, id }: WaitState, answer: 
   return checked?.problem && `The edited arguments are invalid: ${checked.problem}.`;
 }
 
-export interface Settlement {
-  happened: boolean;
-  output?: Json;
-  by?: string;
-}
-
 /** `isLive` says that a process is working on the tree, so that a write with no outcome may still report. */
 export async function submitSettlement(
   journal: Journal,
@@ -121,10 +116,7 @@ export async function submitSettlement(
     if (!call.outcome && (isLive || call.attempts !== attempts)) {
       throw new FairleadError("conflict", `The call ${call.id} is still in progress. Let it end, or cancel its run.`);
     }
-    const described = `${call.tool} ${shorten(JSON.stringify(call.startedWith), 300)}`;
-    const finding = settlement.happened ? "it did take effect. Do not repeat it." : "it did not take effect.";
-    const note = call.outcome && `[A person has checked the call ${described}, whose outcome was unknown: ${finding}]`;
-    const settled: NewEvent = { type: "call.settled", run: call.run.id, call: call.id, ...settlement, note };
+    const settled = settledEvent(call, settlement);
     // What waits may have been waiting for just this.
     return rootOf(state).rest?.status === "waiting" ? [settled, { type: "resume.requested", run: tree }] : [settled];
   });

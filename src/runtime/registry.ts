@@ -1,6 +1,7 @@
 import { FairleadError, messageOf } from "../core/errors.ts";
 import type { Model } from "../core/model.ts";
 import type { LoadedAgent } from "../core/run/scope.ts";
+import type { Secrets } from "../core/secrets.ts";
 import { suggest } from "../core/text.ts";
 import { rulesPolicy } from "../policies/rules.ts";
 import { combine } from "../tools/combine.ts";
@@ -9,9 +10,11 @@ import { type Agent, checkAgent } from "./agent.ts";
 /** The agents that this process can run, by name. Each is loaded once, on first use. */
 export class Registry {
   readonly #agents = new Map<string, { agent: Agent; loaded?: Promise<LoadedAgent> }>();
+  readonly #secrets: Secrets;
   readonly #loadModel: (id: string) => Promise<Model>;
 
-  constructor(agents: readonly Agent[], loadModel: (id: string) => Promise<Model>) {
+  constructor(agents: readonly Agent[], secrets: Secrets, loadModel: (id: string) => Promise<Model>) {
+    this.#secrets = secrets;
     this.#loadModel = loadModel;
     for (const agent of agents) this.#add(agent);
   }
@@ -54,6 +57,7 @@ export class Registry {
         "usage",
         `Two different agents are named \`${agent.name}\`. A run finds its agent by name, so rename one.`,
       );
+    this.#secrets.add(combine(agent.tools ?? {}).secrets ?? []);
     this.#agents.set(agent.name, { agent });
   }
 

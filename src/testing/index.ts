@@ -1,2 +1,15 @@
+export { engineContract } from "./contracts/engine.ts";
+export { type ContractCase, storeContract } from "./contracts/store.ts";
+export {
+  fakeAnthropic,
+  fakeOpenAiChat,
+  type FakeOptions,
+  type FakeProvider,
+  type FakeScript,
+  type FakeTurn,
+  type Fault,
+  type RawEvent,
+} from "./fakes/index.ts";
 export type { Script, ScriptedReply, ScriptView } from "./script.ts";
 export { type ScriptedModel, scriptedModel } from "./scripted-model.ts";
+export { simulate, type Simulation } from "./simulator/simulate.ts";

@@ -32,7 +32,10 @@ export interface ScriptView {
 /** One reply for each step, or a function that makes them. */
 export type Script<Reply = ScriptedReply> = readonly Reply[] | ((view: ScriptView) => Reply | Promise<Reply>);
 
-export async function replyFor<Turn extends ScriptedTurn>(script: Script<string | Turn>, view: ScriptView): Promise<Turn | ScriptedTurn> {
+export async function replyFor<Turn extends ScriptedTurn>(
+  script: Script<string | Turn>,
+  view: ScriptView,
+): Promise<Turn | ScriptedTurn> {
   const reply = typeof script === "function" ? await script(view) : script[view.step];
   if (reply === undefined) throw new Error(`The script has no reply for step ${view.step + 1}.`);
   return typeof reply === "string" ? { text: reply } : reply;

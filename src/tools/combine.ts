@@ -20,6 +20,7 @@ export function combine(tools: Tools): Toolset<Tool> {
   const members = flatten(tools);
   let last: { records: Readonly<Record<string, unknown>>[]; listed: Promise<Listed> } | undefined;
   return {
+    secrets: members.flatMap(({ secrets = [] }) => secrets),
     async list(listing) {
       const records = await Promise.all(members.map((member) => listMember(member, listing)));
       if (!last?.records.every((record, index) => isSame(record, records[index]))) {

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
 import { closeWaits } from "../journal/finish.ts";
-import { type CallState, isOpen, known, type WaitState } from "../journal/state.ts";
+import { type CallState, isOpen, known, type WaitState, wasEdited } from "../journal/state.ts";
 import { canonical, isJson, type Json, toJson } from "../json.ts";
 import { decide, type Guard, type PolicyCall, type Verdict } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
@@ -42,10 +42,6 @@ export async function validate(call: CallState, entry: Entry): Promise<Parsed<Va
 
 function lastApproval(call: CallState): WaitState | undefined {
   return call.waits.findLast(({ request }) => request.kind === "approval");
-}
-
-function wasEdited(wait: WaitState | undefined): boolean {
-  return wait?.answer?.decision === "approved" && wait.answer.input !== undefined;
 }
 
 function pinnedInput(call: CallState, entry: Entry): Json | undefined {

@@ -2,7 +2,7 @@ import { messageOf } from "../errors.ts";
 import { digest, type Json, type JsonObject } from "../json.ts";
 import type { Model, ToolDefinition } from "../model.ts";
 import type { Parsed } from "../schema/arguments.ts";
-import { decodeEmbeddedJson } from "../schema/json-schema.ts";
+import { decodeEmbeddedJson, mapSubschemas } from "../schema/json-schema.ts";
 import { toJsonSchema, validator } from "../schema/schema.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Tool } from "../tool.ts";
@@ -30,9 +30,13 @@ export interface Catalog {
 
 const MAX_NAME_LENGTH = 64;
 
+export function plainName(name: string): string {
+  return name.replace(/[^a-zA-Z0-9_-]/g, "_");
+}
+
 /** The name itself if every provider accepts it. Otherwise it ends in a digest, so that it depends on no other tool. */
 export function legalName(name: string): string {
-  const plain = name.replace(/[^a-zA-Z0-9_-]/g, "_");
+  const plain = plainName(name);
   if (plain === name && name.length > 0 && name.length <= MAX_NAME_LENGTH) return name;
   return `${plain.slice(0, MAX_NAME_LENGTH - 9)}_${digest(name).slice(0, 8)}`;
 }
@@ -77,10 +81,16 @@ export async function buildCatalog(
   return { source, entries, definitions: definitions.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings };
 }
 
+/** A default may be computed, and so differ in every process. An approval pins the value that it gave. */
+function withoutDefaults({ default: _, ...schema }: JsonObject): JsonObject {
+  return mapSubschemas(schema, withoutDefaults);
+}
+
 function checksOf(name: string, tool: Tool, schema: JsonObject): Pick<Entry, "digest" | "validate"> {
   let validate: ReturnType<typeof validator> | undefined;
   return {
-    digest: () => digest([name, tool.description, schema, tool.kind === "leaf" ? tool.effect : tool.kind]),
+    digest: () =>
+      digest([name, tool.description, withoutDefaults(schema), tool.kind === "leaf" ? tool.effect : tool.kind]),
     async validate(input) {
       validate ??= validator(tool.inputSchema);
       const result = await validate(input);

@@ -1,15 +1,13 @@
-import { messageOf } from "../errors.ts";
 import type { Failure } from "../failure.ts";
 import type { Outcome } from "../journal/events.ts";
 import { closeWaits, provenSuccess } from "../journal/finish.ts";
 import type { Attempt, CallState } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import { pauseUntil } from "../run/timers.ts";
-import type { LeafTool } from "../tool.ts";
 import type { Validated } from "./admission.ts";
 import { runChecks } from "./checks.ts";
-import { callFor, lookUp } from "./hooks.ts";
-import { toSuccess } from "./results.ts";
+import { callFor } from "./hooks.ts";
+import { reconcile } from "./reconcile.ts";
 
 const INTERRUPTED: Failure = {
   kind: "transient",
@@ -33,7 +31,7 @@ export async function followUp(scope: Scope, validated: Validated, attempt: Atte
     return asError({ ...failure, message: failure.message + partly });
   }
   if (scope.state.inDoubt.has(call) && !(isHarmless && retryAt !== undefined)) {
-    await reconcile(scope, validated, tool, attempt);
+    await reconcile(scope, validated);
     if (scope.state.inDoubt.has(call)) return asError(failure);
   }
   if (call.settlement)
@@ -46,32 +44,6 @@ export async function followUp(scope: Scope, validated: Validated, attempt: Atte
   if (retryAt === undefined) return giveUp(scope, validated, failure);
   await pauseUntil(scope, retryAt, `\`${call.tool}\` asked us to wait before trying again.`, call);
   return provenSuccess(call);
-}
-
-/** Settles the call if its tool can say what happened. "Not happened" counts only when asked after the deadline. */
-async function reconcile(scope: Scope, validated: Validated, tool: LeafTool, attempt: Attempt): Promise<void> {
-  const { call } = validated;
-  if (!tool.reconcile) return;
-  for (;;) {
-    const isLate = scope.clock.now() >= attempt.deadline;
-    const hook = typeof tool.reconcile === "function" ? tool.reconcile.bind(tool, validated.input()) : tool.reconcile;
-    const result = await lookUp(scope, validated, tool, `reconcile${call.attempts}${isLate ? "" : "-early"}`, hook);
-    if (!scope.state.inDoubt.has(call)) return;
-    if ("error" in result) return scope.warn(`\`${call.tool}\` could not be reconciled: ${messageOf(result.error)}`);
-    const answer = result.value;
-    if (answer?.status === "happened") {
-      const output = answer.output === undefined ? undefined : toSuccess(answer.output, scope.host.secrets).output;
-      return scope.record({ type: "call.settled", call: call.id, happened: true, output, by: "reconcile" });
-    }
-    if (answer?.status !== "not-happened") return;
-    if (isLate) return scope.record({ type: "call.settled", call: call.id, happened: false, by: "reconcile" });
-    await pauseUntil(
-      scope,
-      attempt.deadline,
-      `\`${call.tool}\` has not taken effect yet, but still could until its deadline.`,
-      call,
-    );
-  }
 }
 
 /** Ends a failed call, by way of its fallback where that is safe: nothing can have landed, and nobody refused it. */

@@ -1,6 +1,6 @@
 import { FairleadError, messageOf } from "../errors.ts";
 import type { Reversal } from "../journal/events.ts";
-import { type CallState, tookEffect, type TreeState } from "../journal/state.ts";
+import { type CallState, isWithin, tookEffect, type TreeState } from "../journal/state.ts";
 import { canonical, type Json, toJson } from "../json.ts";
 import type { Host } from "../run/scope.ts";
 import type { LeafTool } from "../tool.ts";
@@ -38,10 +38,6 @@ export async function planUndo(host: Host, state: TreeState, to?: CallState): Pr
     }
   }
   return reversals;
-}
-
-function isWithin(call: CallState | undefined, test: (call: CallState) => boolean): boolean {
-  return call !== undefined && (test(call) || isWithin(call.parent ?? call.run.parent, test));
 }
 
 /** The call that reverses this one. Throws the reason if there is none. */

@@ -129,6 +129,8 @@ export type OwnerEvent =
       /** What the model is shown in place of results that are too large, by call. */
       previews?: Record<string, string>;
       maxOutputTokens?: number;
+      /** The output limit is lower than the model's own, to fit a budget. */
+      rationed?: boolean;
       reserved: Spend;
     }
   | {
@@ -164,7 +166,7 @@ export type OwnerEvent =
   | { type: "wait.closed"; wait: string }
   /** Time reserved from, or given back to, a daily budget. */
   | { type: "time.charged" }
-  | { type: "undo.finished"; note: string };
+  | { type: "undo.finished"; note?: string };
 
 export type EventBody = (InputEvent | OwnerEvent) & { charges?: Charge[] };
 export type NewEvent = EventBody & { run: string };

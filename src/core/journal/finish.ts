@@ -32,6 +32,9 @@ export function finish(journal: Recorder, call: CallState, ending: Outcome): voi
 /** Ends every unfinished call and wait of a run. `why` completes "Not run: …". */
 export function cancelRun(journal: Recorder, run: RunState, why: string): void {
   for (const call of run.turn) cancelCall(journal, call, why);
+  for (const call of journal.state.inDoubt) {
+    if (call.run === run) for (const lookUp of call.nested) cancelCall(journal, lookUp, why);
+  }
   closeWaits(journal, run.timer ? [run.timer] : []);
   writeOffRequest(journal, run);
 }

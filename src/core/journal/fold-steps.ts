@@ -2,7 +2,7 @@ import { type Spend, SPEND_UNITS } from "../limits.ts";
 import { type AssistantMessage, NO_TOKENS, type TokenUsage, totalTokens } from "../model.ts";
 import type { StampedEvent } from "./events.ts";
 import { nextMessages } from "./history.ts";
-import { lineage, type RunState, type TreeState } from "./state.ts";
+import { isWithin, lineage, type RunState, type TreeState } from "./state.ts";
 
 type StepEvent = Extract<StampedEvent, { type: `model.${string}` | "run.configured" }>;
 
@@ -30,8 +30,10 @@ export function foldModel(state: TreeState, run: RunState, event: StepEvent): vo
 
 function foldRequest(state: TreeState, run: RunState, event: Extract<StepEvent, { type: "model.requested" }>): void {
   for (const message of nextMessages(run, event)) run.history.push(message);
+  if (run.reply) for (const call of run.justSettled.splice(0)) state.unknown.delete(call);
   for (const { about, isNote } of run.inbox.splice(0, event.take ?? 0)) {
-    if (about) state.unknown.delete(about);
+    if (about && (!run.reply || isWithin(about, (call) => run.turn.includes(call)))) run.justSettled.push(about);
+    else if (about) state.unknown.delete(about);
     if (isNote) continue;
     run.text = "";
     forgetRecentTurns(run);
@@ -40,7 +42,7 @@ function foldRequest(state: TreeState, run: RunState, event: Extract<StepEvent, 
   run.hasPreviews ||= event.previews !== undefined;
   run.turn = [];
   run.reply = undefined;
-  run.request = { reserved: event.reserved, charges: event.charges };
+  run.request = { reserved: event.reserved, charges: event.charges, rationed: event.rationed };
   addSpend(run, event.reserved, 0);
   // The run has moved on, so the last undo no longer describes it.
   if (!state.undo?.active) state.undo = undefined;
@@ -50,12 +52,13 @@ function foldReply(run: RunState, event: Extract<StepEvent, { type: "model.repli
   const { text, calls, native, usage } = event;
   const message: AssistantMessage = { role: "assistant", text, calls, ...(native && { native }) };
   run.history.push(message);
-  run.reply = { message, finish: event.finish };
+  run.reply = { message, finish: event.finish, wasRationed: run.request?.rationed };
   run.retry = undefined;
   run.text = text || (calls.length > 0 ? run.text : "");
   if (calls.length > 0) run.recentTurns.push(run.turn);
   for (const { providerId } of calls) if (providerId !== undefined) run.providerIds.add(providerId);
   if (usage) run.measured = { tokens: totalTokens(usage), messages: run.history.length, tools: run.tools };
+  if (usage && event.spent.usd === undefined) for (const { unpriced } of lineage(run)) addTokens(unpriced, usage);
   settle(run, event.spent, event.usd, usage);
 }
 
@@ -74,12 +77,16 @@ function settle(run: RunState, spent: Spend, usd: number | undefined, usage?: To
 export function addSpend(run: RunState, spend: Spend, usd: number | undefined, tokens: TokenUsage = NO_TOKENS): void {
   for (const { spent, usage } of lineage(run)) {
     for (const unit of SPEND_UNITS) spent[unit] += spend[unit] ?? 0;
-    usage.inputTokens += tokens.inputTokens;
-    usage.cacheReadTokens += tokens.cacheReadTokens;
-    usage.cacheWriteTokens += tokens.cacheWriteTokens;
-    usage.outputTokens += tokens.outputTokens;
+    addTokens(usage, tokens);
     usage.usd = usage.usd === null || usd === undefined ? null : usage.usd + usd;
   }
+}
+
+function addTokens(total: TokenUsage, more: TokenUsage): void {
+  total.inputTokens += more.inputTokens;
+  total.cacheReadTokens += more.cacheReadTokens;
+  total.cacheWriteTokens += more.cacheWriteTokens;
+  total.outputTokens += more.outputTokens;
 }
 
 export function forgetRecentTurns(run: RunState): void {

@@ -55,7 +55,8 @@ export function fold(state: TreeState, event: StampedEvent): void {
       return;
     case "undo.finished":
       if (state.undo) state.undo.finished = true;
-      run.inbox.push({ text: event.note, isNote: true });
+      // At the front, so that the order does not depend on how it raced with an input.
+      if (event.note) run.inbox.unshift({ text: event.note, isNote: true });
   }
 }
 
@@ -83,6 +84,7 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
     tools: [],
     history: [],
     inbox: [],
+    justSettled: [],
     providerIds: new Set(),
     hasPreviews: false,
     text: "",
@@ -92,6 +94,7 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
     usage: { ...NO_TOKENS, usd: 0 },
     spent: { usd: 0, tokens: 0, steps: 0, calls: 0 },
     unconfirmedUsd: 0,
+    unpriced: { ...NO_TOKENS },
   };
   state.runs.set(run.id, run);
   parent?.children.push(run);

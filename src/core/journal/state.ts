@@ -64,10 +64,12 @@ export interface RunState {
   history: Message[];
   /** Text that joins the history at the next step. A note alone does not call for a step. */
   inbox: { text: string; about?: CallState; isNote?: boolean }[];
+  /** Calls that the model hears are settled before it has replied to their being unknown. That reply is still guarded. */
+  justSettled: CallState[];
   /** The last reply, until the next request. */
-  reply?: { message: AssistantMessage; finish: ModelReply["finish"] };
+  reply?: { message: AssistantMessage; finish: ModelReply["finish"]; wasRationed?: boolean };
   /** The request in flight, or lost. */
-  request?: { reserved: Spend; charges?: Charge[] };
+  request?: { reserved: Spend; charges?: Charge[]; rationed?: boolean };
   /** Set after a failed request that will be tried again. */
   retry?: { failures: number; at: number };
   timer?: WaitState;
@@ -90,6 +92,8 @@ export interface RunState {
   spent: Required<Spend>;
   /** Dollars kept for requests whose cost was never reported. */
   unconfirmedUsd: number;
+  /** Tokens that `spent.usd` leaves out, because their price was unknown. */
+  unpriced: TokenUsage;
 }
 
 export type Attempt = NonNullable<Extract<OwnerEvent, { type: "call.started" }>["attempt"]> & {
@@ -181,6 +185,15 @@ export function tookEffect({ outcome, settlement, nested }: CallState): boolean 
   return outcome?.status === "ok" || settlement?.happened === true;
 }
 
+/** Whether the call, or any call that it was made under, passes the test. */
+export function isWithin(call: CallState | undefined, test: (call: CallState) => boolean): boolean {
+  return call !== undefined && (test(call) || isWithin(call.parent ?? call.run.parent, test));
+}
+
 export function isOpen(wait: WaitState): boolean {
   return !wait.closed && !wait.answer;
+}
+
+export function wasEdited(wait: WaitState | undefined): boolean {
+  return wait?.answer?.decision === "approved" && wait.answer.input !== undefined;
 }

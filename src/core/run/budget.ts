@@ -14,8 +14,8 @@ export interface Allowance {
   daily?: { account: string; owner: string };
 }
 
-/** What an action would take, given the room that is left. `lowered` says that with more room it would take more. */
-export type Plan = (room: Required<Spend>) => { spend: Spend; event: EventBody; lowered?: boolean };
+/** What an action would take, given the room that is left. `rationed` says that with more room it would take more. */
+export type Plan = (room: Required<Spend>) => { spend: Spend; event: EventBody; rationed?: boolean };
 
 export function limitsOf({ agent, run }: Scope): Limits {
   return { ...agent.limits, ...run.limits };
@@ -47,7 +47,11 @@ function runAllowances(scope: Scope): Allowance[] {
     const limits = limitsOf(holder);
     return SPEND_UNITS.flatMap((unit) => {
       const cap = limits[unit];
-      return cap === undefined ? [] : [{ unit, cap, used: holder.run.spent[unit], holder }];
+      if (cap === undefined) return [];
+      // Replies from before their price was known are not free: they count at today's.
+      const unpriced =
+        unit === "usd" && holder.run.usage.usd === null ? holder.agent.model?.price?.(holder.run.unpriced) : 0;
+      return [{ unit, cap, used: holder.run.spent[unit] + (unpriced ?? 0), holder }];
     });
   });
 }
@@ -71,10 +75,10 @@ async function tryToReserve(scope: Scope, plan: Plan): Promise<(() => boolean) |
   const room = { usd: Infinity, tokens: Infinity, steps: Infinity, calls: Infinity };
   for (const { unit, cap, used } of allowances) if (unit !== "seconds") room[unit] = Math.min(room[unit], cap - used);
 
-  const { spend, event, lowered } = plan(room);
+  const { spend, event, rationed } = plan(room);
   const amountOf = ({ unit }: Allowance) => (unit === "seconds" ? 0 : (spend[unit] ?? 0));
   const short = allowances.find((each) => amountOf(each) > 0 && each.used + amountOf(each) > each.cap + TOLERANCE);
-  if (short || lowered) {
+  if (short || rationed) {
     // A reservation is an upper bound, so there may be room once a sibling's has settled.
     const open = [...scope.state.runs.values()].filter((run) => inFlight.has(run.request ?? run));
     if (open.length > 0) return () => open.some((run) => !inFlight.has(run.request ?? run));

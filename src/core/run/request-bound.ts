@@ -14,7 +14,7 @@ const MESSAGE_OVERHEAD = 16;
 export interface RequestBound {
   spend: Spend;
   maxOutputTokens?: number;
-  lowered?: boolean;
+  rationed?: boolean;
 }
 
 export function unknownPriceMessage({ id }: Model): string {
@@ -23,7 +23,7 @@ export function unknownPriceMessage({ id }: Model): string {
   return `There is a limit in dollars, but the price of ${id} is unknown. Add its real prices to the config, as in: ${line}`;
 }
 
-/** The most that the next request can cost, with its output limit lowered to fit the room where that leaves a useful reply. */
+/** The most that the next request can cost, with its output limit rationed to fit the room where that leaves a useful reply. */
 export function estimateRequest(scope: Scope, model: Model, added: Message[], room: Required<Spend>): RequestBound {
   const input = inputBound(scope.run, added);
   const wanted =
@@ -42,7 +42,7 @@ export function estimateRequest(scope: Scope, model: Model, added: Message[], ro
   const fitting = Math.floor(Math.min(affordable, room.tokens - input));
   const maxOutputTokens = Math.min(wanted, Math.max(MIN_USEFUL_OUTPUT, fitting || 0));
   const spend = { steps: 1, tokens: input + maxOutputTokens, usd: cost(maxOutputTokens) };
-  return { spend, maxOutputTokens, lowered: maxOutputTokens < wanted };
+  return { spend, maxOutputTokens, rationed: maxOutputTokens < wanted };
 }
 
 function dearestInputBucket(model: Model): "inputTokens" | "cacheWriteTokens" {

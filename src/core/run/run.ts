@@ -1,5 +1,6 @@
 import { Lane } from "../gate/lane.ts";
 import { offer } from "../gate/offer.ts";
+import { reconcileLeftovers } from "../gate/reconcile.ts";
 import type { Rest } from "../journal/events.ts";
 import { cancelCall } from "../journal/finish.ts";
 import type { CallState, RunState } from "../journal/state.ts";
@@ -13,8 +14,10 @@ export async function advanceRun(scope: Scope): Promise<Rest> {
   const { run } = scope;
   let ending: Rest | undefined;
   const loop = async () => {
+    await reconcileLeftovers(scope);
     for (;;) {
       await finishTurn(scope);
+      await scope.pass.journal.catchUp();
       ending = endingOf(run);
       if (ending) return;
 
@@ -61,6 +64,8 @@ function endingOf({ reply, turn, inbox, model }: RunState): Rest | undefined {
   const [onlyCall] = turn;
   if (onlyCall && !model) return onlyCall.outcome?.status === "ok" ? { status: "done" } : failureOf(onlyCall);
   if (!reply || onlyCall || inbox.some(({ isNote }) => !isNote)) return undefined;
+  // The next reservation either makes room to go on, or stops the run for the budget that cut it off.
+  if (reply.finish === "length" && reply.wasRationed) return undefined;
   if (reply.finish === "refusal") return { status: "failed", cause: "refusal", reason: "The model refused to answer." };
   if (reply.finish === "length")
     return { status: "stopped", cause: "output", reason: "The reply was cut off by the limit on output tokens." };

@@ -3,7 +3,7 @@ import { offer } from "../gate/offer.ts";
 import { previewsFor } from "../gate/results.ts";
 import { finish, settleRequest, writeOffRequest } from "../journal/finish.ts";
 import { type Additions, nextMessages } from "../journal/history.ts";
-import { known } from "../journal/state.ts";
+import { known, wasEdited } from "../journal/state.ts";
 import { canonical, type Json } from "../json.ts";
 import { type Model, type ModelCall, ModelError, type ModelReply, type ToolDefinition, totalTokens } from "../model.ts";
 import { retryDelay } from "../retry.ts";
@@ -34,7 +34,12 @@ export async function takeStep(scope: Scope, model: Model, advice: string | unde
     };
     const bound = estimateRequest(scope, model, nextMessages(run, additions), room);
     maxOutputTokens = bound.maxOutputTokens;
-    return { ...bound, event: { type: "model.requested", ...additions, maxOutputTokens, reserved: bound.spend } };
+    const { spend, rationed } = bound;
+    return {
+      spend,
+      rationed,
+      event: { type: "model.requested", ...additions, maxOutputTokens, rationed, reserved: spend },
+    };
   };
   await reserve(scope, plan);
   await scope.pass.journal.flush();
@@ -70,6 +75,10 @@ function isSame(a: object | undefined, b: object | undefined): boolean {
 
 function notesFor({ run }: Scope, advice: string | undefined): string[] {
   const notes = advice === undefined ? [] : [advice];
+  for (const { tool, input, waits } of run.turn) {
+    if (waits.some(wasEdited))
+      notes.push(`[The approver changed the arguments of \`${tool}\` to ${shorten(JSON.stringify(input), 2000)}.]`);
+  }
   if (run.sent && run.sent.instructions !== run.instructions?.latest) {
     notes.push(`[Your instructions have changed. These replace them from here on:]\n${run.instructions?.latest}`);
   }

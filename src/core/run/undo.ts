@@ -43,7 +43,7 @@ export function closeUndo(journal: Journal, undo: UndoState): void {
   const lines = [...undo.calls.values()]
     .filter(tookEffect)
     .map(({ undoes }) => `\n- ${undoes?.tool} ${shorten(JSON.stringify(undoes?.input), 200)}`);
-  const note = `[An undo was run. ${lines.length > 0 ? "These calls were reversed:" : "No call was reversed."}]${lines.join("")}`;
+  const note = lines.length > 0 ? `[An undo was run. These calls were reversed:]${lines.join("")}` : undefined;
   journal.record({ type: "undo.finished", run: journal.tree, note });
 }
 

@@ -1,0 +1,189 @@
+import assert from "node:assert/strict";
+import type { Charge, EventBody, StampedEvent } from "../../core/journal/events.ts";
+import type { Store } from "../../core/store.ts";
+
+/** One requirement of an interface. Hand `name` and `run` to any test runner. */
+export interface ContractCase {
+  name: string;
+  run(): Promise<void>;
+}
+
+/** Opens an empty store, and a second handle on the same data that stands for another process. */
+export type OpenStores = () => Promise<[Store, Store]>;
+
+const TREE = "run_a";
+
+function event(body: EventBody, run = TREE, at = 1000): StampedEvent {
+  return { ...body, run, at };
+}
+
+const message = (text: string) => event({ type: "message.received", text });
+const charged = (...charges: Charge[]) => event({ type: "time.charged", charges });
+const timer = { kind: "timer", until: 5, reason: "" } as const;
+
+async function create(store: Store, id = TREE, at = 1000): Promise<void> {
+  assert.equal(
+    await store.append(id, { after: 0, events: [event({ type: "run.started", agent: "desk" }, id, at)] }),
+    "stored",
+  );
+}
+
+const ids = (rows: { id: string }[]) => rows.map(({ id }) => id);
+
+const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>> = {
+  async "reads back what was appended, in order, after any cursor"(store, other) {
+    await create(store);
+    const events = [message("ünïcode \0 😀"), message("large ".repeat(100_000))];
+    assert.equal(await store.append(TREE, { after: 1, events }), "stored");
+    assert.deepEqual(
+      await other.read(TREE, 1),
+      events.map((each, index) => ({ ...each, cursor: index + 2 })),
+    );
+    assert.deepEqual([await other.read(TREE, 3), await other.read("run_none")], [[], []]);
+  },
+
+  async "stores only one of several appends that follow the same cursor"(store, other) {
+    await create(store);
+    const results = await Promise.all(
+      [store, other, store].map((each) => each.append(TREE, { after: 1, events: [message("a"), message("b")] })),
+    );
+    assert.deepEqual(results.toSorted(), ["behind", "behind", "stored"]);
+    assert.equal((await store.read(TREE)).length, 3);
+  },
+
+  async "a bad append stores nothing, and harms no other"(store) {
+    await create(store);
+    const bad = store.append("run_b", { after: 0, events: [message("no start")] });
+    const good = store.append(TREE, { after: 1, events: [message("fine")] });
+    await assert.rejects(bad);
+    assert.equal(await good, "stored");
+    assert.deepEqual(ids(await store.list()), [TREE]);
+  },
+
+  async "gives a tree to one owner at a time"(store, other) {
+    await create(store);
+    const epochs = await Promise.all([store.claim(TREE), other.claim(TREE), store.claim(TREE)]);
+    assert.equal(epochs.filter((epoch) => epoch !== undefined).length, 1);
+    assert.deepEqual([await store.hasLiveOwner(TREE), await other.hasLiveOwner(TREE)], [true, true]);
+    assert.equal(await store.claim("run_none"), undefined);
+  },
+
+  async "fences an owner that has been replaced, but takes inputs from anyone"(store, other) {
+    await create(store);
+    const stale = (await store.claim(TREE)) ?? NaN;
+    await store.release(TREE, stale);
+    assert.equal(await store.append(TREE, { after: 1, epoch: stale, events: [message("released")] }), "fenced");
+    const epoch = (await other.claim(TREE)) ?? NaN;
+    assert.ok(epoch > stale);
+    assert.equal(await store.append(TREE, { after: 1, epoch: stale, events: [message("stale")] }), "fenced");
+    await store.release(TREE, stale);
+    assert.equal(await store.append(TREE, { after: 1, events: [message("input")] }), "stored");
+    assert.equal(await other.append(TREE, { after: 2, epoch, events: [message("owner")] }), "stored");
+  },
+
+  async "releases with an append only if the append is stored"(store, other) {
+    await create(store);
+    const rest = {
+      epoch: await store.claim(TREE),
+      release: true,
+      events: [event({ type: "run.rested", status: "done" })],
+    };
+    assert.equal(await store.append(TREE, { ...rest, after: 0 }), "behind");
+    assert.equal(await other.hasLiveOwner(TREE), true);
+    assert.equal(await store.append(TREE, { ...rest, after: 1 }), "stored");
+    assert.deepEqual([await store.hasLiveOwner(TREE), await other.hasLiveOwner(TREE)], [false, false]);
+  },
+
+  async "lets another take over from an owner that has gone"(store, other) {
+    await create(store);
+    await store.claim(TREE);
+    await store.close();
+    assert.notEqual(await other.claim(TREE), undefined);
+  },
+
+  async "tells a watcher of another's append"(store, other) {
+    await create(store);
+    const seen = Promise.withResolvers<void>();
+    const stop = store.watch(
+      TREE,
+      () => void store.read(TREE, 1).then((events) => events.length > 0 && seen.resolve(), seen.reject),
+    );
+    await other.append(TREE, { after: 1, events: [message("hello")] });
+    await seen.promise;
+    stop();
+  },
+
+  async "lists newest first, by status, open waits and age, in pages"(store) {
+    for (const [index, id] of ["run_c", "run_b", TREE].entries()) await create(store, id, index);
+    const wait = event({ type: "wait.opened", wait: "wait_1", request: timer }, "run_b");
+    const childDone = event({ type: "run.rested", status: "done" }, "run_child");
+    await store.append("run_b", {
+      after: 1,
+      events: [wait, event({ type: "run.rested", status: "waiting" }, "run_b"), childDone],
+    });
+    assert.deepEqual(ids(await store.list()), [TREE, "run_b", "run_c"]);
+    assert.deepEqual(ids(await store.list({ before: TREE, limit: 1 })), ["run_b"]);
+    assert.deepEqual(ids(await store.list({ updatedBefore: 2 })), ["run_c"]);
+    const waiting = [{ status: "waiting" }, { hasOpenWait: true }, { hasOpenTimer: true }] as const;
+    for (const query of waiting) assert.deepEqual(ids(await store.list(query)), ["run_b"]);
+    await store.append("run_b", {
+      after: 4,
+      events: [event({ type: "wait.answered", wait: "wait_1", answer: { decision: "approved" } })],
+    });
+    for (const query of waiting) assert.deepEqual(await store.list(query), []);
+  },
+
+  async "finds runs and waits by the start of their id, taken literally"(store) {
+    await create(store);
+    await store.append(TREE, { after: 1, events: [event({ type: "wait.opened", wait: "wait_1", request: timer })] });
+    assert.deepEqual(await store.find("wait_"), [{ id: "wait_1", tree: TREE }]);
+    assert.deepEqual(await store.find(TREE), [{ id: TREE, tree: TREE }]);
+    for (const prefix of ["%", "r_n", "*", "'"]) assert.deepEqual(await store.find(prefix), []);
+  },
+
+  async "applies charges with their events, or neither"(store, other) {
+    await create(store);
+    const usd = { account: "today", unit: "usd", cap: 1 } as const;
+    const steps = { account: "today", unit: "steps", amount: 1 } as const;
+    assert.equal(await store.append(TREE, { after: 1, events: [charged({ ...usd, amount: 0.75 })] }), "stored");
+    assert.equal(await other.append(TREE, { after: 2, events: [charged(steps, { ...usd, amount: 0.5 })] }), "over-cap");
+    assert.equal(await other.append(TREE, { after: 2, events: [charged({ ...usd, amount: -0.25 })] }), "stored");
+    assert.deepEqual([await store.total(usd), await store.total(steps), (await store.read(TREE)).length], [0.5, 0, 3]);
+  },
+
+  async "chains each tree's events"(store) {
+    await create(store);
+    const before = await store.verify(TREE);
+    await store.append(TREE, { after: 1, events: [message("large ".repeat(10_000))] });
+    const after = await store.verify(TREE);
+    assert.deepEqual([after.events, after.damage], [2, undefined]);
+    assert.notEqual(after.head, before.head);
+    assert.deepEqual(await store.hashes(TREE), [before.head, after.head]);
+  },
+
+  async "removes a whole tree, unless it is owned or has moved, and keeps what others share"(store) {
+    const large = message("shared ".repeat(10_000));
+    for (const id of [TREE, "run_b"]) {
+      await create(store, id);
+      await store.append(id, { after: 1, events: [large] });
+    }
+    const epoch = (await store.claim(TREE)) ?? NaN;
+    assert.equal(await store.remove(TREE, 2), false);
+    await store.release(TREE, epoch);
+    assert.deepEqual([await store.remove(TREE, 1), await store.remove(TREE, 2)], [false, true]);
+    assert.deepEqual([await store.read(TREE), await store.find(TREE), ids(await store.list())], [[], [], ["run_b"]]);
+    assert.deepEqual(await store.read("run_b", 1), [{ ...large, cursor: 2 }]);
+    await assert.rejects(store.append(TREE, { after: 2, events: [message("too late")] }));
+  },
+};
+
+/** What the runtime needs of a store. */
+export function storeContract(open: OpenStores): ContractCase[] {
+  return Object.entries(REQUIREMENTS).map(([name, check]) => ({
+    name,
+    async run() {
+      const stores = await open();
+      await check(...stores).finally(() => Promise.all(stores.map((store) => store.close())));
+    },
+  }));
+}

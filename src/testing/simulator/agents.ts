@@ -1,0 +1,202 @@
+import type { AgentLimits } from "../../core/limits.ts";
+import {
+  type Message,
+  type Model,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+  NO_TOKENS,
+} from "../../core/model.ts";
+import { composite, type LeafTool, type Tool, tool, type ToolOptions } from "../../core/tool.ts";
+import { type Agent, agent } from "../../runtime/agent.ts";
+import type { Random } from "./random.ts";
+import type { Mortal } from "./timeline.ts";
+import { never, TOOL_TIMEOUT_MS, type World } from "./world.ts";
+
+/** Each item stands for one intent, so two effects for one item are a repeat. `ship` alone is wanted twice. */
+export interface Wish {
+  tool: string;
+  item: string;
+}
+
+export interface Scenario {
+  /** The model's turns, by the message that started the run. */
+  tasks: Map<string, Wish[][]>;
+  roots: string[];
+  limits: AgentLimits;
+}
+
+export const SEARCH_USD = 0.002;
+/** Writes that a second request would repeat. */
+export const UNSAFE_TOOLS = ["charge", "ship", "book", "book undo"];
+
+const LEAVES = ["look", "search", "charge", "charge", "ship", "ship", "keyed", "book", "book", "wipe"] as const;
+const inputSchema = { type: "object", properties: { item: { type: "string" } }, required: ["item"] } as const;
+
+export function makeScenario(random: Random): Scenario {
+  const tasks = new Map<string, Wish[][]>();
+  let items = 0;
+  function makeTask(name: string, isRoot: boolean): string {
+    const wish = (): Wish => {
+      const item = `item${++items}`;
+      const chosen = isRoot && random.chance(0.3) ? random.pick(["routine", "race", "delegate"]) : random.pick(LEAVES);
+      if (chosen === "delegate") for (const part of ["a", "b"]) makeTask(`${item}${part}`, false);
+      return { tool: chosen, item: chosen === "ship" && random.chance(0.5) ? "crate" : item };
+    };
+    const turn = () => Array.from({ length: random.between(1, isRoot ? 3 : 2) }, wish);
+    tasks.set(name, Array.from({ length: random.between(1, isRoot ? 3 : 2) }, turn));
+    return name;
+  }
+  const usd = random.between(2, 40) / 1000;
+  const limits = random.pick<AgentLimits>([
+    {},
+    {},
+    {},
+    { usd },
+    { tokens: random.between(4000, 12_000) },
+    { steps: random.between(1, 6), calls: random.between(1, 8) },
+    { perDay: { usd } },
+  ]);
+  return {
+    tasks,
+    limits,
+    roots: (limits.perDay ? ["first", "second"] : ["first"]).map((name) => makeTask(name, true)),
+  };
+}
+
+/** The agents as one process defines them. */
+export function makeAgents(world: World, process: Mortal, scenario: Scenario): Agent[] {
+  const leaf = (name: string, options: Partial<ToolOptions<{ item: string }, string, unknown>> = {}): LeafTool =>
+    tool({
+      description: name,
+      timeoutMs: TOOL_TIMEOUT_MS,
+      retry: { attempts: 3, initialDelayMs: 20 },
+      execute: ({ item }, context) => world.send(process, name, item, context, options.idempotent),
+      ...options,
+      inputSchema,
+    });
+  const leaves: Record<string, Tool> = {
+    look: leaf("look", { effect: "read" }),
+    search: leaf("search", { effect: "read", usd: SEARCH_USD }),
+    charge: leaf("charge", { target: ({ item }) => item }),
+    ship: leaf("ship"),
+    keyed: leaf("keyed", { idempotent: true, concurrent: true }),
+    book: leaf("book", {
+      reconcile: (_, { idempotencyKey }) => ({ status: world.hasLanded(idempotencyKey) ? "happened" : "not-happened" }),
+      undo: ({ item }, _, context) => world.send(process, "book undo", item, context),
+    }),
+    wipe: leaf("wipe"),
+  };
+  const common = {
+    model: makeModel(world, process, scenario),
+    policy: { default: "allow", ask: ["ship"], deny: ["wipe"] },
+    retry: { initialDelayMs: 20 },
+  } as const;
+  return [
+    agent({ name: "root", tools: { ...leaves, ...COMPOSITES }, limits: scenario.limits, ...common }),
+    agent({ name: "helper", tools: leaves, ...common }),
+  ];
+}
+
+const COMPOSITES: Record<string, Tool> = {
+  routine: composite({
+    description: "Asks, pauses, and retries a write as careless code would",
+    inputSchema,
+    async execute({ item }, context) {
+      await Promise.allSettled([
+        context.call("look", { item }),
+        context.call("book", { item }),
+        context.wait({ question: "Go on?" }),
+      ]);
+      await context.wait({ ms: item.endsWith("1") ? 120_000 : 30 });
+      return context.call("charge", { item }).catch(() => context.call("charge", { item }));
+    },
+  }),
+  race: composite({
+    description: "Acts on the winner of a race, and abandons the rest",
+    inputSchema,
+    async execute({ item }, context) {
+      const racers = ["keyed", "look", "search", "ship"].map((name) => context.call(name, { item }).then(() => name));
+      const winner = await Promise.any(racers);
+      return /[02468]$/.test(item) ? winner : context.call("charge", { item: `${item} after ${winner}` });
+    },
+  }),
+  delegate: composite({
+    description: "Runs two children side by side",
+    inputSchema,
+    execute: async ({ item }, context) =>
+      (await Promise.all(["a", "b"].map((part) => context.run("helper", item + part)))).map(({ status }) => status),
+  }),
+};
+
+const price = ({ inputTokens, outputTokens }: { inputTokens: number; outputTokens: number }) =>
+  (inputTokens + 5 * outputTokens) / 1e6;
+
+/** Follows its task, and repeats any write that it is told may have taken effect. It bills for every request that it begins. */
+function makeModel(world: World, process: Mortal, { tasks }: Scenario): Model {
+  const { random, timeline } = world;
+  return {
+    id: "simulated/model",
+    maxOutputTokens: 400,
+    price,
+    async *stream(request) {
+      if (!process.isAlive) await never();
+      world.complaints.push(...findUnpaired(request.messages));
+      const fault = random.chance(world.faultRate / 2) ? random.pick(["busy", "throttled", "cut"]) : undefined;
+      if (fault === "busy" || fault === "throttled") {
+        throw new ModelError("Busy.", {
+          transient: true,
+          unbilled: true,
+          retryAfterMs: fault === "throttled" ? 300_000 : undefined,
+        });
+      }
+      const wanted = random.between(20, 400);
+      const outputTokens = Math.min(wanted, request.maxOutputTokens ?? wanted);
+      const usage = { ...NO_TOKENS, inputTokens: 200 + Math.ceil(textOf(request.messages).length / 2), outputTokens };
+      world.billed.usd += price(usage);
+      world.billed.tokens += usage.inputTokens + outputTokens;
+      await timeline.sleep(random.between(1, 40), process);
+      if (fault) throw new ModelError("The stream broke off.", { transient: true });
+      yield {
+        type: "reply",
+        reply: { ...nextReply(request, tasks), finish: outputTokens < wanted ? "length" : "stop", usage },
+      };
+    },
+  };
+}
+
+function nextReply({ messages }: ModelRequest, tasks: Scenario["tasks"]): Pick<ModelReply, "text" | "calls"> {
+  const replies = messages.filter((message) => message.role === "assistant");
+  const last = messages.findLast((message) => message.role === "results");
+  const doubted = last?.to === replies.at(-1) && last?.to.text === "next" ? last : undefined;
+  const repeats = doubted?.to.calls.filter(
+    ({ name }, index) => UNSAFE_TOOLS.includes(name) && doubted.results[index]?.text.includes("may have taken effect"),
+  );
+  if (repeats?.length)
+    return { text: "again", calls: repeats.map((call) => ({ name: call.name, arguments: call.arguments })) };
+
+  const task = messages[0]?.role === "user" ? tasks.get(messages[0].text) : undefined;
+  const turn = task?.[replies.filter(({ text }) => text === "next").length];
+  const calls = (turn ?? []).map(({ tool: name, item }) => ({
+    providerId: "same",
+    name,
+    arguments: JSON.stringify({ item }),
+  }));
+  return { text: turn ? "next" : "done", calls };
+}
+
+function textOf(messages: readonly Message[]): string {
+  const parts = messages.flatMap<{ text: string }>((message) =>
+    message.role === "results" ? message.results : message.role === "tools" ? [] : message,
+  );
+  return parts.map(({ text }) => text).join("");
+}
+
+function findUnpaired(messages: readonly Message[]): string[] {
+  return messages.flatMap((message, index) => {
+    const next = messages[index + 1];
+    const answered = next?.role === "results" ? next.results.length : 0;
+    const asked = message.role === "assistant" ? message.calls.length : 0;
+    return asked === answered ? [] : `A request had ${answered} results for ${asked} calls.`;
+  });
+}

@@ -1,0 +1,156 @@
+import type { JournalEvent } from "../../core/journal/events.ts";
+import type { Run, Wait } from "../../core/journal/view.ts";
+import { canonical, isRecord } from "../../core/json.ts";
+import { type Scenario, SEARCH_USD, UNSAFE_TOOLS } from "./agents.ts";
+import type { Request, World } from "./world.ts";
+
+/** What the checkers go by: the world's ledgers, the person's, and the raw events. None of it comes from the fold but `runs`. */
+export interface Evidence {
+  scenario: Scenario;
+  world: World;
+  /** The waits that the person was shown and tried to approve. */
+  approved: Wait[];
+  /** The ids of the waits for which an answer was acknowledged, once for each acknowledgement. */
+  acknowledged: string[];
+  wasCancelled: boolean;
+  events: JournalEvent[];
+  /** Each run as the process that finished it saw it, and as a new process does. */
+  runs: { seen: Run; reread: Run }[];
+}
+
+type Checker = (evidence: Evidence) => Iterable<string>;
+
+function ofType<Type extends JournalEvent["type"]>(
+  events: JournalEvent[],
+  type: Type,
+): Extract<JournalEvent, { type: Type }>[] {
+  return events.filter((event): event is Extract<JournalEvent, { type: Type }> => event.type === type);
+}
+
+/** The person's approvals of one call. */
+function approvalsOf({ events, approved }: Evidence, key: string): Extract<Wait, { kind: "approval" }>[] {
+  const ids = ofType(events, "wait.opened")
+    .filter(({ call }) => call === key)
+    .map(({ wait }) => wait);
+  return approved.filter((wait) => wait.kind === "approval").filter(({ id }) => ids.includes(id));
+}
+
+function landings({ requests }: World): Request[] {
+  return requests.filter(({ landed }) => landed !== undefined).toSorted((a, b) => (a.landed ?? 0) - (b.landed ?? 0));
+}
+
+export const CHECKERS: Record<string, Checker> = {
+  *"nothing runs unapproved"(evidence) {
+    for (const { tool, item, key } of evidence.world.requests) {
+      if (tool === "wipe") yield `${key} ran, though a rule denies it.`;
+      const isApproved = approvalsOf(evidence, key).some(({ input }) => isRecord(input) && input.item === item);
+      if (tool === "ship" && !isApproved) yield `${key} shipped ${item} with no approval of its own.`;
+    }
+    for (const [wait, answers] of Map.groupBy(evidence.acknowledged, (id) => id)) {
+      if (answers.length > 1) yield `${wait} took ${answers.length} answers.`;
+    }
+  },
+
+  *"intent is on disk first"({ world }) {
+    for (const [key, requests] of Map.groupBy(world.requests, (request) => request.key)) {
+      if (requests.some(({ startsOnDisk }, index) => startsOnDisk <= index))
+        yield `${key} ran before its start was stored.`;
+    }
+  },
+
+  *"no unsafe write runs twice"(evidence) {
+    const unsafe = landings(evidence.world).filter(({ tool }) => UNSAFE_TOOLS.includes(tool));
+    for (const [key, same] of Map.groupBy(unsafe, (request) => request.key)) {
+      if (same.length > 1) yield `${key} took effect ${same.length} times.`;
+    }
+    // An undo reverses each booking, so a booking that a person chose to repeat is reversed twice.
+    const intents = unsafe.filter(({ item, tool }) => item !== "crate" && tool !== "book undo");
+    for (const [intent, same] of Map.groupBy(intents, ({ tool, item }) => `${tool} ${item}`)) {
+      const keys = same.map(({ key }) => key);
+      const unwarned = keys.filter(
+        (key) => !approvalsOf(evidence, key).some(({ reason }) => keys.some((other) => reason.includes(other))),
+      );
+      if (unwarned.length > 1)
+        yield `${intent} took effect under ${unwarned.join(" and ")}, and nobody was asked about the repeat.`;
+    }
+  },
+
+  *"no budget is passed"({ world, scenario: { limits }, events }) {
+    const usd = world.billed.usd + world.requests.filter(({ tool }) => tool === "search").length * SEARCH_USD;
+    const calls = new Set(world.requests.filter(({ tool }) => tool !== "book undo").map(({ key }) => key)).size;
+    const used = { usd, tokens: world.billed.tokens, calls, steps: ofType(events, "model.replied").length };
+    for (const unit of ["usd", "tokens", "calls", "steps"] as const) {
+      const cap = limits[unit] ?? limits.perDay?.[unit] ?? Infinity;
+      if (used[unit] > cap + 1e-9) yield `${used[unit]} ${unit} were used under a cap of ${cap}.`;
+    }
+  },
+
+  *"every call has one result"({ events, world }) {
+    yield* world.complaints;
+    const results = Map.groupBy(ofType(events, "call.finished"), ({ call }) => call);
+    for (const { call } of ofType(events, "call.proposed")) {
+      const count = results.get(call)?.length ?? 0;
+      if (count !== 1) yield `${call} has ${count} results.`;
+    }
+  },
+
+  *"results tell the truth"({ events, world, runs }) {
+    const unsettled = runs.flatMap(({ reread }) => reread.unsettled.map(({ id }) => id));
+    const settled = new Map(ofType(events, "call.settled").map(({ call, happened }) => [call, happened]));
+    for (const { call, tool, outcome } of ofType(events, "call.finished")) {
+      if (![...UNSAFE_TOOLS, "keyed"].includes(tool)) continue;
+      if (outcome.status === "unknown") {
+        if (!unsettled.includes(call) && settled.get(call) !== world.hasLanded(call))
+          yield `${call} is neither listed as unsettled nor rightly settled.`;
+      } else if ((outcome.status === "ok") !== world.hasLanded(call)) {
+        yield `${call} ended as ${outcome.status}, and ${world.hasLanded(call) ? "took" : "did not take"} effect.`;
+      }
+    }
+  },
+
+  *"no call is lost"({ events, wasCancelled }) {
+    const started = new Set(ofType(events, "call.started").map(({ call }) => call));
+    const inRace = ofType(events, "call.proposed")
+      .filter(({ tool }) => tool === "race")
+      .map(({ call }) => `${call}.`);
+    for (const { call, outcome } of wasCancelled ? [] : ofType(events, "call.finished")) {
+      const isRefused =
+        outcome.status === "denied" || (outcome.status === "error" && outcome.message.includes("output token limit"));
+      if (!started.has(call) && !isRefused && !inRace.some((parent) => call.startsWith(parent)))
+        yield `${call} ended as ${outcome.status} and never ran.`;
+    }
+  },
+
+  *"an undo reverses each effect once, newest first"({ events, world, runs }) {
+    const reversed = ofType(events, "call.proposed").flatMap(({ call, undoes }) =>
+      undoes && world.hasLanded(call) ? undoes : [],
+    );
+    for (const [call, times] of Map.groupBy(reversed, (id) => id)) {
+      if (times.length > 1 || !world.hasLanded(call))
+        yield `${call} was reversed ${times.length} times, and ${world.hasLanded(call) ? "took" : "never took"} effect.`;
+    }
+    const finishedAt = new Map(ofType(events, "call.finished").map(({ call, cursor }) => [call, cursor]));
+    let previous = Infinity;
+    for (const event of events) {
+      if (event.type === "undo.requested") previous = Infinity;
+      if (event.type !== "call.proposed" || !event.undoes) continue;
+      const place = finishedAt.get(event.undoes) ?? 0;
+      if (place > previous) yield `${event.undoes} was reversed out of order.`;
+      previous = place;
+    }
+    for (const { id } of runs.flatMap(({ reread }) => reread.undo?.reversed ?? [])) {
+      if (!reversed.includes(id)) yield `${id} is reported as reversed, and was not.`;
+    }
+  },
+
+  *"the run rests once faults stop"({ runs, events }) {
+    for (const { seen, reread } of runs) {
+      if (reread.status !== "done" && reread.cause !== "cancelled")
+        yield `${reread.id} is ${reread.status}: ${reread.reason ?? ""}`;
+      if (canonical(seen) !== canonical(reread)) yield `${reread.id} reads differently in a new process.`;
+    }
+    for (const { cause, reason } of ofType(events, "run.rested")) {
+      if (cause === "internal" || cause === "mismatch") yield `A run rested on a fault of its own: ${reason}`;
+    }
+  },
+};

@@ -1,0 +1,95 @@
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { tempFolder } from "../support/runs.ts";
+
+const root = join(import.meta.dirname, "../..");
+
+/** The simulator, on a copy of the source with one deliberate fault in it. */
+async function simulatorWith(file, right, wrong) {
+  const copy = tempFolder();
+  for (const name of ["src", "package.json"]) cpSync(join(root, name), join(copy, name), { recursive: true });
+  symlinkSync(join(root, "node_modules"), join(copy, "node_modules"), "junction");
+  const code = readFileSync(join(copy, "src", file), "utf8");
+  if (!code.includes(right)) throw new Error(`${file} no longer holds \`${right}\`: update this test.`);
+  writeFileSync(join(copy, "src", file), code.replace(right, wrong));
+  return (await import(pathToFileURL(join(copy, "src/testing/simulator/simulate.ts")).href)).simulate;
+}
+
+test.each([
+  [
+    "the start is stored after execution",
+    "core/gate/attempt.ts",
+    "await scope.pass.journal.flush();",
+    "",
+    "no unsafe write runs twice",
+  ],
+  [
+    "an approval can be used twice",
+    "core/gate/admission.ts",
+    "return call.waits.findLast(",
+    "return call.run.recentTurns.flat().filter((other) => other.tool === call.tool && other.outcome).flatMap((other) => other.waits).concat(call.waits).findLast(",
+    "with no approval of its own",
+  ],
+  [
+    "a wait takes two answers",
+    "runtime/inputs.ts",
+    "if (isOpen(wait)) return;",
+    "if (!wait.closed) return;",
+    "took 2 answers",
+  ],
+  [
+    "an interrupted write is run again",
+    "core/gate/recovery.ts",
+    'attempt.effect === "read" ||',
+    "!attempt.failure ||",
+    "took effect 2 times",
+  ],
+  [
+    "a repeat of an unknown write does not ask",
+    "core/gate/admission.ts",
+    "= guardsOf(validated);",
+    "= [];",
+    "nobody was asked about the repeat",
+  ],
+  [
+    "reconcile is believed before the deadline",
+    "core/gate/reconcile.ts",
+    "scope.clock.now() < call.attempt.deadline",
+    "false",
+    "took effect 2 times",
+  ],
+  [
+    "a budget is checked only after spending",
+    "core/run/budget.ts",
+    "each.used + amountOf(each) >",
+    "each.used >",
+    "no budget is passed",
+  ],
+  [
+    "a lost request gives back its reservation",
+    "core/journal/finish.ts",
+    "{ ...run.request.reserved, steps: 0 }",
+    "{}",
+    "no budget is passed",
+  ],
+  [
+    "a composite leaves its abandoned calls open",
+    "core/journal/finish.ts",
+    'of call.nested) cancelCall(journal, nested, "the call',
+    'of []) cancelCall(journal, nested, "the call',
+    "has 0 results",
+  ],
+  ["an undo goes oldest first", "core/gate/reversals.ts", ".toReversed()", "", "reversed out of order"],
+])(
+  "the checkers notice when %s",
+  async (_, file, right, wrong, finding) => {
+    const simulate = await simulatorWith(file, right, wrong);
+    let caught;
+    for (let seed = 1; seed <= 3000 && !caught; seed++)
+      caught = (await simulate(seed)).violations.find((text) => text.includes(finding));
+    expect(caught).toMatch(/^Seed \d+: /);
+  },
+  180_000,
+);

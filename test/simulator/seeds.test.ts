@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { simulate } from "../../src/testing/index.ts";
+
+test("1,000 seeds break no promise, and between them reach every kind of trouble", async () => {
+  const seen = new Set();
+  for (let seed = 1; seed <= 1000; seed++) {
+    const { violations, faults, events } = await simulate(seed);
+    expect(violations).toEqual([]);
+    for (const fault of faults) seen.add(fault);
+    for (const event of events)
+      seen.add(
+        [
+          event.type,
+          event.outcome?.status ??
+            event.cause ??
+            event.request?.kind ??
+            (event.by === "reconcile" ? event.happened : ""),
+        ]
+          .join(" ")
+          .trim(),
+      );
+  }
+  expect([...seen]).toEqual(
+    expect.arrayContaining(
+      [
+        ...["crash before", "crash after", "disk full", "reply lost"],
+        ...["ok", "error", "denied", "cancelled", "unknown"].map((status) => `call.finished ${status}`),
+        ...["usd", "tokens", "steps", "calls", "per-day", "cancelled", "interrupted", "undo"].map(
+          (cause) => `run.rested ${cause}`,
+        ),
+        ...["approval", "question", "timer"].map((kind) => `wait.opened ${kind}`),
+        ...["call.settled true", "call.settled false", "call.settled", "model.failed", "undo.finished"],
+      ].flat(),
+    ),
+  );
+}, 180_000);
+
+test("a crash just before, and just after, every single write breaks no promise", async () => {
+  let crashes = 0;
+  for (let seed = 1; seed <= 8; seed++) {
+    const { writes } = await simulate(seed, { only: { write: 0, fault: "crash before" } });
+    for (let write = 1; write <= writes; write++) {
+      for (const fault of ["crash before", "crash after"]) {
+        const { violations, faults } = await simulate(seed, { only: { write, fault } });
+        expect({ violations, faults }, `write ${write}`).toEqual({ violations: [], faults: [fault] });
+        crashes++;
+      }
+    }
+  }
+  expect(crashes).toBeGreaterThan(200);
+}, 180_000);
+
+test("a seed always gives the same story", async () => {
+  expect(await simulate(7)).toEqual(await simulate(7));
+  expect((await simulate(7)).events).not.toEqual((await simulate(8)).events);
+});
