@@ -98,7 +98,7 @@ export class Follower {
 
   async #put(wait: Wait): Promise<Run | "later" | "quit"> {
     const { decide } = await import("./decide.ts");
-    stderr.print(["", ...describeWait(wait), ""]);
+    stderr.print(["", ...describeWait(wait)]);
     this.#shown.add(wait.id);
     for (;;) {
       const decision = await decide(this.#runtime, wait);
@@ -108,7 +108,7 @@ export class Follower {
         return await this.#watch(decision);
       } catch (error) {
         if (!(error instanceof FairleadError) || error.code === "store") throw error;
-        stderr.print([paragraph(error.message, `${MARKS.failed} `), ""]);
+        stderr.print([paragraph(error.message, `${MARKS.failed} `)]);
         // Someone else decided first. Anything else was a bad answer, which leaves the wait open.
         if (error.code !== "usage") return this.#runtime.get(this.#ledger.root ?? wait.runId);
       }

@@ -5,6 +5,7 @@ import { EXIT } from "./exit-codes.ts";
 import { execute } from "./program.ts";
 import { handleSignals } from "./signals.ts";
 import { escapeText } from "./terminal/escape.ts";
+import { paragraph } from "./terminal/layout.ts";
 import { printJson, stderr, stdout } from "./terminal/output.ts";
 import { dim, red } from "./terminal/style.ts";
 
@@ -14,7 +15,7 @@ const json = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined)
 
 function printError(code: string, message: string): void {
   if (json && !stdout.isUsed) printJson({ error: { code, message } });
-  stderr.print([`${red("error:")} ${escapeText(message)}`]);
+  stderr.print([paragraph(message, `${red("error:")} `)]);
 }
 
 /** Prints what was thrown, and gives the exit code for it. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option, type OptionValues } from "commander";
 import { EXIT } from "./exit-codes.ts";
-import { printJson, stdout } from "./terminal/output.ts";
+import { printJson, stderr, stdout } from "./terminal/output.ts";
 import { collect, parseAmount, parseCount, parseDuration, parseOrdinal } from "./values.ts";
 
 /** Takes a command's options and then its arguments, and gives the exit code. */
@@ -60,7 +60,8 @@ export async function execute(args: readonly string[], { json }: { json: boolean
   } catch (error) {
     if (!(error instanceof CommanderError) || help === "") throw error;
     if (error.exitCode !== 0 && args.length > 0) {
-      throw new CommanderError(EXIT.usage, error.code, `A command is needed.\n\n${help.trimEnd()}`);
+      stderr.print([help]);
+      throw new CommanderError(EXIT.usage, error.code, "A command is needed: one of those above.");
     }
     if (!json) stdout.write(help);
     else printJson(error.code === "commander.version" ? { version } : { help });

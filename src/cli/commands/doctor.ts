@@ -14,6 +14,7 @@ import { configFor, IN_MEMORY, withRuntime } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
 import { shortPath } from "../terminal/format.ts";
 import { paragraph } from "../terminal/layout.ts";
+import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim, MARKS } from "../terminal/style.ts";
 
@@ -31,7 +32,7 @@ export async function doctor(options: GlobalOptions & { model?: string }): Promi
     const remedy = "Mend it, and run `fairlead doctor` again for the other checks.";
     checks.push({ name: "config", status: "failed", message: messageOf(error), remedy });
   });
-  if (config) checks.push(...(await checkAll(config)));
+  if (config) checks.push(...(await withSpinner("Checking", checkAll(config))));
 
   const failed = checks.filter(({ status }) => status === "failed").length;
   printResult(options, { ok: failed === 0, checks }, () => [
@@ -93,7 +94,7 @@ async function checkModel(named: Agent["model"], agents: Agent[], config: Config
   try {
     const { providers, env } = config.runtimeOptions;
     const model = typeof named === "string" ? await loadModel(named, providers, env) : named;
-    const loaded: Check = { name: "model", status: "ok", message: `${model.id} (no key is missing; not called)` };
+    const loaded: Check = { name: "model", status: "ok", message: `${model.id} is set up (it was not called)` };
     const [input, output] = ["inputTokens", "outputTokens"].map((kind) =>
       model.price?.({ ...NO_TOKENS, [kind]: 1000 }),
     );

@@ -6,6 +6,7 @@ import { type AgentOptions, type GlobalOptions, identityFrom } from "../options.
 import { escapeLine } from "../terminal/escape.ts";
 import { previewText } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
+import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim, green, red, yellow } from "../terminal/style.ts";
 
@@ -15,7 +16,7 @@ export async function tools(options: GlobalOptions & AgentOptions): Promise<numb
   const viewer = identityFrom(options);
   const config = await configFor(options);
   return withRuntime({ ...config.runtimeOptions, store: IN_MEMORY }, async (runtime) => {
-    const listing = await runtime.tools(agentIn(config, options), viewer);
+    const listing = await withSpinner("Listing tools", runtime.tools(agentIn(config, options), viewer));
     printResult(options, listing.tools, () => linesOf(listing.tools));
     for (const warning of [...config.warnings, ...listing.warnings]) warn(warning);
     return EXIT.done;

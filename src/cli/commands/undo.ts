@@ -6,6 +6,7 @@ import { withRunOf } from "../reopen.ts";
 import { remark, summaryRow } from "../terminal/calls.ts";
 import { escapeLine, showJson } from "../terminal/escape.ts";
 import { paragraph } from "../terminal/layout.ts";
+import { withSpinner } from "../terminal/live.ts";
 import { canPrompt, type Line, printResult, stderr } from "../terminal/output.ts";
 import { dim, MARKS } from "../terminal/style.ts";
 
@@ -18,14 +19,20 @@ interface Options extends GlobalOptions {
 export function undo(options: Options, id: string): Promise<number> {
   const { to } = options;
   return withRunOf(options, { kind: "run", id }, async ({ runtime, follower, id: runId }) => {
-    const plan = await runtime.planUndo(runId, { to });
+    const plan = await withSpinner("Planning", runtime.planUndo(runId, { to }));
     if (options.dryRun) {
       printResult(options, plan, () => planLines(plan));
       return EXIT.done;
     }
-    if (plan.length === 0) {
-      const run = { ...(await runtime.get(runId)), undo: { reversed: [], notReversed: [] } };
-      printResult(options, run, () => planLines(plan));
+    // An undo ends its run, which is no use where it would reverse nothing.
+    if (plan.every(({ by }) => !by)) {
+      const notReversed = plan.map(({ call, tool, input, obstacle = "" }) => ({
+        id: call,
+        tool,
+        input,
+        reason: obstacle,
+      }));
+      follower.report({ ...(await runtime.get(runId)), undo: { reversed: [], notReversed } });
       return EXIT.done;
     }
     if (!options.yes && canPrompt(options) && !(await isConfirmed(plan))) {
@@ -37,10 +44,10 @@ export function undo(options: Options, id: string): Promise<number> {
 }
 
 async function isConfirmed(plan: Reversal[]): Promise<boolean> {
-  stderr.print([...planLines(plan), ""]);
+  stderr.print(planLines(plan));
   const count = plan.filter(({ by }) => by).length;
   const { confirm } = await import("../terminal/prompts.ts");
-  return count > 0 && (await confirm(`Reverse ${plural(count, "call")}?`)) === true;
+  return (await confirm(`Reverse ${plural(count, "call")}?`)) === true;
 }
 
 /** Agreeing to the plan approves its calls, so their arguments are shown whole. */

@@ -3,7 +3,9 @@ import { cyan } from "./style.ts";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 80;
-const ERASE_DOWN = "\r\u001b[J";
+/** Erasing to the end of the screen would make tmux, from the top row, save each frame as history. */
+const ERASE_LINE = "\u001b[2K";
+const UP = "\u001b[A";
 
 /**
  * Rows at the foot of the terminal that are drawn again and again, under output that stays.
@@ -58,6 +60,12 @@ export class LiveRegion {
   #erase(): string {
     const height = this.#height;
     this.#height = 0;
-    return height === 0 ? "" : `\u001b[${height}A${ERASE_DOWN}`;
+    return height === 0 ? "" : `\r${ERASE_LINE}${(UP + ERASE_LINE).repeat(height)}`;
   }
+}
+
+/** Shows that something slow is under way. `label` must be short and safe. */
+export function withSpinner<T>(label: string, work: Promise<T>): Promise<T> {
+  const live = new LiveRegion((spinner) => [`${spinner} ${label}`]);
+  return work.finally(() => live.close());
 }

@@ -5,8 +5,9 @@ import { formatCost, joinFacts } from "./format.ts";
 import { paragraph, row } from "./layout.ts";
 import type { CallEntry, Ledger } from "./ledger.ts";
 import { LiveRegion } from "./live.ts";
-import type { Line } from "./output.ts";
+import { type Line, stdout } from "./output.ts";
 import { dim, MARKS } from "./style.ts";
+import { WordWrapper } from "./word-wrap.ts";
 
 /** Shows a run as it works: a line for each call that ends and, on a terminal, what is in flight and what it has cost. */
 export class Progress {
@@ -16,6 +17,7 @@ export class Progress {
   readonly #live = new LiveRegion((spinner) => this.#liveRows(spinner));
   readonly #running = new Set<CallEntry>();
   readonly #escaper = new StreamEscaper();
+  readonly #wrapper = new WordWrapper(() => stdout.columns);
   readonly #startedAt = Date.now();
   #activity = "Starting";
   #hasStreamed = false;
@@ -86,12 +88,12 @@ export class Progress {
     const piece = this.#hasStreamed ? text : text.replace(/^\s*\n/, "");
     if (!this.#streams || piece === "") return;
     this.#hasStreamed = true;
-    this.#live.stream(this.#escaper.push(piece));
+    this.#live.stream(this.#wrapper.push(this.#escaper.push(piece)));
   }
 
   #endText(): void {
     this.#hasStreamed = false;
-    this.#live.stream(this.#escaper.end());
+    this.#live.stream(this.#wrapper.push(this.#escaper.end()) + this.#wrapper.end());
     this.#live.endLine();
   }
 

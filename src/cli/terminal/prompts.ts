@@ -22,7 +22,7 @@ async function dropTypeAhead(): Promise<void> {
 function ask<Value>(prompt: (common: clack.CommonOptions) => Promise<Value | typeof clack.CANCEL_SYMBOL>) {
   return interruptible(async (signal): Promise<Value | undefined> => {
     await dropTypeAhead();
-    const answer = await prompt({ output: process.stderr, signal, withGuide: false });
+    const answer = await prompt({ output: process.stderr, signal });
     return clack.isCancel(answer) ? undefined : answer;
   });
 }

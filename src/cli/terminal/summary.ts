@@ -32,7 +32,7 @@ export function summarise(run: Run, { fairlead, shown = new Set() }: SummaryOpti
       ...waitCommands(wait, fairlead),
     ]),
   ].filter((section) => section.length > 0);
-  return [...sections.flatMap((section) => ["", ...section]), sections.length > 0 && "", statusLine(run)];
+  return [...sections.flatMap((section) => ["", ...section]), "", statusLine(run)];
 }
 
 function statusLine({ status, id, usage }: Run): Line {

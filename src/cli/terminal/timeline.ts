@@ -14,6 +14,8 @@ const MESSAGE_LENGTH = 2000;
 const MIN_COLUMNS_FOR_TIMES = 60;
 const MARGIN = " ".repeat("00:00:00  ".length);
 
+const RESTS = { done: "is done", waiting: "waits", stopped: "stopped", failed: "failed" };
+
 type EventOf<Prefix extends string> = Extract<JournalEvent, { type: `${Prefix}.${string}` }>;
 
 /** A tree's journal, for people: what was said, called and decided, in the order that it happened. */
@@ -57,7 +59,7 @@ class Narrator {
           ? note(joinFacts(event.model?.id, event.tools && plural(event.tools.length, "tool")))
           : [];
       case "run.rested":
-        return note(`Rested as ${event.status}${because(event.reason)}`);
+        return note(`The run ${RESTS[event.status]}${because(event.reason)}`);
       case "message.received":
         return [paragraph(shorten(event.text, MESSAGE_LENGTH), `${indentOf(depth)}${cyan("›")} `, bold)];
       case "warning.raised":
