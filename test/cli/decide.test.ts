@@ -11,7 +11,7 @@ test("approve --input runs the edited call, once the edit is exact and valid", a
   expect((await refusal('{"order":"1","order":"2"}')).message).toContain("appears twice");
   expect((await refusal('{"order":5}')).message).toContain("still open");
 
-  await project.json(0, "approve", waits[0]!.id.slice(5, 11), "--input", '{"order":"9"}');
+  await project.json(0, "approve", waits[0].id.slice(5, 11), "--input", '{"order":"9"}');
   expect(project.effects).toEqual(["refund 9"]);
 });
 
@@ -61,13 +61,13 @@ async function startedElsewhere(): Promise<{ project: Project; run: Run }> {
   project.write("fairlead.json", {});
   project.writeShop({ providers: { fake: fake.provider } }, "the other.mts");
   const { json, stderr } = await project.run("--config", "the other.mts", "run", "Go", "-m", "fake/m", "--json");
-  expect(stderr).toContain(`fairlead --config 'the other.mts' approve ${json.waits[0]!.id}`);
+  expect(stderr).toContain(`fairlead --config 'the other.mts' approve ${json.waits[0].id}`);
   return { project, run: json };
 }
 
 test("a run goes on under the config and the model that it was started with", async () => {
   const { project, run } = await startedElsewhere();
-  expect(await project.json(0, "approve", run.waits[0]!.id)).toMatchObject({ text: "Result: refunded" });
+  expect(await project.json(0, "approve", run.waits[0].id)).toMatchObject({ text: "Result: refunded" });
   await project.json(0, "undo", "last");
   expect(project.effects).toEqual(["refund 1042", "unrefund 1042"]);
 });
@@ -76,7 +76,7 @@ test("with its config gone, the answer is recorded, and the run goes on when the
   const { project, run } = await startedElsewhere();
   const config = project.read("the other.mts");
   rmSync(project.path("the other.mts"));
-  const { code, json, stderr } = await project.run("approve", run.waits[0]!.id, "--json");
+  const { code, json, stderr } = await project.run("approve", run.waits[0].id, "--json");
   expect({ code, json }).toMatchObject({ code: 4, json: { cause: "unavailable", waits: [] } });
   expect(stderr).toMatch(/cannot be used here[^]*recorded/);
   expect(project.effects).toEqual([]);

@@ -52,7 +52,7 @@ test("F19: of two approvals at once, one runs the call and the other is told tha
   const { project } = await shop([{ calls: [{ tool: "note" }, { tool: "refund", input: { order: "7" } }] }, "Done."]);
   const { waits } = await project.json(3, "run", "Go");
 
-  const results = await Promise.all([1, 2].map(() => project.run<Failure>("approve", waits[0]!.id, "--json")));
+  const results = await Promise.all([1, 2].map(() => project.run<Failure>("approve", waits[0].id, "--json")));
   const [winner, loser] = results.toSorted((a, b) => a.code! - b.code!);
   expect(winner!.json).toMatchObject({ status: "done", text: "Done." });
   expect([winner!.code, loser!.code]).toEqual([0, 2]);
