@@ -11,5 +11,7 @@ for (let seed = first; seed < first + count; seed++) {
   totals.faults += faults.length;
   totals.events += events.length;
 }
-console.log(`${count} seeds from ${first}: ${totals.events} events, ${totals.faults} store faults, ${totals.failed} with a violation`);
+console.log(
+  `${count} seeds from ${first}: ${totals.events} events, ${totals.faults} store faults, ${totals.failed} with a violation`,
+);
 process.exitCode = totals.failed > 0 ? 1 : 0;

@@ -21,7 +21,9 @@ export type { Store } from "./core/store.ts";
 export {
   composite,
   type CompositeContext,
+  type CompositeTool,
   type Effect,
+  type LeafTool,
   type Reconciliation,
   type Tool,
   tool,
@@ -30,7 +32,8 @@ export {
 } from "./core/tool.ts";
 export type { Listing, Toolset } from "./core/toolset.ts";
 export type { ProviderConfig } from "./models/providers.ts";
-export { type Agent, agent } from "./runtime/agent.ts";
+export type { RuleOptions } from "./policies/rules.ts";
+export { type Agent, agent, type AgentOptions } from "./runtime/agent.ts";
 export { createRuntime, type RuntimeOptions } from "./runtime/create.ts";
 export type { Runtime } from "./runtime/runtime.ts";
 export type { RunOptions } from "./runtime/start.ts";

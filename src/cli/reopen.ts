@@ -5,7 +5,6 @@ import { FairleadError, messageOf } from "../core/errors.ts";
 import type { JournalEvent, Source } from "../core/journal/events.ts";
 import type { Run } from "../core/journal/view.ts";
 import type { RuntimeOptions } from "../runtime/create.ts";
-import { withKind } from "../runtime/lookup.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { Follower } from "./follow.ts";
 import { configFor, findStore, recorderOptions, warn, withRuntime } from "./open.ts";
@@ -24,8 +23,8 @@ interface Target {
 interface Reopened {
   runtime: Runtime;
   follower: Follower;
-  /** The target's run as it stood. Absent if there is none; the runtime then says what is wrong with the id. */
-  run: Run | undefined;
+  /** The target's run as it stood. */
+  run: Run;
   /** The target's id. `last` is replaced by the run that it named, since another may start meanwhile. */
   id: string;
 }
@@ -38,33 +37,24 @@ export async function withRunOf<T>(
 ): Promise<T> {
   const store = await findStore(options);
   const { run, events } = await withRuntime({ store }, async (runtime) => {
-    const found = await findRunOf(runtime, target);
-    return { run: found, events: found ? await runtime.audit.events(found.id) : [] };
+    const found = await (target.kind === "run" ? runtime.get(target.id) : runtime.locate(target.kind, target.id));
+    return { run: found, events: await runtime.audit.events(found.id) };
   });
-  const runtimeOptions = run ? await optionsForRun(options, store, events) : { store };
-  const id = run && (target.kind === "run" || target.id === "last") ? run.id : target.id;
+  const runtimeOptions = await optionsForRun(options, store, events);
+  const id = target.kind === "run" || target.id === "last" ? run.id : target.id;
   return withRuntime(runtimeOptions, (runtime) =>
     work({ runtime, run, id, follower: new Follower(runtime, options, events) }),
   );
 }
 
 /** Every run, newest first, read a page at a time. */
-export async function* eachRun(runtime: Runtime, query: { hasOpenWait?: boolean } = {}): AsyncGenerator<Run> {
+export async function* eachRun(runtime: Runtime): AsyncGenerator<Run> {
   for (let before: string | undefined; ;) {
-    const page = await runtime.list({ ...query, before, limit: PAGE });
+    const page = await runtime.list({ before, limit: PAGE });
     yield* page;
     if (page.length < PAGE) return;
     before = page.at(-1)?.id;
   }
-}
-
-async function findRunOf(runtime: Runtime, { kind, id }: Target): Promise<Run | undefined> {
-  if (kind === "run" || id === "last" || id.startsWith("run_")) return runtime.get(id);
-  const prefix = withKind(kind, id);
-  for await (const run of eachRun(runtime, kind === "wait" ? { hasOpenWait: true } : {})) {
-    if ((kind === "wait" ? run.waits : run.unsettled).some((each) => each.id.startsWith(prefix))) return run;
-  }
-  return runtime.get(id).catch(() => undefined);
 }
 
 /** Warns, and gives a runtime with no agents, when the run's config cannot be used here. */

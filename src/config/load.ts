@@ -19,7 +19,7 @@ import { tidy } from "./tidy.ts";
 import { validate } from "./validate.ts";
 import type { Variables } from "./variables.ts";
 
-export type { Config, ConfiguredServer, LoadOptions } from "./config.ts";
+export type { Config, LoadOptions } from "./config.ts";
 
 /** An unset variable under these keys costs only the server or provider that it is in, or nothing. */
 const LENIENT = [

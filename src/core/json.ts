@@ -51,7 +51,8 @@ export function toJson(value: unknown, mapText: (text: string) => string = (text
   }
 
   function convertObject(item: object): Json {
-    if (item instanceof Uint8Array) return Buffer.from(item).toString("base64");
+    if (item instanceof Uint8Array)
+      return Buffer.from(mapText(Buffer.from(item).toString("latin1")), "latin1").toString("base64");
     if (Array.isArray(item) || item instanceof Set) return Array.from(item, convert);
     if (item instanceof Error) return text(item.message);
     if ("toJSON" in item && typeof item.toJSON === "function") return convert(item.toJSON());
@@ -62,6 +63,21 @@ export function toJson(value: unknown, mapText: (text: string) => string = (text
 
   return convert(value);
 }
+
+/** The type of what `toJson` makes of a `T`. */
+export type AsJson<T> = unknown extends T
+  ? T
+  : T extends Uint8Array | Error | bigint
+    ? string
+    : T extends { toJSON(): infer Converted }
+      ? Converted
+      : T extends ReadonlySet<infer Item>
+        ? AsJson<Item>[]
+        : T extends ReadonlyMap<unknown, infer Item>
+          ? Record<string, AsJson<Item>>
+          : T extends object
+            ? { [Key in keyof T]: AsJson<T[Key]> }
+            : T;
 
 /** JSON text with sorted keys, so that equal values give equal text. */
 export function canonical(value: unknown): string {

@@ -14,6 +14,8 @@ export interface PolicyCall extends CallContext {
 export interface Verdict {
   action: "allow" | "ask" | "deny";
   reason: string;
+  /** No rule matched. */
+  byDefault?: boolean;
 }
 
 type Awaitable<T> = T | PromiseLike<T>;
@@ -38,7 +40,7 @@ export interface Case {
   authorities: readonly (readonly Policy[])[];
   guards: readonly Guard[];
   /** An approval of this very call, with the guards that it was shown. */
-  approval?: { guards: readonly string[] };
+  approval?: { guards: readonly string[]; yieldsToRules?: boolean };
   /** The tool's own `needsApproval`. */
   toolAsks(): Awaitable<boolean>;
 }
@@ -56,11 +58,13 @@ export async function decide(the: Case): Promise<Verdict> {
     return { action: "ask", reason: the.guards.map(({ reason }) => reason).join(" ") };
   }
 
-  if (the.approval) return { action: "allow", reason: "It was approved." };
+  const approved: Verdict = { action: "allow", reason: "It was approved." };
+  if (the.approval && !the.approval.yieldsToRules) return approved;
 
   const verdicts: Verdict[] = [];
   for (const policies of the.authorities) verdicts.push(await judge(policies, the.call));
   if (await the.toolAsks()) verdicts.push({ action: "ask", reason: "The tool asks for approval." });
+  if (the.approval) return verdicts.find(({ action, byDefault }) => action === "ask" && !byDefault) ?? approved;
   return verdicts.reduce((strictest, next) =>
     STRICTNESS[next.action] > STRICTNESS[strictest.action] ? next : strictest,
   );
@@ -72,6 +76,6 @@ async function judge(policies: readonly Policy[], call: PolicyCall): Promise<Ver
     if (verdict) return verdict;
   }
   return call.effect === "write"
-    ? { action: "ask", reason: "It is a write, and no rule allows it." }
+    ? { action: "ask", reason: "It is a write, and no rule allows it.", byDefault: true }
     : { action: "allow", reason: "It changes nothing outside the workspace." };
 }

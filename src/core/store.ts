@@ -35,6 +35,8 @@ export interface TreeQuery {
   hasOpenWait?: boolean;
   /** Only trees with an open timer, due or not. */
   hasOpenTimer?: boolean;
+  /** Only trees with a write that is unsettled, or still in flight. */
+  hasUnsettled?: boolean;
   updatedBefore?: number;
   /** Only trees older than this one, to get the next page. */
   before?: string;
@@ -69,7 +71,7 @@ export interface Store {
 
   /** Newest first. */
   list(query?: TreeQuery): Promise<TreeSummary[]>;
-  /** The first ten ids, in order, that start with the prefix. Of calls, only those that started and are not reads are found. */
+  /** The first ten ids, in order, that start with the prefix. Of calls, only the writes that started are found. */
   find(prefix: string): Promise<Reference[]>;
   /** What has been charged to an account in one unit. */
   total(charge: Pick<Charge, "account" | "unit">): Promise<number>;

@@ -1,7 +1,7 @@
 import { FairleadError, rejectUnknownOptions, type ToolError } from "./errors.ts";
 import type { Principal } from "./journal/events.ts";
 import type { Run } from "./journal/view.ts";
-import { isRecord, type Json, type JsonObject } from "./json.ts";
+import { type AsJson, isRecord, type Json, type JsonObject } from "./json.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
 import { type Infer, isStandardSchema, type Schema } from "./schema/schema.ts";
 import { suggest } from "./text.ts";
@@ -85,7 +85,9 @@ interface CommonOptions<Input, Context> {
   polling?: boolean;
 }
 
-export interface ToolOptions<Input, Output, Context> extends CommonOptions<Input, Context>, ThrottleOptions {
+/** `Stored` is the output as the journal gives it back. */
+export interface ToolOptions<Input, Output, Context, Stored = Output>
+  extends CommonOptions<Input, Context>, ThrottleOptions {
   /** `write` unless declared. */
   effect?: Effect;
   execute(input: Input, context: ToolContext<Context>): Awaitable<Output | ToolResult<Output>>;
@@ -103,19 +105,19 @@ export interface ToolOptions<Input, Output, Context> extends CommonOptions<Input
   /** Looks up whether a write that never reported took effect. It must change nothing. */
   reconcile?:
     | Hook<[input: Input, context: ToolContext<Context>], Awaitable<Reconciliation<NoInfer<Output>>>>
-    | LookUp<Input, NoInfer<Output>, Reconciliation>;
+    | LookUp<Input, Stored, Reconciliation>;
   /** Finds a failure that arrived as a result, such as an error inside a 200. Text counts as a `ToolError`. */
   failure?(output: NoInfer<Output>, input: Input): string | ToolError | undefined;
   outputSchema?: Schema;
-  checks?: ResultCheck<Input, NoInfer<Output>>[];
+  checks?: ResultCheck<Input, Stored>[];
   /** Looks up whether the postcondition holds. It must change nothing. */
   verify?:
-    | Hook<[input: Input, output: NoInfer<Output>, context: ToolContext<Context>], Awaitable<CheckResult>>
-    | LookUp<Input, NoInfer<Output>, CheckResult>;
+    | Hook<[input: Input, output: Stored, context: ToolContext<Context>], Awaitable<CheckResult>>
+    | LookUp<Input, Stored, CheckResult>;
   /** Reverses a call. `output` is the journaled one, and is absent if the call was settled without one. */
   undo?:
-    | Hook<[input: Input, output: NoInfer<Output> | undefined, context: ToolContext<Context>], unknown>
-    | HookCall<Input, NoInfer<Output>>;
+    | Hook<[input: Input, output: Stored | undefined, context: ToolContext<Context>], unknown>
+    | HookCall<Input, Stored>;
 }
 
 export interface CompositeOptions<Input, Output, Context> extends CommonOptions<Input, Context> {
@@ -123,8 +125,8 @@ export interface CompositeOptions<Input, Output, Context> extends CommonOptions<
   execute(input: Input, context: CompositeContext<Context>): Awaitable<Output | ToolResult<Output>>;
 }
 
-export interface LeafTool<Input = unknown, Output = unknown, Context = unknown> extends Omit<
-  ToolOptions<Input, Output, Context>,
+export interface LeafTool<Input = unknown, Context = unknown> extends Omit<
+  ToolOptions<Input, unknown, Context>,
   keyof ThrottleOptions
 > {
   readonly kind: "leaf";
@@ -133,17 +135,11 @@ export interface LeafTool<Input = unknown, Output = unknown, Context = unknown> 
   throttle?: Throttle;
 }
 
-export interface CompositeTool<Input = unknown, Output = unknown, Context = unknown> extends CompositeOptions<
-  Input,
-  Output,
-  Context
-> {
+export interface CompositeTool<Input = unknown, Context = unknown> extends CompositeOptions<Input, unknown, Context> {
   readonly kind: "composite";
 }
 
-export type Tool<Input = unknown, Output = unknown, Context = unknown> =
-  | LeafTool<Input, Output, Context>
-  | CompositeTool<Input, Output, Context>;
+export type Tool<Input = unknown, Context = unknown> = LeafTool<Input, Context> | CompositeTool<Input, Context>;
 
 /** An output, with the text that the model is shown in place of its JSON. */
 export class ToolResult<Output = unknown> {
@@ -182,8 +178,8 @@ const LEAF_KEYS = [
 
 /** Defines a tool. The input's type is inferred from the schema. */
 export function tool<const S extends Schema, Output, Context = unknown>(
-  options: ToolOptions<Infer<S>, Output, Context> & { inputSchema: S },
-): LeafTool<Infer<S>, Output, Context> {
+  options: ToolOptions<Infer<S>, Output, Context, AsJson<NoInfer<Output>>> & { inputSchema: S },
+): LeafTool<Infer<S>, Context> {
   checkCommon("tool()", options, LEAF_KEYS);
   const { concurrency, rateLimit, breaker, effect = "write", ...rest } = options;
   if (!EFFECTS.includes(effect)) {
@@ -200,7 +196,7 @@ export function tool<const S extends Schema, Output, Context = unknown>(
 /** Defines a tool made of other calls. It has no effect of its own: each nested call passes the gate. */
 export function composite<const S extends Schema, Output, Context = unknown>(
   options: CompositeOptions<Infer<S>, Output, Context> & { inputSchema: S },
-): CompositeTool<Infer<S>, Output, Context> {
+): CompositeTool<Infer<S>, Context> {
   checkCommon("composite()", options, COMMON_KEYS);
   return { kind: "composite", ...options };
 }

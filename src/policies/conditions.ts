@@ -24,7 +24,7 @@ export type Truth = boolean | undefined;
 
 type Test = (value: Json | undefined) => Truth;
 
-export const OPERATORS = ["equals", "notEquals", "in", "notIn", "gt", "gte", "lt", "lte", "matches", "exists"] as const;
+const OPERATORS = ["equals", "notEquals", "in", "notIn", "gt", "gte", "lt", "lte", "matches", "exists"] as const;
 
 /**
  * Compiles conditions, or throws if they are malformed. A path may lead to several values, through arrays:

@@ -45,7 +45,11 @@ export function rulesPolicy(rules: Rules): Policy {
     judge: async (call) =>
       (await firstMatch(ask, "ask", call)) ??
       (await firstMatch(allow, "allow", call)) ??
-      (fallback && { action: fallback, reason: `No rule matches, and the policy's default is to ${fallback}.` }),
+      (fallback && {
+        action: fallback,
+        reason: `No rule matches, and the policy's default is to ${fallback}.`,
+        byDefault: true,
+      }),
   };
 }
 

@@ -39,7 +39,7 @@ export interface AgentOptions<T = Tools, Context = unknown, R = Rule<T, Context>
   /** `provider/model`, or a `Model`. An agent without one can only be given calls to make, with `runtime.call`. */
   model?: string | Model;
   instructions?: string;
-  tools?: T;
+  tools?: T & NoInfer<Tools<Context>>;
   policy?: Rules<R>;
   limits?: AgentLimits;
   /** The schema of a run's `context`, which types it and checks it. */

@@ -53,6 +53,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     store: await openStore(options.store ?? ".fairlead/fairlead.db"),
     clock,
     secrets,
+    lingering: new Map(),
     loadAgent: (agent) => registry.load(agent),
     dailyBudget: ({ id }) => (principals.get(id) ?? principals.get("*"))?.perDay,
   };

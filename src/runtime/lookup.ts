@@ -12,7 +12,8 @@ const WHERE_TO_LOOK = {
 
 /** An id may be shortened, and may leave out its kind: `run_k3x9m2p7q4wz8c1d`, `run_k3x9` and `k3x9` are the same. */
 export function withKind(kind: Kind, id: string): string {
-  if (typeof id !== "string" || id.trim() === "") throw new FairleadError("usage", `The id of a ${kind} is needed.`);
+  if (typeof id !== "string" || id.replace(/^(run|wait|call)_/, "").trim() === "")
+    throw new FairleadError("usage", `The id of a ${kind} is needed.`);
   return id.startsWith(`${kind}_`) ? id : `${kind}_${id}`;
 }
 

@@ -1,10 +1,10 @@
-import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
+import { FairleadError, messageOf, rejectUnknownOptions } from "../core/errors.ts";
 import { listTools } from "../core/gate/offer.ts";
 import { planUndo } from "../core/gate/reversals.ts";
 import type { Answer, NewEvent, Reversal, Source } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
 import { rootOf } from "../core/journal/state.ts";
-import type { Run } from "../core/journal/view.ts";
+import { type Run, viewUnreadable } from "../core/journal/view.ts";
 import { canonical } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
 import type { ToolDefinition } from "../core/model.ts";
@@ -88,11 +88,7 @@ export class Runtime implements AsyncDisposable {
   ): RunStream;
   /** Gives an existing run's events after a cursor, and follows it while any process is working on it. */
   stream(runId: string, options?: { after?: number }): RunStream;
-  stream(
-    subject: Agent | string,
-    second: string | { after?: number } = {},
-    options: RunOptions<unknown> = {},
-  ): RunStream {
+  stream(subject: Agent | string, second: string | { after?: number } = {}, options: RunOptions = {}): RunStream {
     return toStream(async (onEvent, signal) => {
       if (typeof second === "string") return this.run(subject, second, { ...options, onEvent });
       if (typeof subject !== "string")
@@ -108,20 +104,28 @@ export class Runtime implements AsyncDisposable {
     return this.#trees.use(tree, (journal) => this.#trees.view(journal, id));
   }
 
+  /** The root run that a wait, or a write that has started, belongs to. */
+  async locate(kind: "wait" | "call", id: string): Promise<Run> {
+    return this.get((await findInRun(this.#host.store, kind, id)).tree);
+  }
+
   /** Root runs, newest first. `before` is the id of the last run of the previous page. */
-  async list(query: Pick<TreeQuery, "hasOpenWait" | "before" | "limit"> = {}): Promise<Run[]> {
-    rejectUnknownOptions("list()", query, ["hasOpenWait", "before", "limit"]);
+  async list(query: Pick<TreeQuery, "hasOpenWait" | "hasUnsettled" | "before" | "limit"> = {}): Promise<Run[]> {
+    rejectUnknownOptions("list()", query, ["hasOpenWait", "hasUnsettled", "before", "limit"]);
     const runs: Run[] = [];
-    for (const { id } of await this.#host.store.list(query))
-      runs.push(await this.#trees.use(id, (journal) => this.#trees.view(journal)));
+    for (const summary of await this.#host.store.list(query)) {
+      const read = this.#trees.use(summary.id, (journal) => this.#trees.view(journal));
+      runs.push(await read.catch((error: unknown) => viewUnreadable(summary, messageOf(error))));
+    }
     return runs;
   }
 
   /** Continues a run with a follow-up. A run that is working or waiting sees it at its next step. */
-  async send(runId: string, message: string, options: FollowOptions = {}): Promise<Run> {
-    rejectUnknownOptions("send()", options, FOLLOW);
+  async send(runId: string, message: string, options: FollowOptions & { limits?: Limits } = {}): Promise<Run> {
+    rejectUnknownOptions("send()", options, [...FOLLOW, "limits"]);
+    const limits = acceptLimits(options.limits);
     const text = acceptMessage(this.#host, message);
-    return this.#act(runId, options, (journal) => submitMessage(journal, text));
+    return this.#act(runId, options, (journal) => submitMessage(journal, text, limits));
   }
 
   /** Carries a run on from wherever it is, under this process's code and policy. `limits` replace the run's from now on. */
@@ -250,7 +254,11 @@ export class Runtime implements AsyncDisposable {
       if (rest && !isDue) return this.#trees.scheduleTimers(journal).then(() => []);
       return [await this.resume(journal.tree, options)];
     };
-    return (await Promise.all(candidates.map(({ id }) => this.#trees.use(id, adopt)))).flat();
+    // One run that cannot be read or carried on must not keep the others from recovering.
+    const recovering = candidates.map((summary) =>
+      this.#trees.use(summary.id, adopt).catch((error: unknown) => [viewUnreadable(summary, messageOf(error))]),
+    );
+    return (await Promise.all(recovering)).flat();
   }
 
   /** The tools that an agent has now, and what kept any from being listed. */
@@ -289,7 +297,7 @@ export class Runtime implements AsyncDisposable {
 
   async #start(
     agent: Agent | string,
-    options: RunOptions<unknown>,
+    options: RunOptions,
     firstInput: (run: string) => Promise<NewEvent>,
   ): Promise<Run> {
     const id = this.#host.clock.id("run");

@@ -35,9 +35,10 @@ export function toStream(produce: (onEvent: (event: RunEvent) => void, left: Abo
         buffer = [];
         yield* batch;
         if (buffer.length > 0) continue;
-        if (ended) return void (await result);
+        if (ended) break;
         await new Promise<void>((resolve) => (wakeUp = resolve));
       }
+      await result;
     } finally {
       reader.abort();
     }

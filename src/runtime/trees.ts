@@ -150,7 +150,7 @@ export class Trees {
       () => signal?.removeEventListener("abort", interrupt),
     ];
     open.followers.add(look);
-    open.obstacle = undefined;
+    delete open.obstacle;
     signal?.addEventListener("abort", interrupt);
     if (signal?.aborted) interrupt();
     try {
@@ -169,8 +169,9 @@ export class Trees {
       if (!journal.isOwner && !this.#closed) open.interrupt = new AbortController();
     }
     if (journal.broken) throw journal.broken.error;
-    if (!open.obstacle) return this.view(journal);
-    const reason = `${open.obstacle} Everything is recorded, and the run will go on when a process that has the agent resumes it.`;
+    const { obstacle } = known(this.#open, journal.tree);
+    if (!obstacle) return this.view(journal);
+    const reason = `${obstacle} Everything is recorded, and the run will go on when a process that has the agent resumes it.`;
     return this.view(journal, journal.tree, { status: "stopped", cause: "unavailable", reason });
   }
 

@@ -1,21 +1,27 @@
 import { type StampedEvent, wakes } from "../core/journal/events.ts";
 import type { TreeSummary } from "../core/store.ts";
 
-/** An id that can be looked up. `open` is set for a wait that is still open. */
 export interface IndexEntry {
   id: string;
-  open: "timer" | "wait" | null;
+  /** Set for a wait that is open, and for a write that is in flight or unsettled. */
+  open: "timer" | "wait" | "doubt" | null;
+  /** Otherwise it only changes an entry that is already there. */
+  isNew?: boolean;
 }
 
 /** What an event changes in the index of ids. Every store keeps the same index. */
 export function indexEntry(event: StampedEvent): IndexEntry | undefined {
   switch (event.type) {
     case "run.started":
-      return { id: event.run, open: null };
+      return { id: event.run, open: null, isNew: true };
     case "call.started":
-      return event.attempt && event.attempt.effect !== "read" ? { id: event.call, open: null } : undefined;
+      return event.attempt?.effect === "write" ? { id: event.call, open: "doubt", isNew: true } : undefined;
+    case "call.finished":
+      return event.outcome.status === "unknown" ? undefined : { id: event.call, open: null };
+    case "call.settled":
+      return { id: event.call, open: null };
     case "wait.opened":
-      return { id: event.wait, open: event.request.kind === "timer" ? "timer" : "wait" };
+      return { id: event.wait, open: event.request.kind === "timer" ? "timer" : "wait", isNew: true };
     case "wait.answered":
     case "wait.closed":
       return { id: event.wait, open: null };

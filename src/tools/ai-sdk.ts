@@ -7,6 +7,8 @@ import { type CallContext, type LeafTool, ToolResult } from "../core/tool.ts";
 export interface AiSdkTool {
   inputSchema: unknown;
   execute?: unknown;
+  /** Keeps our own tools, whose context is checked, from passing as one of these. */
+  kind?: never;
 }
 
 interface Executable extends AiSdkTool {

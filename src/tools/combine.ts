@@ -1,13 +1,13 @@
 import { FairleadError, messageOf } from "../core/errors.ts";
-import { isRecord } from "../core/json.ts";
+import { canonical, isRecord } from "../core/json.ts";
 import { isTool, type Tool } from "../core/tool.ts";
 import type { Listing, Toolset } from "../core/toolset.ts";
 import { type AiSdkTool, fromAiSdk, isAiSdkTool } from "./ai-sdk.ts";
 
-export type ToolRecord = Readonly<Record<string, Tool | AiSdkTool>>;
+export type ToolRecord<Context = unknown> = Readonly<Record<string, Tool<unknown, Context> | AiSdkTool>>;
 
 /** A record of tools, a toolset, or an array of those. */
-export type Tools = ToolRecord | Toolset<Tool | AiSdkTool> | readonly Tools[];
+export type Tools<Context = unknown> = ToolRecord<Context> | Toolset<Tool | AiSdkTool> | readonly Tools<Context>[];
 
 type Member = Toolset;
 type Listed = { tools: Readonly<Record<string, Tool>>; warnings: string[] };
@@ -18,15 +18,17 @@ type Listed = { tools: Readonly<Record<string, Tool>>; warnings: string[] };
  */
 export function combine(tools: Tools): Toolset<Tool> {
   const members = flatten(tools);
-  let last: { records: Readonly<Record<string, unknown>>[]; listed: Promise<Listed> } | undefined;
+  let last: { records: Readonly<Record<string, unknown>>[]; listed: Promise<Listed>; context?: string } | undefined;
   return {
     secrets: members.flatMap(({ secrets = [] }) => secrets),
     async list(listing) {
       const records = await Promise.all(members.map((member) => listMember(member, listing)));
-      if (!last?.records.every((record, index) => isSame(record, records[index]))) {
+      const isForOther = last?.context !== undefined && last.context !== canonical([listing.context]);
+      if (isForOther || !last?.records.every((record, index) => isSame(record, records[index]))) {
         last = {
           records: records.map((record) => (Object.isFrozen(record) ? record : { ...record })),
           listed: merge(records, listing),
+          ...(records.some(dependsOnContext) && { context: canonical([listing.context]) }),
         };
       }
       const { tools: merged, warnings } = await last.listed;
@@ -57,6 +59,11 @@ function flatten(tools: unknown): Member[] {
   }
   const record = Object.freeze({ ...tools });
   return [{ list: () => record }];
+}
+
+/** An AI SDK tool's description may be a function of the run's context. */
+function dependsOnContext(record: Readonly<Record<string, unknown>>): boolean {
+  return Object.values(record).some((value) => isRecord(value) && typeof value.description === "function");
 }
 
 function isToolset(value: unknown): value is Toolset {

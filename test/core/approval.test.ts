@@ -155,6 +155,20 @@ test("a default that changes each time is the one that the approver saw", async 
   expect(send.inputs).toEqual([waits[0].input]);
 });
 
+test("so it is beside values that are not JSON", async () => {
+  const send = spy({
+    inputSchema: z.object({
+      id: z.string().default(randomUUID),
+      at: z.date().default(() => new Date(Math.random() * 1e12)),
+      big: z.coerce.bigint(),
+    }),
+  });
+  const { start, runtime } = await open([calls(["send", { big: "7" }]), "done"], { tools: { send } });
+  const [{ input }] = (await start()).waits;
+  await runtime.approve("last");
+  expect(send.inputs).toEqual([{ id: input.id, at: new Date(input.at), big: 7n }]);
+});
+
 test("a predicate that changes its argument changes nothing for the tool", async () => {
   const send = spy();
   const policy = { allow: [{ tool: "send", when: (input) => (input.to = "someone else") }] };

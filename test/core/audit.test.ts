@@ -89,3 +89,14 @@ test("prune removes old finished runs, and never one that waits, is unsettled or
   expect((await runtime.list()).map(({ id }) => id)).toEqual([recent.id, interrupted.id, unsettled.id, waiting.id]);
   await expect(runtime.get(done.id)).rejects.toMatchObject({ code: "not_found" });
 });
+
+test("one damaged run does not hide the others", async () => {
+  const { id, store, runtime } = await finishedRun();
+  const healthy = await runtime.run("desk", "again");
+  using database = new DatabaseSync(store);
+  database.exec("UPDATE events SET body = '{' WHERE tree = 1 AND cursor = 3");
+  expect(await (await open([], { store })).runtime.list()).toMatchObject([
+    healthy,
+    { id, status: "failed", cause: "internal" },
+  ]);
+});

@@ -140,7 +140,9 @@ describe("daily budgets", () => {
     const [store, clock] = [tempStore(), manualClock()];
     const options = { store, model: priced, limits: { perDay: { usd: 0.05 } }, runtime: { clock } };
     const [a, b] = [await open(cent, options), await open(cent, options)];
-    const runs = await Promise.all([a, b].flatMap(({ start }) => Array.from({ length: 6 }, () => start())));
+    const racing = Promise.all([a, b].flatMap(({ start }) => Array.from({ length: 6 }, () => start())));
+    await clock.advance(1000);
+    const runs = await racing;
     const stopped = runs.filter(({ status }) => status === "stopped");
     expect(a.model.requests.length + b.model.requests.length).toBe(5);
     expect(stopped).toHaveLength(7);
@@ -150,6 +152,16 @@ describe("daily budgets", () => {
     });
     await clock.advance(12 * 3_600_000);
     expect((await a.runtime.resume(stopped[0].id)).status).toBe("done");
+  });
+
+  test("make a run wait for the reservations of others, not stop", async () => {
+    const { start, model } = await open([{ text: "done", usage: { outputTokens: 1 } }], {
+      model: priced,
+      limits: { perDay: { usd: 0.025 } },
+    });
+    const runs = await Promise.all(Array.from({ length: 6 }, () => start()));
+    expect(runs.filter(({ status }) => status !== "done")).toEqual([]);
+    expect(model.requests.filter(({ maxOutputTokens }) => maxOutputTokens < 1000)).toEqual([]);
   });
 
   test("give back what was reserved and not spent", async () => {

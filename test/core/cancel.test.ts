@@ -101,3 +101,12 @@ test("a signal that is already aborted starts nothing", async () => {
   expect(model.requests).toEqual([]);
   expect((await runtime.resume("last")).status).toBe("done");
 });
+
+test("a message sent just after a cancel is answered", async () => {
+  const slow = blocking({ effect: "read" });
+  const { start, runtime, model } = await open([calls("slow"), "Doing that instead."], { tools: { slow } });
+  void start();
+  await slow.started;
+  const [, sent] = await Promise.all([runtime.cancel("last"), runtime.send("last", "Do this instead")]);
+  expect([sent.text, results(model)]).toEqual(["Doing that instead.", [expect.stringMatching(/cancelled/)]]);
+});

@@ -146,7 +146,7 @@ describe("code that no longer matches its journal", () => {
       "another order",
       async (_, ctx) => (await ctx.call("slow"), await ctx.call("fast"), ctx.call("send", { to: "dana" })),
     ],
-  ])("stops the run, and the old code can still finish it: %s", async (_, changed) => {
+  ])("stops the run, and the old code can still finish it: %s", async (_name, changed) => {
     const slow = blocking({ effect: "read" });
     const tools = { slow, fast: spy({ effect: "read", execute: () => void setImmediate(slow.finish) }), send: spy() };
     const restart = processes({ tools: { ...tools, routine: made(original) } });
@@ -159,6 +159,25 @@ describe("code that no longer matches its journal", () => {
   });
 });
 
+test.each(["a new deny rule", "a cancel"])(
+  "a composite that %s ends tells the model what it had already done",
+  async (how) => {
+    const tools = { refund: spy(), lost: spy({ execute: () => JSON.parse("{") }), send: spy() };
+    const routine = made(async (_, ctx) => [
+      await ctx.call("refund", { order: 7 }),
+      await ctx.call("lost").catch(() => {}),
+      await ctx.call("send"),
+    ]);
+    const restart = processes({ tools: { ...tools, routine }, policy: { allow: ["refund", "lost"] } });
+    await (await restart()).run("desk", "go");
+    const runtime = await restart({ policy: { deny: ["routine"] } });
+    if (how === "a cancel") await runtime.cancel("last");
+    const { text } = await runtime.resume("last");
+    expect(text).not.toMatch(/Not run/);
+    expect(text).toMatch(/took effect:\n- refund {"order":7}\n.*may have taken effect.*\n- lost {}/);
+  },
+);
+
 test("a composite that calls itself is bounded", async () => {
   const { start } = await open(script, { tools: { routine: made((_, ctx) => ctx.call("routine")) } });
   expect((await start()).text).toMatch(/nested more than 16 deep/);
@@ -166,7 +185,7 @@ test("a composite that calls itself is bounded", async () => {
 
 test("a composite can make a thousand calls at once", async () => {
   const routine = made(
-    async (_, ctx) => (await Promise.all(Array.from({ length: 1000 }, (_, n) => ctx.call("look", { n })))).length,
+    async (_, ctx) => (await Promise.all(Array.from({ length: 1000 }, (_item, n) => ctx.call("look", { n })))).length,
   );
   expect((await (await open(script, { tools: { routine, look: spy({ effect: "read" }) } })).start()).text).toBe("1000");
 });

@@ -160,6 +160,16 @@ describe("a fallback", () => {
     expect((await run(execute, { policy: rules })).backup.inputs).toEqual([]);
   });
 
+  test("whose outcome is unknown makes a repeat of the first tool ask", async () => {
+    const tools = {
+      act: spy({ execute: throwing("logic"), fallback: "backup" }),
+      backup: spy({ execute: () => JSON.parse("{") }),
+    };
+    expect((await (await open([calls("act"), calls("act")], { tools, policy })).start()).waits).toMatchObject([
+      { tool: "act", unsettled: [{ tool: "backup" }] },
+    ]);
+  });
+
   test("passes the gate itself", async () => {
     const { run: waiting, runtime, model } = await run(throwing("logic"), { policy: { allow: ["act"] } });
     expect(waiting.waits).toMatchObject([{ tool: "backup" }]);
@@ -285,6 +295,22 @@ describe("checks on results", () => {
       told: expect.stringMatching(/may have taken effect/),
     });
   });
+
+  test.each(["cancelled during its check", "found by reconcile"])(
+    "a result that was %s does not slip past a blocking check",
+    async (how) => {
+      const checking = Promise.withResolvers();
+      const act = spy({
+        execute: () => (how === "found by reconcile" ? JSON.parse("{") : "private"),
+        reconcile: () => ({ status: "happened", output: "private" }),
+        checks: [{ action: "block", test: () => (checking.resolve(), new Promise(() => {})) }],
+      });
+      const { start, runtime, model } = await open(once, { tools: { act }, policy });
+      await Promise.race([start(), checking.promise.then(() => runtime.cancel("last"))]);
+      await runtime.resume("last");
+      expect(results(model)).toEqual(["The call took effect, but there is no result to show."]);
+    },
+  );
 
   test("a crash during verify neither loses the result nor repeats the write", async () => {
     const store = tempStore();

@@ -130,6 +130,12 @@ test("the step limit stops with the partial result, and a higher one resumes", a
   });
 });
 
+test("a follow-up can bring higher limits", async () => {
+  const { start, runtime } = await open(["one", "two"], { limits: { steps: 1 } });
+  await start();
+  expect((await runtime.send("last", "more", { limits: { steps: 2 } })).text).toBe("two");
+});
+
 test("a run with no step limit still ends", async () => {
   const { start, model } = await open(({ step }) => calls(["look", { step }]), {
     tools: { look: spy({ effect: "read" }) },

@@ -20,8 +20,9 @@ const json = fc
   .map((text) => JSON.parse(text));
 
 test("any JSON that JavaScript can hold is parsed exactly, however it is spaced", async () => {
-  const roundTrips = (value, indent) =>
-    void expect(parseExactJson(JSON.stringify(value, null, indent))).toEqual({ value });
+  const roundTrips = (value, indent) => {
+    expect(parseExactJson(JSON.stringify(value, null, indent))).toEqual({ value });
+  };
   await fc.assert(fc.property(json, fc.nat(2), roundTrips), seeded);
 });
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { composite } from "../../src/index.ts";
 import { calls, open, results, spy, tempStore } from "../support/runs.ts";
 
@@ -79,4 +80,26 @@ test("short values are left alone, and a model's own output is never rewritten",
   expect((await start()).text).toBe("I used postgres");
   expect(send.inputs).toEqual([{ database: "postgres" }]);
   expect(results(model)).toEqual(["a short one"]);
+});
+
+test("nor by way of bytes, a schema's default or a hook's arguments", async () => {
+  const key = "sk-live-0123456789";
+  const withKey = { tool: "look", input: () => ({ key }), read: () => true };
+  const send = spy({
+    inputSchema: z.object({ key: z.string().default(key) }),
+    execute: () => Buffer.from(`x${key}`),
+    undo: withKey,
+  });
+  const tools = { send, checked: spy({ verify: withKey }), look: spy({ effect: "read" }) };
+  const { start, runtime, model } = await open([calls("send", "checked"), "done"], {
+    tools,
+    policy: { allow: ["checked"] },
+    runtime: { secrets: [key] },
+  });
+  expect((await start()).waits[0].input).toEqual({ key: "[redacted]" });
+  await runtime.approve("last");
+  await runtime.undo("last");
+  expect(send.inputs).toEqual([{ key }]);
+  expect(atob(results(model)[0])).toBe("x[redacted]");
+  expect(JSON.stringify([model.requests, await runtime.audit.events("last")])).not.toContain(key);
 });

@@ -172,7 +172,7 @@ test("schemas as they are found in the wild still validate", async () => {
 
 test("odd names become legal, distinct and stable, and a broken tool costs only itself", async () => {
   const names = ["docs.search", "docs/search", `${"x".repeat(69)}a`, `${"x".repeat(69)}b`, "搜索"];
-  const circular: any = { type: "object" };
+  const circular = { type: "object" };
   circular.properties = { self: circular };
   const offered = [];
   for (const order of [names, names.toReversed()]) {
@@ -192,7 +192,7 @@ test("odd names become legal, distinct and stable, and a broken tool costs only 
 });
 
 test("a toolset can change between steps, and one that fails costs only its own tools", async () => {
-  const current: any = {
+  const current = {
     unlock: spy({
       effect: "read",
       execute: () => void (current.secret = spy({ effect: "read", execute: () => "found" })),
@@ -250,8 +250,19 @@ test("AI SDK tools are accepted unchanged", async () => {
   expect(seen).toEqual([expect.stringMatching(/^call_/), expect.any(AbortSignal)]);
 });
 
+test("an AI SDK tool's description is made from each run's own context", async () => {
+  const orders = aiTool({
+    description: ({ context }) => `Orders of ${String(context.user)}`,
+    inputSchema: z.object({}),
+    execute: () => "",
+  });
+  const { start, model } = await open(["done"], { tools: { orders } });
+  for (const user of ["alice", "bob"]) await start({ context: { user } });
+  expect(model.requests.map(({ tools }) => tools[0].description)).toEqual(["Orders of alice", "Orders of bob"]);
+});
+
 test("results of any shape reach the model as well-formed text", async () => {
-  const circular: any = {};
+  const circular = {};
   circular.self = circular;
   const values = [
     undefined,
@@ -265,12 +276,15 @@ test("results of any shape reach the model as well-formed text", async () => {
   const look = spy({ effect: "read", execute: ({ n }) => values[n] });
   const { start, model } = await open([calls(...values.map((_, n) => ["look", { n }])), "done"], { tools: { look } });
   await start();
-  expect(results(model)).toEqual(
-    [
-      ...["null", "100000000000000000000", "1970-01-01T00:00:00.000Z", '{"a":[1]}', "half \ufffd", "one"],
-      "The call succeeded, but its result could not be kept: it refers to itself.",
-    ].flat(),
-  );
+  expect(results(model)).toEqual([
+    "null",
+    "100000000000000000000",
+    "1970-01-01T00:00:00.000Z",
+    '{"a":[1]}',
+    "half \ufffd",
+    "one",
+    "The call succeeded, but its result could not be kept: it refers to itself.",
+  ]);
 });
 
 test("a large result is previewed within the turn's allowance, and can be paged and searched", async () => {
@@ -298,16 +312,16 @@ test("a large result is previewed within the turn's allowance, and can be paged 
 
 test.each([
   [
-    () => tool({ description: "", inputSchema: {}, execute() {}, efect: "read" } as any),
+    () => tool({ description: "", inputSchema: {}, execute() {}, efect: "read" }),
     "tool() has no option `efect`. Closest: `effect`.",
   ],
-  [() => tool({ description: "", inputSchema: {}, execute() {}, effect: "reads" } as any), "Closest: `read`."],
-  [() => agent({ name: "a", limits: { usdd: 1 } } as any), "`limits` has no option `usdd`. Closest: `usd`."],
+  [() => tool({ description: "", inputSchema: {}, execute() {}, effect: "reads" }), "Closest: `read`."],
+  [() => agent({ name: "a", limits: { usdd: 1 } }), "`limits` has no option `usdd`. Closest: `usd`."],
   [() => agent({ name: "a", limits: { usd: NaN } }), "finite number"],
-  [() => agent({ name: "a", policy: { denny: ["x"] } } as any), "Closest: `deny`."],
-  [() => agent({ name: "a", tools: [spy()] } as any), "record that names each tool"],
-  [() => agent({ name: "a", tools: { refund: () => 1 } } as any), "`refund` is not a tool"],
-  [() => createRuntime({ agent: [] } as any), "Closest: `agents`."],
+  [() => agent({ name: "a", policy: { denny: ["x"] } }), "Closest: `deny`."],
+  [() => agent({ name: "a", tools: [spy()] }), "record that names each tool"],
+  [() => agent({ name: "a", tools: { refund: () => 1 } }), "`refund` is not a tool"],
+  [() => createRuntime({ agent: [] }), "Closest: `agents`."],
   [() => createRuntime({ agents: [agent({ name: "a" }), agent({ name: "a" })] }), "Two different agents"],
 ])("a mistake in the options is refused with its fix (%#)", async (make, message) => {
   await expect(async () => make()).rejects.toThrow(message);

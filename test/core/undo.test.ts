@@ -179,3 +179,13 @@ test.each([
   expect(await start()).toMatchObject({ status: "failed", reason: "`pay` failed: Card stolen" });
   expect(undone).toEqual(wanted);
 });
+
+test("a rollback leaves alone what was done before the last message, and honours ask rules", async () => {
+  const tools = { release: spy(), book: spy({ undo: { tool: "release", input: ({ input }) => input } }) };
+  const rules = { allow: ["book"], ask: [{ tool: "release", when: { id: 2 } }] };
+  const { start, runtime } = await open([book(1), "done", book(2, 3)], { tools, policy: rules, rollback: true });
+  await start();
+  expect((await runtime.send("last", "Two more")).waits).toMatchObject([{ tool: "release", input: { id: 2 } }]);
+  expect((await runtime.approve("last")).status).toBe("failed");
+  expect(tools.release.inputs).toEqual([{ id: 3 }, { id: 2 }]);
+});

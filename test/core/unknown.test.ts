@@ -10,7 +10,7 @@ const dropsOnce = (_, __, attempt) => (attempt === 1 ? dropped() : "charged");
 const charge1 = ["charge", { order: 1 }];
 
 /** Ends a process while `charge` is in flight, and gives a new one in which the tool works. */
-async function dieInCharge(script, toolOptions = {}, { tools: others = {}, ...options }: any = {}) {
+async function dieInCharge(script, toolOptions = {}, { tools: others = {}, later = {}, ...options } = {}) {
   const store = tempStore();
   const dying = blocking(toolOptions);
   const first = await open(script, { store, policy, tools: { charge: dying, ...others }, ...options });
@@ -18,7 +18,11 @@ async function dieInCharge(script, toolOptions = {}, { tools: others = {}, ...op
   const { callId } = await dying.started;
   await first.runtime.close();
   const charge = spy(toolOptions);
-  return { callId, charge, ...(await open(script, { store, policy, tools: { charge, ...others }, ...options })) };
+  return {
+    callId,
+    charge,
+    ...(await open(script, { store, policy, tools: { charge, ...others }, ...options, ...later })),
+  };
 }
 
 describe("after a process dies in a call", () => {
@@ -165,7 +169,7 @@ describe("a write that throws", () => {
     await new Promise((resolve) => http.listen(0, "127.0.0.1", resolve));
     const close = () => new Promise((resolve) => http.close(resolve).closeAllConnections());
     onTestFinished(close);
-    return { url: `http://127.0.0.1:${(http.address() as any).port}`, close };
+    return { url: `http://127.0.0.1:${http.address().port}`, close };
   }
   const post =
     (url) =>
@@ -248,6 +252,15 @@ describe("reconcile", () => {
     },
   );
 
+  test("is not believed while the attempt's code, ignoring its abort, is still running", async () => {
+    const clock = manualClock();
+    const charge = blocking({ timeoutMs: 1000, reconcile: () => ({ status: "not-happened" }) });
+    const running = (await open([calls(charge1), "done"], { tools: { charge }, policy, runtime: { clock } })).start();
+    await clock.advance(10_000);
+    expect((await running).unsettled).toHaveLength(1);
+    expect(charge.inputs).toHaveLength(1);
+  });
+
   test("through another tool passes the gate", async () => {
     const find = spy({ execute: () => ({ found: true }) });
     const reconcile = {
@@ -274,6 +287,13 @@ describe("reconcile", () => {
     expect((await runtime.send("last", "go on")).unsettled).toEqual([]);
     expect(userTexts(model).at(-1)).toMatch(/did take effect/);
   });
+});
+
+test("a write settled as happened stays so, though its tool has since gone", async () => {
+  const { runtime, model, callId } = await dieInCharge([calls(charge1), "done"], {}, { later: { tools: {} } });
+  await runtime.settle(callId, { happened: true });
+  await runtime.resume("last");
+  expect(results(model)[0]).toMatch(/took effect/);
 });
 
 test("a call that is still in flight cannot be settled", async () => {

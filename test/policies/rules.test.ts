@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { agent, createRuntime } from "../../src/index.ts";
 import { spy } from "../support/runs.ts";
 
-async function decision(policy, input = {}, { name = "refund", ...options }: any = {}) {
+async function decision(policy, input = {}, { name = "refund", ...options } = {}) {
   await using runtime = await createRuntime({ store: ":memory:" });
   const { status } = await runtime.call(agent({ name: "a", tools: { [name]: spy(options) }, policy }), name, input);
   return { done: "allow", waiting: "ask", failed: "deny" }[status];

@@ -27,9 +27,9 @@ test.each([
   ],
   [
     "an approval can be used twice",
-    "core/gate/admission.ts",
+    "core/journal/state.ts",
     "return call.waits.findLast(",
-    "return call.run.recentTurns.flat().filter((other) => other.tool === call.tool && other.outcome).flatMap((other) => other.waits).concat(call.waits).findLast(",
+    "return call.run.calls.filter((other) => other.tool === call.tool && other.outcome).flatMap((other) => other.waits).concat(call.waits).findLast(",
     "with no approval of its own",
   ],
   [
@@ -49,7 +49,7 @@ test.each([
   [
     "a repeat of an unknown write does not ask",
     "core/gate/admission.ts",
-    "= guardsOf(validated);",
+    "= repeatGuards(validated);",
     "= [];",
     "nobody was asked about the repeat",
   ],

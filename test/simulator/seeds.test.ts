@@ -21,17 +21,22 @@ test("1,000 seeds break no promise, and between them reach every kind of trouble
       );
   }
   expect([...seen]).toEqual(
-    expect.arrayContaining(
-      [
-        ...["crash before", "crash after", "disk full", "reply lost"],
-        ...["ok", "error", "denied", "cancelled", "unknown"].map((status) => `call.finished ${status}`),
-        ...["usd", "tokens", "steps", "calls", "per-day", "cancelled", "interrupted", "undo"].map(
-          (cause) => `run.rested ${cause}`,
-        ),
-        ...["approval", "question", "timer"].map((kind) => `wait.opened ${kind}`),
-        ...["call.settled true", "call.settled false", "call.settled", "model.failed", "undo.finished"],
-      ].flat(),
-    ),
+    expect.arrayContaining([
+      "crash before",
+      "crash after",
+      "disk full",
+      "reply lost",
+      ...["ok", "error", "denied", "cancelled", "unknown"].map((status) => `call.finished ${status}`),
+      ...["usd", "tokens", "steps", "calls", "per-day", "cancelled", "interrupted", "undo"].map(
+        (cause) => `run.rested ${cause}`,
+      ),
+      ...["approval", "question", "timer"].map((kind) => `wait.opened ${kind}`),
+      "call.settled true",
+      "call.settled false",
+      "call.settled",
+      "model.failed",
+      "undo.finished",
+    ]),
   );
 }, 180_000);
 

@@ -17,7 +17,7 @@ export const tempStore = () => join(tempFolder(), "fairlead.db");
 /** A runtime with one agent, `desk`, on a scripted model. Opening the same `store` again stands for a new process. */
 export async function open(
   script,
-  { store = ":memory:", model: modelOptions, runtime: runtimeOptions, others = [], ...options }: any = {},
+  { store = ":memory:", model: modelOptions, runtime: runtimeOptions, others = [], ...options } = {},
 ) {
   const model = scriptedModel(script, modelOptions);
   const desk = agent({ name: "desk", model, retry: { initialDelayMs: 1 }, ...options });
@@ -27,7 +27,7 @@ export async function open(
 }
 
 /** A tool that keeps a list of its inputs in `inputs`, and of its idempotency keys in `keys`. */
-export function spy({ execute = () => "ok", ...options }: any = {}) {
+export function spy({ execute = () => "ok", ...options } = {}) {
   const inputs = [];
   const keys = [];
   const made = tool({
@@ -45,8 +45,8 @@ export function spy({ execute = () => "ok", ...options }: any = {}) {
 
 /** A tool that stays in flight until `finish` is called. `started` gives its first call's context. */
 export function blocking(options = {}) {
-  const started = Promise.withResolvers<any>();
-  const finished = Promise.withResolvers<any>();
+  const started = Promise.withResolvers();
+  const finished = Promise.withResolvers();
   const made = spy({ ...options, execute: (_, context) => (started.resolve(context), finished.promise) });
   return Object.assign(made, { started: started.promise, finish: finished.resolve });
 }
@@ -80,7 +80,7 @@ export async function eventsOf(runtime, type, run = "last") {
 /** A clock that moves only when told to. */
 export function manualClock(start = Date.parse("2030-01-01T12:00:00Z")) {
   let now = start;
-  const timers = new Set<any>();
+  const timers = new Set();
   const settle = async () => {
     for (let turn = 0; turn < 60; turn++) await new Promise(setImmediate);
   };

@@ -28,7 +28,7 @@ export async function resume(options: Options, id: string | undefined): Promise<
   }
   if (id === undefined) throw new FairleadError("usage", "Name the run to resume, or `last`, or pass --all.");
   return withRunOf(options, { kind: "run", id }, ({ runtime, follower, run, id: runId }) => {
-    if (run?.status === "done") stderr.print(["The run is already done."]);
+    if (run.status === "done") stderr.print(["The run is already done."]);
     return follower.finish((follow) => runtime.resume(runId, { ...follow, limits }));
   });
 }

@@ -1,7 +1,7 @@
 import type { Config } from "../../config/config.ts";
 import { FairleadError } from "../../core/errors.ts";
 import type { Run } from "../../core/journal/view.ts";
-import { type Budget, BUDGET_UNITS } from "../../core/limits.ts";
+import type { Budget } from "../../core/limits.ts";
 import { loadModel } from "../../models/providers.ts";
 import type { Agent } from "../../runtime/agent.ts";
 import type { FollowOptions } from "../../runtime/trees.ts";
@@ -47,11 +47,6 @@ export async function run(options: Options, words: string[]): Promise<number> {
 async function continueRun(options: Options, words: string[]): Promise<number> {
   const fixed = (["agent", "context", "principal"] as const).find((key) => options[key] !== undefined);
   if (fixed) throw new FairleadError("usage", `A run keeps its ${fixed}, so --${fixed} cannot go with --continue.`);
-  const limit = BUDGET_UNITS.find((unit) => options[unit] !== undefined);
-  if (limit) {
-    const advice = `When the run stops at its limit, raise it with: fairlead resume RUN --${limit} N`;
-    throw new FairleadError("usage", `--${limit} cannot go with --continue. ${advice}`);
-  }
   const [first = ""] = words;
   const namesRun = /^(last|run_\S*)$/.test(first);
 
@@ -60,7 +55,8 @@ async function continueRun(options: Options, words: string[]): Promise<number> {
     { kind: "run", id: namesRun ? first : "last" },
     async ({ runtime, follower, id: runId }) => {
       const prompt = await promptFrom(options, words.slice(namesRun ? 1 : 0));
-      const begin = (message: string, follow: FollowOptions) => runtime.send(runId, message, follow);
+      const begin = (message: string, follow: FollowOptions) =>
+        runtime.send(runId, message, { ...follow, limits: limitsFrom(options) });
       if (prompt !== undefined) return follower.finish((follow) => begin(prompt, follow));
       const { converse } = await import("../conversation.ts");
       return converse({ runtime, follower, begin, fairlead: invocation(options), title: `Continuing ${runId}` });

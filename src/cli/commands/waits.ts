@@ -11,7 +11,9 @@ import { describeUnsettled, describeWait, waitCommands } from "../terminal/waits
 
 export function waits(options: GlobalOptions): Promise<number> {
   return withStore(options, async (runtime) => {
-    const runs = await runtime.list(options.json ? { hasOpenWait: true } : {});
+    const waiting = await runtime.list({ hasOpenWait: true });
+    const unsettled = await runtime.list({ hasUnsettled: true });
+    const runs = [...waiting, ...unsettled.filter(({ id }) => !waiting.some((run) => run.id === id))];
     const open = runs.flatMap((run) => run.waits);
     printResult(options, open, () => {
       const lines = runs.flatMap((run) => linesOf(run, invocation(options)));

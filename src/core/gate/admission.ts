@@ -1,54 +1,19 @@
 import { messageOf } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
 import { closeWaits } from "../journal/finish.ts";
-import { type CallState, isOpen, known, type WaitState, wasEdited } from "../journal/state.ts";
-import { canonical, isJson, type Json, toJson } from "../json.ts";
-import { decide, type Guard, type PolicyCall, type Verdict } from "../policy.ts";
+import { type CallState, isOpen, known, lastApproval, type WaitState, wasEdited } from "../journal/state.ts";
+import { canonical } from "../json.ts";
+import { type Case, decide, type Guard, type PolicyCall, type Verdict } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
-import type { Parsed } from "../schema/arguments.ts";
-import { shorten } from "../text.ts";
 import type { CallContext } from "../tool.ts";
-import type { Entry } from "./catalog.ts";
-
-/** A call whose input has passed its tool's schema. */
-export interface Validated {
-  call: CallState;
-  entry: Entry;
-  /** The value as the journal and the approver have it. */
-  json: Json;
-  /** The value for the tool, its hooks and the policies. Each gets its own copy where the value is JSON. */
-  input(): unknown;
-}
+import { repeatGuards } from "./repeat-guard.ts";
+import type { Validated } from "./validation.ts";
 
 export type Admission = { go: true } | { go: false; wait: WaitState } | { go: false; refusal: Outcome };
 
 export function callContext({ run, id }: CallState): CallContext {
   const { context, principal } = structuredClone({ context: run.context, principal: run.principal });
   return { runId: run.id, callId: id, context, principal };
-}
-
-export async function validate(call: CallState, entry: Entry): Promise<Parsed<Validated>> {
-  try {
-    const result = await entry.validate(call.input);
-    if (result.problem !== undefined) return result;
-    if (!isJson(result.value)) return { value: { call, entry, json: toJson(result.value), input: () => result.value } };
-    // A schema may fill in a different default each time; what was approved or started stays as it was.
-    const json = pinnedInput(call, entry) ?? toJson(result.value);
-    return { value: { call, entry, json, input: () => toJson(json) } };
-  } catch (error) {
-    return { problem: `they could not be checked (${messageOf(error)})` };
-  }
-}
-
-function lastApproval(call: CallState): WaitState | undefined {
-  return call.waits.findLast(({ request }) => request.kind === "approval");
-}
-
-function pinnedInput(call: CallState, entry: Entry): Json | undefined {
-  if (call.startedWith !== undefined) return call.startedWith;
-  const wait = lastApproval(call);
-  if (wait?.request.kind !== "approval" || wasEdited(wait)) return undefined;
-  return wait.request.definition === entry.digest() ? wait.request.input : undefined;
 }
 
 /** Judges the call as things stand now, and opens or withdraws its approval to match. */
@@ -66,10 +31,10 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
     request !== undefined &&
     request.definition === entry.digest() &&
     (wasEdited(wait) || canonical(request.input) === canonical(json));
-  const guards = guardsOf(validated);
+  const guards = repeatGuards(validated);
   const shown = request?.guards ?? [];
-  const isApproved = (answer !== undefined && isCurrent) || (call.undoes !== undefined && !request);
-  const verdict = await scope.unlessHalted(judge(scope, validated, guards, isApproved ? { guards: shown } : undefined));
+  const approval = answer && isCurrent ? { guards: shown } : request ? undefined : approvalByUndo(scope, call);
+  const verdict = await scope.unlessHalted(judge(scope, validated, guards, approval));
   // An answer that arrived meanwhile sends the call round again.
   if (wait && wait.answer !== answer) return { go: false, wait };
 
@@ -98,11 +63,16 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   return { go: false, wait: known(scope.state.waits, id) };
 }
 
+/** A person who asks for an undo has approved its list. Nobody saw a rollback's, so another tool's ask rules still hold. */
+function approvalByUndo({ state }: Scope, { undoes, tool }: CallState): Case["approval"] {
+  return undoes && { guards: [], yieldsToRules: state.undo?.after !== undefined && tool !== undoes.tool };
+}
+
 async function judge(
   scope: Scope,
   validated: Validated,
   guards: Guard[],
-  approval?: { guards: string[] },
+  approval: Case["approval"],
 ): Promise<Verdict> {
   const { entry } = validated;
   const { needsApproval = false } = entry.tool;
@@ -120,36 +90,4 @@ async function judge(
   } catch (error) {
     return { action: "deny", reason: `The policy failed: ${messageOf(error)}` };
   }
-}
-
-/** What a write acts on. A `target` that throws narrows nothing. */
-export function targetOf(validated: Validated): string | undefined {
-  const { tool } = validated.entry;
-  try {
-    const target: unknown = tool.kind === "leaf" ? tool.target?.(validated.input()) : undefined;
-    return target === undefined || typeof target === "string" ? target : canonical(target);
-  } catch {
-    return undefined;
-  }
-}
-
-/** A call proposed after an unknown write to the same tool and target may be a repeat of it. */
-function guardsOf(validated: Validated): Guard[] {
-  const { call, entry } = validated;
-  const suspects = call.proposedAfter.filter(
-    ({ tool, settlement }) => isNameOf(entry, tool) && settlement?.happened !== false,
-  );
-  const target = suspects.length > 0 ? targetOf(validated) : undefined;
-  return suspects
-    .filter(({ attempt }) => target === undefined || attempt?.target === undefined || attempt.target === target)
-    .map(({ id, startedWith, settlement }) => ({
-      id,
-      reason:
-        `An earlier call to \`${entry.name}\` ${settlement ? "took effect, though it never reported" : "may have taken effect, and its outcome is unknown"} ` +
-        `(${id}, with ${shorten(JSON.stringify(startedWith), 300)}). This one could repeat it.`,
-    }));
-}
-
-function isNameOf(entry: Entry, name: string): boolean {
-  return name === entry.name || name === entry.originalName;
 }

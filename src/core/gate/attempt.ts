@@ -7,10 +7,12 @@ import type { Scope } from "../run/scope.ts";
 import { shorten } from "../text.ts";
 import type { Permit } from "../throttle.ts";
 import { DEFAULT_TIMEOUT_MS, type LeafTool, ToolResult } from "../tool.ts";
-import { admit, targetOf, type Validated } from "./admission.ts";
+import { admit } from "./admission.ts";
 import { checkResult } from "./checks.ts";
 import { invoke, isAborted } from "./invoke.ts";
 import { giveUp } from "./recovery.ts";
+import { targetOf } from "./repeat-guard.ts";
+import type { Validated } from "./validation.ts";
 
 const MAX_ERROR_LENGTH = 8000;
 

@@ -70,7 +70,8 @@ export async function buildCatalog(
         );
       }
       const description = secrets.redact(tool.description ?? "");
-      const definition = { name, description, inputSchema: model?.adaptSchema?.(schema) ?? schema };
+      const shown = secrets.foundIn(schema) ? redactSchema(schema, secrets) : schema;
+      const definition = { name, description, inputSchema: model?.adaptSchema?.(shown) ?? shown };
       const entry = { name, originalName, tool, definition, ...checksOf(originalName, tool, schema) };
       entries.set(name, entry).set(originalName, entry);
     } catch (error) {
@@ -81,9 +82,19 @@ export async function buildCatalog(
   return { source, entries, definitions: definitions.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings };
 }
 
+/** Only what annotates the schema: its names and constraints must stay true. */
+function redactSchema(schema: JsonObject, secrets: Secrets): JsonObject {
+  const copy = mapSubschemas(schema, (subschema) => redactSchema(subschema, secrets));
+  if (typeof copy.description === "string") copy.description = secrets.redact(copy.description);
+  for (const key of ["default", "examples"]) if (secrets.foundIn(copy[key] ?? null)) delete copy[key];
+  return copy;
+}
+
 /** A default may be computed, and so differ in every process. An approval pins the value that it gave. */
-function withoutDefaults({ default: _, ...schema }: JsonObject): JsonObject {
-  return mapSubschemas(schema, withoutDefaults);
+function withoutDefaults(schema: JsonObject): JsonObject {
+  const copy = mapSubschemas(schema, withoutDefaults);
+  delete copy.default;
+  return copy;
 }
 
 function checksOf(name: string, tool: Tool, schema: JsonObject): Pick<Entry, "digest" | "validate"> {

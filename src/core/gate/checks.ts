@@ -5,10 +5,10 @@ import { toJson } from "../json.ts";
 import type { Scope } from "../run/scope.ts";
 import { validator } from "../schema/schema.ts";
 import { type CheckResult, DEFAULT_TIMEOUT_MS, type LeafTool } from "../tool.ts";
-import type { Validated } from "./admission.ts";
 import { lookUp } from "./hooks.ts";
 import { invoke, type Invoked } from "./invoke.ts";
 import { type Success, toSuccess } from "./results.ts";
+import type { Validated } from "./validation.ts";
 
 /** Takes what an attempt returned. Where there are checks it is journaled first, so that a crash among them loses nothing. */
 export function checkResult(scope: Scope, { call }: Validated, tool: LeafTool, returned: unknown): Outcome | undefined {

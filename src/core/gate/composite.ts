@@ -6,11 +6,12 @@ import { digest } from "../json.ts";
 import { reserve } from "../run/budget.ts";
 import type { Halt, Scope } from "../run/scope.ts";
 import type { CompositeContext, CompositeTool } from "../tool.ts";
-import { callContext, type Validated } from "./admission.ts";
+import { callContext } from "./admission.ts";
 import type { Invoked } from "./invoke.ts";
 import { Lane } from "./lane.ts";
 import { CallError, callRequest, type NestedRequest, runRequest, waitRequest } from "./nested.ts";
 import { toSuccess } from "./results.ts";
+import type { Validated } from "./validation.ts";
 
 const MAX_NESTING = 16;
 const ABANDONED: Halt = {

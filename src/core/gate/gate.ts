@@ -1,9 +1,9 @@
 import type { Outcome } from "../journal/events.ts";
-import { finish } from "../journal/finish.ts";
+import { finish, uncheckedSuccess } from "../journal/finish.ts";
 import { type CallState, isOpen } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import { shorten, suggest } from "../text.ts";
-import { admit, validate, type Validated } from "./admission.ts";
+import { admit } from "./admission.ts";
 import { attempt } from "./attempt.ts";
 import type { Entry } from "./catalog.ts";
 import { runComposite } from "./composite.ts";
@@ -11,6 +11,7 @@ import type { Lane, Ticket } from "./lane.ts";
 import { offer } from "./offer.ts";
 import { followUp } from "./recovery.ts";
 import { asReversal } from "./reversals.ts";
+import { validate, type Validated } from "./validation.ts";
 
 /** Takes a call from wherever the journal left it to its one result, whoever proposed it. */
 export async function passGate(scope: Scope, lane: Lane, call: CallState): Promise<void> {
@@ -28,14 +29,14 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Out
   let followedUp = 0;
   for (;;) {
     const entry = await findTool(scope, call);
-    if ("status" in entry) return entry;
+    if ("status" in entry) return uncheckedSuccess(call) ?? entry;
 
     const input = call.input;
-    const result = await scope.unlessHalted(validate(call, entry));
+    const result = await scope.unlessHalted(validate(call, entry, scope.host.secrets));
     if (input !== call.input) continue;
     if (result.problem !== undefined) {
       const message = scope.host.secrets.redact(`Not run: invalid arguments for \`${entry.name}\`: ${result.problem}.`);
-      return { status: "error", kind: "input", message };
+      return uncheckedSuccess(call) ?? { status: "error", kind: "input", message };
     }
     const validated = result.value;
 

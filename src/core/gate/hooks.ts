@@ -1,11 +1,12 @@
 import type { Outcome } from "../journal/events.ts";
 import { type CallState, known } from "../journal/state.ts";
-import { toJson } from "../json.ts";
+import { type Json, toJson } from "../json.ts";
 import type { Scope } from "../run/scope.ts";
+import type { Secrets } from "../secrets.ts";
 import { type CallFacts, DEFAULT_TIMEOUT_MS, type LeafTool, type LookUp, type ToolContext } from "../tool.ts";
-import type { Validated } from "./admission.ts";
 import { invoke, type Invoked } from "./invoke.ts";
 import { Lane } from "./lane.ts";
+import type { Validated } from "./validation.ts";
 
 /** Makes a call on behalf of another, through the gate. The same `role` names the same call after a restart. */
 export async function callFor(
@@ -22,6 +23,11 @@ export async function callFor(
   const call = known(scope.state.calls, id);
   await scope.pass.enter.gate(scope, new Lane(), call);
   return call.outcome ?? scope.unwind();
+}
+
+/** Whether a hook would bring a secret into the journal that the call it is about did not. */
+export function addsSecret(secrets: Secrets, call: CallState, input: Json): boolean {
+  return secrets.foundIn(input) && !secrets.foundIn(call.input);
 }
 
 /** Asks a `reconcile` or `verify` hook, whether it is the tool's own code or a call to another tool. */
@@ -44,6 +50,8 @@ export async function lookUp<Answer>(
   };
   const input = await invoke(scope, call, bounds, () => toJson(hook.input(facts)));
   if ("error" in input) return input;
+  if (addsSecret(scope.host.secrets, call, input.value))
+    return { error: "its arguments hold a secret, which cannot be journaled" };
   const outcome = await callFor(scope, call, role, hook.tool, input.value);
   if (outcome.status !== "ok") return { error: outcome.message };
   return invoke(scope, call, bounds, () => hook.read(toJson(outcome.output), facts));

@@ -31,8 +31,15 @@ export async function invoke<T>(
 
   const context = { ...callContext(call), idempotencyKey: call.id, signal: controller.signal };
   const run = async () => ({ value: await code(context) });
-  if (!controller.signal.aborted) run().then(resolve, (error: unknown) => resolve({ error }));
+  const running = controller.signal.aborted ? undefined : run().then(resolve, (error: unknown) => resolve({ error }));
   const result = await promise;
+  if (running && controller.signal.aborted && effect === "write") {
+    const { lingering } = scope.host;
+    lingering.set(
+      call.id,
+      running.then(() => void lingering.delete(call.id)),
+    );
+  }
   stopTimer();
   unlink();
   return result ?? scope.unwind();

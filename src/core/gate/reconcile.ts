@@ -5,10 +5,12 @@ import type { Json } from "../json.ts";
 import type { Scope } from "../run/scope.ts";
 import { pauseUntil } from "../run/timers.ts";
 import { shorten } from "../text.ts";
-import { validate, type Validated } from "./admission.ts";
 import { lookUp } from "./hooks.ts";
 import { offer } from "./offer.ts";
 import { toSuccess } from "./results.ts";
+import { validate, type Validated } from "./validation.ts";
+
+const GRACE_MS = 2000;
 
 export interface Settlement {
   happened: boolean;
@@ -43,11 +45,23 @@ export async function reconcileLeftovers(scope: Scope): Promise<void> {
     ({ outcome, attempt }) => outcome && !attempt?.returned && !attempt?.failure,
   )) {
     const entry = call.run === run && !call.undoes ? (await offer(scope)).catalog.entries.get(call.tool) : undefined;
-    const checked = entry && (await scope.unlessHalted(validate(call, entry)));
+    const checked = entry && (await scope.unlessHalted(validate(call, entry, scope.host.secrets)));
     const finding = checked && checked.problem === undefined ? await ask(scope, checked.value) : undefined;
     if (!finding || finding === "too-early") continue;
     await pass.journal.submit(() => (state.inDoubt.has(call) ? [settledEvent(call, finding)] : []), "owner");
   }
+}
+
+/** Code that ignores its abort can still write after the deadline. Gives it a moment, and says whether it has ended. */
+async function letEnd(scope: Scope, { id }: CallState): Promise<boolean> {
+  const { lingering } = scope.host;
+  const running = lingering.get(id);
+  if (!running) return true;
+  await scope.next((done) => {
+    void running.then(done);
+    return scope.clock.after(GRACE_MS, done);
+  });
+  return !lingering.has(id);
 }
 
 /** "Not happened" counts only if the question was put after the deadline: until then the write could still land. */
@@ -56,6 +70,7 @@ async function ask(scope: Scope, validated: Validated): Promise<Settlement | "to
   const { tool } = entry;
   if (tool.kind !== "leaf" || !tool.reconcile || !call.attempt || !scope.state.inDoubt.has(call)) return undefined;
 
+  const hasEnded = await letEnd(scope, call);
   const [earlyRole, lateRole] = [`reconcile${call.attempts}-early`, `reconcile${call.attempts}`];
   const early = scope.state.calls.get(`${call.id}.${earlyRole}`);
   const isEarly = scope.clock.now() < call.attempt.deadline || (early !== undefined && !early.outcome);
@@ -64,7 +79,8 @@ async function ask(scope: Scope, validated: Validated): Promise<Settlement | "to
 
   if ("error" in result) scope.warn(`\`${call.tool}\` could not be reconciled: ${messageOf(result.error)}`);
   const answer = "value" in result && scope.state.inDoubt.has(call) ? result.value : undefined;
-  if (answer?.status === "not-happened") return isEarly ? "too-early" : { happened: false, by: "reconcile" };
+  if (answer?.status === "not-happened" && hasEnded)
+    return isEarly ? "too-early" : { happened: false, by: "reconcile" };
   if (answer?.status !== "happened") return undefined;
   const output = answer.output === undefined ? undefined : toSuccess(answer.output, scope.host.secrets).output;
   return { happened: true, output, by: "reconcile" };

@@ -1,13 +1,14 @@
 import type { Failure } from "../failure.ts";
 import type { Outcome } from "../journal/events.ts";
-import { closeWaits, provenSuccess } from "../journal/finish.ts";
+import { closeWaits, uncheckedSuccess } from "../journal/finish.ts";
 import type { Attempt, CallState } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import { pauseUntil } from "../run/timers.ts";
-import type { Validated } from "./admission.ts";
+import type { LeafTool } from "../tool.ts";
 import { runChecks } from "./checks.ts";
 import { callFor } from "./hooks.ts";
 import { reconcile } from "./reconcile.ts";
+import type { Validated } from "./validation.ts";
 
 const INTERRUPTED: Failure = {
   kind: "transient",
@@ -20,7 +21,7 @@ export async function followUp(scope: Scope, validated: Validated, attempt: Atte
   const { call } = validated;
   const { tool } = validated.entry;
   const failure = attempt.failure ?? INTERRUPTED;
-  if (tool.kind !== "leaf") return attempt.returned ?? asError(failure);
+  if (tool.kind !== "leaf") return uncheckedSuccess(call) ?? asError(failure);
   if (attempt.returned) return runChecks(scope, validated, tool, attempt.returned);
 
   // A repeat must have been harmless when the attempt started, and still be so now.
@@ -39,11 +40,19 @@ export async function followUp(scope: Scope, validated: Validated, attempt: Atte
       scope.pass.journal,
       call.waits.filter(({ request }) => request.kind === "timer"),
     );
-  const success = provenSuccess(call);
+  const success = provenSuccess(call, tool);
   if (success) return success;
   if (retryAt === undefined) return giveUp(scope, validated, failure);
   await pauseUntil(scope, retryAt, `\`${call.tool}\` asked us to wait before trying again.`, call);
-  return provenSuccess(call);
+  return provenSuccess(call, tool);
+}
+
+/** An output that was found, and not returned, has passed no check. */
+function provenSuccess(call: CallState, { checks = [] }: LeafTool): Outcome | undefined {
+  const output = call.settlement?.happened ? call.settlement.output : undefined;
+  return output === undefined || checks.some(({ action }) => action !== "warn")
+    ? uncheckedSuccess(call)
+    : { status: "ok", output };
 }
 
 /** Ends a failed call, by way of its fallback where that is safe: nothing can have landed, and nobody refused it. */

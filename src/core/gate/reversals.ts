@@ -5,26 +5,26 @@ import { canonical, type Json, toJson } from "../json.ts";
 import type { Host } from "../run/scope.ts";
 import type { LeafTool } from "../tool.ts";
 import type { Entry } from "./catalog.ts";
+import { addsSecret } from "./hooks.ts";
 import { listTools } from "./offer.ts";
 
 function outputOf({ outcome, settlement, attempt }: CallState): Json | undefined {
-  if (settlement) return structuredClone(settlement.output ?? attempt?.returned?.output);
+  if (settlement || attempt?.returned) return structuredClone(settlement?.output ?? attempt?.returned?.output);
   return outcome?.status === "ok" ? toJson(outcome.output) : undefined;
 }
 
-/** What an undo would do: the tree's effects newest first, back to and including the call `to`. */
-export async function planUndo(host: Host, state: TreeState, to?: CallState): Promise<Reversal[]> {
+/** What an undo would do: the tree's effects newest first, back to and including a call, or leaving out the first so many. */
+export async function planUndo(host: Host, state: TreeState, to: CallState | number = 0): Promise<Reversal[]> {
   const unfinished = [...state.calls.values()].filter(
     (call) => !call.outcome && (state.inDoubt.has(call) || tookEffect(call)),
   );
-  const effects = [...state.effects, ...unfinished].filter(
-    (call) => !isWithin(call, ({ undoes }) => undoes !== undefined),
-  );
-  const from = to ? effects.findIndex((call) => isWithin(call, (each) => each === to)) : 0;
-  if (from < 0) throw new FairleadError("usage", `${to?.id} changed nothing, so there is no undoing back to it.`);
+  const effects = [...state.effects, ...unfinished];
+  const from = typeof to === "number" ? to : effects.findIndex((call) => isWithin(call, (each) => each === to));
+  if (from < 0) throw new FairleadError("usage", "That call changed nothing, so there is no undoing back to it.");
 
   const reversals: Reversal[] = [];
   for (const call of effects.slice(from).toReversed()) {
+    if (isWithin(call, ({ undoes }) => undoes !== undefined)) continue;
     const wasInterrupted =
       call.attempt?.effect === "local" && call.attempt.failure?.uncertain !== false && !tookEffect(call);
     if (!tookEffect(call) && !state.inDoubt.has(call) && !wasInterrupted) continue;
@@ -53,10 +53,10 @@ async function reversalOf(host: Host, state: TreeState, call: CallState): Promis
   if (!undo) throw new Error("The tool has no undo.");
   if (typeof undo === "function") return { tool: call.tool, input: call.startedWith ?? call.input };
   const input = await startedInput(entry, call);
-  return {
-    tool: undo.tool,
-    input: toJson(undo.input({ input, output: outputOf(call), idempotencyKey: call.id }) ?? {}),
-  };
+  const undoInput = toJson(undo.input({ input, output: outputOf(call), idempotencyKey: call.id }) ?? {});
+  if (addsSecret(host.secrets, call, undoInput))
+    throw new Error("The arguments of its undo hold a secret, which cannot be journaled.");
+  return { tool: undo.tool, input: undoInput };
 }
 
 /** The value that the tool was given. One that is not JSON, such as a date, is made again by the schema. */

@@ -74,6 +74,8 @@ export interface Charge {
   unit: BudgetUnit;
   amount: number;
   cap?: number;
+  /** It is given back in full when its request ends. */
+  isHold?: boolean;
 }
 
 /** One effect of a run, and the call that would reverse it, or why there is none. */

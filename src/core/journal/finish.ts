@@ -1,6 +1,7 @@
 import type { Spend } from "../limits.ts";
+import { shorten } from "../text.ts";
 import type { Charge, NewEvent, Outcome } from "./events.ts";
-import type { CallState, RunState, TreeState, WaitState } from "./state.ts";
+import { type CallState, type RunState, tookEffect, type TreeState, type WaitState } from "./state.ts";
 
 /** The owner's way to add to a journal. A `Journal` is one. */
 interface Recorder {
@@ -8,6 +9,7 @@ interface Recorder {
   record(event: NewEvent): void;
 }
 
+const MAX_LISTED = 20;
 const UNKNOWN_ADVICE = "Do not assume that it failed, and do not repeat it: check first, or tell the user.";
 
 /**
@@ -22,11 +24,39 @@ export function finish(journal: Recorder, call: CallState, ending: Outcome): voi
     journal.record({ type: "run.rested", run: child.id, status: "stopped", cause: "cancelled", reason });
   }
   closeWaits(journal, call.waits);
-  const outcome: Outcome =
-    ending.status !== "ok" && journal.state.inDoubt.has(call)
-      ? { status: "unknown", message: `${sentence(ending.message)} It may have taken effect. ${UNKNOWN_ADVICE}` }
-      : ending;
+  const outcome = ending.status === "ok" ? ending : withWhatHappened(journal.state, call, ending);
   journal.record({ type: "call.finished", run: call.run.id, call: call.id, tool: call.tool, outcome });
+}
+
+/** A failure must not read as if nothing had happened, when the call or one made under it may have changed something. */
+function withWhatHappened(state: TreeState, call: CallState, failure: Exclude<Outcome, { status: "ok" }>): Outcome {
+  const cause = call.attempts > 0 ? failure.message.replace(/^Not run:/, "Not finished:") : failure.message;
+  if (state.inDoubt.has(call))
+    return { status: "unknown", message: `${sentence(cause)} It may have taken effect. ${UNKNOWN_ADVICE}` };
+  const inner = call.attempt ? [] : callsUnder(call).filter(({ attempt }) => attempt && attempt.effect !== "read");
+  const lines = [
+    listCalls("These calls inside it took effect:", inner.filter(tookEffect)),
+    listCalls(
+      `These calls inside it may have taken effect. ${UNKNOWN_ADVICE}`,
+      inner.filter((each) => state.inDoubt.has(each)),
+    ),
+  ];
+  return { ...failure, message: cause + lines.join("") };
+}
+
+function callsUnder(call: CallState): CallState[] {
+  return [...call.nested, ...call.children.flatMap((run) => run.calls)].flatMap((inner) => [
+    inner,
+    ...callsUnder(inner),
+  ]);
+}
+
+function listCalls(heading: string, calls: CallState[]): string {
+  const lines = calls
+    .slice(-MAX_LISTED)
+    .map(({ tool, startedWith }) => `\n- ${tool} ${shorten(JSON.stringify(startedWith), 200)}`);
+  const more = calls.length > MAX_LISTED ? `\n- and ${calls.length - MAX_LISTED} before those` : "";
+  return calls.length > 0 ? `\n${heading}${lines.join("")}${more}` : "";
 }
 
 /** Ends every unfinished call and wait of a run. `why` completes "Not run: …". */
@@ -44,19 +74,13 @@ export function cancelCall(journal: Recorder, call: CallState, why: string): voi
   for (const nested of call.nested) cancelCall(journal, nested, why);
   const interrupted = `It was interrupted: ${why}.${call.attempt?.effect === "local" ? " It may have been partly done." : ""}`;
   const message = call.attempts === 0 ? `Not run: ${why}.` : interrupted;
-  finish(journal, call, provenSuccess(call) ?? call.attempt?.returned ?? { status: "cancelled", message });
+  finish(journal, call, uncheckedSuccess(call) ?? { status: "cancelled", message });
 }
 
-/** The result of a call that never reported, but is known to have happened. */
-export function provenSuccess(call: CallState): Outcome | undefined {
-  const { happened, output } = call.settlement ?? {};
-  if (!happened) return undefined;
-  if (output !== undefined) return { status: "ok", output };
-  return {
-    status: "ok",
-    output: null,
-    text: "The call took effect. Its reply was lost, so there is no result to show.",
-  };
+/** The result of a call that is known to have happened, when its output is lost or cannot be put through its checks. */
+export function uncheckedSuccess({ settlement, attempt }: CallState): Outcome | undefined {
+  if (!settlement?.happened && !attempt?.returned) return undefined;
+  return { status: "ok", output: null, text: "The call took effect, but there is no result to show." };
 }
 
 export function closeWaits(journal: Recorder, waits: readonly WaitState[]): void {
@@ -75,10 +99,10 @@ export function writeOffRequest(journal: Recorder, run: RunState): void {
 
 /** Replaces the run's open reservation with what was spent, in the daily accounts too. */
 export function settleRequest(run: RunState, spent: Spend): { spent: Spend; charges?: Charge[] } {
-  const charges = run.request?.charges?.map(({ account, unit, amount }) => ({
+  const charges = run.request?.charges?.map(({ account, unit, amount, isHold }) => ({
     account,
     unit,
-    amount: (unit === "seconds" ? 0 : (spent[unit] ?? 0)) - amount,
+    amount: (isHold || unit === "seconds" ? 0 : (spent[unit] ?? 0)) - amount,
   }));
   return { spent, ...(charges && { charges }) };
 }

@@ -61,6 +61,7 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
     parent.nested.push(call);
     if (event.step) parent.steps.push({ id: call.id, signature: event.step });
   } else {
+    run.calls.push(call);
     run.turn.push(call);
   }
 }

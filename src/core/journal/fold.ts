@@ -40,6 +40,7 @@ export function fold(state: TreeState, event: StampedEvent): void {
       return foldWait(state, run, event);
     case "message.received":
       run.inbox.push({ text: event.text });
+      if (state.cancel && !run.parent) state.cancel.isOvertaken = true;
       return;
     case "resume.requested":
       run.limits = { ...run.limits, ...event.limits };
@@ -88,6 +89,7 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
     providerIds: new Set(),
     hasPreviews: false,
     text: "",
+    calls: [],
     turn: [],
     recentTurns: [],
     lastOutcomes: new Map(),
@@ -113,6 +115,7 @@ function restRun(
   }
   state.activeAt = state.cancel = state.fatal = undefined;
   if (state.undo?.finished) state.undo.active = false;
+  if (status === "done") state.effectsWhenDone = state.effects.length;
   // Whoever resumes has seen why the run ended, so the same facts must not end it again.
   if (cause === "corrections" || cause === "repeats" || cause === "steps" || cause === "tool") forgetRecentTurns(run);
   if (cause === "output" && run.turn.length === 0) run.reply = undefined;

@@ -17,10 +17,13 @@ export interface TreeState {
   unknown: Set<CallState>;
   /** Finished calls that started with an effect other than `read`, in completion order. */
   effects: CallState[];
+  /** How many of those there were when the run was last done. A rollback goes no further back. */
+  effectsWhenDone: number;
   warnings: Set<string>;
   /** How many inputs have been folded. */
   inputs: number;
-  cancel?: { reason?: string };
+  /** `isOvertaken` says that a message came after it, so the run goes on once its work has been cancelled. */
+  cancel?: { reason?: string; isOvertaken?: boolean };
   /** The message of a fatal error that has yet to fail the run. */
   fatal?: string;
   undo?: UndoState;
@@ -78,6 +81,8 @@ export interface RunState {
   hasPreviews: boolean;
   text: string;
 
+  /** Every call that the run itself proposed. */
+  calls: CallState[];
   /** The calls that the next request will answer. A run with no model has its one call here. */
   turn: CallState[];
   /** The turns since the last message or stop, by which progress is judged. */
@@ -154,6 +159,7 @@ export function emptyState(): TreeState {
     inDoubt: new Set(),
     unknown: new Set(),
     effects: [],
+    effectsWhenDone: 0,
     warnings: new Set(),
     inputs: 0,
     activeMs: 0,
@@ -181,13 +187,21 @@ export function lineage(run: RunState): RunState[] {
 
 /** Whether the call is known to have happened. One that succeeded through its fallback did nothing itself. */
 export function tookEffect({ outcome, settlement, nested }: CallState): boolean {
-  if (nested.some(({ id }) => id.endsWith(".fallback"))) return false;
+  if (nested.some(isFallback)) return false;
   return outcome?.status === "ok" || settlement?.happened === true;
 }
 
 /** Whether the call, or any call that it was made under, passes the test. */
 export function isWithin(call: CallState | undefined, test: (call: CallState) => boolean): boolean {
   return call !== undefined && (test(call) || isWithin(call.parent ?? call.run.parent, test));
+}
+
+export function isFallback({ id }: CallState): boolean {
+  return id.endsWith(".fallback");
+}
+
+export function lastApproval(call: CallState): WaitState | undefined {
+  return call.waits.findLast(({ request }) => request.kind === "approval");
 }
 
 export function isOpen(wait: WaitState): boolean {

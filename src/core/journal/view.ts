@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json.ts";
 import { BUDGET_UNITS } from "../limits.ts";
-import type { TokenUsage } from "../model.ts";
+import { NO_TOKENS, type TokenUsage } from "../model.ts";
 import type { Cause, Rest, Reversal } from "./events.ts";
 import {
   type CallState,
@@ -52,6 +52,8 @@ export interface UndoReport {
   notReversed: (CallSummary & { reason: string })[];
 }
 
+type NoEarlyEnd = { cause?: undefined; reason?: undefined; report?: undefined };
+
 export type Run = {
   id: string;
   agent: string;
@@ -70,8 +72,9 @@ export type Run = {
 } &
   /** `output` is the result of a run with no model. */
   (
-    | { status: "done"; output?: Json; cause?: undefined; reason?: undefined; report?: undefined }
-    | { status: "running" | "waiting"; output?: undefined; cause?: undefined; reason?: undefined; report?: undefined }
+    | ({ status: "done"; output?: Json } & NoEarlyEnd)
+    | ({ status: "running"; output?: undefined } & NoEarlyEnd)
+    | ({ status: "waiting"; waits: [Wait, ...Wait[]]; output?: undefined } & NoEarlyEnd)
     | { status: "stopped" | "failed"; output?: undefined; cause: Cause; reason: string; report: Report }
   );
 
@@ -99,8 +102,10 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
     ...(!run.parent && state.undo && { undo: viewUndo(state.undo) }),
   };
   const { id } = run;
-  if (!rest || rest.status === "waiting")
-    return structuredClone({ id, status: rest ? "waiting" : "running", ...common });
+  const [wait, ...moreWaits] = common.waits;
+  if (rest?.status === "waiting" && wait)
+    return structuredClone({ id, status: "waiting", ...common, waits: [wait, ...moreWaits] });
+  if (!rest || rest.status === "waiting") return structuredClone({ id, status: "running", ...common });
   if (rest.status === "done")
     return structuredClone({ id, status: "done", ...common, ...(output && { output: output.output }) });
 
@@ -114,6 +119,25 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
     next: nextSteps(run, cause, unsettled, calls.some(isStanding)),
   };
   return structuredClone({ id, status, cause, reason, ...common, report });
+}
+
+/** Stands in, in a list, for a run whose journal is failing. */
+export function viewUnreadable(
+  { id, agent, createdAt }: { id: string; agent: string; createdAt: number },
+  reason: string,
+): Run {
+  const report = { finished: [], remaining: [], next: [`Check its journal: fairlead audit verify ${id}`] };
+  const nothing = { text: "", waits: [], unsettled: [], usage: { ...NO_TOKENS, usd: null } };
+  return {
+    id,
+    status: "failed",
+    cause: "internal",
+    reason,
+    agent,
+    createdAt: new Date(createdAt).toISOString(),
+    ...nothing,
+    report,
+  };
 }
 
 function viewWait(state: TreeState, { id, run, request }: WaitState): Wait {

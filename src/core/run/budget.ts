@@ -11,11 +11,15 @@ export interface Allowance {
   /** The run that halts when it runs out. */
   holder: Scope;
   /** Set for a daily budget, which the store keeps. */
-  daily?: { account: string; owner: string };
+  daily?: { account: string; owner: string; held: number };
 }
 
 /** What an action would take, given the room that is left. `rationed` says that with more room it would take more. */
 export type Plan = (room: Required<Spend>) => { spend: Spend; event: EventBody; rationed?: boolean };
+
+/** How long a run waits for other runs' reservations, some of which may belong to a dead process. */
+const PATIENCE_MS = 60_000;
+const RECHECK_MS = 100;
 
 export function limitsOf({ agent, run }: Scope): Limits {
   return { ...agent.limits, ...run.limits };
@@ -36,7 +40,8 @@ export async function dailyAllowances(scope: Scope, units: readonly BudgetUnit[]
       const cap = budget[unit];
       if (cap === undefined) continue;
       const used = await scope.host.store.total({ account, unit });
-      allowances.push({ unit, cap, used, holder: scope.root, daily: { account, owner } });
+      const held = await scope.host.store.total({ account: heldIn(account), unit });
+      allowances.push({ unit, cap, used, holder: scope.root, daily: { account, owner, held } });
     }
   }
   return allowances;
@@ -58,17 +63,19 @@ function runAllowances(scope: Scope): Allowance[] {
 
 /** Records the planned event if its spend fits every budget above the scope. Otherwise halts the run that is short. */
 export async function reserve(scope: Scope, plan: Plan): Promise<void> {
-  const { pass } = scope;
+  const { pass, clock } = scope;
+  const patientUntil = clock.now() + PATIENCE_MS;
   for (;;) {
-    const attempt = pass.reserving.then(() => tryToReserve(scope, plan));
+    const attempt = pass.reserving.then(() => tryToReserve(scope, plan, clock.now() < patientUntil));
     pass.reserving = attempt.catch(() => {});
-    const retryWhen = await attempt;
-    if (!retryWhen) return;
-    await scope.until(retryWhen);
+    const beforeRetry = await attempt;
+    if (!beforeRetry) return;
+    await beforeRetry();
   }
 }
 
-async function tryToReserve(scope: Scope, plan: Plan): Promise<(() => boolean) | undefined> {
+/** Gives what to await before trying again, if it has neither reserved nor halted. */
+async function tryToReserve(scope: Scope, plan: Plan, isPatient: boolean): Promise<(() => Promise<void>) | undefined> {
   const daily = await dailyAllowances(scope, SPEND_UNITS);
   scope.check();
   const allowances = [...runAllowances(scope), ...daily];
@@ -79,18 +86,33 @@ async function tryToReserve(scope: Scope, plan: Plan): Promise<(() => boolean) |
   const amountOf = ({ unit }: Allowance) => (unit === "seconds" ? 0 : (spend[unit] ?? 0));
   const short = allowances.find((each) => amountOf(each) > 0 && each.used + amountOf(each) > each.cap + TOLERANCE);
   if (short || rationed) {
-    // A reservation is an upper bound, so there may be room once a sibling's has settled.
+    // A reservation is an upper bound, so there may be room once a sibling's, or another run's, has settled.
     const open = [...scope.state.runs.values()].filter((run) => inFlight.has(run.request ?? run));
-    if (open.length > 0) return () => open.some((run) => !inFlight.has(run.request ?? run));
+    if (open.length > 0) return () => scope.until(() => open.some((run) => !inFlight.has(run.request ?? run)));
+    const isHeldUp = daily.some(
+      ({ unit, cap, used, daily: day }) =>
+        day && day.held > TOLERANCE && unit !== "seconds" && cap - used <= room[unit],
+    );
+    if (isHeldUp && isPatient) return () => scope.next((done) => scope.clock.after(RECHECK_MS, done));
   }
   if (short) scope.raise(short.holder, exhausted(short, amountOf(short)));
 
   const charges = daily.filter((each) => amountOf(each) > 0).map((each) => charge(each, amountOf(each)));
+  if (event.type === "model.requested") {
+    charges.push(
+      ...charges.map(({ account, unit, amount }) => ({ account: heldIn(account), unit, amount, isHold: true })),
+    );
+  }
   if (charges.length === 0) scope.record(event);
   else if (!(await scope.pass.journal.submit(() => [{ ...event, run: scope.run.id, charges }], "owner")))
-    return () => true;
+    return async () => {};
   if (event.type === "model.requested" && scope.run.request) inFlight.add(scope.run.request);
   return undefined;
+}
+
+/** The account that says how much of another is only reserved. */
+function heldIn(account: string): string {
+  return `held ${account}`;
 }
 
 /** Requests that this process made, as against those that a dead one left behind. */
@@ -105,7 +127,7 @@ export function exhausted({ unit, cap, used, daily }: Allowance, needed = 0): Ha
   const limit = daily ? `The daily budget of ${show(cap)} for ${daily.owner}` : `The limit of ${show(cap)}`;
   const reason =
     unit === "usd" || unit === "tokens"
-      ? `${limit} would be passed: ${show(used)} of the budget is spent, and going on could take ${show(needed)}.`
+      ? `${limit} would be passed: ${show(used)} of the budget is spent or reserved, and going on could take ${show(needed)}.`
       : `${limit} was reached.`;
   const cause = daily ? "per-day" : unit;
   return unit === "seconds"

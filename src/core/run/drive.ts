@@ -1,5 +1,5 @@
 import { passGate } from "../gate/gate.ts";
-import type { Rest } from "../journal/events.ts";
+import type { NewEvent, Rest } from "../journal/events.ts";
 import { cancelRun } from "../journal/finish.ts";
 import type { Journal } from "../journal/journal.ts";
 import { rootOf } from "../journal/state.ts";
@@ -66,13 +66,10 @@ export async function drive(
       // An input that arrived after the pass made up its mind calls for another pass.
       const isCurrent = () =>
         state.cancel === cancel && (cancel !== undefined || signal.aborted || state.inputs === inputs);
-      if (
-        await journal.submit(
-          () => (isCurrent() ? [{ type: "run.rested", run: tree, status, cause, reason }] : []),
-          "release",
-        )
-      )
-        return;
+      const rested: NewEvent = { type: "run.rested", run: tree, status, cause, reason };
+      if (await journal.submit(() => (isCurrent() && !cancel?.isOvertaken ? [rested] : []), "release")) return;
+      if (cancel?.isOvertaken)
+        await journal.submit(() => (isCurrent() ? [rested, { type: "run.claimed", run: tree }] : []), "owner");
     }
   } finally {
     unwatch();

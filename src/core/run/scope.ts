@@ -36,6 +36,8 @@ export interface Host {
   store: Store;
   clock: Clock;
   secrets: Secrets;
+  /** Writes that were aborted and whose code is still running in this process, by call. */
+  lingering: Map<string, Promise<void>>;
   /** Rejects, saying why, if this process cannot run the agent. */
   loadAgent(agent: string | { name: string }): Promise<LoadedAgent>;
   dailyBudget(principal: Principal): Budget | undefined;

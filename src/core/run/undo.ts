@@ -30,7 +30,7 @@ export async function advanceUndo(root: Scope, undo: UndoState): Promise<Rest> {
 /** Asks for the undo of a run that has failed, and says whether there is anything to undo. */
 export async function startRollback(journal: Journal, host: Host, after: Rest): Promise<boolean> {
   if (journal.state.undo?.active) return false;
-  const reversals = await planUndo(host, journal.state);
+  const reversals = await planUndo(host, journal.state, journal.state.effectsWhenDone);
   if (reversals.length > 0)
     journal.record({ type: "undo.requested", run: journal.tree, reversals, after, by: "rollback" });
   return reversals.length > 0;

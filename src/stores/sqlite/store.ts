@@ -87,7 +87,8 @@ class SqliteStore implements Store {
         this.#run("INSERT OR IGNORE INTO blob_uses VALUES (?, ?)", tree.key, hash);
       }
       const entry = indexEntry(event);
-      if (entry) this.#run("INSERT OR REPLACE INTO ids VALUES (?, ?, ?)", entry.id, tree.key, entry.open);
+      if (entry?.isNew) this.#run("INSERT OR REPLACE INTO ids VALUES (?, ?, ?)", entry.id, tree.key, entry.open);
+      else if (entry) this.#run("UPDATE ids SET open = ? WHERE id = ?", entry.open, entry.id);
     }
     const [updatedAt, owner] = [Math.floor(events.at(-1)?.at ?? 0), release ? null : tree.owner];
     this.#run(
@@ -192,13 +193,14 @@ class SqliteStore implements Store {
     return tree.owner === this.#owners.self ? this.#held.has(tree.id) : this.#owners.isAlive(tree.owner);
   }
 
-  list({ status, hasOpenWait, hasOpenTimer, updatedBefore, before, limit = -1 }: TreeQuery = {}): Promise<
+  list({ status, hasOpenWait, hasOpenTimer, hasUnsettled, updatedBefore, before, limit = -1 }: TreeQuery = {}): Promise<
     TreeSummary[]
   > {
     const filters = Object.entries({
       "status = ?": status,
       "key IN (SELECT tree FROM ids WHERE open IN ('timer', ?))": hasOpenWait ? "wait" : undefined,
       "key IN (SELECT tree FROM ids WHERE open = ?)": hasOpenTimer ? "timer" : undefined,
+      "key IN (SELECT tree FROM ids WHERE ? = open)": hasUnsettled ? "doubt" : undefined,
       "updatedAt < ?": updatedBefore,
       "key < (SELECT key FROM trees WHERE id = ?)": before,
     }).flatMap(([clause, value]) => (value === undefined ? [] : [{ clause, value }]));
@@ -241,7 +243,7 @@ class SqliteStore implements Store {
       if (!tree || tree.cursor !== cursor || this.#isOwned(tree)) return false;
       for (const row of this.#events(id, 0)) {
         const entry = indexEntry(decode(row.cursor, row.body, this.#blob));
-        if (entry) this.#run("DELETE FROM ids WHERE id = ?", entry.id);
+        if (entry?.isNew) this.#run("DELETE FROM ids WHERE id = ?", entry.id);
       }
       for (const { hash } of this.#all<{ hash: string }>(
         "DELETE FROM blob_uses WHERE tree = ? RETURNING hash",

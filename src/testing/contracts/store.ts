@@ -133,6 +133,23 @@ const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>
     for (const query of waiting) assert.deepEqual(await store.list(query), []);
   },
 
+  async "lists a tree as unsettled from the start of a write until its outcome is known"(store) {
+    await create(store);
+    const call = { call: "call_1", tool: "pay" };
+    const story: [EventBody, string[]][] = [
+      [{ type: "call.started", ...call, input: {}, attempt: { effect: "write", deadline: 0 } }, [TREE]],
+      [{ type: "call.finished", ...call, outcome: { status: "unknown", message: "" } }, [TREE]],
+      [{ type: "call.settled", call: "call_1", happened: true }, []],
+    ];
+    for (const [index, [body, listed]] of story.entries()) {
+      await store.append(TREE, { after: index + 1, events: [event(body)] });
+      assert.deepEqual(
+        [ids(await store.list({ hasUnsettled: true })), await store.list({ hasOpenWait: true })],
+        [listed, []],
+      );
+    }
+  },
+
   async "finds runs and waits by the start of their id, taken literally"(store) {
     await create(store);
     await store.append(TREE, { after: 1, events: [event({ type: "wait.opened", wait: "wait_1", request: timer })] });

@@ -3,12 +3,12 @@ import type { Charge, JournalEvent } from "../../core/journal/events.ts";
 import { TOLERANCE } from "../../core/limits.ts";
 import type { Append, AppendResult, Store, TreeQuery, TreeSummary } from "../../core/store.ts";
 import { link } from "../../stores/codec.ts";
-import { indexEntry, statusAfter } from "../../stores/indexing.ts";
+import { type IndexEntry, indexEntry, statusAfter } from "../../stores/indexing.ts";
 import type { Mortal } from "./timeline.ts";
 
 interface Tree extends TreeSummary {
   bodies: string[];
-  ids: Map<string, "timer" | "wait" | null>;
+  ids: Map<string, IndexEntry["open"]>;
   epoch: number;
   owner?: { process: Mortal; holds: Set<string> };
 }
@@ -129,7 +129,7 @@ export class Disk {
       tree.status = statusAfter(id, tree.status, event);
       tree.updatedAt = event.at;
       const entry = indexEntry(event);
-      if (entry) tree.ids.set(entry.id, entry.open);
+      if (entry && (entry.isNew || tree.ids.has(entry.id))) tree.ids.set(entry.id, entry.open);
     }
     if (release) tree.owner = undefined;
     this.#trees.set(id, tree);
@@ -141,15 +141,27 @@ export class Disk {
     return this.#totals.get(`${account} ${unit}`) ?? 0;
   }
 
-  #list({ status, hasOpenWait, hasOpenTimer, updatedBefore = Infinity, before, limit }: TreeQuery): TreeSummary[] {
+  #list({
+    status,
+    hasOpenWait,
+    hasOpenTimer,
+    hasUnsettled,
+    updatedBefore = Infinity,
+    before,
+    limit,
+  }: TreeQuery): TreeSummary[] {
     const newestFirst = [...this.#trees.values()].toReversed();
     return newestFirst
       .slice(newestFirst.findIndex(({ id }) => id === before) + 1)
       .filter((tree) => (status ?? tree.status) === tree.status && tree.updatedAt < updatedBefore)
-      .filter(
-        ({ ids }) =>
-          (!hasOpenWait || [...ids.values()].some(Boolean)) && (!hasOpenTimer || [...ids.values()].includes("timer")),
-      )
+      .filter(({ ids }) => {
+        const open = new Set(ids.values());
+        return (
+          (!hasOpenWait || open.has("wait") || open.has("timer")) &&
+          (!hasOpenTimer || open.has("timer")) &&
+          (!hasUnsettled || open.has("doubt"))
+        );
+      })
       .slice(0, limit)
       .map(({ id, agent, createdAt, updatedAt, ...tree }) => ({
         id,

@@ -45,8 +45,9 @@ export class Person {
 
   answer(slot: number, wait: Wait): Promise<Run | undefined> {
     const by = `signature ${++this.#signatures}`;
-    const onEvent = (event: RunEvent) =>
-      void (event.type === "wait.answered" && event.by === by && this.acknowledged.push(wait.id));
+    const onEvent = (event: RunEvent) => {
+      if (event.type === "wait.answered" && event.by === by) this.acknowledged.push(wait.id);
+    };
     return this.#cluster.on(slot, (runtime) => {
       if (this.#world.random.chance(0.2)) return runtime.deny(wait.id, { by, onEvent });
       if (wait.kind === "question") return runtime.answer(wait.id, "yes", { by, onEvent });
