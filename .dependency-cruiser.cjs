@@ -1,5 +1,17 @@
 // Imports point down this list.
-const layers = ["testing", "cli", "config", "runtime", "tools", "models", "policies", "engines", "stores", "core"];
+const layers = [
+  "testing",
+  "cli",
+  "config",
+  "runtime",
+  "tools",
+  "sandbox",
+  "models",
+  "policies",
+  "engines",
+  "stores",
+  "core",
+];
 
 module.exports = {
   forbidden: [

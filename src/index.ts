@@ -4,6 +4,7 @@ export type { Engine } from "./core/engine.ts";
 export { type ErrorKind, FairleadError, ToolError } from "./core/errors.ts";
 export { CallError } from "./core/gate/nested.ts";
 export type { Cause, JournalEvent, Outcome, Principal, Reversal, RunEvent } from "./core/journal/events.ts";
+export type { Fact } from "./core/journal/facts.ts";
 export type { CallSummary, Run, Usage, Wait } from "./core/journal/view.ts";
 export type { Json, JsonObject } from "./core/json.ts";
 export type { AgentLimits, Budget, Limits } from "./core/limits.ts";
@@ -25,6 +26,7 @@ export {
   type Effect,
   type LeafTool,
   type Reconciliation,
+  type Resource,
   type Tool,
   tool,
   type ToolContext,

@@ -18,6 +18,8 @@ export interface Limits extends Budget {
   corrections?: number;
   /** How many turns in a row may only repeat earlier calls and get the same results. 10 by default. */
   repeats?: number;
+  /** So many denials by policy or refused connections, since the last message, stop the run. 20 by default. */
+  denials?: number;
 }
 
 export interface AgentLimits extends Limits {
@@ -31,7 +33,7 @@ export type Spend = Partial<Record<(typeof SPEND_UNITS)[number], number>>;
 
 export const BUDGET_UNITS = [...SPEND_UNITS, "seconds"] as const;
 export type BudgetUnit = (typeof BUDGET_UNITS)[number];
-export const LIMIT_KEYS = [...BUDGET_UNITS, "corrections", "repeats"] as const;
+export const LIMIT_KEYS = [...BUDGET_UNITS, "corrections", "repeats", "denials"] as const;
 
 /** Sums of dollars carry rounding error; this much over a cap is not over it. */
 export const TOLERANCE = 1e-9;

@@ -1,10 +1,25 @@
 import type { Json, JsonObject } from "./json.ts";
 
+/**
+ * - `shell`: `{ command, restart? }`
+ * - `read-file`: `{ path, offset?, limit? }`, in lines from 1; a folder is listed
+ * - `write-file`: `{ path, content }`
+ * - `edit-file`: `{ path, oldText, newText }`, or `{ path, afterLine, newText }` to insert
+ */
+export type StandardShape = "shell" | "read-file" | "write-file" | "edit-file";
+
+export interface Image {
+  mediaType: "image/png" | "image/jpeg" | "image/gif" | "image/webp";
+  /** Base64. */
+  data: string;
+}
+
 /** A tool as a model is shown it. */
 export interface ToolDefinition {
   name: string;
   description: string;
   inputSchema: JsonObject;
+  shape?: StandardShape;
 }
 
 /** The buckets do not overlap: `inputTokens` leaves out what was read from or written to the cache. */
@@ -43,7 +58,7 @@ export interface AssistantMessage {
 export interface ResultsMessage {
   role: "results";
   to: AssistantMessage;
-  results: { text: string; isError: boolean }[];
+  results: { text: string; isError: boolean; images?: readonly Image[] }[];
 }
 
 /** Marks where the tools changed, for a provider that needs the change appended. Others skip it. */

@@ -42,7 +42,7 @@ export interface Case {
   /** An approval of this very call, with the guards that it was shown. */
   approval?: { guards: readonly string[]; yieldsToRules?: boolean };
   /** The tool's own `needsApproval`. */
-  toolAsks(): Awaitable<boolean>;
+  toolAsks(): Awaitable<boolean | string>;
 }
 
 const STRICTNESS = { allow: 0, ask: 1, deny: 2 };
@@ -63,7 +63,8 @@ export async function decide(the: Case): Promise<Verdict> {
 
   const verdicts: Verdict[] = [];
   for (const policies of the.authorities) verdicts.push(await judge(policies, the.call));
-  if (await the.toolAsks()) verdicts.push({ action: "ask", reason: "The tool asks for approval." });
+  const asks = await the.toolAsks();
+  if (asks) verdicts.push({ action: "ask", reason: typeof asks === "string" ? asks : "The tool asks for approval." });
   if (the.approval) return verdicts.find(({ action, byDefault }) => action === "ask" && !byDefault) ?? approved;
   return verdicts.reduce((strictest, next) =>
     STRICTNESS[next.action] > STRICTNESS[strictest.action] ? next : strictest,

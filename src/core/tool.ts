@@ -1,7 +1,9 @@
 import { FairleadError, rejectUnknownOptions, type ToolError } from "./errors.ts";
 import type { Principal } from "./journal/events.ts";
+import type { Fact, FactReader } from "./journal/facts.ts";
 import type { Run } from "./journal/view.ts";
 import { type AsJson, isRecord, type Json, type JsonObject } from "./json.ts";
+import type { Image, StandardShape } from "./model.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
 import { type Infer, isStandardSchema, type Schema } from "./schema/schema.ts";
 import { suggest } from "./text.ts";
@@ -20,6 +22,16 @@ export interface CallContext<Context = unknown> {
   /** The run's context, as it was stored. */
   context: Context;
   principal: Principal | undefined;
+  /** What the tools of this run's tree have put on record, in any process. */
+  facts: FactReader;
+}
+
+/** Something that a tree's calls share in one process, such as a shell or a lock. */
+export interface Resource {
+  /** Must leave nothing running. */
+  close(): Promise<void>;
+  /** Keep it for a while when the run waits. Otherwise it is closed whenever the run rests. */
+  readonly outlastsWaits?: boolean;
 }
 
 export interface ToolContext<Context = unknown> extends CallContext<Context> {
@@ -27,6 +39,15 @@ export interface ToolContext<Context = unknown> extends CallContext<Context> {
   idempotencyKey: string;
   /** Aborts on a timeout, a cancel or an interrupt. */
   signal: AbortSignal;
+  /** In an `undo`, the id of the call being reversed. */
+  undoes?: string;
+  /**
+   * Journals a fact, redacted, and resolves when it is durable. It may be called after the call has ended, and
+   * does nothing while this process is not working on the run.
+   */
+  record(fact: Fact): Promise<void>;
+  /** The tree's resource under this key, opened on first use. A cancel closes it, whichever process asks for that. */
+  resource<T extends Resource>(key: object, open: () => Promise<T>): Promise<T>;
 }
 
 export interface CompositeContext<Context = unknown> extends CallContext<Context> {
@@ -77,8 +98,15 @@ interface CommonOptions<Input, Context> {
   inputSchema: Schema;
   /** What the model is shown, for a schema whose library cannot give JSON Schema. */
   jsonSchema?: JsonObject;
-  /** Asks, as an ask rule would. */
-  needsApproval?: boolean | Hook<[input: Input, context: CallContext<Context>], Awaitable<boolean>>;
+  /** Asks, as an ask rule would. Text in place of `true` is the reason. */
+  needsApproval?: boolean | Hook<[input: Input, context: CallContext<Context>], Awaitable<boolean | string>>;
+  /** What the approver is shown beside the arguments, such as a diff. It must change nothing. */
+  preview?(input: Input, context: CallContext<Context>): Awaitable<string | undefined>;
+  /**
+   * The runtime calls this tool itself, with no arguments, and the model is not offered it. A `setup` must succeed
+   * before a run's first step, and a `check` before the run is done; the model is told why a check failed.
+   */
+  duty?: "setup" | "check";
   /** Safe to run beside other calls of the same turn. Reads always are. */
   concurrent?: boolean;
   /** The same call with the same result, over and over, is how this tool is used, and is not taken for a loop. */
@@ -114,6 +142,10 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
   verify?:
     | Hook<[input: Input, output: Stored, context: ToolContext<Context>], Awaitable<CheckResult>>
     | LookUp<Input, Stored, CheckResult>;
+  /** Whether a call, going by the facts that it recorded, left anything to undo. */
+  hasEffect?(facts: readonly Fact[]): boolean;
+  /** The tool keeps to a shape that some models are trained on, and may be offered to them in their own form. */
+  shape?: StandardShape;
   /** Reverses a call. `output` is the journaled one, and is absent if the call was settled without one. */
   undo?:
     | Hook<[input: Input, output: Stored | undefined, context: ToolContext<Context>], unknown>
@@ -141,12 +173,14 @@ export interface CompositeTool<Input = unknown, Context = unknown> extends Compo
 
 export type Tool<Input = unknown, Context = unknown> = LeafTool<Input, Context> | CompositeTool<Input, Context>;
 
-/** An output, with the text that the model is shown in place of its JSON. */
+/** An output, with the text and images that the model is shown in place of its JSON. */
 export class ToolResult<Output = unknown> {
   readonly output: Output;
   readonly text: string;
+  readonly images: readonly Image[];
 
-  constructor(output: Output, text: string) {
+  constructor(output: Output, text: string, images: readonly Image[] = []) {
+    this.images = images;
     this.output = output;
     this.text = text;
   }
@@ -155,7 +189,17 @@ export class ToolResult<Output = unknown> {
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
 const EFFECTS: readonly string[] = ["read", "local", "write"];
-const COMMON_KEYS = ["description", "inputSchema", "jsonSchema", "needsApproval", "concurrent", "polling", "execute"];
+const COMMON_KEYS = [
+  "description",
+  "inputSchema",
+  "jsonSchema",
+  "needsApproval",
+  "preview",
+  "duty",
+  "concurrent",
+  "polling",
+  "execute",
+];
 const LEAF_KEYS = [
   ...COMMON_KEYS,
   "effect",
@@ -171,6 +215,8 @@ const LEAF_KEYS = [
   "checks",
   "verify",
   "undo",
+  "hasEffect",
+  "shape",
   "concurrency",
   "rateLimit",
   "breaker",

@@ -11,6 +11,7 @@ import { localEngine } from "../engines/local.ts";
 import { checkProviders, loadModel, type Providers, providerSecrets } from "../models/providers.ts";
 import type { Agent } from "./agent.ts";
 import { Registry } from "./registry.ts";
+import { TreeResources } from "./resources.ts";
 import { Runtime } from "./runtime.ts";
 import { systemClock } from "./system-clock.ts";
 import { Trees } from "./trees.ts";
@@ -49,10 +50,12 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env)]);
   const registry = new Registry(agents, secrets, (id) => loadModel(id, providers, env));
 
+  const store = await openStore(options.store ?? ".fairlead/fairlead.db");
   const host: Host = {
-    store: await openStore(options.store ?? ".fairlead/fairlead.db"),
+    store,
     clock,
     secrets,
+    resources: new TreeResources(store, clock),
     lingering: new Map(),
     loadAgent: (agent) => registry.load(agent),
     dailyBudget: ({ id }) => (principals.get(id) ?? principals.get("*"))?.perDay,

@@ -272,13 +272,15 @@ export class Runtime implements AsyncDisposable {
       principal: options.principal,
     };
     const { catalog, warnings } = await listTools(this.#host, await this.#registry.load(agent), viewer);
-    const tools = [...new Set(catalog.entries.values())].map(({ name, originalName, tool, definition }): ToolInfo => {
-      const effect = tool.kind === "leaf" ? tool.effect : "none";
-      const { action, exceptions } = previewRules(policy, { tool: name, originalName, effect });
-      const asks = action === "allow" && tool.needsApproval;
-      if (asks && asks !== true) exceptions.push("ask when the tool says so");
-      return { ...structuredClone(definition), effect, action: asks === true ? "ask" : action, exceptions };
-    });
+    const tools = [...new Set(catalog.entries.values())]
+      .filter(({ tool }) => !tool.duty)
+      .map(({ name, originalName, tool, definition }): ToolInfo => {
+        const effect = tool.kind === "leaf" ? tool.effect : "none";
+        const { action, exceptions } = previewRules(policy, { tool: name, originalName, effect });
+        const asks = action === "allow" && tool.needsApproval;
+        if (asks && asks !== true) exceptions.push("ask when the tool says so");
+        return { ...structuredClone(definition), effect, action: asks === true ? "ask" : action, exceptions };
+      });
     return { tools: tools.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings };
   }
 
@@ -286,6 +288,7 @@ export class Runtime implements AsyncDisposable {
   close(): Promise<void> {
     return (this.#closing ??= (async () => {
       await this.#trees.close();
+      await this.#host.resources.close();
       await this.#registry.close();
       await this.#host.store.close();
     })());

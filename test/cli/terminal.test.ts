@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { hasProgram } from "./programs.ts";
+import { hasProgram } from "../support/programs.ts";
 import { Project, REFUND, shop } from "./project.ts";
 import { Terminal } from "./tmux.ts";
 

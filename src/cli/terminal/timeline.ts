@@ -3,6 +3,7 @@ import { NO_TOKENS } from "../../core/model.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { callRow, finishedLines, indentOf, modelFailureLines, remark, retryLines } from "./calls.ts";
 import { escapeLine, showJson } from "./escape.ts";
+import { factLines } from "./facts.ts";
 import { formatCost, formatDuration, formatTime, joinFacts, previewJson, previewText } from "./format.ts";
 import { paragraph, row } from "./layout.ts";
 import { type CallEntry, Ledger } from "./ledger.ts";
@@ -135,6 +136,8 @@ function callLines(
   switch (event.type) {
     case "call.started":
       return [!event.attempt && callRow(call, MARKS.opened)];
+    case "call.recorded":
+      return factLines(event.fact, `${indentOf(call.depth)}  `);
     case "call.failed":
       return retryLines(call, event);
     case "call.settled": {

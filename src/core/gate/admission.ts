@@ -1,19 +1,30 @@
 import { messageOf } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
 import { closeWaits } from "../journal/finish.ts";
-import { type CallState, isOpen, known, lastApproval, type WaitState, wasEdited } from "../journal/state.ts";
+import {
+  type CallState,
+  factReader,
+  isOpen,
+  known,
+  lastApproval,
+  type WaitState,
+  wasEdited,
+} from "../journal/state.ts";
 import { canonical } from "../json.ts";
 import { type Case, decide, type Guard, type PolicyCall, type Verdict } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
+import { shorten } from "../text.ts";
 import type { CallContext } from "../tool.ts";
 import { repeatGuards } from "./repeat-guard.ts";
 import type { Validated } from "./validation.ts";
 
 export type Admission = { go: true } | { go: false; wait: WaitState } | { go: false; refusal: Outcome };
 
-export function callContext({ run, id }: CallState): CallContext {
+const MAX_PREVIEW_LENGTH = 100_000;
+
+export function callContext({ state }: Scope, { run, id }: CallState): CallContext {
   const { context, principal } = structuredClone({ context: run.context, principal: run.principal });
-  return { runId: run.id, callId: id, context, principal };
+  return { runId: run.id, callId: id, context, principal, facts: factReader(state) };
 }
 
 /** Judges the call as things stand now, and opens or withdraws its approval to match. */
@@ -33,7 +44,7 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
     (wasEdited(wait) || canonical(request.input) === canonical(json));
   const guards = repeatGuards(validated);
   const shown = request?.guards ?? [];
-  const approval = answer && isCurrent ? { guards: shown } : request ? undefined : approvalByUndo(scope, call);
+  const approval = answer && isCurrent ? { guards: shown } : request ? undefined : approvalInAdvance(scope, call);
   const verdict = await scope.unlessHalted(judge(scope, validated, guards, approval));
   // An answer that arrived meanwhile sends the call round again.
   if (wait && wait.answer !== answer) return { go: false, wait };
@@ -46,6 +57,7 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   if (verdict.action === "deny")
     return { go: false, refusal: { status: "denied", message: `Not run: policy denies this call. ${reason}` } };
 
+  const preview = await scope.unlessHalted(previewOf(scope, validated));
   const id = scope.clock.id("wait");
   scope.record({
     type: "wait.opened",
@@ -56,6 +68,7 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
       tool: entry.name,
       input: json,
       reason: answer && !isCurrent ? `${reason} The tool or its arguments changed after the last approval.` : reason,
+      preview,
       definition: entry.digest(),
       ...(guards.length > 0 && { guards: guards.map((guard) => guard.id) }),
     },
@@ -63,8 +76,18 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   return { go: false, wait: known(scope.state.waits, id) };
 }
 
-/** A person who asks for an undo has approved its list. Nobody saw a rollback's, so another tool's ask rules still hold. */
-function approvalByUndo({ state }: Scope, { undoes, tool }: CallState): Case["approval"] {
+async function previewOf(scope: Scope, validated: Validated): Promise<string | undefined> {
+  const preview = async () => validated.entry.tool.preview?.(validated.input(), callContext(scope, validated.call));
+  const text = await preview().catch((error: unknown) => `There is no preview: ${messageOf(error)}`);
+  return text && shorten(scope.host.secrets.redact(text), MAX_PREVIEW_LENGTH);
+}
+
+/**
+ * A person who asks for an undo has approved its list, and one who configures a duty has approved that.
+ * Nobody saw a duty's turn come or a rollback's list, so there the ask rules that name the tool still hold.
+ */
+function approvalInAdvance({ state }: Scope, { undoes, duty, tool }: CallState): Case["approval"] {
+  if (duty) return { guards: [], yieldsToRules: true };
   return undoes && { guards: [], yieldsToRules: state.undo?.after !== undefined && tool !== undoes.tool };
 }
 
@@ -77,7 +100,7 @@ async function judge(
   const { entry } = validated;
   const { needsApproval = false } = entry.tool;
   const call: PolicyCall = {
-    ...callContext(validated.call),
+    ...callContext(scope, validated.call),
     tool: entry.name,
     originalName: entry.originalName,
     effect: entry.tool.kind === "leaf" ? entry.tool.effect : "none",

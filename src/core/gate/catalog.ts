@@ -25,6 +25,8 @@ export interface Catalog {
   entries: ReadonlyMap<string, Entry>;
   /** Sorted by name, so that the order in which servers connect changes no request. */
   definitions: readonly ToolDefinition[];
+  /** The tools that only the runtime calls, in the order listed. */
+  duties: readonly Entry[];
   warnings: readonly string[];
 }
 
@@ -71,15 +73,23 @@ export async function buildCatalog(
       }
       const description = secrets.redact(tool.description ?? "");
       const shown = secrets.foundIn(schema) ? redactSchema(schema, secrets) : schema;
-      const definition = { name, description, inputSchema: model?.adaptSchema?.(shown) ?? shown };
+      const definition = {
+        name,
+        description,
+        inputSchema: model?.adaptSchema?.(shown) ?? shown,
+        ...(tool.kind === "leaf" && tool.shape && { shape: tool.shape }),
+      };
       const entry = { name, originalName, tool, definition, ...checksOf(originalName, tool, schema) };
       entries.set(name, entry).set(originalName, entry);
     } catch (error) {
       warnings.push(`The tool \`${originalName}\` is left out: ${messageOf(error)}.`);
     }
   }
-  const definitions = [...new Set(entries.values())].map(({ definition }) => definition);
-  return { source, entries, definitions: definitions.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings };
+  const definitions = [...new Set(entries.values())]
+    .filter(({ tool }) => !tool.duty)
+    .map(({ definition }) => definition);
+  const duties = [...new Set(entries.values())].filter(({ tool }) => tool.duty);
+  return { source, entries, duties, definitions: definitions.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings };
 }
 
 /** Only what annotates the schema: its names and constraints must stay true. */

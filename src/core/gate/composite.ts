@@ -122,7 +122,7 @@ class Replay {
   #context(): CompositeContext {
     const [scope, call] = [this.#scope, this.#call];
     return {
-      ...callContext(call),
+      ...callContext(scope, call),
       call: (tool, input) => this.#request(() => callRequest(scope, call, this.#lane, tool, input)),
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the answer has passed the schema that types it
       wait: (wait: object) => this.#request(() => waitRequest(scope, call, wait)) as Promise<never>,

@@ -68,10 +68,15 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Out
 async function findTool(scope: Scope, call: CallState): Promise<Entry | Outcome> {
   const { catalog, outages } = await offer(scope);
   const entry = catalog.entries.get(call.tool);
-  if (entry) return call.undoes ? asReversal(entry, call, call.undoes) : entry;
+  if (entry && (!entry.tool.duty || call.duty || call.undoes))
+    return call.undoes ? asReversal(entry, call, call.undoes) : entry;
 
   const isInvented =
-    scope.run.model && !call.parent && !call.undoes && !scope.run.tools.some(({ name }) => name === call.tool);
+    scope.run.model &&
+    !call.parent &&
+    !call.undoes &&
+    !call.duty &&
+    !scope.run.tools.some(({ name }) => name === call.tool);
   if (outages.length > 0 && !isInvented) {
     const reason = `\`${call.tool}\` is not available now, and its call is kept. ${outages.join(" ")}`;
     scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });

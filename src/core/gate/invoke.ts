@@ -1,4 +1,5 @@
 import { ToolError } from "../errors.ts";
+import type { Fact } from "../journal/facts.ts";
 import type { CallState } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Effect, ToolContext } from "../tool.ts";
@@ -29,7 +30,22 @@ export async function invoke<T>(
     controller.abort(new DOMException(reason, "AbortError"));
   });
 
-  const context = { ...callContext(call), idempotencyKey: call.id, signal: controller.signal };
+  const { journal, host } = scope.pass;
+  const context: ToolContext = {
+    ...callContext(scope, call),
+    idempotencyKey: call.id,
+    signal: controller.signal,
+    undoes: call.undoes?.id,
+    resource: (key, open) => host.resources.get(journal, key, open),
+    async record(given) {
+      // A fact that came after the last event of a pass would have no owner to store it.
+      if (!journal.isWorking) return;
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- redaction changes text, never shape
+      const fact = { ...(host.secrets.redactValue(given) as Fact), type: given.type } as Fact;
+      scope.record({ type: "call.recorded", call: call.id, fact });
+      await journal.flush();
+    },
+  };
   const run = async () => ({ value: await code(context) });
   const running = controller.signal.aborted ? undefined : run().then(resolve, (error: unknown) => resolve({ error }));
   const result = await promise;
@@ -46,5 +62,7 @@ export async function invoke<T>(
 }
 
 export function isAborted(aborts: string | undefined, effect: Effect): boolean {
-  return aborts === "everything" || (aborts === "reads" && effect === "read");
+  return (
+    aborts === "everything" || (aborts === "local" && effect !== "write") || (aborts === "reads" && effect === "read")
+  );
 }

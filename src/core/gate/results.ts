@@ -13,6 +13,8 @@ export type Success = Extract<Outcome, { status: "ok" }>;
 const MAX_STORED_LENGTH = 50_000_000;
 const MAX_TURN_LENGTH = 100_000;
 const MIN_PREVIEW_LENGTH = 400;
+const MAX_IMAGES = 8;
+const MAX_IMAGE_LENGTH = 5_000_000;
 const MAX_MATCHES = 20;
 
 /** What a tool returned, as redacted JSON. The call succeeded even if its result cannot be kept. */
@@ -20,7 +22,12 @@ export function toSuccess(returned: unknown, secrets: Secrets): Success {
   try {
     const success: Success =
       returned instanceof ToolResult
-        ? { status: "ok", output: secrets.redactValue(returned.output), text: secrets.redact(returned.text) }
+        ? {
+            status: "ok",
+            output: secrets.redactValue(returned.output),
+            text: secrets.redact(returned.text),
+            ...imagesOf(returned),
+          }
         : { status: "ok", output: secrets.redactValue(returned) };
     if (outcomeText(success).length <= MAX_STORED_LENGTH) return success;
     throw new RangeError(`it is over the limit of ${plural(MAX_STORED_LENGTH, "character")}`);
@@ -28,6 +35,13 @@ export function toSuccess(returned: unknown, secrets: Secrets): Success {
     const text = secrets.redact(`The call succeeded, but its result could not be kept: ${messageOf(error)}.`);
     return { status: "ok", output: null, text, warnings: [text] };
   }
+}
+
+function imagesOf({ images }: ToolResult): Pick<Success, "images"> {
+  if (images.length > MAX_IMAGES || images.some(({ data }) => data.length > MAX_IMAGE_LENGTH)) {
+    throw new RangeError(`it is over the limit of ${MAX_IMAGES} images, each of 5 MB in base64`);
+  }
+  return images.length > 0 ? { images: images.map(({ mediaType, data }) => ({ mediaType, data })) } : {};
 }
 
 /** Characters for all the results of one turn: about a quarter of the window. */

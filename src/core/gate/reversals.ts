@@ -28,16 +28,23 @@ export async function planUndo(host: Host, state: TreeState, to: CallState | num
     const wasInterrupted =
       call.attempt?.effect === "local" && call.attempt.failure?.uncertain !== false && !tookEffect(call);
     if (!tookEffect(call) && !state.inDoubt.has(call) && !wasInterrupted) continue;
+    if (!(await mayHaveEffect(host, call))) continue;
     if (call.reversal && tookEffect(call.reversal)) continue;
     const effect = { call: call.id, tool: call.tool, input: call.startedWith ?? call.input };
     try {
-      if (wasInterrupted) throw new Error("It failed part of the way through.");
+      if (wasInterrupted && call.facts.length === 0) throw new Error("It failed part of the way through.");
       reversals.push({ ...effect, by: await reversalOf(host, state, call) });
     } catch (error) {
       reversals.push({ ...effect, obstacle: host.secrets.redact(messageOf(error)) });
     }
   }
   return reversals;
+}
+
+async function mayHaveEffect(host: Host, call: CallState): Promise<boolean> {
+  const agent = await host.loadAgent(call.run.agent).catch(() => {});
+  const tool = agent && (await listTools(host, agent, call.run)).catalog.entries.get(call.tool)?.tool;
+  return tool?.kind !== "leaf" || (tool.hasEffect?.(call.facts) ?? true);
 }
 
 /** The call that reverses this one. Throws the reason if there is none. */
@@ -66,7 +73,7 @@ async function startedInput(entry: Entry, call: CallState): Promise<unknown> {
   return isSame ? result.value : toJson(call.startedWith);
 }
 
-/** A tool's own `undo` function, dressed as a write with the tool's name and input, so that the same rules apply to it. */
+/** A tool's own `undo` function, dressed as a call with the tool's name and input, so that the same rules apply to it. */
 export function asReversal(entry: Entry, reversal: CallState, original: CallState): Entry {
   const { tool } = entry;
   if (tool.kind !== "leaf" || reversal.tool !== original.tool || typeof tool.undo === "object") return entry;
@@ -74,7 +81,16 @@ export function asReversal(entry: Entry, reversal: CallState, original: CallStat
   const execute: LeafTool["execute"] = (input, context) => undo?.(input, outputOf(original), context);
   return {
     ...entry,
-    tool: { kind: "leaf", effect: "write", description, inputSchema, timeoutMs, retry, throttle, execute },
+    tool: {
+      kind: "leaf",
+      effect: tool.effect === "local" ? "local" : "write",
+      description,
+      inputSchema,
+      timeoutMs,
+      retry,
+      throttle,
+      execute,
+    },
     validate: async () =>
       undo ? { value: await startedInput(entry, original) } : { problem: "the tool no longer has an undo" },
   };

@@ -2,8 +2,9 @@ import type { ErrorKind } from "../errors.ts";
 import type { Failure } from "../failure.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { BudgetUnit, Limits, Spend } from "../limits.ts";
-import type { ModelCall, ModelReply, NativeReply, TokenUsage, ToolDefinition } from "../model.ts";
+import type { Image, ModelCall, ModelReply, NativeReply, TokenUsage, ToolDefinition } from "../model.ts";
 import type { Effect } from "../tool.ts";
+import type { Fact } from "./facts.ts";
 
 /** On whose behalf a run acts. */
 export interface Principal {
@@ -24,6 +25,7 @@ export type Cause =
   | "per-day"
   | "corrections"
   | "repeats"
+  | "denials"
   | "output"
   | "refusal"
   | "cancelled"
@@ -43,7 +45,7 @@ export interface Rest {
 
 /** A call's one result. `message` is the whole text that the model is shown. */
 export type Outcome =
-  | { status: "ok"; output: Json; text?: string; warnings?: string[] }
+  | { status: "ok"; output: Json; text?: string; images?: readonly Image[]; warnings?: string[] }
   | { status: "error"; kind: ErrorKind; message: string }
   | { status: "denied" | "cancelled" | "unknown"; message: string };
 
@@ -54,6 +56,7 @@ export type WaitRequest =
       /** The validated input: what will run. */
       input: Json;
       reason: string;
+      preview?: string;
       /** A digest of the tool's definition. The approval holds for no other. */
       definition: string;
       /** The guards that the approver was shown. The approval lifts no other. */
@@ -147,7 +150,15 @@ export type OwnerEvent =
       spent: Spend;
     }
   | { type: "model.failed"; message: string; spent: Spend; retryAt?: number; partialText?: string }
-  | ({ type: "call.proposed"; call: string; tool: string; input: Json; parent?: string; undoes?: string } & Step)
+  | ({
+      type: "call.proposed";
+      call: string;
+      tool: string;
+      input: Json;
+      parent?: string;
+      undoes?: string;
+      duty?: "setup" | "check";
+    } & Step)
   /** On disk before the attempt begins. */
   | {
       type: "call.started";
@@ -158,6 +169,7 @@ export type OwnerEvent =
       attempt?: { effect: Effect; deadline: number; idempotent?: boolean; target?: string };
       spent?: Spend;
     }
+  | { type: "call.recorded"; call: string; fact: Fact }
   /** The attempt reported, and the result awaits its postcondition. */
   | { type: "call.returned"; call: string; outcome: Extract<Outcome, { status: "ok" }> }
   /** An attempt failed. The call goes on until `call.finished`. */

@@ -61,7 +61,7 @@ function listCalls(heading: string, calls: CallState[]): string {
 
 /** Ends every unfinished call and wait of a run. `why` completes "Not run: …". */
 export function cancelRun(journal: Recorder, run: RunState, why: string): void {
-  for (const call of run.turn) cancelCall(journal, call, why);
+  for (const call of [...run.duties, ...run.turn]) cancelCall(journal, call, why);
   for (const call of journal.state.inDoubt) {
     if (call.run === run) for (const lookUp of call.nested) cancelCall(journal, lookUp, why);
   }

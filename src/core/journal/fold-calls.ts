@@ -1,7 +1,7 @@
 import { digest } from "../json.ts";
 import type { Outcome, StampedEvent } from "./events.ts";
 import { outcomeText } from "./history.ts";
-import { type CallState, known, rootOf, type RunState, type TreeState } from "./state.ts";
+import { type CallState, known, lastApproval, rootOf, type RunState, type TreeState } from "./state.ts";
 
 type CallEvent = Extract<StampedEvent, { type: `call.${string}` }>;
 
@@ -16,6 +16,15 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
       call.attempt = event.attempt && { ...event.attempt, doubtBefore: state.inDoubt.has(call) };
       if (event.attempt?.effect === "write") state.inDoubt.add(call);
       return;
+    case "call.recorded": {
+      const { fact } = event;
+      call.facts.push(fact);
+      const ofType = state.facts.get(fact.type) ?? [];
+      state.facts.set(fact.type, ofType);
+      ofType.push(Object.freeze({ ...fact, call: call.id }));
+      if (fact.type === "egress" && !fact.allowed) state.denials++;
+      return;
+    }
     case "call.returned":
       if (call.attempt) call.attempt.returned = event.outcome;
       return;
@@ -44,6 +53,8 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
     tool: event.tool,
     input: event.input,
     undoes,
+    duty: event.duty,
+    facts: [],
     proposedAfter: [...state.unknown].filter((other) => !undoes || other.undoes === undoes),
     attempts: 0,
     failures: 0,
@@ -62,7 +73,7 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
     if (event.step) parent.steps.push({ id: call.id, signature: event.step });
   } else {
     run.calls.push(call);
-    run.turn.push(call);
+    (event.duty ? run.duties : run.turn).push(call);
   }
 }
 
@@ -72,10 +83,11 @@ function finish(state: TreeState, call: CallState, outcome: Outcome): void {
   else state.inDoubt.delete(call);
   if (outcome.status === "error" && outcome.kind === "fatal")
     state.fatal ??= `\`${call.tool}\` failed: ${outcome.message}`;
+  if (outcome.status === "denied" && lastApproval(call)?.answer?.decision !== "denied") state.denials++;
   if (call.attempt && call.attempt.effect !== "read") state.effects.push(call);
   if (call.parent) {
     call.parent.completed.push(call.id);
-  } else if (!call.undoes) {
+  } else if (!call.undoes && !call.duty) {
     const key = digest([call.tool, call.input]);
     const last = call.run.lastOutcomes.get(key);
     call.repeated = last?.status === outcome.status && outcomeText(last) === outcomeText(outcome);

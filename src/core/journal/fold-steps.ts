@@ -30,17 +30,20 @@ export function foldModel(state: TreeState, run: RunState, event: StepEvent): vo
 
 function foldRequest(state: TreeState, run: RunState, event: Extract<StepEvent, { type: "model.requested" }>): void {
   for (const message of nextMessages(run, event)) run.history.push(message);
+  if (run.duties.some(({ outcome }) => outcome?.status !== "ok")) run.failedChecks++;
   if (run.reply) for (const call of run.justSettled.splice(0)) state.unknown.delete(call);
   for (const { about, isNote } of run.inbox.splice(0, event.take ?? 0)) {
     if (about && (!run.reply || isWithin(about, (call) => run.turn.includes(call)))) run.justSettled.push(about);
     else if (about) state.unknown.delete(about);
     if (isNote) continue;
     run.text = "";
+    if (!run.parent) state.denials = 0;
     forgetRecentTurns(run);
   }
   run.sent = { instructions: run.instructions?.latest ?? "", tools: run.tools };
   run.hasPreviews ||= event.previews !== undefined;
   run.turn = [];
+  run.duties = [];
   run.reply = undefined;
   run.request = { reserved: event.reserved, charges: event.charges, rationed: event.rationed };
   addSpend(run, event.reserved, 0);
@@ -91,5 +94,6 @@ function addTokens(total: TokenUsage, more: TokenUsage): void {
 
 export function forgetRecentTurns(run: RunState): void {
   run.recentTurns = [];
+  run.failedChecks = 0;
   run.lastOutcomes.clear();
 }

@@ -29,6 +29,7 @@ export function fold(state: TreeState, event: StampedEvent): void {
       addSpend(run, event.spent ?? {}, event.spent?.usd ?? 0);
       return foldCall(state, run, event);
     case "call.proposed":
+    case "call.recorded":
     case "call.returned":
     case "call.failed":
     case "call.finished":
@@ -91,6 +92,8 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
     text: "",
     calls: [],
     turn: [],
+    duties: [],
+    failedChecks: 0,
     recentTurns: [],
     lastOutcomes: new Map(),
     usage: { ...NO_TOKENS, usd: 0 },
@@ -118,6 +121,9 @@ function restRun(
   if (status === "done") state.effectsWhenDone = state.effects.length;
   // Whoever resumes has seen why the run ended, so the same facts must not end it again.
   if (cause === "corrections" || cause === "repeats" || cause === "steps" || cause === "tool") forgetRecentTurns(run);
+  if (cause === "denials") state.denials = 0;
+  if (status === "failed" || cause === "corrections" || cause === "cancelled")
+    run.duties = run.duties.filter(({ duty, outcome }) => duty === "setup" && outcome?.status === "ok");
   if (cause === "output" && run.turn.length === 0) run.reply = undefined;
   if (cause === "cancelled") run.retry = undefined;
 }

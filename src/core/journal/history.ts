@@ -18,7 +18,12 @@ export function nextMessages(run: RunState, { take = 0, notes = [], previews = {
   if (run.reply && run.turn.length > 0) {
     const results = run.turn.map(({ id, outcome }) => {
       if (!outcome) throw new Error(`A request was made before \`${id}\` had a result.`);
-      return { text: previews[id] ?? outcomeText(outcome), isError: outcome.status !== "ok" };
+      const images = outcome.status === "ok" && outcome.images;
+      return {
+        text: previews[id] ?? outcomeText(outcome),
+        isError: outcome.status !== "ok",
+        ...(images && { images }),
+      };
     });
     messages.push({ role: "results", to: run.reply.message, results });
   }

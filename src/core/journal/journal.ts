@@ -18,6 +18,8 @@ export class Journal {
   readonly state: TreeState = emptyState();
   /** The cursor of the last stored event that has been folded. */
   cursor = 0;
+  /** Set by the owner while it takes facts from tools, which may come at any time. */
+  isWorking = false;
   broken: { error: unknown } | undefined;
 
   readonly #store: Store;

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "../json.ts";
 import type { Limits, Spend } from "../limits.ts";
 import type { AssistantMessage, Message, ModelReply, TokenUsage, ToolDefinition } from "../model.ts";
 import type { Answer, Charge, Outcome, OwnerEvent, Principal, Rest, Reversal, Source, WaitRequest } from "./events.ts";
+import type { Fact, FactReader, RecordedFact } from "./facts.ts";
 
 /** The fold of one journal. Only `fold` changes it. */
 export interface TreeState {
@@ -20,6 +21,10 @@ export interface TreeState {
   /** How many of those there were when the run was last done. A rollback goes no further back. */
   effectsWhenDone: number;
   warnings: Set<string>;
+  /** By type. */
+  facts: Map<string, RecordedFact[]>;
+  /** Denials by policy and refused connections, since the last message or stop. */
+  denials: number;
   /** How many inputs have been folded. */
   inputs: number;
   /** `isOvertaken` says that a message came after it, so the run goes on once its work has been cancelled. */
@@ -85,6 +90,10 @@ export interface RunState {
   calls: CallState[];
   /** The calls that the next request will answer. A run with no model has its one call here. */
   turn: CallState[];
+  /** The calls that the runtime has made by itself since the last request. */
+  duties: CallState[];
+  /** How many replies in a row have been sent back because a check failed. */
+  failedChecks: number;
   /** The turns since the last message or stop, by which progress is judged. */
   recentTurns: CallState[][];
   /** The last outcome of each distinct call in those turns. */
@@ -123,6 +132,8 @@ export interface CallState {
   /** The call that this one reverses. */
   undoes?: CallState;
   reversal?: CallState;
+  duty?: "setup" | "check";
+  facts: Fact[];
   /** The unknown calls that the proposer had been told of. */
   proposedAfter: CallState[];
   attempt?: Attempt;
@@ -161,6 +172,8 @@ export function emptyState(): TreeState {
     effects: [],
     effectsWhenDone: 0,
     warnings: new Set(),
+    facts: new Map(),
+    denials: 0,
     inputs: 0,
     activeMs: 0,
     updatedAt: 0,
@@ -202,6 +215,11 @@ export function isFallback({ id }: CallState): boolean {
 
 export function lastApproval(call: CallState): WaitState | undefined {
   return call.waits.findLast(({ request }) => request.kind === "approval");
+}
+
+export function factReader({ facts }: TreeState): FactReader {
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- each list holds only the type that is its key
+  return ((type) => facts.get(type) ?? []) as FactReader;
 }
 
 export function isOpen(wait: WaitState): boolean {

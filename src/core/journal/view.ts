@@ -2,8 +2,10 @@ import type { Json, JsonObject } from "../json.ts";
 import { BUDGET_UNITS } from "../limits.ts";
 import { NO_TOKENS, type TokenUsage } from "../model.ts";
 import type { Cause, Rest, Reversal } from "./events.ts";
+import type { FactReader } from "./facts.ts";
 import {
   type CallState,
+  factReader,
   lineage,
   type RunState,
   tookEffect,
@@ -27,7 +29,7 @@ export type Wait = {
 } &
   /** `unsettled` lists the unknown writes that this call may repeat. */
   (
-    | { kind: "approval"; tool: string; input: Json; reason: string; unsettled?: CallSummary[] }
+    | { kind: "approval"; tool: string; input: Json; reason: string; preview?: string; unsettled?: CallSummary[] }
     | { kind: "question"; question: string; schema?: JsonObject }
     /** `until` is an ISO 8601 time. */
     | { kind: "timer"; until: string; reason: string }
@@ -68,6 +70,11 @@ export type Run = {
   /** What requests that never reported may have cost. It counts against budgets, and is not in `usage`. */
   unconfirmedUsd?: number;
   warnings?: string[];
+  /** The files that commands made, relative to the workspace. */
+  artifacts?: { path: string; bytes: number }[];
+  /** What each check last found, and the tree of the workspace that it holds for. */
+  evidence?: { command: string; passed: boolean; tree: string }[];
+  worktree?: { path: string; base: string };
   undo?: UndoReport;
 } &
   /** `output` is the result of a run with no model. */
@@ -99,6 +106,7 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
     usage: { ...run.usage, usd: run.usage.usd === null ? null : round(run.usage.usd) },
     ...(run.unconfirmedUsd > 0 && { unconfirmedUsd: round(run.unconfirmedUsd) }),
     ...(!run.parent && state.warnings.size > 0 && { warnings: [...state.warnings] }),
+    ...(!run.parent && viewFacts(factReader(state))),
     ...(!run.parent && state.undo && { undo: viewUndo(state.undo) }),
   };
   const { id } = run;
@@ -140,6 +148,17 @@ export function viewUnreadable(
   };
 }
 
+function viewFacts(facts: FactReader): Pick<Run, "artifacts" | "evidence" | "worktree"> {
+  const artifacts = new Map(facts("artifact").map(({ path, bytes }) => [path, { path, bytes }]));
+  const evidence = new Map(facts("evidence").map(({ command, passed, tree }) => [command, { command, passed, tree }]));
+  const [worktree] = facts("worktree");
+  return {
+    ...(artifacts.size > 0 && { artifacts: [...artifacts.values()] }),
+    ...(evidence.size > 0 && { evidence: [...evidence.values()] }),
+    ...(worktree && { worktree: { path: worktree.path, base: worktree.base } }),
+  };
+}
+
 function viewWait(state: TreeState, { id, run, request }: WaitState): Wait {
   const where = {
     runId: run.id,
@@ -149,7 +168,7 @@ function viewWait(state: TreeState, { id, run, request }: WaitState): Wait {
   };
   if (request.kind === "question") return { id, ...request, ...where };
   if (request.kind === "timer") return { id, ...request, until: new Date(request.until).toISOString(), ...where };
-  const { kind, tool, input, reason, guards = [] } = request;
+  const { kind, tool, input, reason, preview, guards = [] } = request;
   const unsettled = guards.flatMap((guard) => state.calls.get(guard) ?? []).filter((call) => state.inDoubt.has(call));
   return {
     id,
@@ -157,6 +176,7 @@ function viewWait(state: TreeState, { id, run, request }: WaitState): Wait {
     tool,
     input,
     reason,
+    ...(preview && { preview }),
     ...(unsettled.length > 0 && { unsettled: unsettled.map(summarise) }),
     ...where,
   };
@@ -167,7 +187,9 @@ function viewUndo({ reversals, calls }: UndoState): UndoReport {
   for (const reversal of reversals) {
     const effect = { id: reversal.call, tool: reversal.tool, input: reversal.input };
     const call = calls.get(reversal.call);
-    if (call && tookEffect(call)) report.reversed.push(effect);
+    const leftovers = call?.facts.flatMap((fact) => (fact.type === "leftover" ? fact.reason : [])) ?? [];
+    if (leftovers.length > 0) report.notReversed.push({ ...effect, reason: leftovers.join(" ") });
+    else if (call && tookEffect(call)) report.reversed.push(effect);
     else report.notReversed.push({ ...effect, reason: whyNotReversed(reversal, call) });
   }
   return report;
@@ -192,6 +214,7 @@ function nextSteps(run: RunState, cause: Cause, unsettled: CallState[], hasEffec
     "per-day": `Raise the daily budget or wait for the next UTC day, then go on: ${resume}`,
     corrections: `Tell the model what to do differently: ${steer}`,
     repeats: `Tell the model what to do differently: ${steer}`,
+    denials: `See what it tried: fairlead show ${run.id}`,
     refusal: `Put the task another way: ${steer}`,
     cancelled: run.model !== undefined && `Go on with a new message: ${steer}`,
     interrupted: `Go on: ${resume}`,

@@ -3,10 +3,13 @@ import type { NewEvent, Rest } from "../journal/events.ts";
 import { cancelRun } from "../journal/finish.ts";
 import type { Journal } from "../journal/journal.ts";
 import { rootOf } from "../journal/state.ts";
+import { plural } from "../text.ts";
+import { limitsOf } from "./budget.ts";
 import { advanceRun } from "./run.ts";
 import { type Halt, type Host, type LoadedAgent, Pass, Scope } from "./scope.ts";
 import { advanceUndo, closeUndo, startRollback } from "./undo.ts";
 
+const DEFAULT_DENIALS = 20;
 const INTERRUPTED: Halt = {
   status: "stopped",
   cause: "interrupted",
@@ -51,10 +54,14 @@ export async function drive(
   try {
     journal.record({ type: "run.claimed", run: tree });
     for (;;) {
+      journal.isWorking = true;
+      host.resources.resume(journal);
       const { rest, inputs } =
         agent && !state.cancel
           ? await makePass(journal, host, agent, signal)
           : { rest: INTERRUPTED, inputs: state.inputs };
+      await host.resources.release(journal, rest.status === "waiting" && !state.cancel);
+      journal.isWorking = false;
       const { cancel } = state;
       if (rest.cause === "interrupted" && signal.reason === SHUTDOWN && !cancel) return await journal.flush();
       const { status, cause, reason } = cancel ? cancelTree(journal, cancel.reason) : rest;
@@ -72,6 +79,7 @@ export async function drive(
         await journal.submit(() => (isCurrent() ? [rested, { type: "run.claimed", run: tree }] : []), "owner");
     }
   } finally {
+    journal.isWorking = false;
     unwatch();
     await journal.abandon();
   }
@@ -89,9 +97,11 @@ async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signal
   let inputs: number | undefined;
   root.onHalt(() => (inputs ??= state.inputs));
 
+  const { denials: maxDenials = DEFAULT_DENIALS } = limitsOf(root);
   const heed = () => {
     if (state.cancel) root.stop(CANCELLED);
     else if (journal.broken || signal.aborted) root.stop(INTERRUPTED);
+    else if (state.denials >= maxDenials && state.denials > 0 && !undo) root.stop(tooManyDenials(state.denials));
     else if (state.fatal && !undo) root.stop({ status: "failed", cause: "tool", reason: state.fatal, aborts: "reads" });
   };
   const unwatch = journal.watch(heed);
@@ -103,6 +113,11 @@ async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signal
 
   const hasNewMessage = rest.status === "done" && !undo && root.run.inbox.some(({ isNote }) => !isNote);
   return { rest, inputs: hasNewMessage ? -1 : (inputs ?? state.inputs) };
+}
+
+function tooManyDenials(count: number): Halt {
+  const reason = `The run was stopped after ${plural(count, "denial")} by policy or by the allowlist.`;
+  return { status: "stopped", cause: "denials", reason, aborts: "local" };
 }
 
 function cancelTree(journal: Journal, reason: string | undefined): Rest {

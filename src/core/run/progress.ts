@@ -5,7 +5,7 @@ import type { Tool } from "../tool.ts";
 import { limitsOf } from "./budget.ts";
 import type { Scope } from "./scope.ts";
 
-const DEFAULT_CORRECTIONS = 5;
+export const DEFAULT_CORRECTIONS = 5;
 const DEFAULT_REPEATS = 10;
 const REPEATS_BEFORE_ADVICE = 3;
 /** With no limit on steps, this many turns without a message from the user still stop the run. */

@@ -10,6 +10,8 @@ const MIN_USEFUL_OUTPUT = 256;
 /** Covers what a provider adds: its chat template, and its own prompt about tools. */
 const REQUEST_OVERHEAD = 600;
 const MESSAGE_OVERHEAD = 16;
+/** Providers scale an image down before they count it. */
+const IMAGE_TOKENS = 6000;
 
 export interface RequestBound {
   spend: Spend;
@@ -70,6 +72,9 @@ function sizeOf(part: Message | readonly ToolDefinition[]): number {
 function measure(part: Message | readonly ToolDefinition[]): number {
   if (!("role" in part) || part.role === "assistant") return Buffer.byteLength(JSON.stringify(part));
   if (part.role === "tools") return 0;
-  const texts = part.role === "user" ? [part] : part.results;
-  return texts.reduce((sum, { text }) => sum + Buffer.byteLength(text) + MESSAGE_OVERHEAD, 0);
+  if (part.role === "user") return Buffer.byteLength(part.text) + MESSAGE_OVERHEAD;
+  return part.results.reduce(
+    (sum, { text, images = [] }) => sum + Buffer.byteLength(text) + MESSAGE_OVERHEAD + images.length * IMAGE_TOKENS,
+    0,
+  );
 }

@@ -5,6 +5,7 @@ import type { Rest } from "../journal/events.ts";
 import { cancelCall } from "../journal/finish.ts";
 import type { CallState, RunState } from "../journal/state.ts";
 import { withDeadline } from "./deadline.ts";
+import { runChecks, setUp } from "./duties.ts";
 import { reviewProgress } from "./progress.ts";
 import type { Scope } from "./scope.ts";
 import { takeStep } from "./step.ts";
@@ -14,21 +15,19 @@ export async function advanceRun(scope: Scope): Promise<Rest> {
   const { run } = scope;
   let ending: Rest | undefined;
   const loop = async () => {
+    await setUp(scope);
     await reconcileLeftovers(scope);
     for (;;) {
       await finishTurn(scope);
       await scope.pass.journal.catchUp();
-      ending = endingOf(run);
+      const failedCheck = endingOf(run)?.status === "done" && run.model ? await runChecks(scope) : undefined;
+      ending = failedCheck === undefined ? endingOf(run) : undefined;
       if (ending) return;
 
       const { model, modelProblem: reason } = scope.agent;
       if (!model) scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
       const catalog = run.turn.some(({ repeated }) => repeated) ? (await offer(scope)).catalog : undefined;
-      await takeStep(
-        scope,
-        model,
-        reviewProgress(scope, (name) => catalog?.entries.get(name)?.tool),
-      );
+      await takeStep(scope, model, failedCheck ?? reviewProgress(scope, (name) => catalog?.entries.get(name)?.tool));
     }
   };
   await scope.blockedOn(scope.spawn(() => withDeadline(scope, loop)));

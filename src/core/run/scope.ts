@@ -10,7 +10,7 @@ import type { Policy } from "../policy.ts";
 import type { RetryOptions } from "../retry.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Store } from "../store.ts";
-import type { Tool } from "../tool.ts";
+import type { Resource, Tool } from "../tool.ts";
 import type { Toolset } from "../toolset.ts";
 
 /** What to do when some calls of a turn fail: tell the model, first try them again, or skip the rest and fail the run. */
@@ -31,11 +31,22 @@ export interface LoadedAgent {
   rollback: boolean;
 }
 
+/** Keeps what a tree's calls share in this process. */
+export interface Resources {
+  get<T extends Resource>(journal: Journal, key: object, open: () => Promise<T>): Promise<T>;
+  /** The tree is at work in this process again. */
+  resume(journal: Journal): void;
+  /** Closes the tree's resources, but for those that outlast a wait, if it is about to wait. It never rejects. */
+  release(journal: Journal, isWaiting: boolean): Promise<void>;
+  close(): Promise<void>;
+}
+
 /** Everything that the core needs from outside. */
 export interface Host {
   store: Store;
   clock: Clock;
   secrets: Secrets;
+  resources: Resources;
   /** Writes that were aborted and whose code is still running in this process, by call. */
   lingering: Map<string, Promise<void>>;
   /** Rejects, saying why, if this process cannot run the agent. */
@@ -43,9 +54,9 @@ export interface Host {
   dailyBudget(principal: Principal): Budget | undefined;
 }
 
-/** Why work is ending early, and what may be aborted for it. What is not aborted is left to finish. */
+/** Why work is ending early, and what may be aborted for it. `local` covers reads too. The rest is left to finish. */
 export interface Halt extends Rest {
-  aborts: "nothing" | "reads" | "everything";
+  aborts: "nothing" | "reads" | "local" | "everything";
 }
 
 /** The ways back in, for composites and hooks. There are no others. */
@@ -56,7 +67,7 @@ export interface Entrances {
 
 /** Thrown to unwind a strand whose scope has halted. The journal already says where it stood. */
 const HALTED = new Error("halted");
-const URGENCY = ["nothing", "reads", "everything"];
+const URGENCY = ["nothing", "reads", "local", "everything"];
 
 /**
  * One pass of the owner over a tree. Its work is a set of strands; when every one is blocked on a wait or on

@@ -82,7 +82,12 @@ function notesFor({ run }: Scope, advice: string | undefined): string[] {
   if (run.sent && run.sent.instructions !== run.instructions?.latest) {
     notes.push(`[Your instructions have changed. These replace them from here on:]\n${run.instructions?.latest}`);
   }
-  if (run.history.at(-1)?.role === "assistant" && run.turn.length === 0 && run.inbox.length === 0) {
+  if (
+    run.history.at(-1)?.role === "assistant" &&
+    run.turn.length === 0 &&
+    run.inbox.length === 0 &&
+    notes.length === 0
+  ) {
     notes.push("[Your last reply was cut off by the output limit. Go on from where it ended.]");
   }
   return notes;

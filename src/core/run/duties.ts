@@ -1,0 +1,40 @@
+import { Lane } from "../gate/lane.ts";
+import { offer } from "../gate/offer.ts";
+import { type CallState, known } from "../journal/state.ts";
+import { plural, shorten } from "../text.ts";
+import { limitsOf } from "./budget.ts";
+import { DEFAULT_CORRECTIONS } from "./progress.ts";
+import type { Scope } from "./scope.ts";
+
+/** Calls the `setup` tools before a run's first step or call. One that does not succeed fails the run. */
+export async function setUp(scope: Scope): Promise<void> {
+  const { model, turn } = scope.run;
+  if (model || turn.some(({ attempts, outcome }) => attempts > 0 || outcome)) return;
+  const failure = await perform(scope, "setup");
+  if (failure === undefined) return;
+  scope.raise(scope, { status: "failed", cause: "tool", reason: `The setup failed: ${failure}`, aborts: "nothing" });
+}
+
+/** Calls the `check` tools on a run that would be done, and gives what to tell the model if one fails. */
+export async function runChecks(scope: Scope): Promise<string | undefined> {
+  const failure = await perform(scope, "check");
+  if (failure === undefined) return undefined;
+  const { corrections = DEFAULT_CORRECTIONS } = limitsOf(scope);
+  if (scope.run.failedChecks < corrections)
+    return `[You are not done: a check failed. Mend the cause, then answer again.]\n${failure}`;
+  const reason = `A check still fails after ${plural(corrections, "correction")}: ${shorten(failure, 600)}`;
+  return scope.raise(scope, { status: "stopped", cause: "corrections", reason, aborts: "nothing" });
+}
+
+/** In order, each through the gate, up to the first that does not succeed. */
+async function perform(scope: Scope, duty: NonNullable<CallState["duty"]>): Promise<string | undefined> {
+  const { catalog } = await offer(scope);
+  for (const { name } of catalog.duties.filter(({ tool }) => tool.duty === duty)) {
+    const id = scope.run.duties.find(({ tool }) => tool === name)?.id ?? scope.clock.id("call");
+    if (!scope.state.calls.has(id)) scope.record({ type: "call.proposed", call: id, tool: name, input: {}, duty });
+    const call = known(scope.state.calls, id);
+    await scope.pass.enter.gate(scope, new Lane(), call);
+    if (call.outcome?.status !== "ok") return call.outcome?.message ?? scope.unwind();
+  }
+  return undefined;
+}
