@@ -1,6 +1,7 @@
 import type { Fact } from "../../core/journal/facts.ts";
 import type { CallContext, ToolContext } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
+import type { RawPath } from "./paths.ts";
 
 export interface WorkspaceOptions {
   root: string;
@@ -18,6 +19,13 @@ export interface FileChange {
   change: "added" | "modified" | "deleted";
 }
 
+export interface Survey {
+  /** What a checkpoint would hold. */
+  covered: RawPath[];
+  /** The files and folders that it would leave out, each with the end of a sentence that says why. */
+  uncovered: Map<RawPath, string>;
+}
+
 /** The folder that an agent's shell and file tools share, with the checkpoints that make their work reversible. */
 export interface Workspace {
   /** Where this run works, and what it may touch there. It changes nothing. */
@@ -32,6 +40,8 @@ export interface Workspace {
     context: ToolContext,
     work: (boundary: Boundary) => Promise<T>,
   ): Promise<{ value: T; changes: FileChange[]; tree: string }>;
+  /** Which files a checkpoint taken now would cover. It changes nothing in the workspace. */
+  survey(boundary: Boundary, signal?: AbortSignal): Promise<Survey>;
   /** The `undo` and `hasEffect` of every tool that uses `change`. */
   readonly undoing: {
     undo(input: unknown, output: unknown, context: ToolContext): Promise<unknown>;

@@ -1,0 +1,28 @@
+import { statSync } from "node:fs";
+import { join, relative } from "node:path";
+import { ToolError } from "../../core/errors.ts";
+import type { Boundary } from "../../sandbox/boundary.ts";
+import { contains, realOf } from "./paths.ts";
+import type { WorkspaceOptions } from "./types.ts";
+
+/** The boundary of the workspace, or of a worktree's copy of it, where the same files are protected. */
+export function boundaryAt(options: WorkspaceOptions, at: string): Boundary {
+  const [home, root, stateDir] = [realOf(options.root), realOf(at), realOf(options.stateDir)];
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
+    const message =
+      root === home
+        ? `The workspace ${root} is not a folder. Create it, or set \`workspace\` to one.`
+        : `This run worked in ${root}, which is gone. Start a new run.`;
+    throw new ToolError(message, { kind: "fatal" });
+  }
+  const place = (paths: readonly string[]) => {
+    const real = paths.map(realOf);
+    const copies = real.filter((path) => contains(home, path)).map((path) => realOf(join(root, relative(home, path))));
+    return [...new Set([...real, ...copies])];
+  };
+  return {
+    root,
+    hidden: place([stateDir, ...(options.hidden ?? [])]).filter((path) => !contains(path, root)),
+    readOnly: place(options.readOnly ?? []),
+  };
+}

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import type { RecordedFact } from "../../core/journal/facts.ts";
+import { asInput } from "./git.ts";
+import { type RawPath, realOf } from "./paths.ts";
+import { type Delta, Shadow, toChange, type Version } from "./shadow.ts";
+import { endingOf, spansOf } from "./spans.ts";
+import type { FileChange } from "./types.ts";
+
+/**
+ * What a run's calls changed, given its checkpoints in order. A file that someone else edited between two calls
+ * appears in the patch once for each side of that edit.
+ */
+export async function diffOf(
+  stateDir: string,
+  checkpoints: readonly RecordedFact<"checkpoint">[],
+): Promise<{ patch: string; changes: FileChange[] }> {
+  const shadow = new Shadow(realOf(stateDir));
+  const files = new Map<RawPath, Delta[]>();
+  for (const span of spansOf(checkpoints)) {
+    const ending = endingOf(shadow, span);
+    for (const delta of ending ? await shadow.deltas(span.before, ending.tree) : []) {
+      if (ending?.unsure.includes(delta.path)) continue;
+      const steps = files.get(delta.path) ?? [];
+      const last = steps.at(-1);
+      if (last && isSame(last.to, delta.from)) last.to = delta.to;
+      else steps.push(delta);
+      files.set(delta.path, steps);
+    }
+  }
+
+  const changes: FileChange[] = [];
+  const rounds: Delta[][] = [];
+  for (const path of [...files.keys()].toSorted()) {
+    const steps = (files.get(path) ?? []).filter(({ from, to }) => !isSame(from, to));
+    if (steps.length > 0) changes.push(toChange({ path, from: steps[0]?.from, to: steps.at(-1)?.to }));
+    for (const [index, step] of steps.entries()) (rounds[index] ??= []).push(step);
+  }
+  let patch = "";
+  for (const round of rounds) {
+    const trees = await Promise.all([treeOf(shadow, round, "from"), treeOf(shadow, round, "to")]);
+    patch += (await shadow.git(["diff-tree", "-p", "--binary", "--no-renames", ...trees])).toString();
+  }
+  return { patch, changes };
+}
+
+function isSame(a: Version | undefined, b: Version | undefined): boolean {
+  return a?.blob === b?.blob && a?.mode === b?.mode;
+}
+
+function treeOf(shadow: Shadow, deltas: readonly Delta[], side: "from" | "to"): Promise<string> {
+  const entries = deltas.flatMap(({ path, [side]: version }) =>
+    version ? [`${version.mode} ${version.blob}\t${path}`] : [],
+  );
+  return shadow.withScratch(async (folder) => {
+    const env = { GIT_INDEX_FILE: join(folder, "index") };
+    await shadow.git(["update-index", "-z", "--index-info"], { env, input: asInput(entries) });
+    return (await shadow.git(["write-tree"], { env })).toString().trim();
+  });
+}

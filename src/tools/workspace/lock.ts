@@ -1,0 +1,85 @@
+import { DatabaseSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ToolError } from "../../core/errors.ts";
+import type { Resource, ToolContext } from "../../core/tool.ts";
+import { isBusy } from "../../stores/sqlite/database.ts";
+import type { Shadow } from "./shadow.ts";
+
+const TRIES = 20;
+const PAUSE_MS = 50;
+/** How long an aborted call has to end and take its last checkpoint. */
+const GRACE_MS = 5000;
+
+/** One resource key for each lock, whichever agent of a tree asks for it. */
+const keys = new Map<string, { holders: number }>();
+
+/** An exclusive SQLite transaction, which the system drops the moment that the process dies. */
+class Lock implements Resource {
+  readonly #database: DatabaseSync;
+  readonly #onClose: () => void;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(database: DatabaseSync, onClose: () => void) {
+    this.#database = database;
+    this.#onClose = onClose;
+  }
+
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
+  async close(): Promise<void> {
+    const patience = new AbortController();
+    await Promise.race([this.#last, sleep(GRACE_MS, undefined, { signal: patience.signal })]);
+    patience.abort();
+    this.#database.close();
+    this.#onClose();
+  }
+}
+
+/** The tree keeps the lock until it rests. Within the tree, calls take turns. */
+export async function exclusively<T>(
+  shadow: Shadow,
+  root: string,
+  context: ToolContext,
+  work: () => Promise<T>,
+): Promise<T> {
+  const path = shadow.fileFor(root, "lock");
+  const key = keys.get(path) ?? { holders: 0 };
+  keys.set(path, key);
+  const lock = await context.resource(key, async () => {
+    const leave = () => void (--key.holders === 0 && keys.delete(path));
+    key.holders++;
+    try {
+      shadow.create();
+      return new Lock(await acquire(path, root), leave);
+    } catch (error) {
+      leave();
+      throw error;
+    }
+  });
+  return lock.inTurn(() => {
+    context.signal.throwIfAborted();
+    return work();
+  });
+}
+
+async function acquire(path: string, root: string): Promise<DatabaseSync> {
+  for (let tries = 0; tries < TRIES; tries++) {
+    const database = new DatabaseSync(path);
+    try {
+      database.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+      return database;
+    } catch (error) {
+      database.close();
+      if (!isBusy(error)) throw error;
+    }
+    await sleep(PAUSE_MS);
+  }
+  throw new ToolError(
+    `Another run is changing ${root}. Wait until it rests, or give this run a copy of its own with \`--worktree\`.`,
+    { kind: "transient" },
+  );
+}

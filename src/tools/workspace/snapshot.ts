@@ -1,0 +1,138 @@
+import { accessSync, constants, existsSync, linkSync, lstatSync, readFileSync, renameSync, statSync } from "node:fs";
+import { copyFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import type { Boundary } from "../../sandbox/boundary.ts";
+import { asInput, fields, GitError, type GitOptions } from "./git.ts";
+import { codeOf, contains, onDisk, parentsOf, type RawPath, repositoryOf, toRaw, writeWhole } from "./paths.ts";
+import type { Shadow } from "./shadow.ts";
+import type { Survey } from "./types.ts";
+
+const MAX_FILE_MB = 20;
+const ENV_FILE = /(?:^|\/)\.env(?:\.(?!(?:example|sample|template)$)[^/]*)?$/;
+
+export interface Snapshot {
+  tree: string;
+  uncovered: RawPath[];
+}
+
+/** Sorts the workspace's files, and stores none. */
+export function survey(shadow: Shadow, boundary: Boundary, signal?: AbortSignal): Promise<Survey> {
+  return withIndex(shadow, boundary, (options) => scan(shadow, boundary, { ...options, signal }, new Set()));
+}
+
+/**
+ * Stores the workspace as a tree. `leaveOut` is what the checkpoint before a call did not cover: a file that the call
+ * brings into cover, as by editing `.gitignore`, would otherwise look new, and an undo would delete it.
+ */
+export async function snapshot(
+  shadow: Shadow,
+  boundary: Boundary,
+  { leaveOut = [], signal }: { leaveOut?: readonly RawPath[]; signal?: AbortSignal } = {},
+): Promise<Snapshot> {
+  const take = async (shared: Partial<GitOptions>, index: string) => {
+    const options = { ...shared, signal };
+    const { stale, dropped, uncovered } = await scan(shadow, boundary, options, new Set(leaveOut));
+    const update = async (flags: string[], paths: RawPath[]) => {
+      if (paths.length === 0) return;
+      await shadow.git(["update-index", ...flags, "-z", "--stdin"], { ...options, input: asInput(paths) });
+    };
+    await update(["--force-remove"], dropped);
+    await update(["--add", "--remove", "--replace"], stale);
+    const tree = await shadow.keep(options);
+    if (existsSync(index)) renameSync(index, shadow.fileFor(boundary.root, "index"));
+    return { tree, uncovered: [...uncovered.keys()] };
+  };
+  // A background job may change a file while git reads it.
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await withIndex(shadow, boundary, take);
+    } catch (error) {
+      if (!(error instanceof GitError) || attempt === 3) throw error;
+    }
+  }
+}
+
+/** Works on a private copy of the root's index, so that readers need no lock. */
+function withIndex<T>(
+  shadow: Shadow,
+  { root }: Boundary,
+  work: (options: Partial<GitOptions>, index: string) => Promise<T>,
+): Promise<T> {
+  return shadow.withScratch(async (folder) => {
+    const index = join(folder, "index");
+    try {
+      // A link keeps the index's time, by which git knows the files that changed in the same instant as it.
+      linkSync(shadow.fileFor(root, "index"), index);
+    } catch (error) {
+      if (codeOf(error) !== "ENOENT") await copyFile(shadow.fileFor(root, "index"), index);
+    }
+    return work({ workspace: root, env: { GIT_INDEX_FILE: index } }, index);
+  });
+}
+
+async function scan(shadow: Shadow, boundary: Boundary, options: Partial<GitOptions>, leaveOut: Set<RawPath>) {
+  const { root } = boundary;
+  const hidden = boundary.hidden.filter((path) => contains(root, path)).map((path) => relative(root, path));
+  const excludes = shadow.fileFor(root, "exclude");
+  const rules = [...inheritedRules(root), ...hidden.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`)].join("\n");
+  if (!existsSync(excludes) || readFileSync(excludes, "utf8") !== rules) writeWhole(excludes, rules);
+  const status = await shadow.git(["status", "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames"], {
+    ...options,
+    env: { ...options.env, GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.excludesFile", GIT_CONFIG_VALUE_0: excludes },
+  });
+
+  const barred = new Set([...hidden.map(toRaw), ...leaveOut]);
+  const covered: RawPath[] = [];
+  const stale: RawPath[] = [];
+  const dropped: RawPath[] = [];
+  const uncovered = new Map<RawPath, string>();
+  for (const line of fields(status)) {
+    const path = line.slice(3).replace(/\/$/, "");
+    const [isIndexed, isFresh] = [line[0] === "A", line[1] === " "];
+    let reason: string | undefined;
+    if (line[0] === "!") reason = "is ignored by git";
+    else if (line.endsWith("/")) reason = "is a nested git repository";
+    else if (ENV_FILE.test(path) || [...parentsOf(path), path].some((part) => barred.has(part))) reason = "is hidden";
+    else if (!isFresh && line[1] !== "D") reason = obstacle(onDisk(root, path));
+
+    if (reason) uncovered.set(path, reason);
+    if (reason || line[1] === "D") {
+      if (isIndexed) dropped.push(path);
+    } else {
+      covered.push(path);
+      if (!isFresh) stale.push(path);
+    }
+  }
+  return { covered, uncovered, stale, dropped };
+}
+
+function obstacle(path: Buffer): string | undefined {
+  try {
+    const stats = lstatSync(path);
+    if (stats.isSymbolicLink()) return undefined;
+    if (!stats.isFile()) return "is not a regular file";
+    if (stats.size > MAX_FILE_MB * 2 ** 20) return `is larger than ${MAX_FILE_MB} MB`;
+    accessSync(path, constants.R_OK);
+    return undefined;
+  } catch (error) {
+    return codeOf(error) === "ENOENT" ? undefined : "cannot be read";
+  }
+}
+
+/** Where the root is a subfolder of a repository: the ignore rules from above it, as seen from the root. */
+function inheritedRules(root: string, folder = root): string[] {
+  if (folder === (repositoryOf(folder) ?? folder)) return [];
+  const parent = dirname(folder);
+  const file = join(parent, ".gitignore");
+  const prefix = `${relative(parent, root)}/`;
+  const lines = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8").split(/\r?\n/) : [];
+  const rules = lines.flatMap((line) => {
+    const [, negation = "", pattern = ""] = /^(!?)(.*)$/.exec(line) ?? [];
+    // A bare `*` ignores the root itself, which would leave nothing to checkpoint.
+    if (pattern === "*") return [];
+    if (!/\/./.test(pattern) || pattern.startsWith("**/")) return [line];
+    const anchored = pattern.replace(/^\//, "");
+    return anchored.startsWith(prefix) ? [`${negation}/${anchored.slice(prefix.length)}`] : [];
+  });
+  return [...inheritedRules(root, parent), ...rules];
+}

@@ -1,0 +1,44 @@
+import { messageOf } from "../../core/errors.ts";
+import type { ToolContext } from "../../core/tool.ts";
+import type { Boundary } from "../../sandbox/boundary.ts";
+import { exclusively } from "./lock.ts";
+import { fromRaw } from "./paths.ts";
+import { restore } from "./restore.ts";
+import type { Shadow } from "./shadow.ts";
+import { endingOf, settlePending, spansOf } from "./spans.ts";
+
+/** Beyond this many, the files that were kept are only counted. */
+const MAX_NAMED = 50;
+
+/** Reverses the call that `context.undoes` names, file by file. */
+export async function undoCall(shadow: Shadow, context: ToolContext, boundaryAt: (root: string) => Boundary) {
+  const spans = spansOf(context.facts("checkpoint")).filter(({ call }) => call === context.undoes);
+  const kept: string[] = [];
+  let restored = 0;
+  for (const span of spans.toReversed()) {
+    const boundary = boundaryAt(span.root);
+    await exclusively(shadow, span.root, context, async () => {
+      await settlePending(shadow, boundary);
+      const ending = endingOf(shadow, span);
+      if (!ending) {
+        kept.push("The call was cut short, and what it changed cannot be told from later edits.");
+        return;
+      }
+      const unsure = new Set(ending.unsure);
+      const deltas = await shadow.deltas(span.before, ending.tree);
+      // Additions go first, since one may stand where a file or a folder has to come back.
+      for (const delta of [...deltas.filter(({ from }) => !from), ...deltas.filter(({ from }) => from)]) {
+        context.signal.throwIfAborted();
+        const reason = unsure.has(delta.path)
+          ? "it changed after the call was cut short"
+          : await restore(shadow, boundary, delta).catch(messageOf);
+        if (reason === undefined) restored++;
+        else kept.push(`${fromRaw(delta.path)} was left as it is: ${reason}.`);
+      }
+    });
+  }
+  const reasons = kept.slice(0, MAX_NAMED);
+  if (kept.length > MAX_NAMED) reasons.push(`${kept.length - MAX_NAMED} more files were left as they are.`);
+  await Promise.all(reasons.map((reason) => context.record({ type: "leftover", reason })));
+  return { restored, kept: kept.length };
+}

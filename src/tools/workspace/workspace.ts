@@ -1,0 +1,84 @@
+import type { Fact } from "../../core/journal/facts.ts";
+import type { CallContext, ToolContext } from "../../core/tool.ts";
+import { boundaryAt } from "./bounds.ts";
+import { exclusively } from "./lock.ts";
+import { realOf } from "./paths.ts";
+import { Shadow, toChange } from "./shadow.ts";
+import { snapshot, survey } from "./snapshot.ts";
+import { clearPending, markPending, saveEnding, settlePending } from "./spans.ts";
+import type { Workspace, WorkspaceOptions } from "./types.ts";
+import { undoCall } from "./undo.ts";
+import { addWorktree, placeIn } from "./worktree.ts";
+
+export { diffOf } from "./diff.ts";
+
+/** The resource key under which a tree's calls share the making of its worktree. */
+const WORKTREE = {};
+
+/** Touches nothing on disk until a call uses it. */
+export function createWorkspace(options: WorkspaceOptions): Workspace {
+  const shadowOf = () => new Shadow(realOf(options.stateDir));
+
+  async function boundary(context: CallContext) {
+    const [worktree] = context.facts("worktree");
+    return boundaryAt(options, worktree ? placeIn(worktree.path, realOf(options.root)) : options.root);
+  }
+
+  async function prepare(context: ToolContext) {
+    if (!options.worktree || context.facts("worktree").length > 0) return;
+    await context.resource(WORKTREE, async () => {
+      await addWorktree(realOf(options.root), realOf(options.stateDir), context);
+      return { close: async () => {} };
+    });
+  }
+
+  const change: Workspace["change"] = async (context, work) => {
+    await prepare(context);
+    const [shadow, bounds] = [shadowOf(), await boundary(context)];
+    const { root } = bounds;
+    const { callId: call, signal } = context;
+    return exclusively(shadow, root, context, async () => {
+      await settlePending(shadow, bounds);
+      const before = await snapshot(shadow, bounds, { signal });
+      const stopBeating = markPending(shadow, root, call, before);
+      const attempt = async () => {
+        await context.record({ type: "checkpoint", when: "before", root, tree: before.tree });
+        signal.throwIfAborted();
+        return work(bounds);
+      };
+      const [outcome] = await Promise.allSettled([attempt()]);
+      stopBeating();
+
+      const { tree } = await snapshot(shadow, bounds, { leaveOut: before.uncovered });
+      if (signal.aborted) saveEnding(shadow, { call, before: before.tree }, { tree, unsure: [] });
+      await context.record({ type: "checkpoint", when: "after", root, tree });
+      clearPending(shadow, root);
+      if (outcome.status === "rejected") throw outcome.reason;
+      return { value: outcome.value, changes: (await shadow.deltas(before.tree, tree)).map(toChange), tree };
+    });
+  };
+
+  return {
+    boundary,
+    prepare,
+    change,
+    survey: (bounds, signal) => survey(shadowOf(), bounds, signal),
+    undoing: {
+      undo: (_input, _output, context) => undoCall(shadowOf(), context, (root) => boundaryAt(options, root)),
+      hasEffect,
+    },
+  };
+}
+
+/** The tree that `root`, the workspace or a worktree's copy of it, has now. It needs no lock. */
+export async function currentTree(options: WorkspaceOptions, root: string): Promise<string> {
+  return (await snapshot(new Shadow(realOf(options.stateDir)), boundaryAt(options, root))).tree;
+}
+
+function hasEffect(facts: readonly Fact[]): boolean {
+  const checkpoints = facts.filter((fact) => fact.type === "checkpoint");
+  return checkpoints.some(({ when, tree }, index) => {
+    const next = checkpoints[index + 1];
+    return when === "before" && (next?.when !== "after" || next.tree !== tree);
+  });
+}

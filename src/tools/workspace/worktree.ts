@@ -1,0 +1,46 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { messageOf, ToolError } from "../../core/errors.ts";
+import type { ToolContext } from "../../core/tool.ts";
+import { git, GitError } from "./git.ts";
+import { repositoryOf } from "./paths.ts";
+
+/** Checks out the current commit, with no branch, in a folder of the run's own, and records that. */
+export async function addWorktree(root: string, stateDir: string, context: ToolContext): Promise<void> {
+  const repository = repositoryOf(root);
+  if (!repository) {
+    const message = `A worktree needs a git repository, and ${root} is not in one. Run \`git init\` and commit, or leave out \`--worktree\`.`;
+    throw new ToolError(message, { kind: "fatal" });
+  }
+  // Inside a git hook, these variables would point at another repository or index.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_") || name.startsWith("GIT_CONFIG")),
+  );
+  const run = async (args: string[], problem: string, cwd = repository) => {
+    try {
+      return (await git(args, { cwd, workspace: repository, env })).toString().trim();
+    } catch (error) {
+      throw error instanceof GitError ? new ToolError(`${problem} (${messageOf(error)})`, { kind: "fatal" }) : error;
+    }
+  };
+  const base = await run(
+    ["rev-parse", "--verify", "HEAD^{commit}"],
+    `A worktree starts from a commit, and none was found in ${repository}. Commit first, or leave out \`--worktree\`.`,
+  );
+
+  const folder = join(stateDir, "worktrees");
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(join(folder, ".gitignore"), "*\n");
+  const path = join(folder, context.runId);
+  const problem = `The worktree ${path} could not be made. Mend the cause, or leave out \`--worktree\`.`;
+  // One that is there but not on record was left by a crash, before any call could use it.
+  if (existsSync(path)) await run(["worktree", "remove", "--force", "--force", path], problem);
+  await run(["worktree", "add", "--force", "--detach", path, base], problem);
+  mkdirSync(placeIn(path, root), { recursive: true });
+  await context.record({ type: "worktree", path, base });
+}
+
+/** The folder of a worktree that stands for the workspace, which may be a subfolder of its repository. */
+export function placeIn(worktree: string, root: string): string {
+  return join(worktree, relative(repositoryOf(root) ?? root, root));
+}
