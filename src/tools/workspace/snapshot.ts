@@ -5,7 +5,7 @@ import type { Boundary } from "../../sandbox/boundary.ts";
 import { asInput, fields, GitError, type GitOptions } from "./git.ts";
 import { codeOf, contains, onDisk, parentsOf, type RawPath, repositoryOf, toRaw, writeWhole } from "./paths.ts";
 import type { Shadow } from "./shadow.ts";
-import type { Survey } from "./types.ts";
+import type { Gap, Survey } from "./types.ts";
 
 const MAX_FILE_MB = 20;
 const ENV_FILE = /(?:^|\/)\.env(?:\.(?!(?:example|sample|template)$)[^/]*)?$/;
@@ -15,9 +15,12 @@ export interface Snapshot {
   uncovered: RawPath[];
 }
 
-/** Sorts the workspace's files, and stores none. */
+/** Sorts the workspace's files, and stores none. It has no index, which would keep a file that has since been ignored. */
 export function survey(shadow: Shadow, boundary: Boundary, signal?: AbortSignal): Promise<Survey> {
-  return withIndex(shadow, boundary, (options) => scan(shadow, boundary, { ...options, signal }, new Set()));
+  return shadow.withScratch((folder) => {
+    const options = { workspace: boundary.root, env: { GIT_INDEX_FILE: join(folder, "index") }, signal };
+    return scan(shadow, boundary, options, new Set());
+  });
 }
 
 /**
@@ -85,14 +88,14 @@ async function scan(shadow: Shadow, boundary: Boundary, options: Partial<GitOpti
   const covered: RawPath[] = [];
   const stale: RawPath[] = [];
   const dropped: RawPath[] = [];
-  const uncovered = new Map<RawPath, string>();
+  const uncovered = new Map<RawPath, Gap>();
   for (const line of fields(status)) {
     const path = line.slice(3).replace(/\/$/, "");
     const [isIndexed, isFresh] = [line[0] === "A", line[1] === " "];
-    let reason: string | undefined;
-    if (line[0] === "!") reason = "is ignored by git";
-    else if (line.endsWith("/")) reason = "is a nested git repository";
-    else if (ENV_FILE.test(path) || [...parentsOf(path), path].some((part) => barred.has(part))) reason = "is hidden";
+    let reason: Gap | undefined;
+    if (line[0] === "!") reason = "ignored by git";
+    else if (line.endsWith("/")) reason = "a nested git repository";
+    else if (ENV_FILE.test(path) || [...parentsOf(path), path].some((part) => barred.has(part))) reason = "hidden";
     else if (!isFresh && line[1] !== "D") reason = obstacle(onDisk(root, path));
 
     if (reason) uncovered.set(path, reason);
@@ -106,16 +109,16 @@ async function scan(shadow: Shadow, boundary: Boundary, options: Partial<GitOpti
   return { covered, uncovered, stale, dropped };
 }
 
-function obstacle(path: Buffer): string | undefined {
+function obstacle(path: Buffer): Gap | undefined {
   try {
     const stats = lstatSync(path);
     if (stats.isSymbolicLink()) return undefined;
-    if (!stats.isFile()) return "is not a regular file";
-    if (stats.size > MAX_FILE_MB * 2 ** 20) return `is larger than ${MAX_FILE_MB} MB`;
+    if (!stats.isFile()) return "not a regular file";
+    if (stats.size > MAX_FILE_MB * 2 ** 20) return `larger than ${MAX_FILE_MB} MB`;
     accessSync(path, constants.R_OK);
     return undefined;
   } catch (error) {
-    return codeOf(error) === "ENOENT" ? undefined : "cannot be read";
+    return codeOf(error) === "ENOENT" ? undefined : "unreadable";
   }
 }
 

@@ -19,11 +19,20 @@ export interface FileChange {
   change: "added" | "modified" | "deleted";
 }
 
+/** Why no checkpoint covers a path. It completes "the path is". */
+export type Gap =
+  | "ignored by git"
+  | "a nested git repository"
+  | "hidden"
+  | "not a regular file"
+  | "unreadable"
+  | `larger than ${number} MB`;
+
 export interface Survey {
   /** What a checkpoint would hold. */
   covered: RawPath[];
-  /** The files and folders that it would leave out, each with the end of a sentence that says why. */
-  uncovered: Map<RawPath, string>;
+  /** The files and folders that it would leave out. */
+  uncovered: Map<RawPath, Gap>;
 }
 
 /** The folder that an agent's shell and file tools share, with the checkpoints that make their work reversible. */

@@ -2,6 +2,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { ToolContext } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { exclusively } from "./lock.ts";
+import { markedBy } from "./marks.ts";
 import { fromRaw } from "./paths.ts";
 import { restore } from "./restore.ts";
 import type { Shadow } from "./shadow.ts";
@@ -13,7 +14,8 @@ const MAX_NAMED = 50;
 /** Reverses the call that `context.undoes` names, file by file. */
 export async function undoCall(shadow: Shadow, context: ToolContext, boundaryAt: (root: string) => Boundary) {
   const spans = spansOf(context.facts("checkpoint")).filter(({ call }) => call === context.undoes);
-  const kept: string[] = [];
+  const marked = markedBy(context, context.undoes);
+  const kept = [...marked].map((path) => `${fromRaw(path)} was left as it is: no checkpoint covered what it held.`);
   let restored = 0;
   for (const span of spans.toReversed()) {
     const boundary = boundaryAt(span.root);
@@ -29,6 +31,7 @@ export async function undoCall(shadow: Shadow, context: ToolContext, boundaryAt:
       // Additions go first, since one may stand where a file or a folder has to come back.
       for (const delta of [...deltas.filter(({ from }) => !from), ...deltas.filter(({ from }) => from)]) {
         context.signal.throwIfAborted();
+        if (!delta.from && marked.has(delta.path)) continue;
         const reason = unsure.has(delta.path)
           ? "it changed after the call was cut short"
           : await restore(shadow, boundary, delta).catch(messageOf);

@@ -2,6 +2,7 @@ import type { Fact } from "../../core/journal/facts.ts";
 import type { CallContext, ToolContext } from "../../core/tool.ts";
 import { boundaryAt } from "./bounds.ts";
 import { exclusively } from "./lock.ts";
+import { markBeyondUndo, isMark, movedIn } from "./marks.ts";
 import { realOf } from "./paths.ts";
 import { Shadow, toChange } from "./shadow.ts";
 import { snapshot, survey } from "./snapshot.ts";
@@ -9,8 +10,6 @@ import { clearPending, markPending, saveEnding, settlePending } from "./spans.ts
 import type { Workspace, WorkspaceOptions } from "./types.ts";
 import { undoCall } from "./undo.ts";
 import { addWorktree, placeIn } from "./worktree.ts";
-
-export { diffOf } from "./diff.ts";
 
 /** The resource key under which a tree's calls share the making of its worktree. */
 const WORKTREE = {};
@@ -39,6 +38,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
     const { callId: call, signal } = context;
     return exclusively(shadow, root, context, async () => {
       await settlePending(shadow, bounds);
+      const startedAt = Date.now();
       const before = await snapshot(shadow, bounds, { signal });
       const stopBeating = markPending(shadow, root, call, before);
       const attempt = async () => {
@@ -53,8 +53,10 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
       if (signal.aborted) saveEnding(shadow, { call, before: before.tree }, { tree, unsure: [] });
       await context.record({ type: "checkpoint", when: "after", root, tree });
       clearPending(shadow, root);
+      const deltas = await shadow.deltas(before.tree, tree);
+      await markBeyondUndo(context, movedIn(root, deltas, startedAt));
       if (outcome.status === "rejected") throw outcome.reason;
-      return { value: outcome.value, changes: (await shadow.deltas(before.tree, tree)).map(toChange), tree };
+      return { value: outcome.value, changes: deltas.map(toChange), tree };
     });
   };
 
@@ -70,12 +72,8 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
   };
 }
 
-/** The tree that `root`, the workspace or a worktree's copy of it, has now. It needs no lock. */
-export async function currentTree(options: WorkspaceOptions, root: string): Promise<string> {
-  return (await snapshot(new Shadow(realOf(options.stateDir)), boundaryAt(options, root))).tree;
-}
-
 function hasEffect(facts: readonly Fact[]): boolean {
+  if (facts.some(isMark)) return true;
   const checkpoints = facts.filter((fact) => fact.type === "checkpoint");
   return checkpoints.some(({ when, tree }, index) => {
     const next = checkpoints[index + 1];

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import type { RecordedFact } from "../../core/journal/facts.ts";
+import { boundaryAt } from "./bounds.ts";
 import { asInput } from "./git.ts";
 import { type RawPath, realOf } from "./paths.ts";
 import { type Delta, Shadow, toChange, type Version } from "./shadow.ts";
+import { snapshot } from "./snapshot.ts";
 import { endingOf, spansOf } from "./spans.ts";
-import type { FileChange } from "./types.ts";
+import type { FileChange, WorkspaceOptions } from "./types.ts";
 
 /**
  * What a run's calls changed, given its checkpoints in order. A file that someone else edited between two calls
@@ -41,6 +43,11 @@ export async function diffOf(
     patch += (await shadow.git(["diff-tree", "-p", "--binary", "--no-renames", ...trees])).toString();
   }
   return { patch, changes };
+}
+
+/** The tree that `root`, the workspace or a worktree's copy of it, has now. It needs no lock. */
+export async function currentTree(options: WorkspaceOptions, root: string): Promise<string> {
+  return (await snapshot(new Shadow(realOf(options.stateDir)), boundaryAt(options, root))).tree;
 }
 
 function isSame(a: Version | undefined, b: Version | undefined): boolean {
