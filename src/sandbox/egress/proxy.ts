@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { createServer as createHttpServer } from "node:http";
 import { createServer, type Socket } from "node:net";
@@ -13,6 +14,9 @@ import { dial, MAX_HEADER_BYTES } from "./upstream.ts";
 const MAX_CONNECTIONS = 256;
 /** A longer path is cut short by the system, which would put the socket outside its private folder. */
 const MAX_SOCKET_PATH_BYTES = 100;
+
+/** The folders of open proxies, which may never be closed, since they do not hold the process. */
+const folders = new Set<string>();
 
 /** Starts a proxy with one policy. Neither it nor its connections keep the process alive. */
 export async function startProxy(options: ProxyOptions): Promise<EgressProxy> {
@@ -50,6 +54,8 @@ export async function startProxy(options: ProxyOptions): Promise<EgressProxy> {
   const fits = Buffer.byteLength(join(tmpdir(), "fairlead-XXXXXX", "proxy.sock")) <= MAX_SOCKET_PATH_BYTES;
   const folder = await mkdtemp(join(fits ? tmpdir() : "/tmp", "fairlead-"));
   const socketPath = join(folder, "proxy.sock");
+  if (folders.size === 0) process.on("exit", removeFolders);
+  folders.add(folder);
 
   async function listen(): Promise<number> {
     await once(loopback.listen(0, "127.0.0.1"), "listening");
@@ -64,6 +70,8 @@ export async function startProxy(options: ProxyOptions): Promise<EgressProxy> {
     for (const socket of [...clients, ...upstreams]) socket.destroy();
     await Promise.all(closed);
     await rm(folder, { recursive: true, force: true });
+    folders.delete(folder);
+    if (folders.size === 0) process.off("exit", removeFolders);
   }
 
   try {
@@ -89,4 +97,8 @@ function track(open: Set<Socket>, socket: Socket): Socket {
     .unref()
     .on("error", () => {})
     .once("close", () => open.delete(socket));
+}
+
+function removeFolders(): void {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
 }

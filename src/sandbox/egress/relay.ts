@@ -71,7 +71,8 @@ export async function tunnel(exit: Exit, request: IncomingMessage, client: Duple
     if (verdict.status !== "allowed") return hangUp(client, verdict.status === "refused" ? 403 : 502, verdict.message);
     if (client.destroyed) return;
     const socket = exit.dial(verdict.route);
-    client.once("close", () => socket.destroy());
+    // After a clean end, the last bytes of an upload may still be on their way out.
+    client.once("close", () => (client.readableEnded ? socket.destroySoon() : socket.destroy()));
     await once(socket, "connect");
     socket.on("error", () => client.destroy());
     client.write("HTTP/1.1 200 Connection Established\r\n\r\n");

@@ -11,7 +11,7 @@ export async function toMarkdown(source: Source, signal: AbortSignal): Promise<C
   const worker = new Worker(new URL(`markdown-worker${extname(import.meta.url)}`, import.meta.url), {
     workerData: source,
     execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: 512, stackSizeMb: 1 },
+    resourceLimits: { maxOldGenerationSizeMb: 512 },
   }).on("error", () => {});
   const late = AbortSignal.timeout(TIMEOUT_MS);
   try {
@@ -20,8 +20,8 @@ export async function toMarkdown(source: Source, signal: AbortSignal): Promise<C
     return converted;
   } catch (error) {
     signal.throwIfAborted();
-    const why = error instanceof RangeError ? "it is nested too deeply" : messageOf(error);
-    throw new ToolError(`${source.url} could not be converted: ${late.aborted ? "it took too long" : why}.`);
+    const why = late.aborted ? "it took too long" : messageOf(error);
+    throw new ToolError(`${source.url} could not be converted: ${why}.`);
   } finally {
     await worker.terminate();
   }
