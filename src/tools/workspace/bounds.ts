@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { ToolError } from "../../core/errors.ts";
-import type { Boundary } from "../../sandbox/boundary.ts";
-import { contains, realOf } from "./paths.ts";
+import { type Boundary, isWithin } from "../../sandbox/boundary.ts";
+import { realOf } from "./paths.ts";
 import type { WorkspaceOptions } from "./types.ts";
 
 /** The boundary of the workspace, or of a worktree's copy of it, where the same files are protected. */
@@ -17,12 +17,12 @@ export function boundaryAt(options: WorkspaceOptions, at: string): Boundary {
   }
   const place = (paths: readonly string[]) => {
     const real = paths.map(realOf);
-    const copies = real.filter((path) => contains(home, path)).map((path) => realOf(join(root, relative(home, path))));
+    const copies = real.filter((path) => isWithin(home, path)).map((path) => realOf(join(root, relative(home, path))));
     return [...new Set([...real, ...copies])];
   };
   return {
     root,
-    hidden: place([stateDir, ...(options.hidden ?? [])]).filter((path) => !contains(path, root)),
+    hidden: place([stateDir, ...(options.hidden ?? [])]).filter((path) => !isWithin(path, root)),
     readOnly: place(options.readOnly ?? []),
   };
 }

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { delimiter, isAbsolute } from "node:path";
 import { ToolError } from "../../core/errors.ts";
-import { codeOf, contains, realOf } from "./paths.ts";
+import { isWithin } from "../../sandbox/boundary.ts";
+import { codeOf, realOf } from "./paths.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -18,7 +19,7 @@ export class GitError extends Error {}
 export function git(args: readonly string[], { cwd, workspace, env, input, signal }: GitOptions): Promise<Buffer> {
   const PATH = (process.env.PATH ?? "")
     .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !(workspace && contains(workspace, realOf(folder))))
+    .filter((folder) => isAbsolute(folder) && !(workspace && isWithin(workspace, realOf(folder))))
     .join(delimiter);
   const inert = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
   return new Promise((resolve, reject) => {

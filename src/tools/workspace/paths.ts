@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync, renameSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { isRecord } from "../../core/json.ts";
 
 /** A path relative to the root, with one character for each byte, since a name need not be valid UTF-8. */
@@ -13,10 +13,6 @@ export const onDisk = (root: string, path: RawPath): Buffer => Buffer.from(`${to
 /** The folders above a relative path, outermost first. */
 export function parentsOf(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-}
-
-export function contains(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 export function codeOf(error: unknown): unknown {

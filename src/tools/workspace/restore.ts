@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { chmod, lstat, mkdir, readFile, readlink, rename, rm, rmdir, symlink, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
-import type { Boundary } from "../../sandbox/boundary.ts";
-import { contains, fromRaw, ifMissing, onDisk, parentsOf, type RawPath } from "./paths.ts";
+import { type Boundary, isWithin } from "../../sandbox/boundary.ts";
+import { fromRaw, ifMissing, onDisk, parentsOf, type RawPath } from "./paths.ts";
 import { type Delta, EXECUTABLE_MODE, LINK_MODE, type Shadow } from "./shadow.ts";
 
 /** Puts one file back as it was before a call. Gives the reason if it must stay as it is. Safe to repeat. */
 export async function restore(shadow: Shadow, boundary: Boundary, delta: Delta): Promise<string | undefined> {
   const { root, hidden } = boundary;
   const { path, from, to } = delta;
-  if (hidden.some((folder) => contains(folder, join(root, fromRaw(path))))) return "it is now a hidden path";
+  if (hidden.some((folder) => isWithin(folder, join(root, fromRaw(path))))) return "it is now a hidden path";
   for (const parent of parentsOf(path)) {
     const stats = await lstat(onDisk(root, parent)).catch(ifMissing);
     if (stats && !stats.isDirectory()) return from && `${fromRaw(parent)} is no longer a folder`;

@@ -1,14 +1,13 @@
 import { accessSync, constants, existsSync, linkSync, lstatSync, readFileSync, renameSync, statSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import type { Boundary } from "../../sandbox/boundary.ts";
+import { accessTo, type Boundary, isWithin } from "../../sandbox/boundary.ts";
 import { asInput, fields, GitError, type GitOptions } from "./git.ts";
-import { codeOf, contains, onDisk, parentsOf, type RawPath, repositoryOf, toRaw, writeWhole } from "./paths.ts";
+import { codeOf, fromRaw, onDisk, parentsOf, type RawPath, repositoryOf, toRaw, writeWhole } from "./paths.ts";
 import type { Shadow } from "./shadow.ts";
 import type { Gap, Survey } from "./types.ts";
 
 const MAX_FILE_MB = 20;
-const ENV_FILE = /(?:^|\/)\.env(?:\.(?!(?:example|sample|template)$)[^/]*)?$/;
 
 export interface Snapshot {
   tree: string;
@@ -75,7 +74,7 @@ function withIndex<T>(
 
 async function scan(shadow: Shadow, boundary: Boundary, options: Partial<GitOptions>, leaveOut: Set<RawPath>) {
   const { root } = boundary;
-  const hidden = boundary.hidden.filter((path) => contains(root, path)).map((path) => relative(root, path));
+  const hidden = boundary.hidden.filter((path) => isWithin(root, path)).map((path) => relative(root, path));
   const excludes = shadow.fileFor(root, "exclude");
   const rules = [...inheritedRules(root), ...hidden.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`)].join("\n");
   if (!existsSync(excludes) || readFileSync(excludes, "utf8") !== rules) writeWhole(excludes, rules);
@@ -95,7 +94,8 @@ async function scan(shadow: Shadow, boundary: Boundary, options: Partial<GitOpti
     let reason: Gap | undefined;
     if (line[0] === "!") reason = "ignored by git";
     else if (line.endsWith("/")) reason = "a nested git repository";
-    else if (ENV_FILE.test(path) || [...parentsOf(path), path].some((part) => barred.has(part))) reason = "hidden";
+    else if ([...parentsOf(path), path].some((part) => barred.has(part))) reason = "hidden";
+    else if (!isFresh && accessTo(boundary, join(root, fromRaw(path))) === "none") reason = "hidden";
     else if (!isFresh && line[1] !== "D") reason = obstacle(onDisk(root, path));
 
     if (reason) uncovered.set(path, reason);
