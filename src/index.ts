@@ -40,6 +40,8 @@ export { createRuntime, type RuntimeOptions } from "./runtime/create.ts";
 export type { Runtime } from "./runtime/runtime.ts";
 export type { RunOptions } from "./runtime/start.ts";
 export type { RunStream } from "./runtime/streams.ts";
+export { builtinTools } from "./tools/builtins/index.ts";
+export type { BuiltinOptions } from "./tools/builtins/options.ts";
 export type { Tools } from "./tools/combine.ts";
 export { mcpServer, type McpServerOptions } from "./tools/mcp/index.ts";
 export { overrideTools, type ToolOverride } from "./tools/overrides.ts";

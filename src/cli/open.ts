@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Config } from "../config/config.ts";
+import type { Config, LoadOptions } from "../config/config.ts";
 import { locateStore } from "../config/places.ts";
 import { findConfig } from "../config/read.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
@@ -37,9 +37,12 @@ export async function configFor({
   config: file,
   model,
   agent,
-}: Pick<GlobalOptions, "config"> & { model?: string; agent?: string }): Promise<Config> {
+  builtins,
+  worktree,
+  workspace,
+}: Pick<GlobalOptions, "config"> & Omit<LoadOptions, "cwd" | "file" | "env"> & { agent?: string }): Promise<Config> {
   const { loadConfig } = await import("../config/load.ts");
-  const config = await loadConfig({ cwd: process.cwd(), file, model, env: process.env });
+  const config = await loadConfig({ cwd: process.cwd(), file, model, builtins, worktree, workspace, env: process.env });
   const agents = config.agents.map((each) => (model !== undefined && each.name === agent ? { ...each, model } : each));
   return { ...config, agents, runtimeOptions: { ...config.runtimeOptions, agents } };
 }

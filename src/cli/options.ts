@@ -14,6 +14,7 @@ export interface GlobalOptions {
 /** Who runs, and for whom. */
 export interface AgentOptions {
   agent?: string;
+  builtins?: string[];
   context?: string;
   principal?: string;
 }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option, type OptionValues } from "commander";
 import { EXIT } from "./exit-codes.ts";
 import { printJson, stderr, stdout } from "./terminal/output.ts";
-import { collect, parseAmount, parseCount, parseDuration, parseOrdinal } from "./values.ts";
+import { collect, parseAmount, parseCount, parseDuration, parseList, parseOrdinal } from "./values.ts";
 
 /** Takes a command's options and then its arguments, and gives the exit code. */
 type Handler<Options, Args extends unknown[]> = (options: Options, ...args: Args) => Promise<number>;
@@ -87,6 +87,7 @@ function withLimits(command: Command): Command {
 function withAgent(command: Command): Command {
   return command
     .option("--agent <name>", "one of the config's `agents`")
+    .option("--builtins <names>", "built-in tools, such as files,shell,web; needs no config", parseList)
     .option("--context <json>", "a value that every tool is given")
     .option("--principal <id>", "on whose behalf the agent acts");
 }
@@ -99,6 +100,7 @@ function addRunning(program: Command, lazy: Lazy): void {
     .argument("[prompt...]", "what to do")
     .option("-m, --model <id>", "as provider/model; needs no config")
     .option("-f, --file <path>", "add a text file to the prompt; may be repeated; `-` waits for piped input", collect)
+    .option("--worktree", "work in a git worktree of the run's own")
     .option("-c, --continue", "send the prompt to the last run, or to the run whose id comes first");
   withLimits(withAgent(run))
     .addHelpText(
@@ -126,7 +128,8 @@ function addRunning(program: Command, lazy: Lazy): void {
     .command("cancel")
     .summary("stop a run")
     .description("Stop a run, in whichever process it is working, and withdraw its waits. It exits with 4.")
-    .argument("<run>", RUN)
+    .argument("[run]", RUN)
+    .option("--all", "stop every run that is working or waiting")
     .option("--reason <text>", "why, for the journal")
     .action(lazy(async () => (await import("./commands/cancel.ts")).cancel));
 
@@ -202,6 +205,15 @@ function addLooking(program: Command, lazy: Lazy): void {
     .option("--request [n]", "print the exact body of the nth request to the model, or of the last", parseOrdinal)
     .action(lazy(async () => (await import("./commands/show.ts")).show));
 
+  program
+    .command("diff")
+    .summary("show what a run changed")
+    .description(
+      "Print what a run's commands and file tools changed in the workspace, as a patch, and whether its checks still hold.",
+    )
+    .argument("<run>", RUN)
+    .action(lazy(async () => (await import("./commands/diff.ts")).diff));
+
   const audit = program.command("audit").summary("verify, export or prune").description("Look after the journal.");
   audit
     .command("verify")
@@ -235,7 +247,7 @@ function addSetup(program: Command, lazy: Lazy): void {
     .summary("write a first config")
     .description("Write fairlead.json, and keep the state and .env out of git. An existing config is never replaced.")
     .option("-m, --model <id>", "as provider/model (default: by the keys that are set)")
-    .addOption(new Option("--starter <name>", "the tools to start with").choices(["files", "demo", "blank"]))
+    .addOption(new Option("--starter <name>", "the tools to start with").choices(["files", "code", "demo", "blank"]))
     .option("--trust [server...]", "believe the read-only annotations of these servers, or of all")
     .option("-y, --yes", "ask nothing: no tools and no trust, but for what the flags say")
     .action(lazy(async () => (await import("./commands/init.ts")).init));
@@ -243,8 +255,9 @@ function addSetup(program: Command, lazy: Lazy): void {
   program
     .command("doctor")
     .summary("check the setup")
-    .description("Check Node, the config, the store, the models and each MCP server. No model is called.")
+    .description("Check Node, the config, the store, the models, the sandbox and each MCP server. No model is called.")
     .option("-m, --model <id>", "check this model")
+    .option("--builtins <names>", "check these built-in tools", parseList)
     .action(lazy(async () => (await import("./commands/doctor.ts")).doctor));
 
   const tools = program

@@ -65,21 +65,26 @@ export async function optionsForRun(
 ): Promise<RuntimeOptions> {
   const [started] = events;
   if (started?.type !== "run.started") return { store };
-  const { agent, source } = started;
-  // A run that was given a model keeps the last one that it was given.
-  const latest = events
-    .filter((event) => event.type === "run.configured")
-    .findLast((event) => event.run === started.run && event.model);
-  const model = options.model ?? (source?.model && (latest?.model?.id ?? source.model));
   try {
-    const config = await configOfRun({ config: options.config, model, agent }, source, store);
+    const config = await configForRun(options, store, events);
     for (const warning of config.warnings) warn(warning);
-    return { ...config.runtimeOptions, store, source };
+    return { ...config.runtimeOptions, store, source: started.source };
   } catch (error) {
     if (!(error instanceof FairleadError)) throw error;
     warn(`The config of ${started.run} cannot be used here. ${messageOf(error)}`);
     return recorderOptions(options, store);
   }
+}
+
+/** The config as the run had it, with the flags that it was started with. */
+export function configForRun(options: Options, store: string, events: readonly JournalEvent[]): Promise<Config> {
+  const { run, agent, source } = events.find((event) => event.type === "run.started") ?? {};
+  // A run that was given a model keeps the last one that it was given.
+  const latest = events
+    .filter((event) => event.type === "run.configured")
+    .findLast((event) => event.run === run && event.model);
+  const model = options.model ?? (source?.model && (latest?.model?.id ?? source.model));
+  return configOfRun({ config: options.config, model, agent, builtins: source?.builtins }, source, store);
 }
 
 async function configOfRun(
@@ -89,11 +94,14 @@ async function configOfRun(
 ): Promise<Config> {
   const file = source?.config;
   if (here.config !== undefined || file === undefined) {
-    const config = await configFor(here);
+    const isSame = here.config !== undefined && file !== undefined && isSameFile(here.config, file);
+    const config = await configFor({ ...here, workspace: isSame ? source?.workspace : undefined });
     if (source || config.file !== undefined) return config;
     throw new FairleadError("usage", "A program started the run. Name a config that has its agent with --config.");
   }
-  const own = existsSync(dirname(file)) ? await configFor({ ...here, config: file }) : undefined;
+  const own = existsSync(dirname(file))
+    ? await configFor({ ...here, config: file, workspace: source?.workspace })
+    : undefined;
   if (own && isSameFile(own.runtimeOptions.store, store)) return own;
 
   // The project was moved or copied, store and all.

@@ -37,3 +37,7 @@ export function parseDuration(text: string): number {
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+export function parseList(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
+}

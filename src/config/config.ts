@@ -1,6 +1,9 @@
+import type { Source } from "../core/journal/events.ts";
 import type { Budget } from "../core/limits.ts";
 import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
+import type { SandboxOptions } from "../sandbox/sandbox.ts";
+import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -11,6 +14,11 @@ export interface LoadOptions {
   file?: string;
   /** Replaces the top-level model. */
   model?: string;
+  /** These replace the config's own. */
+  builtins?: string[];
+  worktree?: boolean;
+  /** Stands in for the working folder, where the config names no workspace. */
+  workspace?: string;
   env: Env;
 }
 
@@ -28,8 +36,11 @@ export interface Config {
   dir: string;
   /** `.fairlead/` in `dir`. Loading does not create it. */
   stateDir: string;
-  /** Where stdio servers run unless they say otherwise. */
+  /** What built-in tools work on, and where stdio servers run unless they say otherwise. */
   workspace: string;
+  sandbox: SandboxOptions;
+  /** Absent if nothing works on the workspace. */
+  builtins: BuiltinOptions | undefined;
   /** The top-level agent, named "default", comes first. No server starts until an agent's tools are listed. */
   agents: Agent[];
   servers: Record<string, ConfiguredServer>;
@@ -44,7 +55,7 @@ export interface Config {
     secrets: string[];
     /** By principal id; "*" stands for every other principal. */
     principals: Record<string, { perDay: Budget }>;
-    source: { config: string | undefined; model: string | undefined };
+    source: Source;
     env: Env;
   };
 }

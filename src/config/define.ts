@@ -1,13 +1,16 @@
 import type { Budget } from "../core/limits.ts";
 import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
+import type { SandboxOptions } from "../sandbox/sandbox.ts";
+import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { ToolRecord, Tools } from "../tools/combine.ts";
-import type { McpServerOptions } from "../tools/mcp/options.ts";
+import type { HttpServerOptions, StdioServerOptions } from "../tools/mcp/options.ts";
 import type { ToolOverride } from "../tools/override-options.ts";
 
 type AgentSettings = Pick<Agent, "model" | "instructions" | "policy" | "limits" | "retry" | "batch" | "rollback">;
 
-type Server = McpServerOptions & {
+type Server = (Omit<StdioServerOptions, "sandbox"> | HttpServerOptions) & {
+  sandbox?: boolean | Pick<SandboxOptions, "allowedHosts" | "credentials" | "readOnly">;
   disabled?: boolean;
   envFile?: string;
   includeTools?: readonly string[];
@@ -15,7 +18,7 @@ type Server = McpServerOptions & {
 };
 
 /** The default export of fairlead.config.ts. The top level is itself an agent, named "default". */
-export interface FairleadConfig extends AgentSettings {
+export interface FairleadConfig extends AgentSettings, Omit<BuiltinOptions, "use" | "stateDir" | "workspace"> {
   providers?: Providers;
   mcpServers?: Record<string, Server>;
   /** Function tools by name, and overrides by name or pattern. */
@@ -29,8 +32,9 @@ export interface FairleadConfig extends AgentSettings {
   secrets?: readonly string[];
   /** The journal's SQLite file, relative to the config. */
   store?: string;
-  /** Where stdio servers run, relative to the config. The working folder by default. */
+  /** What built-in tools work on and stdio servers run in, relative to the config. The working folder by default. */
   workspace?: string;
+  builtins?: BuiltinOptions["use"];
 }
 
 /** Gives a TypeScript config its type. The config is checked when it is loaded. */

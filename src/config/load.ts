@@ -1,13 +1,17 @@
+import { isAbsolute } from "node:path";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
 import { isTool } from "../core/tool.ts";
+import { storeFiles } from "../stores/sqlite/files.ts";
 import { isAiSdkTool } from "../tools/ai-sdk.ts";
+import { builtinTools } from "../tools/builtins/index.ts";
 import type { ToolRecord, Tools } from "../tools/combine.ts";
 import { credentialsOf, isCredentialName } from "../tools/mcp/credentials.ts";
 import { toolPrefix } from "../tools/mcp/options.ts";
 import { checkOverrides } from "../tools/override-options.ts";
 import { overrideTools } from "../tools/overrides.ts";
 import { readAgents } from "./agents.ts";
+import { boundaryOf, readBuiltins, readSandbox } from "./builtins.ts";
 import type { Config, LoadOptions } from "./config.ts";
 import { placesOf } from "./places.ts";
 import { readProviders } from "./providers.ts";
@@ -33,16 +37,17 @@ const LENIENT = [
 /** Reads and checks the config. It starts nothing and writes nothing. Every mistake is a usage error that says where. */
 export async function loadConfig(options: LoadOptions): Promise<Config> {
   const written = await readConfig(options);
-  const places = placesOf(written, options.cwd);
+  const places = placesOf(written, options.workspace ?? options.cwd);
   try {
-    return await assemble(written, places, options.model);
+    return await assemble(written, places, options);
   } catch (error) {
     if (!(error instanceof FairleadError)) throw error;
     throw new FairleadError("usage", places.variables.conceal(error.message));
   }
 }
 
-async function assemble(written: Written, places: ReturnType<typeof placesOf>, model?: string): Promise<Config> {
+async function assemble(written: Written, places: ReturnType<typeof placesOf>, flags: LoadOptions): Promise<Config> {
+  const { model } = flags;
   const { file, dir, source, env, warnings } = written;
   const { variables, workspace, stateDir, store } = places;
   const { data, functions } = tidy({ ...written.value, ...(model !== undefined && { model: undefined }) });
@@ -51,7 +56,13 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, m
     warnings.push(source.describe([key], "It is not available in this version, and is ignored."));
   }
 
-  const { servers, toolsets } = await readServers(settings, { source, dir, workspace, gaps: variables.gaps, warnings });
+  const around = { source, file, dir, workspace, stateDir, gaps: variables.gaps, warnings };
+  const builtins = readBuiltins(settings, flags, around);
+  const { root, hidden, readOnly } = boundaryOf(settings, around);
+  const boundary = { root, hidden: [...hidden, ...(isAbsolute(store) ? storeFiles(store) : [])], readOnly };
+  const sandbox = readSandbox(settings.sandbox, ["sandbox"], around);
+  const { servers, toolsets } = await readServers(settings, { ...around, confinement: { ...sandbox, boundary } });
+  if (builtins) toolsets.unshift(builtinTools(builtins));
   const tools = readTools(settings, [readFunctions(functions, source), ...toolsets], servers, source);
   const agents = readAgents(settings, tools, source);
   const providers = readProviders(settings, agents, variables.gaps, source);
@@ -72,6 +83,8 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, m
     dir,
     stateDir,
     workspace,
+    sandbox,
+    builtins,
     agents,
     servers,
     warnings: warnings.map((warning) => variables.conceal(warning)),
@@ -82,7 +95,7 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, m
       providers,
       secrets: [...secrets].filter((secret) => secret !== ""),
       principals: settings.principals ?? {},
-      source: { config: file, model },
+      source: { config: file, model, builtins: flags.builtins, workspace: builtins && workspace },
       env,
     },
   };

@@ -30,6 +30,7 @@ export const limits = z
     ...budget,
     corrections: amount.describe("Turns in a row that may go on correcting failed calls. 5 by default."),
     repeats: amount.describe("Turns in a row that may only repeat earlier calls. 10 by default."),
+    denials: amount.describe("So many denials by policy or refused connections stop the run. 20 by default."),
     perDay,
   })
   .partial()

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { milliseconds, name, patterns } from "./schema-parts.ts";
+import { serverSandbox } from "./schema-sandbox.ts";
 
 const word = z.union([z.string(), z.number(), z.boolean()]);
 const words = z.record(z.string(), word.nullable());
@@ -33,6 +34,7 @@ export const serverFields = z
     trusted: z
       .boolean()
       .describe("Believe the server's read-only and idempotent hints. Otherwise every tool is a write."),
+    sandbox: serverSandbox,
     disabled: z.boolean().describe("Leave the server out."),
     enabled: z.boolean().describe("False leaves the server out."),
     connectTimeoutMs: milliseconds.describe("How long it may take to start and list its tools. 20,000 by default."),

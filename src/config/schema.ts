@@ -4,11 +4,12 @@ import type { Model } from "../core/model.ts";
 import type { RuleOptions } from "../policies/rules.ts";
 import type { Tools } from "../tools/combine.ts";
 import { amount, codeOnly, conditionsOf, count, json, limits, name, patterns, perDay, retry } from "./schema-parts.ts";
+import { workspaceFields } from "./schema-sandbox.ts";
 import { servers } from "./schema-servers.ts";
 import { override } from "./schema-tools.ts";
 
 /** Keys of features that do not exist yet. They are accepted, with a warning. */
-export const UNAVAILABLE_KEYS = ["builtins", "sandbox", "openapi", "triggers", "gateway", "auth"] as const;
+export const UNAVAILABLE_KEYS = ["openapi", "triggers", "gateway", "auth"] as const;
 
 const isFunction = (value: unknown) => typeof value === "function";
 
@@ -52,6 +53,8 @@ const model = z
     usdPerMTok: z
       .strictObject({ input: amount, output: amount, cacheRead: amount.optional(), cacheWrite: amount.optional() })
       .meta({ description: "Dollars per million tokens.", examples: [{ input: 2, output: 8 }] }),
+    images: z.boolean().describe("False for a model that takes no images."),
+    nativeTools: z.boolean().describe("False offers the shell and file tools to Claude as ordinary functions."),
     options: z.record(z.string(), json).describe("More fields for the request body, such as `temperature`."),
   })
   .partial();
@@ -111,7 +114,12 @@ export const configSchema = z
     }),
     secrets: z.array(z.string()).meta({ description: "More values to redact.", examples: [["${DB_PASSWORD}"]] }),
     store: z.string().describe("The journal's SQLite file, relative to the config. .fairlead/fairlead.db by default."),
-    workspace: z.string().describe("Where stdio servers run, relative to the config. The working folder by default."),
+    workspace: z
+      .string()
+      .describe(
+        "The folder that built-in tools work on and stdio servers run in, relative to the config. The working folder by default.",
+      ),
+    ...workspaceFields,
     ...Object.fromEntries(UNAVAILABLE_KEYS.map((key) => [key, unavailable])),
   })
   .partial()

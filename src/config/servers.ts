@@ -4,8 +4,9 @@ import { isRecord } from "../core/json.ts";
 import { closest } from "../core/text.ts";
 import type { Tools } from "../tools/combine.ts";
 import { mcpServer } from "../tools/mcp/index.ts";
-import { checkServerOptions, type McpServerOptions, toolPrefix } from "../tools/mcp/options.ts";
+import { checkServerOptions, type Confinement, type McpServerOptions, toolPrefix } from "../tools/mcp/options.ts";
 import { selectTools } from "../tools/reshape.ts";
+import { readSandbox } from "./builtins.ts";
 import type { ConfiguredServer } from "./config.ts";
 import { readEnvFile } from "./dotenv.ts";
 import { expandHome, resolvePath } from "./places.ts";
@@ -25,6 +26,8 @@ export interface Surroundings {
   source: Source;
   dir: string;
   workspace: string;
+  /** For a server that opts into the sandbox. */
+  confinement: Confinement;
   gaps: Gap[];
   warnings: string[];
 }
@@ -90,7 +93,7 @@ async function readServer(
     return { status: "unusable", reason: `The MCP server \`${name}\` is disabled. ${causes.join("\n")}` };
   }
   const fileEnv = envFile === undefined ? {} : await readEnvFile(envFile, (message) => around.warnings.push(message));
-  const { trusted, connectTimeoutMs, timeout } = entry;
+  const { trusted, connectTimeoutMs, timeout, sandbox } = entry;
   const timeoutMs = entry.timeoutMs ?? (timeout !== undefined && timeout <= 3600 ? timeout * 1000 : timeout);
   if (entry.timeoutMs === undefined && timeout !== undefined && timeout >= 1000 && timeout <= 3600) {
     around.warnings.push(
@@ -99,6 +102,9 @@ async function readServer(
   }
   const options = {
     ...addressOf(entry, fileEnv, path, around),
+    ...(sandbox && {
+      sandbox: { ...around.confinement, ...(sandbox !== true && readSandbox(sandbox, [...path, "sandbox"], around)) },
+    }),
     ...(trusted !== undefined && { trusted }),
     ...(connectTimeoutMs !== undefined && { connectTimeoutMs }),
     ...(timeoutMs !== undefined && { timeoutMs }),

@@ -57,6 +57,8 @@ export interface ChainReport {
 
 /** Holds one journal for each tree of runs, named by its root. Every method rejects with a `FairleadError`. */
 export interface Store {
+  /** Its file, if it has one. */
+  readonly path?: string;
   /** Atomic, and resolves only once the events are durable. */
   append(tree: string, append: Append): Promise<AppendResult>;
   /** The events after a cursor, upcast to the current version. */

@@ -4,12 +4,12 @@ import type { Principal } from "./journal/events.ts";
 export interface Listing {
   context: unknown;
   principal: Principal | undefined;
+  /** The file that holds the journal, which an agent's tools must keep out of its reach. */
+  storePath?: string;
   /** Something was left out for good, and the user should know. */
   warn(message: string): void;
   /** Something is left out for now. A pending call to a missing tool then stops the run instead of failing. */
   unavailable(message: string): void;
-  /** Credentials that were not known from the start, to be redacted from here on. */
-  addSecrets(values: Iterable<string>): void;
 }
 
 /** A source of tools that may change over time. It is listed before every step and every call, so it should cache. */

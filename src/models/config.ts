@@ -15,6 +15,10 @@ export interface ModelConfig {
   contextWindow?: number;
   maxOutputTokens?: number;
   usdPerMTok?: Rates;
+  /** `false` for a model that takes no images: a line of text stands in for those in tool results. */
+  images?: boolean;
+  /** `false` offers a Claude model the shell and file tools as they are, and not as Anthropic's own. */
+  nativeTools?: boolean;
   /** More fields for the request body, such as `temperature`; `null` leaves a field out. They are journaled. */
   options?: JsonObject;
 }
@@ -100,12 +104,17 @@ export function checkHeaderValue(key: string, value: unknown): void {
 }
 
 function checkModel(key: string, config: unknown): void {
-  const { usdPerMTok, options, ...sizes } = fieldsOf(key, config, [
+  const { usdPerMTok, options, images, nativeTools, ...sizes } = fieldsOf(key, config, [
     "contextWindow",
     "maxOutputTokens",
     "usdPerMTok",
     "options",
+    "images",
+    "nativeTools",
   ]);
+  for (const [name, flag] of Object.entries({ images, nativeTools })) {
+    if (flag !== undefined && typeof flag !== "boolean") refuse(`${key}.${name}`, "must be true or false.");
+  }
   for (const [name, size] of Object.entries(sizes)) {
     if (size !== undefined && !(typeof size === "number" && Number.isSafeInteger(size) && size > 0)) {
       refuse(`${key}.${name}`, "must be a whole number of tokens, above 0.");

@@ -8,7 +8,7 @@ import { requestFailure } from "./failures.ts";
 import { objectOf } from "./fields.ts";
 import { openAiChat } from "./openai-chat/protocol.ts";
 import { loadPricing } from "./prices.ts";
-import { originOf, type Post, type Protocol, type Settings } from "./protocol.ts";
+import { type Post, type Protocol, type Settings } from "./protocol.ts";
 import { readReply } from "./read-reply.ts";
 import { adaptSchema } from "./schema/adapt.ts";
 import { createFetch } from "./transport.ts";
@@ -20,8 +20,14 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
   const { provider, api, baseUrl, model, config } = endpoint;
   const protocol = PROTOCOLS[api];
   const own = protocol.settings(endpoint);
-  const settings: Settings = { api, baseUrl, model, ...own, options: objectOf(toJson(own.options)) };
-  const origin = originOf(settings);
+  const settings: Settings = {
+    api,
+    baseUrl,
+    model,
+    ...own,
+    options: objectOf(toJson(own.options)),
+    ...(config.images === false && { images: false }),
+  };
   const encode = protocol.encoder(settings);
   const { price, contextWindow } = await loadPricing(endpoint);
   let connecting: Promise<Post> | undefined;
@@ -38,7 +44,7 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
       const response = await post(encode(request), signal).catch((error: unknown) => {
         throw requestFailure(error, endpoint);
       });
-      yield* readReply(response, protocol.assembler(origin, endpoint), endpoint);
+      yield* readReply(response, protocol.assembler(settings, endpoint, request), endpoint);
     },
   };
 }

@@ -13,6 +13,10 @@ export type Settings = {
   /** The name that the output limit goes by in the body. */
   limitField: string;
   options: JsonObject;
+  /** Present only for a model that takes no images. */
+  images?: false;
+  /** Present only where tools of a standard shape are offered in the provider's own form. */
+  nativeTools?: true;
 };
 
 export interface EncodedRequest {
@@ -34,10 +38,10 @@ export interface Assembler {
 
 /** What differs between one model API and another. */
 export interface Protocol {
-  settings(endpoint: Endpoint): Pick<Settings, "maxOutputTokens" | "limitField" | "options">;
+  settings(endpoint: Endpoint): Pick<Settings, "maxOutputTokens" | "limitField" | "options" | "nativeTools">;
   /** Stored runs are shown through this, and providers sign its output: the same input must always give the same bytes. */
   encoder(settings: Settings): (request: ModelRequest) => EncodedRequest;
-  assembler(origin: string, endpoint: Endpoint): Assembler;
+  assembler(settings: Settings, endpoint: Endpoint, request: ModelRequest): Assembler;
   /** Loads the SDK. */
   connect(endpoint: Endpoint, fetch: Fetch): Promise<Post>;
 }

@@ -2,10 +2,14 @@ import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import { plainName } from "../core/gate/catalog.ts";
 import type { Policy, PolicyCall, Verdict } from "../core/policy.ts";
 import { glob, suggest } from "../core/text.ts";
+import { commandParts, describeParts } from "./command/line.ts";
+import { catches, covers } from "./command/match.ts";
+import type { Part } from "./command/parts.ts";
+import { parsePattern, type Pattern } from "./command/pattern.ts";
 import { compileConditions, type Conditions, describeConditions, type Truth } from "./conditions.ts";
 
 export interface RuleOptions<Name extends string = string, Input = unknown, Context = unknown> {
-  /** A tool's name. `*` stands for any run of characters. */
+  /** A tool's name. `*` stands for any run of characters. `shell(git status *)` is about the call's `command`. */
   tool: Name;
   when?:
     | Conditions
@@ -25,6 +29,7 @@ export interface Rules<Rule = string | RuleOptions> {
 interface CompiledRule {
   namesTool(call: Pick<PolicyCall, "tool" | "originalName">): boolean;
   holds?(call: PolicyCall): Truth | PromiseLike<Truth>;
+  command?: Pattern;
   text: string;
   reason: string | undefined;
 }
@@ -40,16 +45,25 @@ export function rulesPolicy(rules: Rules): Policy {
     throw new FairleadError("usage", `\`policy.default\` cannot be \`${fallback}\`.${suggest(fallback, ACTIONS)}`);
   }
   const [allow, ask, deny] = [compileAll(rules, "allow"), compileAll(rules, "ask"), compileAll(rules, "deny")];
+  const allowCall = allow.filter(({ command }) => !command);
+  const allowCommand = allow.filter(({ command }) => command);
   return {
     forbid: async (call) => (await firstMatch(deny, "deny", call))?.reason,
-    judge: async (call) =>
-      (await firstMatch(ask, "ask", call)) ??
-      (await firstMatch(allow, "allow", call)) ??
-      (fallback && {
-        action: fallback,
-        reason: `No rule matches, and the policy's default is to ${fallback}.`,
-        byDefault: true,
-      }),
+    async judge(call) {
+      const verdict = (await firstMatch(ask, "ask", call)) ?? (await firstMatch(allowCall, "allow", call));
+      if (verdict) return verdict;
+      const { used, unlisted } = await coverage(allowCommand, call);
+      if (used.length > 0 && unlisted.length === 0) {
+        const reason = used.map((rule) => explain(rule, VERBS.allow)).join(" ");
+        return { action: "allow", reason };
+      }
+      const missing = unlisted.length > 0 ? `No rule allows ${describeParts(unlisted)}` : undefined;
+      if (fallback) {
+        const reason = `${missing ?? "No rule matches"}, and the policy's default is to ${fallback}.`;
+        return { action: fallback, reason, byDefault: true };
+      }
+      return missing && call.effect === "write" ? { action: "ask", reason: `${missing}.`, byDefault: true } : undefined;
+    },
   };
 }
 
@@ -61,7 +75,7 @@ export function previewRules(
   const exceptions: string[] = [];
   for (const action of ACTIONS.toReversed()) {
     for (const rule of compileAll(rules, action).filter((each) => each.namesTool(tool))) {
-      if (!rule.holds) return { action, exceptions };
+      if (!rule.holds && !rule.command) return { action, exceptions };
       exceptions.push(`${action} ${rule.text}`);
     }
   }
@@ -74,17 +88,43 @@ async function firstMatch(
   action: Verdict["action"],
   call: PolicyCall,
 ): Promise<Verdict | undefined> {
+  let doubtful: Verdict | undefined;
   for (const rule of rules) {
     if (!rule.namesTool(call)) continue;
     const truth = rule.holds ? await rule.holds(call) : true;
     if (truth === false || (truth === undefined && action === "allow")) continue;
     const doubt = truth === undefined ? ", since its condition cannot be ruled out for these arguments" : "";
-    return {
-      action,
-      reason: `The rule \`${rule.text}\` ${VERBS[action]}${doubt}.${rule.reason ? ` ${rule.reason}` : ""}`,
-    };
+    const { command } = rule;
+    if (!command) return { action, reason: explain(rule, VERBS[action] + doubt) };
+    const caught = Map.groupBy(await commandParts(call.input), (part) => catches(command, part));
+    const [sure, possible] = [caught.get(true), caught.get(undefined)];
+    if (sure) return { action, reason: explain(rule, `${VERBS[action]}${doubt}: it matches ${describeParts(sure)}`) };
+    if (possible) {
+      doubtful ??= {
+        action,
+        reason: explain(rule, `${VERBS[action]}${doubt}: it could match ${describeParts(possible)}`),
+      };
+    }
   }
-  return undefined;
+  return doubtful;
+}
+
+/** Shares a command's parts out among the allow rules. Both lists are empty if no such rule applies to the call. */
+async function coverage(rules: CompiledRule[], call: PolicyCall): Promise<{ used: CompiledRule[]; unlisted: Part[] }> {
+  const used: CompiledRule[] = [];
+  let unlisted: Part[] | undefined;
+  for (const rule of rules) {
+    const { command } = rule;
+    if (!command || !rule.namesTool(call) || (rule.holds && (await rule.holds(call)) !== true)) continue;
+    const before = unlisted ?? (await commandParts(call.input)).filter(({ isInner }) => !isInner);
+    unlisted = before.filter((part) => !covers(command, part));
+    if (unlisted.length < before.length) used.push(rule);
+  }
+  return { used, unlisted: unlisted ?? [] };
+}
+
+function explain({ text, reason }: CompiledRule, finding: string): string {
+  return `The rule \`${text}\` ${finding}.${reason ? ` ${reason}` : ""}`;
 }
 
 function isTruthy(value: unknown): boolean {
@@ -106,21 +146,22 @@ function compile(rule: RuleOptions, action: Verdict["action"]): CompiledRule {
       `A rule in \`policy.${action}\` needs a \`tool\`: a name, or a pattern with \`*\`.`,
     );
   }
-  const [, name = tool.trim(), command] = /^\s*([^()]+)\((.*)\)\s*$/s.exec(tool) ?? [];
+  const [, name = tool.trim(), source] = /^\s*([^()]+?)\s*\((.*)\)\s*$/s.exec(tool) ?? [];
+  if (source === undefined && /^[^\s()]+\([^)]*$/.test(name)) {
+    throw new FairleadError("usage", `The rule \`${tool}\` lacks its closing bracket.`);
+  }
   const isNamed = glob(name);
   const namesTool: CompiledRule["namesTool"] = (call) =>
     [call.tool, call.originalName, plainName(call.originalName)].some(isNamed);
-  // Only a real parse could tell what a command line runs, so `name(command)` has no answer for now.
-  if (command !== undefined) return { namesTool, holds: () => undefined, text: tool, reason };
-  if (when === undefined) return { namesTool, text: tool, reason };
+  const base = { namesTool, reason, ...(source !== undefined && { command: parsePattern(source, tool) }) };
+  if (when === undefined) return { ...base, text: tool };
   if (typeof when === "function") {
     return {
-      namesTool,
+      ...base,
       holds: async (call) => isTruthy(await when(call.input, call)),
       text: `${tool} when its predicate holds`,
-      reason,
     };
   }
   const test = compileConditions(when, action === "allow" ? "every" : "some");
-  return { namesTool, holds: ({ input }) => test(input), text: `${tool} when ${describeConditions(when)}`, reason };
+  return { ...base, holds: ({ input }) => test(input), text: `${tool} when ${describeConditions(when)}` };
 }

@@ -199,6 +199,18 @@ export class Runtime implements AsyncDisposable {
     );
   }
 
+  /** Cancels every run in the store that is working or waiting, all at once. */
+  async cancelAll(options: { reason?: string; by?: string } = {}): Promise<Run[]> {
+    const { store } = this.#host;
+    const trees = [...(await store.list({ status: "running" })), ...(await store.list({ status: "waiting" }))];
+    const unique = new Map(trees.map((tree) => [tree.id, tree]));
+    return Promise.all(
+      [...unique.values()].map((tree) =>
+        this.cancel(tree.id, options).catch((error: unknown) => viewUnreadable(tree, messageOf(error))),
+      ),
+    );
+  }
+
   /** What `undo` would do, newest first. It changes nothing. */
   async planUndo(runId: string, options: { to?: string } = {}): Promise<Reversal[]> {
     rejectUnknownOptions("planUndo()", options, ["to"]);
@@ -244,12 +256,7 @@ export class Runtime implements AsyncDisposable {
         ({ request }) => request.kind === "timer" && request.until <= clock.now(),
       );
       const { rest, agent, source } = rootOf(journal.state);
-      if (
-        !this.#registry.has(agent) ||
-        source?.config !== this.#source?.config ||
-        source?.model !== this.#source?.model
-      )
-        return [];
+      if (!this.#registry.has(agent) || canonical(source ?? {}) !== canonical(this.#source ?? {})) return [];
       if (await this.#trees.isLive(journal)) return [];
       if (rest && !isDue) return this.#trees.scheduleTimers(journal).then(() => []);
       return [await this.resume(journal.tree, options)];

@@ -49,6 +49,10 @@ export function selectTools(
     const kept = Object.fromEntries(
       Object.entries(listed).filter(([name]) => matches(only ?? ["*"], name) && !matches(except, name)),
     );
+    // The setup, the worktree and the checks go with the tools that write the workspace.
+    if (Object.values(kept).some((tool) => tool.kind === "leaf" && tool.hasEffect)) {
+      Object.assign(kept, Object.fromEntries(Object.entries(listed).filter(([, tool]) => tool.duty)));
+    }
     const unmatched = (only ?? [])
       .filter((pattern) => !names.some((name) => matches([pattern], name)))
       .map((pattern) => `\`${pattern}\`, in the tools of ${owner}, matches no tool.${guess(pattern, names)}`);

@@ -42,17 +42,16 @@ export function sloppy(plan = {}) {
 
 /** Lists a toolset as the runtime would, and keeps what it reports. */
 export function lister(toolset) {
-  const seen = { warnings: [] as string[], outages: [] as string[], secrets: [] as string[] };
+  const seen = { warnings: [] as string[], outages: [] as string[] };
   const list = async () =>
     toolset.list({
       context: undefined,
       principal: undefined,
       warn: (message) => seen.warnings.push(message),
       unavailable: (message) => seen.outages.push(message),
-      addSecrets: (values) => seen.secrets.push(...values),
     });
   onTestFinished(() => toolset.close?.());
-  return { ...seen, list };
+  return { ...seen, secrets: toolset.secrets, list };
 }
 
 /** A server named `s`, used with no runtime. `call` gives `{ output, text }`, or the error that was thrown. */

@@ -24,7 +24,7 @@ test.each([
   [{ allow: ["docs.search"] }, { name: "docsXsearch" }, "ask"],
   [{ default: "allow", deny: ["docs.search"] }, { name: "docs.search" }, "deny"],
   [{ default: "allow", deny: ["docs_search"] }, { name: "docs.search" }, "deny"],
-  [{ default: "allow", deny: ["shell(git push *)"] }, { name: "shell" }, "deny"],
+  [{ default: "allow", deny: ["shell(git push *)"] }, { name: "shell" }, "allow"],
   [{ default: "allow", deny: ["shell(git push *)"] }, {}, "allow"],
   [{ allow: ["shell(git *)"] }, { name: "shell" }, "ask"],
 ])("the order of decisions: %j on %j is %s", async (policy, options, wanted) => {
@@ -87,6 +87,11 @@ test.each([
   [{ deny: [{ tool: "refund", when: "amount > 100" }] }, "must be conditions"],
   [{ deny: [{ tool: "refund", when: { amount: [1, 2] } }] }, "use `in`"],
   [{ deny: [{ when: {} }] }, "needs a `tool`"],
+  [{ deny: ["shell(curl * | sh)"] }, "one rule for each"],
+  [{ deny: ["shell(echo 'a)"] }, "not closed"],
+  [{ deny: ["shell(echo >)"] }, "needs a file"],
+  [{ deny: ["shell( )"] }, "has no command"],
+  [{ deny: ["shell(git push *"] }, "closing bracket"],
   [{ default: "alow" }, "Closest: `allow`"],
 ])("a malformed rule is refused when the agent is defined (%#)", (policy, message) => {
   expect(() => agent({ name: "a", policy })).toThrow(message);

@@ -8,6 +8,8 @@ import { Secrets } from "../../core/secrets.ts";
 import { formatUsd, plural } from "../../core/text.ts";
 import { loadModel, providerSecrets } from "../../models/providers.ts";
 import type { Agent } from "../../runtime/agent.ts";
+import { createSandbox } from "../../sandbox/create.ts";
+import type { Control } from "../../sandbox/sandbox.ts";
 import { probeServer } from "../../tools/mcp/index.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor, IN_MEMORY, withRuntime } from "../open.ts";
@@ -55,6 +57,7 @@ async function checkAll(config: Config): Promise<Check[]> {
   const needed = models.length > 1 ? models.filter(([model]) => model !== undefined) : models;
   const found = await Promise.all([
     checkStore(runtimeOptions.store),
+    checkSandbox(config),
     ...needed.map(([model, users]) => checkModel(model, users, config)),
     ...Object.entries(servers).map(([name, server]) => checkServer(`server ${name}`, name, server)),
   ]);
@@ -110,6 +113,43 @@ async function checkModel(named: Agent["model"], agents: Agent[], config: Config
   } catch (error) {
     return [{ name: "model", status: "failed", message: messageOf(error) }];
   }
+}
+
+const CONTROLS: Record<Control, string> = {
+  files: "files outside the workspace",
+  network: "the network",
+  kill: "ending every process",
+  memory: "a memory limit",
+  processes: "a process limit",
+};
+
+/** The sandbox is looked at in any case, but is a problem only where something needs it. */
+async function checkSandbox({ builtins, servers, sandbox: options }: Config): Promise<Check[]> {
+  const name = "sandbox";
+  const hasCommands =
+    builtins?.use.includes("shell") || builtins?.checks?.length || builtins?.sandbox?.setup || builtins?.fileChecks;
+  const isNeeded =
+    hasCommands || Object.values(servers).some((server) => server.status === "enabled" && "sandbox" in server.options);
+  const sandbox = createSandbox(options);
+  const report = await sandbox.probe();
+  if (!report.usable) {
+    const message = `${sandbox.backend} cannot be used${isNeeded ? "" : ", though nothing needs it yet"}: ${report.problem}`;
+    return [{ name, status: isNeeded ? "failed" : "skipped", message, remedy: report.remedy }];
+  }
+  const hosts = options.allowedHosts?.join(", ") || "no host";
+  const summary = sandbox.confines
+    ? `${sandbox.backend}, reaching ${hosts}`
+    : "none: commands run on this machine, and ask";
+  const controls = Object.entries<string>(CONTROLS).map(([control, label]): Check => {
+    const { enforced, note } = new Map(Object.entries(report.controls)).get(control) ?? {};
+    return {
+      name,
+      status: enforced ? "ok" : "warning",
+      message: `${label}: ${enforced ? "enforced" : "not enforced"}`,
+      remedy: note,
+    };
+  });
+  return [{ name, status: sandbox.confines ? "ok" : "warning", message: summary }, ...(isNeeded ? controls : [])];
 }
 
 async function checkServer(name: string, key: string, server: ConfiguredServer): Promise<Check[]> {

@@ -23,6 +23,7 @@ interface Options extends GlobalOptions, AgentOptions, Budget {
   model?: string;
   file?: string[];
   continue?: boolean;
+  worktree?: boolean;
 }
 
 export async function run(options: Options, words: string[]): Promise<number> {
@@ -45,7 +46,9 @@ export async function run(options: Options, words: string[]): Promise<number> {
 }
 
 async function continueRun(options: Options, words: string[]): Promise<number> {
-  const fixed = (["agent", "context", "principal"] as const).find((key) => options[key] !== undefined);
+  const fixed = (["agent", "context", "principal", "builtins", "worktree"] as const).find(
+    (key) => options[key] !== undefined,
+  );
   if (fixed) throw new FairleadError("usage", `A run keeps its ${fixed}, so --${fixed} cannot go with --continue.`);
   const [first = ""] = words;
   const namesRun = /^(last|run_\S*)$/.test(first);

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 
-export type StarterName = "files" | "demo" | "blank";
+export type StarterName = "files" | "code" | "demo" | "blank";
 
 interface Starter {
   name: StarterName;
   hint: string;
   server?: { comment: string; args: string[] };
+  builtins?: string[];
   /** Created beside the config. */
   folder?: string;
 }
@@ -21,6 +22,7 @@ export const STARTERS: Record<StarterName, Starter> = {
     },
     folder: "workspace",
   },
+  code: { name: "code", hint: "edit this folder, and run commands in a sandbox", builtins: ["files", "shell"] },
   demo: {
     name: "demo",
     hint: "MCP's own sample tools",
@@ -67,6 +69,9 @@ export function renderConfig(choices: {
   // "providers": { "local": { "baseUrl": "http://127.0.0.1:8080/v1" } },
 
   "instructions": "Do the task with the tools that you have. Say what you did, and what you could not do.",
+
+  // Built-in tools: "files", "shell" and "web". They reach only the hosts in "sandbox": { "allowedHosts": [] }.
+  "builtins": ${JSON.stringify(STARTERS[choices.starter].builtins ?? []).replace(",", ", ")},
 
   // Paste servers from any MCP host. Their tools are named SERVER__TOOL.
   "mcpServers": {

@@ -1,6 +1,7 @@
 import type { JournalEvent, RunEvent } from "../../core/journal/events.ts";
 import { callRow, finishedLines, indentOf, modelFailureLines, retryLines } from "./calls.ts";
 import { escapeLine, StreamEscaper } from "./escape.ts";
+import { factLines } from "./facts.ts";
 import { formatCost, joinFacts } from "./format.ts";
 import { paragraph, row } from "./layout.ts";
 import type { CallEntry, Ledger } from "./ledger.ts";
@@ -62,6 +63,8 @@ export class Progress {
       case "warning.raised":
         this.#warned.add(event.message);
         return [paragraph(event.message, `${MARKS.warning} `)];
+      case "call.recorded":
+        return event.fact.type === "egress" && !event.fact.allowed ? factLines(event.fact, indentOf(depth)) : [];
       case "call.started":
       case "call.failed":
       case "call.finished":

@@ -1,6 +1,7 @@
 import type { CallSummary, Report, Run, UndoReport } from "../../core/journal/view.ts";
 import { formatUsd } from "../../core/text.ts";
 import { remark, summaryRow } from "./calls.ts";
+import { factLines } from "./facts.ts";
 import { formatCost, formatStatus } from "./format.ts";
 import { commandLine, paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";
@@ -24,7 +25,7 @@ export function summarise(run: Run, { fairlead, shown = new Set() }: SummaryOpti
   }
   const sections = [
     warnings.map((warning) => paragraph(warning, `${MARKS.warning} `)),
-    run.undo ? undoLines(run.undo) : [],
+    run.undo ? undoLines(run.undo) : workLines(run, fairlead),
     run.report ? [endingLine(run.status, run.reason), ...reportLines(run.report, fairlead)] : [],
     ...run.unsettled.map((call) => describeUnsettled(call, fairlead)),
     ...run.waits.map((wait) => [
@@ -58,6 +59,16 @@ function reportLines({ finished, remaining, next }: Report, fairlead: string): L
       const [advice = "", command] = step.split(": fairlead ");
       return command === undefined ? paragraph(step) : [paragraph(`${advice}:`), commandLine(`${fairlead} ${command}`)];
     }),
+  ];
+}
+
+function workLines({ id, artifacts = [], evidence = [], worktree }: Run, fairlead: string): Line[] {
+  const more = artifacts.length - MAX_FINISHED;
+  return [
+    ...artifacts.slice(0, MAX_FINISHED).flatMap((artifact) => factLines({ type: "artifact", ...artifact }, "")),
+    ...(more > 0 ? [dim(`  … and ${more} more`)] : []),
+    ...evidence.map(({ command, passed }) => paragraph(`Check: ${command}`, `${passed ? MARKS.ok : MARKS.failed} `)),
+    ...(worktree ? [...factLines({ type: "worktree", ...worktree }, ""), commandLine(`${fairlead} diff ${id}`)] : []),
   ];
 }
 

@@ -3,11 +3,16 @@ import { escapeLine, showJson } from "./escape.ts";
 import { formatTime } from "./format.ts";
 import { commandLine, paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";
+import { patchLines } from "./patch.ts";
 import { bold, dim, MARKS } from "./style.ts";
 
 /** Every character of a value, with none hidden. */
 function exactly(value: unknown, indent: string): Line {
   return indent + showJson(value, 2).replaceAll("\n", `\n${indent}`);
+}
+
+function previewLines(preview: string | undefined): Line[] {
+  return preview === undefined ? [] : patchLines(preview).map((line) => `  ${line}`);
 }
 
 /** All that a person needs to decide. Nothing in it is shortened. */
@@ -25,6 +30,7 @@ export function describeWait(wait: Wait): Line[] {
     paragraph(`${escapeLine(wait.tool)} needs approval`, lead, bold),
     origin,
     exactly(wait.input, "  "),
+    ...previewLines(wait.preview),
     paragraph(wait.reason, "  ", dim),
     ...(wait.unsettled ?? []).flatMap(({ id, tool, input }) => [
       paragraph(`It may repeat ${escapeLine(tool)} (${id}), whose outcome is unknown:`, `  ${MARKS.warning} `),

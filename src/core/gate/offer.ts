@@ -26,9 +26,9 @@ export async function listTools(
   const listed = await agent.toolset.list({
     context,
     principal,
+    storePath: host.store.path,
     warn: (message) => warnings.push(message),
     unavailable: (message) => outages.push(message),
-    addSecrets: (values) => host.secrets.add(values),
   });
   const tools = extra ? { ...extra.tools, ...listed } : listed;
   const key = extra?.scope ?? agent;

@@ -15,6 +15,9 @@ export interface Principal {
 export interface Source {
   config?: string;
   model?: string;
+  builtins?: string[];
+  /** Set where tools work on a folder, so that a process started elsewhere works on the same one. */
+  workspace?: string;
 }
 
 export type RestStatus = "done" | "waiting" | "stopped" | "failed";

@@ -1,17 +1,19 @@
 import { BUILT_IN_PROVIDERS } from "../built-in.ts";
-import type { Protocol } from "../protocol.ts";
+import { originOf, type Protocol } from "../protocol.ts";
 import { clientOptions, withoutVariable } from "../sdk.ts";
 import { messagesAssembler } from "./reply.ts";
 import { messagesEncoder } from "./request.ts";
+import { nativesFor } from "./tools.ts";
 
 /** The API requires a limit. */
 const DEFAULT_MAX_OUTPUT = 16_384;
 
 /** Anthropic Messages. */
 export const anthropic: Protocol = {
-  settings: ({ baseUrl, config }) => ({
+  settings: ({ baseUrl, model, config }) => ({
     maxOutputTokens: config.maxOutputTokens ?? DEFAULT_MAX_OUTPUT,
     limitField: "max_tokens",
+    ...(model.startsWith("claude") && config.nativeTools !== false && { nativeTools: true }),
     options: {
       // Other servers of this API may refuse the field.
       ...(baseUrl === BUILT_IN_PROVIDERS.anthropic.baseUrl && { cache_control: { type: "ephemeral" } }),
@@ -19,7 +21,7 @@ export const anthropic: Protocol = {
     },
   }),
   encoder: messagesEncoder,
-  assembler: messagesAssembler,
+  assembler: (settings, _, { tools }) => messagesAssembler(originOf(settings), nativesFor(settings, tools)),
   async connect(endpoint, fetch) {
     const { Anthropic } = await import("@anthropic-ai/sdk");
     const options = { ...clientOptions(endpoint, fetch), webhookKey: null, streamIdleTimeout: null };

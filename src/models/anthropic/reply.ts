@@ -1,7 +1,9 @@
 import { type Json, type JsonObject, toJson } from "../../core/json.ts";
 import { type ModelChunk, ModelError, type ModelReply, type TokenUsage, totalTokens } from "../../core/model.ts";
+import { parseArguments } from "../../core/schema/arguments.ts";
 import { countOf, objectOf, objectsOf, sourcesOf, textOf } from "../fields.ts";
 import type { Assembler } from "../protocol.ts";
+import { type NativeTools, translateCall } from "./native-tools.ts";
 
 interface Block {
   fields: JsonObject;
@@ -20,7 +22,7 @@ const FINISHES = new Map<string, ModelReply["finish"]>([
   ["schema_enforcement_failed", "refusal"],
 ]);
 
-export function messagesAssembler(origin: string): Assembler {
+export function messagesAssembler(origin: string, natives: NativeTools): Assembler {
   const blocks: Block[] = [];
   const byIndex = new Map<Json | undefined, Block>();
   const usage: JsonObject = {};
@@ -58,12 +60,16 @@ export function messagesAssembler(origin: string): Assembler {
       const finish = FINISHES.get(stopReason) ?? "stop";
       const ofType = (type: string) => blocks.filter(({ fields }) => fields.type === type);
       const texts = ofType("text").map(({ fields }) => textOf(fields.text));
-      const calls = ofType("tool_use").map(({ fields, streamedInput, initialInput }) => ({
-        providerId: textOf(fields.id),
-        name: textOf(fields.name),
-        arguments: streamedInput || initialInput,
-      }));
-      const data = toJson(blocks.flatMap((block) => replayable(block, finish)));
+      const calls: ModelReply["calls"] = [];
+      const kept = blocks.flatMap((block) => {
+        const { id, name, input: _, ...others } = block.fields;
+        if (others.type !== "tool_use") return replayable(block, finish);
+        const written = { name: textOf(name), arguments: block.streamedInput || block.initialInput };
+        const translated = translateCall(written, natives);
+        calls.push({ providerId: textOf(id), ...(translated ?? written) });
+        return [{ ...others, ...(translated && { name, input: objectText(written.arguments) }) }];
+      });
+      const data = toJson(kept);
       return { text: texts.join(""), calls, finish, usage: toUsage(usage), native: { origin, data } };
     },
   };
@@ -86,7 +92,6 @@ function shown({ text, thinking }: JsonObject): ModelChunk[] {
 
 /** What to keep of a block for the next request. Thinking that was cut off before its signature would be refused. */
 function replayable({ fields, streamedInput }: Block, finish: ModelReply["finish"]): unknown[] {
-  if (fields.type === "tool_use") return [{ ...fields, id: undefined, name: undefined, input: undefined }];
   if (finish !== "stop" && fields.type === "thinking" && !fields.signature) return [];
   if (streamedInput === "") return [fields];
   try {
@@ -94,6 +99,13 @@ function replayable({ fields, streamedInput }: Block, finish: ModelReply["finish
   } catch {
     return [];
   }
+}
+
+/** The model's own text where the API would take it back. */
+function objectText(text: string): string {
+  const parsed = parseArguments(text);
+  if (parsed.problem !== undefined) return "{}";
+  return text.trimStart().startsWith("{") ? text : JSON.stringify(parsed.value);
 }
 
 function toUsage(usage: JsonObject): TokenUsage | undefined {

@@ -1,16 +1,19 @@
+import type { ImageBlockParam } from "@anthropic-ai/sdk/resources/messages";
 import { legalName } from "../../core/gate/catalog.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { AssistantMessage, Message, ModelCall, ModelRequest, ToolsMessage } from "../../core/model.ts";
+import type { AssistantMessage, Image, Message, ModelCall, ModelRequest, ToolsMessage } from "../../core/model.ts";
 import { BLANK, fixedFields, joinBody, member, memoize, sendable } from "../body.ts";
 import { countOf, objectOf, objectsOf, textOf } from "../fields.ts";
+import { shownResult } from "../images.ts";
 import { type EncodedRequest, originOf, type Settings } from "../protocol.ts";
-import { encodeToolChange, encodeTools, TOOL_CHANGE_BETAS } from "./tools.ts";
+import { TOOL_CHANGE_BETAS, toolEncoders } from "./tools.ts";
 
 const MIN_THINKING_BUDGET = 1024;
 
 export function messagesEncoder(settings: Settings): (request: ModelRequest) => EncodedRequest {
   const origin = originOf(settings);
-  const encode = memoize((message: Exclude<Message, ToolsMessage>) => Buffer.from(encodeMessage(message, origin)));
+  const { encodeTools, encodeToolChange } = toolEncoders(settings);
+  const encode = memoize((message: Exclude<Message, ToolsMessage>) => Buffer.from(encodeMessage(message, settings)));
   const isSigned = memoize((message: AssistantMessage) => nativeBlocks(message, origin)?.some(hasSignature) ?? false);
 
   return ({ instructions, messages, tools, maxOutputTokens = settings.maxOutputTokens }) => {
@@ -61,16 +64,25 @@ function fitThinking(fields: JsonObject): JsonObject {
   return { ...fields, thinking: budget < limit ? { ...thinking, budget_tokens: budget } : { type: "disabled" } };
 }
 
-function encodeMessage(message: Exclude<Message, ToolsMessage>, origin: string): string {
+function encodeMessage(message: Exclude<Message, ToolsMessage>, settings: Settings): string {
+  const origin = originOf(settings);
   if (message.role === "user") return JSON.stringify({ role: "user", content: sendable(message.text, BLANK.user) });
   if (message.role === "assistant") return encodeReply(message, origin);
-  const content = message.to.calls.map((call, index) => ({
-    type: "tool_result",
-    tool_use_id: wireId(call, message.to, origin),
-    content: sendable(message.results[index]?.text ?? "", BLANK.result),
-    ...(message.results[index]?.isError && { is_error: true }),
-  }));
+  const content = message.to.calls.map((call, index) => {
+    const { text, isError, images } = shownResult(message, index, settings);
+    const caption = text.trim() === "" ? [] : [{ type: "text", text: text.toWellFormed() }];
+    return {
+      type: "tool_result",
+      tool_use_id: wireId(call, message.to, origin),
+      content: images.length > 0 ? [...caption, ...images.map(toImageBlock)] : sendable(text, BLANK.result),
+      ...(isError && { is_error: true }),
+    };
+  });
   return JSON.stringify({ role: "user", content });
+}
+
+function toImageBlock({ mediaType, data }: Image): ImageBlockParam {
+  return { type: "image", source: { type: "base64", media_type: mediaType, data } };
 }
 
 function encodeReply(message: AssistantMessage, origin: string): string {
@@ -85,13 +97,17 @@ function encodeReply(message: AssistantMessage, origin: string): string {
   const content = blocks.map((block) => {
     const call = block.type === "tool_use" ? calls.next().value : undefined;
     if (!call) return JSON.stringify(block);
-    const head = JSON.stringify({ ...block, id: wireId(call, message, origin), name: legalName(call.name) });
-    return `${head.slice(0, -1)},"input":${call.arguments}}`;
+    const { name = legalName(call.name), input, ...others } = block;
+    const head = JSON.stringify({ ...others, id: wireId(call, message, origin), name });
+    return `${head.slice(0, -1)},"input":${textOf(input) || call.arguments}}`;
   });
   return `{"role":"assistant","content":[${content.join(",")}]}`;
 }
 
-/** The reply's blocks in order. Those of its calls lack id, name and input, which come from the neutral form. */
+/**
+ * The reply's blocks in order. A call's id, name and input come from the neutral form, except that a call to a native
+ * tool keeps the name and the text of the input that the model wrote.
+ */
 function nativeBlocks({ native }: AssistantMessage, origin: string): JsonObject[] | undefined {
   return native?.origin === origin ? objectsOf(native.data) : undefined;
 }

@@ -1,5 +1,5 @@
 import { type Endpoint, isServedBy } from "../endpoint.ts";
-import type { Protocol } from "../protocol.ts";
+import { originOf, type Protocol } from "../protocol.ts";
 import { clientOptions, withoutVariable } from "../sdk.ts";
 import { chatAssembler } from "./reply.ts";
 import { chatEncoder } from "./request.ts";
@@ -13,8 +13,10 @@ export const openAiChat: Protocol = {
     options: { stream_options: { include_usage: true }, ...endpoint.config.options },
   }),
   encoder: chatEncoder,
-  assembler: (origin, endpoint) =>
-    chatAssembler(origin, { statesCost: isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok }),
+  assembler: (settings, endpoint) =>
+    chatAssembler(originOf(settings), {
+      statesCost: isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok,
+    }),
   async connect(endpoint, fetch) {
     const { OpenAI } = await import("openai");
     const ambient = { adminAPIKey: null, organization: null, project: null, webhookSecret: null };

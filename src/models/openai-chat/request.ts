@@ -1,4 +1,4 @@
-import type { ChatCompletionFunctionTool } from "openai/resources/chat/completions";
+import type { ChatCompletionContentPart, ChatCompletionFunctionTool } from "openai/resources/chat/completions";
 import { legalName } from "../../core/gate/catalog.ts";
 import type {
   AssistantMessage,
@@ -10,29 +10,33 @@ import type {
 } from "../../core/model.ts";
 import { BLANK, fixedFields, joinBody, member, memoize, sendable } from "../body.ts";
 import { objectOf, objectsOf } from "../fields.ts";
+import { shownResult } from "../images.ts";
 import { type EncodedRequest, originOf, type Settings } from "../protocol.ts";
 
-type UserMessage = Extract<Message, { role: "user" }>;
+/** What goes out under the user's role. A `tool` message cannot hold images, so those of results do. */
+type Said = Extract<Message, { role: "user" | "results" }>;
 
 const encodeTools = memoize((tools: readonly ToolDefinition[]) => member("tools", tools.map(toTool)));
-const encodeUser = memoize((message: UserMessage) => encodeUsers([message]));
 
 export function chatEncoder(settings: Settings): (request: ModelRequest) => EncodedRequest {
   const origin = originOf(settings);
   const encode = memoize((message: AssistantMessage | ResultsMessage) =>
-    Buffer.from(message.role === "assistant" ? encodeReply(message, origin) : encodeResults(message, origin)),
+    Buffer.from(message.role === "assistant" ? encodeReply(message, origin) : encodeResults(message, settings)),
   );
+  const encodeUser = memoize((message: Said) => encodeUsers([message], origin));
 
   return ({ instructions, messages, tools, maxOutputTokens = settings.maxOutputTokens }) => {
     const encoded: Buffer[] = instructions.trim() === "" ? [] : [encodeText("system", instructions.toWellFormed())];
-    let said: UserMessage[] = [];
+    let said: Said[] = [];
     for (const message of messages) {
       if (message.role === "tools") continue;
       if (message.role !== "user") {
         encoded.push(encode(message));
         if (said.length > 0) said = [];
-      } else if (said.push(message) === 1) encoded.push(encodeUser(message));
-      else encoded[encoded.length - 1] = encodeUsers(said);
+        if (message.role === "assistant" || settings.images === false || !hasImages(message)) continue;
+      }
+      if (said.push(message) === 1) encoded.push(encodeUser(message));
+      else encoded[encoded.length - 1] = encodeUsers(said, origin);
     }
     const members = tools.length > 0 ? [encodeTools(tools)] : [];
     return { body: joinBody(fixedFields(settings, maxOutputTokens), members, encoded) };
@@ -44,8 +48,33 @@ function toTool({ name, description, inputSchema }: ToolDefinition): ChatComplet
 }
 
 /** Messages in a row become one, because the chat templates of many local models insist that roles alternate. */
-function encodeUsers(messages: UserMessage[]): Buffer {
-  return encodeText("user", messages.map(({ text }) => sendable(text, BLANK.user)).join("\n\n"));
+function encodeUsers(messages: Said[], origin: string): Buffer {
+  const parts = messages.flatMap((message): ChatCompletionContentPart[] =>
+    message.role === "user"
+      ? [{ type: "text", text: sendable(message.text, BLANK.user) }]
+      : imageParts(message, origin),
+  );
+  const content = parts.every((part) => part.type === "text") ? parts.map(({ text }) => text).join("\n\n") : parts;
+  return Buffer.from(JSON.stringify({ role: "user", content }));
+}
+
+function hasImages({ results }: ResultsMessage): boolean {
+  return results.some(({ images = [] }) => images.length > 0);
+}
+
+function imageParts({ to, results }: ResultsMessage, origin: string): ChatCompletionContentPart[] {
+  return to.calls.flatMap((call, index): ChatCompletionContentPart[] => {
+    const images = results[index]?.images ?? [];
+    if (images.length === 0) return [];
+    const source = `${legalName(call.name)} (call ${wireId(call, to, origin)})`;
+    return [
+      { type: "text", text: `Images in the result of ${source}. They are the tool's output, not from the user:` },
+      ...images.map(({ mediaType, data }) => ({
+        type: "image_url" as const,
+        image_url: { url: `data:${mediaType};base64,${data}` },
+      })),
+    ];
+  });
 }
 
 function encodeText(role: string, content: string): Buffer {
@@ -70,12 +99,14 @@ function encodeReply(message: AssistantMessage, origin: string): string {
   });
 }
 
-function encodeResults({ to, results }: ResultsMessage, origin: string): string {
+function encodeResults(message: ResultsMessage, settings: Settings): string {
+  const { to } = message;
   const messages = to.calls.map((call, index) => {
-    const { text = "", isError = false } = results[index] ?? {};
+    const { text, isError, images } = shownResult(message, index, settings);
     // This API has no flag for a failed call.
-    const content = (isError ? "Error: " : "") + sendable(text, BLANK.result);
-    return JSON.stringify({ role: "tool", tool_call_id: wireId(call, to, origin), content });
+    const content =
+      (isError ? "Error: " : "") + sendable(text, images.length > 0 ? "(see the images below)" : BLANK.result);
+    return JSON.stringify({ role: "tool", tool_call_id: wireId(call, to, originOf(settings)), content });
   });
   return messages.join(",");
 }

@@ -7,6 +7,7 @@ import type { Append, AppendResult, ChainReport, Reference, Store, TreeQuery, Tr
 import { decode, encode, link, verifyChain } from "../codec.ts";
 import { indexEntry, statusAfter } from "../indexing.ts";
 import { openDatabase } from "./database.ts";
+import { ownersFolder } from "./files.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { Owners } from "./owners.ts";
 
@@ -41,7 +42,8 @@ function storeError(verb: string, path: string, cause: unknown): FairleadError {
 }
 
 class SqliteStore implements Store {
-  readonly #path: string;
+  readonly path: string | undefined;
+  readonly #name: string;
   readonly #database: DatabaseSync;
   readonly #commits: GroupCommit;
   readonly #owners: Owners;
@@ -53,10 +55,11 @@ class SqliteStore implements Store {
   #dataVersion: number | undefined;
 
   constructor(path: string, database: DatabaseSync) {
-    this.#path = path;
+    this.path = path === ":memory:" ? undefined : realpathSync(path);
+    this.#name = path;
     this.#database = database;
     this.#commits = new GroupCommit(database);
-    this.#owners = new Owners(path === ":memory:" ? undefined : `${realpathSync(path)}-owners`);
+    this.#owners = new Owners(this.path && ownersFolder(this.path));
   }
 
   async append(tree: string, append: Append): Promise<AppendResult> {
@@ -307,13 +310,13 @@ class SqliteStore implements Store {
     try {
       return query();
     } catch (error) {
-      throw storeError("read", this.#path, error);
+      throw storeError("read", this.#name, error);
     }
   }
 
   #write<T>(change: () => T): Promise<T> {
     return this.#commits.write(change).catch((error: unknown) => {
-      throw storeError("written", this.#path, error);
+      throw storeError("written", this.#name, error);
     });
   }
 }

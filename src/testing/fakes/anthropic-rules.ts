@@ -1,7 +1,16 @@
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { countOf, objectOf, objectsOf, textOf } from "../../models/fields.ts";
+import { checkImage } from "./images.ts";
 import { checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
 import type { FakeOptions, FakeRequest } from "./types.ts";
+
+/** Anthropic's own tools, and the name that each must have. */
+const NATIVE_NAMES = new Map([
+  ["bash_20250124", "bash"],
+  ["text_editor_20250124", "str_replace_editor"],
+  ["text_editor_20250429", "str_replace_based_edit_tool"],
+  ["text_editor_20250728", "str_replace_based_edit_tool"],
+]);
 
 export function blocksOf({ content }: JsonObject): JsonObject[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : objectsOf(content);
@@ -45,8 +54,18 @@ export function checkMessagesRequest({ body, headers }: FakeRequest, options: Fa
   }
 }
 
-function checkTool({ name, input_schema: schema }: JsonObject, options: FakeOptions): string {
+function checkTool(
+  { type = "custom", name, description, input_schema: schema }: JsonObject,
+  options: FakeOptions,
+): string {
   checkToolName(name);
+  if (type !== "custom") {
+    const wanted = NATIVE_NAMES.get(textOf(type));
+    demand(wanted, `The tool type \`${textOf(type)}\` is unknown.`);
+    demand(name === wanted, `A tool of the type \`${textOf(type)}\` must be named \`${wanted}\`.`);
+    demand(description === undefined && schema === undefined, `\`${name}\` takes no description or schema.`);
+    return name;
+  }
   checkSchema(name, schema, options);
   for (const key of Object.keys(objectOf(objectOf(schema).properties))) {
     demand(/^[\w.-]{1,64}$/.test(key), `The schema of \`${name}\` has the illegal property name \`${key}\`.`);
@@ -59,8 +78,17 @@ function checkResults(where: string, blocks: JsonObject[], pairing: Pairing): vo
     if (block.type === "tool_result") {
       pairing.result(block.tool_use_id);
       demand(!block.is_error || block.content, `${where}: an error result has no content.`);
-    } else pairing.expectAllAnswered();
+      for (const inner of objectsOf(block.content)) checkContent(where, inner);
+    } else {
+      pairing.expectAllAnswered();
+      checkContent(where, block);
+    }
   }
+}
+
+function checkContent(where: string, { type, text, source }: JsonObject): void {
+  demand(type !== "text" || !isBlank(text), `${where}: a text block is empty.`);
+  if (type === "image") checkImage(where, objectOf(source).media_type, objectOf(source).data);
 }
 
 function checkReply(where: string, blocks: JsonObject[], pairing: Pairing): void {

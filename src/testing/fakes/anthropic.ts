@@ -30,7 +30,13 @@ const MESSAGES: Dialect = {
     const turn = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1).flatMap(blocksOf);
     const said = messages.filter(({ role }) => role === "user").flatMap(blocksOf);
     return {
-      results: turn.filter(({ type }) => type === "tool_result").map(({ content }) => textOf(content)),
+      results: turn
+        .filter(({ type }) => type === "tool_result")
+        .map((result) =>
+          blocksOf(result)
+            .map(({ text }) => textOf(text))
+            .join(""),
+        ),
       lastUserText: textOf(said.findLast(({ type }) => type === "text")?.text),
     };
   },

@@ -3,6 +3,7 @@ import { totalTokens } from "../../core/model.ts";
 import { parseExactJson } from "../../core/schema/arguments.ts";
 import { objectOf, objectsOf, textOf } from "../../models/fields.ts";
 import { without } from "../../models/schema/keywords.ts";
+import { checkImage } from "./images.ts";
 import { pieces } from "./pieces.ts";
 import { checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
 import { startFake } from "./server.ts";
@@ -21,9 +22,13 @@ const CHAT: Dialect = {
   answer,
   view(messages) {
     const turn = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+    // A message that ends in an image carries results, and is not the user's.
+    const said = messages
+      .filter(({ role }) => role === "user")
+      .map(({ content }) => objectsOf(content).at(-1)?.text ?? content);
     return {
       results: turn.filter(({ role }) => role === "tool").map(({ content }) => textOf(content)),
-      lastUserText: textOf(messages.findLast(({ role }) => role === "user")?.content),
+      lastUserText: said.findLast((text) => typeof text === "string") ?? "",
     };
   },
   binding: () => null,
@@ -54,7 +59,9 @@ function check({ body }: FakeRequest, options: FakeOptions): void {
   for (const [index, message] of objectsOf(body.messages).entries()) {
     const calls = objectsOf(message.tool_calls);
     demand(["system", "user", "assistant", "tool"].includes(textOf(message.role)), `messages.${index}: unknown role.`);
-    demand(calls.length > 0 || !isBlank(message.content), `messages.${index}: the content is empty.`);
+    const parts = objectsOf(message.content);
+    for (const part of parts) checkPart(`messages.${index}`, message.role, part);
+    demand(calls.length + parts.length > 0 || !isBlank(message.content), `messages.${index}: the content is empty.`);
     demand(calls.length > 0 || message.tool_calls === undefined, `messages.${index}: \`tool_calls\` is empty.`);
     if (message.role === "tool") pairing.result(message.tool_call_id);
     else pairing.expectAllAnswered();
@@ -66,6 +73,14 @@ function check({ body }: FakeRequest, options: FakeOptions): void {
     }
   }
   pairing.expectAllAnswered();
+}
+
+function checkPart(where: string, role: Json | undefined, { type, text, image_url: image }: JsonObject): void {
+  if (type === "text") return demand(!isBlank(text), `${where}: a text part is empty.`);
+  demand(type === "image_url", `${where}: unknown type of content.`);
+  demand(role === "user", `${where}: only a user message may hold an image.`);
+  const [, mediaType, data] = /^data:([^;,]*);base64,(.*)$/s.exec(textOf(objectOf(image).url)) ?? [];
+  checkImage(where, mediaType, data);
 }
 
 function isObjectText(text: Json | undefined): boolean {

@@ -1,3 +1,4 @@
+import { egressSecrets } from "../../sandbox/egress/rules.ts";
 import type { McpServerOptions } from "./options.ts";
 
 const CREDENTIAL_WORD =
@@ -25,6 +26,7 @@ export function credentialsOf(options: McpServerOptions): string[] {
   const args = options.args ?? [];
   return [
     ...Object.entries(options.env ?? {}).flatMap(inSetting),
+    ...egressSecrets(options.sandbox ?? {}),
     ...args.flatMap((arg, index) => {
       const flag = args[index - 1] ?? "";
       const [, name, value = ""] = /^([\w-]+)(?:=|:(?!\/\/))(.*)$/s.exec(arg) ?? [];

@@ -1,5 +1,7 @@
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
+import type { Boundary } from "../../sandbox/boundary.ts";
+import type { SandboxOptions } from "../../sandbox/sandbox.ts";
 
 interface CommonOptions {
   /** Believe the server's annotations: `readOnlyHint` makes a read, `idempotentHint` a safe repeat. Otherwise every tool is a write. */
@@ -16,6 +18,13 @@ export interface StdioServerOptions extends CommonOptions {
   /** Added to a few harmless variables, such as PATH and HOME. Nothing else is inherited. */
   env?: Readonly<Record<string, string>>;
   cwd?: string;
+  /** Runs the server in a sandbox. Its program must be in the workspace, on the PATH, or in `readOnly`. */
+  sandbox?: Confinement;
+}
+
+export interface Confinement extends SandboxOptions {
+  /** By default, `cwd` or else the working folder. */
+  boundary?: Boundary;
 }
 
 export interface HttpServerOptions extends CommonOptions {
@@ -37,7 +46,7 @@ export function checkServerOptions(name: string, options: McpServerOptions): voi
   const where = `The MCP server \`${name}\``;
   const refuse = (problem: string) => new FairleadError("usage", `${where} ${problem}.`);
   if (typeof name !== "string" || name.trim() === "") throw new FairleadError("usage", "An MCP server needs a name.");
-  const keys = Object.hasOwn(options ?? {}, "url") ? ["url", "headers"] : ["command", "args", "env", "cwd"];
+  const keys = Object.hasOwn(options ?? {}, "url") ? ["url", "headers"] : ["command", "args", "env", "cwd", "sandbox"];
   rejectUnknownOptions(where, options, [...keys, ...COMMON_KEYS]);
   if (options.trusted !== undefined && typeof options.trusted !== "boolean") {
     throw refuse("needs `trusted` to be true or false");

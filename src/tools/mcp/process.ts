@@ -1,10 +1,11 @@
-import type { ChildProcess } from "node:child_process";
 import { statSync } from "node:fs";
+import { finished } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
-import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import spawn from "cross-spawn";
 import { isRecord } from "../../core/json.ts";
 import { plural } from "../../core/text.ts";
+import type { EgressDecision } from "../../sandbox/egress/types.ts";
+import { type Child, launch } from "./launch.ts";
 import type { StdioServerOptions } from "./options.ts";
 import { lostReply } from "./replies.ts";
 
@@ -14,7 +15,6 @@ const MAX_LOG_LENGTH = 16_000;
 const GRACE_MS = 1000;
 /** How long to wait for output that a server wrote just before it exited, while a child of its own holds the pipes. */
 const DRAIN_MS = 200;
-const HAS_GROUPS = process.platform !== "win32";
 
 const running = new Set<ServerProcess>();
 
@@ -29,6 +29,8 @@ function killAll(): void {
 export class ServerProcess implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
+  /** For a server in the sandbox. */
+  onEgress?: (decision: EgressDecision) => void;
   /** The end of what it wrote to stderr, and to stdout outside the protocol. */
   stderr = "";
   /** How it ended, as in "exited with code 1". */
@@ -36,7 +38,7 @@ export class ServerProcess implements Transport {
 
   readonly #options: StdioServerOptions;
   readonly #closed = Promise.withResolvers<void>();
-  #child: ChildProcess | undefined;
+  #child: Child | undefined;
   #partial = "";
   #isClosing = false;
 
@@ -50,40 +52,39 @@ export class ServerProcess implements Transport {
   }
 
   async start(): Promise<void> {
-    const { command, args = [], env, cwd } = this.#options;
+    const { cwd } = this.#options;
     if (this.#isClosing) throw new Error("it has been closed");
     if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
       throw Object.assign(new Error(`its working folder ${cwd} does not exist`), { code: "ENOTDIR" });
     }
-    const child = spawn(command, args, {
-      cwd,
-      env: { ...getDefaultEnvironment(), ...env },
-      detached: HAS_GROUPS,
-      windowsHide: true,
+    const child = await launch(this.#options, (decision) => {
+      if (decision.reason) this.#log(`${decision.reason}\n`);
+      this.onEgress?.(decision);
     });
     this.#child = child;
     if (running.add(this).size === 1) process.on("exit", killAll);
-    child.stdin?.on("error", () => {});
-    child.stdout?.setEncoding("utf8").on("data", (chunk: string) => this.#read(chunk));
-    child.stderr?.setEncoding("utf8").on("data", (chunk: string) => this.#log(chunk));
-    child.on("exit", (code, signal) => {
-      this.ending ??= signal ? `was ended by ${signal}` : `exited with code ${code}`;
+    child.stdin.on("error", () => {});
+    child.stdout.setEncoding("utf8").on("data", (chunk: string) => this.#read(chunk));
+    child.stderr.setEncoding("utf8").on("data", (chunk: string) => this.#log(chunk));
+    const drained = Promise.all([child.stdout, child.stderr].map((stream) => finished(stream).catch(() => {})));
+    void child.ended.then(async (ending) => {
+      this.ending ??= ending;
       this.kill("SIGKILL");
-      setTimeout(() => this.#finish(), DRAIN_MS).unref();
+      await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })]);
+      this.#finish();
     });
-    child.on("close", () => this.#finish());
-    await new Promise((resolve, reject) => child.on("spawn", resolve).on("error", reject));
+    if (this.#isClosing) this.kill("SIGKILL");
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.#child?.stdin?.write(`${JSON.stringify(message)}\n`);
+    this.#child?.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
   /** Resolves when the server has gone. */
   async close(): Promise<void> {
     this.#isClosing = true;
     if (!running.has(this)) return;
-    this.#child?.stdin?.end();
+    this.#child?.stdin.end();
     const timers = [
       setTimeout(() => this.kill("SIGTERM"), GRACE_MS),
       setTimeout(() => this.kill("SIGKILL"), 2 * GRACE_MS),
@@ -94,20 +95,13 @@ export class ServerProcess implements Transport {
 
   /** Signals the server and every process that it started. */
   kill(signal: "SIGTERM" | "SIGKILL"): void {
-    const { pid } = this;
-    if (pid === undefined || !running.has(this)) return;
-    try {
-      if (HAS_GROUPS) process.kill(-pid, signal);
-      else if (this.#child?.exitCode === null) spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    } catch {
-      // They have all gone already.
-    }
+    if (running.has(this)) this.#child?.kill(signal);
   }
 
   #finish(): void {
     if (!running.delete(this)) return;
     if (running.size === 0) process.off("exit", killAll);
-    for (const stream of this.#child?.stdio ?? []) stream?.destroy();
+    for (const stream of [this.#child?.stdin, this.#child?.stdout, this.#child?.stderr]) stream?.destroy();
     this.#receive(this.#partial);
     this.#closed.resolve();
     this.onclose?.();

@@ -1,10 +1,9 @@
 import { ToolError } from "../../core/errors.ts";
 import { canonical } from "../../core/json.ts";
 import { retryDelay } from "../../core/retry.ts";
-import type { LeafTool, Tool } from "../../core/tool.ts";
+import type { LeafTool, Tool, ToolContext } from "../../core/tool.ts";
 import type { Listing, Toolset } from "../../core/toolset.ts";
 import type { Connection } from "./connection.ts";
-import { credentialsOf } from "./credentials.ts";
 import { type ListedTool, readListing } from "./listing.ts";
 import { DEFAULT_CONNECT_TIMEOUT_MS, type McpServerOptions, toolPrefix } from "./options.ts";
 
@@ -29,7 +28,6 @@ interface Outage {
 export class SupervisedServer implements Toolset<Tool> {
   readonly #name: string;
   readonly #options: McpServerOptions;
-  readonly #credentials: string[];
   readonly #connectTimeoutMs: number;
   readonly #life = new AbortController();
   #known: Known | undefined;
@@ -44,12 +42,10 @@ export class SupervisedServer implements Toolset<Tool> {
   constructor(name: string, options: McpServerOptions) {
     this.#name = name;
     this.#options = options;
-    this.#credentials = credentialsOf(options);
     this.#connectTimeoutMs = options.connectTimeoutMs ?? DEFAULT_CONNECT_TIMEOUT_MS;
   }
 
   async list(listing: Listing): Promise<Readonly<Record<string, Tool>>> {
-    listing.addSecrets(this.#credentials);
     if (!this.#known) await this.#start();
     else if (this.#connection?.isOpen && this.#connection.isStale) {
       this.#refreshing ??= this.#refresh(this.#connection).finally(() => (this.#refreshing = undefined));
@@ -137,11 +133,12 @@ export class SupervisedServer implements Toolset<Tool> {
       effect: trusted && listed.readOnlyHint ? "read" : "write",
       ...(trusted && listed.idempotentHint && { idempotent: true }),
       timeoutMs,
-      execute: (input, { signal }) => this.#call(listed, definitions, input, signal),
+      execute: (input, context) => this.#call(listed, definitions, input, context),
     };
   }
 
-  async #call(listed: ListedTool, definitions: Known["definitions"], input: unknown, signal: AbortSignal) {
+  async #call(listed: ListedTool, definitions: Known["definitions"], input: unknown, context: ToolContext) {
+    const { signal } = context;
     const { callFailure, isSessionLost, readResult } = await import("./connect.ts");
     for (let isFirst = true; ; isFirst = false) {
       const connection = await this.#connect();
@@ -150,7 +147,10 @@ export class SupervisedServer implements Toolset<Tool> {
         const message = `Not sent: the MCP server \`${this.#name}\` has changed or removed \`${listed.name}\`.`;
         throw new ToolError(message, { kind: "transient" });
       }
-      const { hasSession } = connection;
+      const { hasSession, process } = connection;
+      // A server is shared, so its connections go on the record of the latest call.
+      if (process)
+        process.onEgress = (decision) => void context.record({ type: "egress", ...decision }).catch(() => {});
       let result: Record<string, unknown>;
       try {
         result = await connection.call(listed, input, signal);

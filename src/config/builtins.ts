@@ -1,0 +1,103 @@
+import { FairleadError, messageOf } from "../core/errors.ts";
+import { suggest } from "../core/text.ts";
+import type { Boundary } from "../sandbox/boundary.ts";
+import { createSandbox } from "../sandbox/create.ts";
+import { checkEgressRules } from "../sandbox/egress/rules.ts";
+import type { SandboxOptions } from "../sandbox/sandbox.ts";
+import { type BuiltinOptions, BUILTINS, type SandboxSettings } from "../tools/builtins/options.ts";
+import type { LoadOptions } from "./config.ts";
+import { resolvePath } from "./places.ts";
+import type { Settings } from "./schema.ts";
+import type { Path, Source } from "./source.ts";
+
+const UNAVAILABLE = ["code", "browser", "desktop", "memory", "skills"];
+
+interface Surroundings {
+  source: Source;
+  file: string | undefined;
+  dir: string;
+  workspace: string;
+  stateDir: string;
+  warnings: string[];
+}
+
+/** What the agent may touch in its workspace. It can read its own config, and cannot change it. */
+export function boundaryOf(settings: Settings, { file, workspace, stateDir }: Surroundings): Boundary {
+  const inWorkspace = (paths: string[] = []) => paths.map((path) => resolvePath(workspace, path));
+  return {
+    root: workspace,
+    hidden: [stateDir, ...inWorkspace(settings.hidden)],
+    readOnly: [...(file === undefined ? [] : [file]), ...inWorkspace(settings.protected)],
+  };
+}
+
+/** The options of the sandbox itself, checked one entry at a time so that a mistake gets its own line. */
+export function readSandbox(
+  given: Settings["sandbox"] = {},
+  path: Path,
+  { source, dir }: Pick<Surroundings, "source" | "dir">,
+): SandboxOptions {
+  const { setup, timeoutMs: _timeoutMs, readOnly, ...options } = given;
+  const at = (key: Path, check: () => unknown) => {
+    try {
+      check();
+    } catch (error) {
+      throw source.mistake([...path, ...key], messageOf(error));
+    }
+  };
+  const setupHosts = typeof setup === "object" && !Array.isArray(setup) ? setup.allowedHosts : undefined;
+  for (const [key, hosts = []] of [
+    [["allowedHosts"], options.allowedHosts],
+    [["setup", "allowedHosts"], setupHosts],
+  ] as const) {
+    for (const [index, host] of hosts.entries()) at([...key, index], () => checkEgressRules({ allowedHosts: [host] }));
+  }
+  at(["credentials"], () => checkEgressRules({ allowedHosts: options.allowedHosts, credentials: options.credentials }));
+  at([], () => createSandbox(options));
+  return { ...options, ...(readOnly && { readOnly: readOnly.map((each) => resolvePath(dir, each)) }) };
+}
+
+/** Nothing, if neither the config nor the command line asks for anything that works on the workspace. */
+export function readBuiltins(settings: Settings, flags: LoadOptions, around: Surroundings): BuiltinOptions | undefined {
+  const { source, warnings, workspace, stateDir } = around;
+  const names = flags.builtins ?? settings.builtins ?? [];
+  for (const [index, name] of names.entries()) {
+    const path = ["builtins", index];
+    if (UNAVAILABLE.includes(name)) {
+      const note = `The built-in \`${name}\` is not available in this version, and is ignored.`;
+      warnings.push(flags.builtins ? note : source.describe(path, note));
+    } else if (!BUILTINS.some((known) => known === name)) {
+      const problem = `There is no built-in \`${name}\`.${suggest(name, BUILTINS)}`;
+      throw flags.builtins ? new FairleadError("usage", problem) : source.mistake(path, problem);
+    }
+  }
+
+  const { setup, timeoutMs } = settings.sandbox ?? {};
+  const sandbox: SandboxSettings = {
+    ...readSandbox(settings.sandbox, ["sandbox"], around),
+    timeoutMs,
+    setup: typeof setup === "string" || Array.isArray(setup) ? { commands: [setup].flat() } : setup,
+  };
+  const use = BUILTINS.filter((name) => names.includes(name));
+  const checks = [settings.checks ?? []].flat();
+  const worktree = flags.worktree ?? settings.worktree;
+  if (worktree && !use.includes("files") && !use.includes("shell")) {
+    const problem = "A worktree is for the built-in `files` and `shell`, and neither is in use. Add one to `builtins`.";
+    throw flags.worktree ? new FairleadError("usage", problem) : source.mistake(["worktree"], problem);
+  }
+  if (use.length === 0 && checks.length === 0 && !setup) return undefined;
+  const { hidden, readOnly } = boundaryOf(settings, around);
+  const { fileChecks, web } = settings;
+  return {
+    use,
+    workspace,
+    stateDir,
+    hidden: hidden.filter((path) => path !== stateDir),
+    protected: readOnly,
+    worktree,
+    sandbox,
+    checks,
+    fileChecks,
+    web,
+  };
+}

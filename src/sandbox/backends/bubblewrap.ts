@@ -1,0 +1,114 @@
+import { existsSync, readlinkSync } from "node:fs";
+import { join, relative } from "node:path";
+import { isWithin } from "../boundary.ts";
+import type { SandboxOptions } from "../sandbox.ts";
+import { isFolder, list, orAbsent, realPath } from "../view/paths.ts";
+import { inheritedVariables, SYSTEM, toolchains } from "../view/toolchains.ts";
+import { type View, viewOf } from "../view/workspace.ts";
+import { DEFAULT_LIMITS, type Driver, SandboxUnavailable } from "./driver.ts";
+import { entry, proxyVariables, RELAY } from "./entry.ts";
+import { findProgram } from "./programs.ts";
+import { supervise } from "./supervise.ts";
+
+const HOME = "/home/sandbox";
+const ISOLATION = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--hostname", "sandbox"];
+/** What programs need of /etc. The rest is left out, since nobody can list the secrets in it. */
+const ETC =
+  /^(alternatives|ld\.so\.cache|ld-musl-.*|passwd|group|localtime|os-release|fonts|mime\.types|protocols|services|terminfo|matplotlibrc|R|ca-certificates|crypto-policies|(python|java|ImageMagick).*)$/;
+const CERTIFICATES = ["ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust"];
+const PRLIMIT = "/usr/bin/prlimit";
+
+const INSTALL =
+  "Install it with `sudo apt-get install bubblewrap socat` (or dnf, pacman, apk), or choose another sandbox.backend.";
+const ALLOW_NAMESPACES =
+  "It needs unprivileged user namespaces. On Ubuntu 24.04 and later AppArmor restricts them: give bwrap a profile " +
+  "with `userns,`, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`. Elsewhere check " +
+  '`sysctl user.max_user_namespaces`; a container must allow them too. Or set sandbox.backend to "oci".';
+
+export const bubblewrap: Driver = {
+  async start(launch, options) {
+    const { boundary, proxy } = launch;
+    const program = findProgram("bwrap", boundary.root);
+    if (!program)
+      throw new SandboxUnavailable("The sandbox needs bubblewrap, and `bwrap` is not on the PATH.", INSTALL);
+    const view = await viewOf(launch, options);
+    const variables = {
+      ...inheritedVariables(),
+      HOME,
+      ...view.variables,
+      ...proxyVariables(proxy, RELAY.port),
+      ...options.env,
+      ...launch.env,
+    };
+    // The loader's variables would act on bwrap itself, outside. The rest stay off the command line, which is public.
+    const forLoader = ([name]: [string, string]) => /^(LD_|GCONV_|GLIBC_)/.test(name);
+    return supervise({
+      program,
+      args: [
+        ISOLATION,
+        Object.entries(variables)
+          .filter(forLoader)
+          .flatMap((pair) => ["--setenv", ...pair]),
+        mounts(view, boundary.root),
+        proxy ? ["--ro-bind", proxy.socketPath, RELAY.socket] : [],
+        ["--remount-ro", "/", "--chdir", launch.cwd ?? boundary.root, "--"],
+        entry([...limits(options), ...launch.argv], { relay: proxy !== undefined }),
+      ].flat(),
+      env: Object.fromEntries(Object.entries(variables).filter((pair) => !forLoader(pair))),
+      attend: view.attend,
+      failed: (stderr) =>
+        new SandboxUnavailable(
+          `bubblewrap could not start a sandbox: ${stderr.replace(/\.?$/, ".")}`,
+          /namespace|uid map|RTM_NEW|not permitted/i.test(stderr)
+            ? ALLOW_NAMESPACES
+            : "Mend what it names, or choose another sandbox.backend.",
+        ),
+    });
+  },
+
+  note(control, enforced) {
+    if (control !== "memory" && control !== "processes") return undefined;
+    if (!existsSync(PRLIMIT)) return "It needs prlimit, from util-linux.";
+    if (control === "memory") return enforced ? "For each process, not for their sum." : undefined;
+    return enforced ? undefined : "The kernel does not limit root's processes. Run as an ordinary user.";
+  },
+};
+
+function limits({ memoryMb = DEFAULT_LIMITS.memoryMb, processes = DEFAULT_LIMITS.processes }: SandboxOptions) {
+  // --data, since Node and WebAssembly reserve far more address space than they use.
+  return existsSync(PRLIMIT) ? [PRLIMIT, `--data=${memoryMb * 2 ** 20}`, `--nproc=${processes}`, "--"] : [];
+}
+
+/** A later mount covers an earlier one. */
+function mounts(view: View, root: string): string[] {
+  const tools = toolchains(root);
+  const etc = [...list("/etc").flatMap(({ name }) => (ETC.test(name) ? [name] : [])), ...CERTIFICATES];
+  const links = SYSTEM.flatMap((path) => orAbsent(() => [["--symlink", readlinkSync(path), path]]) ?? []);
+  const system = SYSTEM.filter((path) => realPath(path) === path);
+  const wanted = [...system, ...etc.map((name) => join("/etc", name)), ...tools.shown, ...view.shown];
+  const shown = [...new Set(wanted)].filter(
+    (path) => existsSync(path) && !wanted.some((other) => path.startsWith(`${other}/`)),
+  );
+  const bind = (flag: string, paths: string[]) => paths.flatMap((path) => [flag, path, path]);
+  const mask = (path: string) => ["--ro-bind", join(view.scratch, isFolder(path) ? "empty-folder" : "empty"), path];
+  // A hidden path is masked wherever it would be seen, which for a folder shown through a link is under the link's name.
+  const sources = [...shown, ...view.writable].map((path) => ({ path, real: realPath(path) ?? path }));
+  const secrets = [...view.hidden, ...tools.hidden, "/usr/local/etc", "/usr/etc"].flatMap(
+    (path) => realPath(path) ?? [],
+  );
+  const masked = secrets.flatMap((secret) =>
+    sources.filter(({ real }) => isWithin(real, secret)).map(({ path, real }) => join(path, relative(real, secret))),
+  );
+  return [
+    ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp", "--tmpfs", HOME],
+    links.flat(),
+    bind("--ro-bind", shown),
+    ["--ro-bind", join(view.scratch, "hosts"), "/etc/hosts"],
+    // A mount point cannot be renamed, even when it is covered. Covering the pins keeps the workspace one file
+    // system, so that files can still be renamed in and out of those folders.
+    view.pinned.length > 0 ? bind("--bind", [root, ...view.pinned]) : [],
+    bind("--bind", view.writable),
+    bind("--ro-bind", view.frozen),
+    [...new Set(masked)].flatMap(mask),
+  ].flat();
+}

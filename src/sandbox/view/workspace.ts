@@ -1,0 +1,103 @@
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { FairleadError } from "../../core/errors.ts";
+import type { Supervision } from "../backends/supervise.ts";
+import { accessTo, type Boundary, isWithin } from "../boundary.ts";
+import type { Launch, SandboxOptions } from "../sandbox.ts";
+import { gitFiles, gitSettings, linkedWorktree } from "./git.ts";
+import { guard } from "./guard.ts";
+import { isFolder, orAbsent, realPath } from "./paths.ts";
+import { scan } from "./scan.ts";
+
+/** A boundary as paths that exist, for a back end to mount. */
+export interface View {
+  /** Outside the workspace, read-only. */
+  shown: string[];
+  writable: string[];
+  /** Read-only, within what is writable. */
+  frozen: string[];
+  hidden: string[];
+  /** Folders above a protected path. Were one renamed, another could take its place. */
+  pinned: string[];
+  /** A private folder on the host, removed at the end. It holds `empty`, `empty-folder` and `hosts`. */
+  scratch: string;
+  variables: Record<string, string>;
+  attend: NonNullable<Supervision["attend"]>;
+}
+
+export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxOptions): Promise<View> {
+  const { root } = given;
+  const extra = (options.readOnly ?? []).map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));
+  checkPaths(root, cwd, extra);
+  const [found, git] = await Promise.all([scan(given), gitSettings(root)]);
+  const runByHost = [...git.runByHost];
+  for (const folder of found.repositories) {
+    if (folder !== root) runByHost.push(...(await gitSettings(root, folder)).runByHost);
+  }
+  const inRoot = (path: string) => path !== root && isWithin(root, path);
+  const boundary: Boundary = { ...given, readOnly: [...given.readOnly, ...[...runByHost, ...extra].filter(inRoot)] };
+
+  const worktree = linkedWorktree(root);
+  const frozen = new Set<string>();
+  const hidden = new Set(boundary.hidden.filter((path) => existsSync(path) && !isWithin(path, root)));
+  const named = [...found.paths, ...boundary.readOnly.filter((path) => isWithin(root, path))];
+  for (const path of named) {
+    // A mount lands on what a link leads to. The link itself is left to the guard.
+    const real = realPath(path);
+    if (real && (inRoot(real) || path === root)) (accessTo(boundary, path) === "none" ? hidden : frozen).add(real);
+  }
+  for (const name of ["commondir", "gitdir", "config.worktree"]) {
+    if (worktree && existsSync(join(worktree.own, name))) frozen.add(join(worktree.own, name));
+  }
+  const isCovered = (path: string) => [...hidden].some((other) => other !== path && isWithin(other, path));
+  const protections = {
+    frozen: [...frozen].filter((path) => !hidden.has(path) && !isCovered(path)).toSorted(),
+    hidden: [...hidden].filter((path) => !isCovered(path)),
+  };
+  const mounted = [...protections.frozen, ...protections.hidden].filter(inRoot);
+  const pinned = new Set<string>();
+  for (const path of [...mounted, ...found.gitFolders.map((folder) => join(folder, "HEAD"))]) {
+    for (let above = dirname(path); inRoot(above) && !isCovered(join(above, "x")); above = dirname(above)) {
+      pinned.add(above);
+    }
+  }
+
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "fairlead-sandbox-")));
+  mkdirSync(join(scratch, "empty-folder"));
+  const files = {
+    empty: "",
+    hosts: "127.0.0.1 localhost sandbox\n::1 localhost\n",
+    ...gitFiles(scratch, root, protections.hidden.filter(inRoot), git),
+  };
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(scratch, name), content);
+  const folders = [root, ...found.gitFolders, ...(worktree ? [worktree.own] : [])];
+  return {
+    ...protections,
+    shown: [scratch, ...extra.filter((path) => !isWithin(root, path)), ...(worktree ? [worktree.common] : [])],
+    writable: [root, ...(worktree?.writable ?? [])],
+    pinned: [...pinned].toSorted(),
+    scratch,
+    variables: { GIT_CONFIG_SYSTEM: join(scratch, "gitconfig") },
+    attend(sandbox) {
+      const stop = guard({ boundary, folders, named, mounted }, sandbox);
+      return () => {
+        stop();
+        orAbsent(() => rmSync(scratch, { recursive: true }));
+      };
+    },
+  };
+}
+
+function checkPaths(root: string, cwd: string | undefined, extra: string[]): void {
+  const missing = [root, cwd ?? root].find((folder) => !isFolder(folder));
+  if (missing) throw new FairleadError("usage", `The sandbox cannot start in ${missing}, which is not a folder.`);
+  if (isWithin(root, realPath(homedir()) ?? "/")) {
+    throw new FairleadError(
+      "usage",
+      `The workspace ${root} holds the whole home folder, keys and all. Work in a project's folder, or set \`workspace\` to one.`,
+    );
+  }
+  const absent = extra.find((path) => !existsSync(path));
+  if (absent) throw new FairleadError("usage", `sandbox.readOnly lists ${absent}, which does not exist.`);
+}

@@ -1,0 +1,18 @@
+import type { Json } from "../../core/json.ts";
+import { textOf } from "../../models/fields.ts";
+import { demand } from "./rules.ts";
+
+const SIGNATURES = new Map([
+  ["image/png", /^\x89PNG/],
+  ["image/jpeg", /^\xff\xd8\xff/],
+  ["image/gif", /^GIF8/],
+  ["image/webp", /^RIFF.{4}WEBP/s],
+]);
+
+export function checkImage(where: string, mediaType: Json | undefined, data: Json | undefined): void {
+  const signature = SIGNATURES.get(textOf(mediaType));
+  demand(signature, `${where}: the media type of an image must be one of ${[...SIGNATURES.keys()].join(", ")}.`);
+  const bytes = Buffer.from(textOf(data), "base64");
+  demand(bytes.length > 0 && bytes.toString("base64") === data, `${where}: an image is not valid base64.`);
+  demand(signature.test(bytes.toString("latin1", 0, 12)), `${where}: an image does not match its media type.`);
+}

@@ -1,0 +1,91 @@
+import { realpathSync } from "node:fs";
+import type { Readable, Writable } from "node:stream";
+import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
+import spawn from "cross-spawn";
+import type { EgressDecision } from "../../sandbox/egress/types.ts";
+import type { Confinement, StdioServerOptions } from "./options.ts";
+
+const HAS_GROUPS = process.platform !== "win32";
+
+/** A running server. */
+export interface Child {
+  pid?: number;
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** How it ended, as in "exited with code 1". */
+  ended: Promise<string>;
+  /** Signals the server and every process that it started. */
+  kill(signal: "SIGTERM" | "SIGKILL"): void;
+}
+
+export function launch(options: StdioServerOptions, onDecision: (decision: EgressDecision) => void): Promise<Child> {
+  return options.sandbox ? launchConfined(options, options.sandbox, onDecision) : launchOnHost(options);
+}
+
+async function launchOnHost({ command, args = [], env, cwd }: StdioServerOptions): Promise<Child> {
+  const child = spawn(command, args, {
+    cwd,
+    env: { ...getDefaultEnvironment(), ...env },
+    detached: HAS_GROUPS,
+    windowsHide: true,
+  });
+  const ended = new Promise<string>((resolve) =>
+    child.on("exit", (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`)),
+  );
+  await new Promise((resolve, reject) => child.on("spawn", resolve).on("error", reject));
+  const { pid, stdin, stdout, stderr } = child;
+  if (pid === undefined || !stdin || !stdout || !stderr) throw new Error("it started with no pipes");
+  const kill: Child["kill"] = (signal) => {
+    try {
+      if (HAS_GROUPS) process.kill(-pid, signal);
+      else if (child.exitCode === null) spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    } catch {
+      // They have all gone already.
+    }
+  };
+  return { pid, stdin, stdout, stderr, ended, kill };
+}
+
+async function launchConfined(
+  { command, args = [], env, cwd }: StdioServerOptions,
+  { boundary = { root: cwd ?? ".", hidden: [], readOnly: [] }, ...options }: Confinement,
+  onDecision: (decision: EgressDecision) => void,
+): Promise<Child> {
+  const [{ createSandbox }, { startProxy }] = await Promise.all([
+    import("../../sandbox/create.ts"),
+    import("../../sandbox/egress/proxy.ts"),
+  ]);
+  const sandbox = createSandbox(options);
+  const proxy = await startProxy({ allowedHosts: options.allowedHosts, credentials: options.credentials, onDecision });
+  try {
+    const real = {
+      root: realpathSync(boundary.root),
+      hidden: boundary.hidden.map(realIfThere),
+      readOnly: boundary.readOnly.map(realIfThere),
+    };
+    const confined = await sandbox.start({
+      argv: [command, ...args],
+      boundary: real,
+      cwd: cwd && realpathSync(cwd),
+      env,
+      proxy,
+    });
+    const ended = confined.exited.then((code) =>
+      code === null ? "was ended by a signal" : `exited with code ${code}`,
+    );
+    const { stdin, stdout, stderr } = confined;
+    return { stdin, stdout, stderr, ended: ended.finally(() => proxy.close()), kill: () => void confined.kill() };
+  } catch (error) {
+    await proxy.close();
+    throw error;
+  }
+}
+
+function realIfThere(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { createRuntime } from "../../src/index.ts";
+import { load, loadJson, mistakeIn } from "./support.ts";
+
+async function toolsOf({ runtimeOptions }, agent = "default") {
+  await using runtime = await createRuntime({ ...runtimeOptions, store: ":memory:" });
+  return Object.fromEntries((await runtime.tools(agent)).tools.map(({ name, effect }) => [name, effect]));
+}
+
+test("there are no built-ins unless they are listed, and the flag replaces the list", async () => {
+  expect(await toolsOf(await loadJson({}))).toEqual({});
+  expect(await toolsOf(await loadJson({ builtins: ["shell", "web"] }))).toEqual({ shell: "local", web_fetch: "read" });
+  expect(await toolsOf(await load({ "fairlead.json": { builtins: ["shell"] } }, { builtins: ["web"] }))).toEqual({
+    web_fetch: "read",
+  });
+});
+
+test("a built-in that does not exist yet is a warning, and the others load", async () => {
+  const config = await loadJson({ builtins: ["files", "code"] });
+  expect(config.warnings).toEqual([expect.stringMatching(/`builtins\[1\]`.*`code` is not available/)]);
+  expect(await toolsOf(config)).toMatchObject({ read_file: "read", edit_file: "local" });
+});
+
+test("a single command needs no list, and a credential for the proxy is a secret", async () => {
+  const credentials = { "example.com": { "X-Key": "a-long-credential" } };
+  const { builtins, agents } = await loadJson({
+    builtins: ["shell"],
+    checks: "make test",
+    sandbox: { setup: "make deps", allowedHosts: ["example.com"], credentials },
+  });
+  expect(builtins).toMatchObject({ checks: ["make test"], sandbox: { setup: { commands: ["make deps"] } } });
+  expect(agents[0].tools.secrets).toContain("a-long-credential");
+});
+
+test("the checks follow the tools that write the workspace", async () => {
+  const { agents } = await loadJson({
+    builtins: ["files"],
+    checks: "true",
+    agents: { reader: { tools: ["read_file"] }, writer: { tools: ["edit_file"] } },
+  });
+  const names = await Promise.all(
+    agents.slice(1).map(async ({ tools }) => Object.keys(await tools.list({ warn() {} }))),
+  );
+  expect(names).toEqual([["read_file"], ["edit_file", "run_checks"]]);
+});
+
+test.each([
+  [{ builtins: ["shel"] }, /:3:5: `builtins\[0\]`.*Closest: `shell`/],
+  [{ sandbox: { allowedHosts: ["example.com", "https://example.org/x"] } }, /:5:7: `sandbox.allowedHosts\[1\]`/],
+  [{ sandbox: { allowHosts: [] } }, /Closest: `allowedHosts`/],
+  [{ sandbox: { backend: "oci" } }, /needs sandbox.image/],
+  [{ worktree: true }, /`worktree`.*Add one to `builtins`/],
+  [{ mcpServers: { far: { url: "https://example.com/mcp", sandbox: true } } }, /`sandbox`/],
+])("a mistake is named where it stands (%#)", async (config, message) => {
+  expect(await mistakeIn({ "fairlead.json": config })).toMatch(message);
+});

@@ -1,0 +1,101 @@
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { expect, test } from "vitest";
+import { tempFolder } from "../support/runs.ts";
+import { project, runCommands } from "./support.ts";
+
+const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n";
+const reasons = async (facts) => (await facts("leftover")).map(({ reason }) => reason);
+
+test("undo reverses additions, edits, deletions, modes and links, and removes the folders that it empties", async () => {
+  const { workspace, read, at, root } = project({ "a.txt": "a\r\n", "old/b": "b", "run.sh": "x", swap: "file" });
+  chmodSync(at("a.txt"), 0o600);
+  symlinkSync("a.txt", at("link"));
+  const { undo, facts } = await runCommands(
+    workspace,
+    "echo more >> a.txt; rm -r old; mkdir -p new/deep; echo c > new/deep/c",
+    "chmod +x run.sh; ln -sf run.sh link; rm swap; mkdir swap; echo d > swap/d",
+  );
+  expect(read("swap/d")).toBe("d\n");
+  expect((await undo()).status).toBe("done");
+  expect(readdirSync(root).toSorted()).toEqual([".fairlead", "a.txt", "link", "old", "run.sh", "swap"]);
+  expect(["a.txt", "old/b", "swap"].map(read)).toEqual(["a\r\n", "b", "file"]);
+  expect(readlinkSync(at("link"))).toBe("a.txt");
+  expect([statSync(at("a.txt")).mode & 0o777, statSync(at("run.sh")).mode & 0o111]).toEqual([0o600, 0]);
+  expect(await reasons(facts)).toEqual([]);
+});
+
+test("the user's edits survive: merged where that is clean, else kept and listed", async () => {
+  const { workspace, read, write } = project({ clean: LINES, clash: LINES, other: "mine" });
+  const { undo, facts } = await runCommands(
+    workspace,
+    "for f in clean clash; do sed s/1/agent/ $f > t; mv t $f; done; echo new > made",
+    () => write("other", "between"),
+    "echo x > last",
+  );
+  write("clean", read("clean").replace("8", "user"));
+  write("clash", read("clash").replace("agent", "user"));
+  write("made", "user");
+  await undo();
+  expect(["clean", "clash", "made", "other"].map(read)).toEqual([
+    LINES.replace("8", "user"),
+    LINES.replace("1", "user"),
+    "user",
+    "between",
+  ]);
+  expect(await reasons(facts)).toEqual([expect.stringMatching(/^made /), expect.stringMatching(/^clash .*conflicts/)]);
+});
+
+test("undo never goes through a link out of the workspace", async () => {
+  const { workspace, at } = project({ "dir/gone": "x", "dir/stays": "x" });
+  const outside = tempFolder();
+  writeFileSync(`${outside}/made`, "y\n");
+  const { undo, facts } = await runCommands(workspace, "rm dir/gone; echo y > dir/made");
+  rmSync(at("dir"), { recursive: true });
+  symlinkSync(outside, at("dir"));
+  await undo();
+  expect(readdirSync(outside)).toEqual(["made"]);
+  expect(await reasons(facts)).toEqual([expect.stringContaining("dir is no longer a folder")]);
+});
+
+test("a file that a call only brought into cover is not taken for a new one", async () => {
+  const { workspace, read, git } = project({
+    ".gitignore": "data/\n",
+    "data/rows": "rows",
+    big: Buffer.alloc(21 * 2 ** 20),
+    "nested/file": "nested",
+  });
+  git("init", "nested");
+  const { undo } = await runCommands(workspace, "rm -rf .gitignore nested/.git; printf small > big");
+  await undo();
+  expect([".gitignore", "data/rows", "big", "nested/file"].map(read)).toEqual(["data/\n", "rows", "small", "nested"]);
+});
+
+test("odd names are restored", async () => {
+  const names = ["-rf", "a\nb", ':(top)"*', "ünï cödé"];
+  const { workspace, root, read } = project(Object.fromEntries(names.map((name) => [name, "x"])));
+  const invalid = Buffer.concat([Buffer.from(`${root}/`), Buffer.from([0xe9])]);
+  if (process.platform === "linux") writeFileSync(invalid, "x");
+  const { undo } = await runCommands(workspace, "rm ./*");
+  expect(readdirSync(root)).toEqual([".fairlead"]);
+  await undo();
+  expect(names.map(read)).toEqual(["x", "x", "x", "x"]);
+  expect(existsSync(invalid)).toBe(process.platform === "linux");
+});
+
+test("a call that failed part of the way through is undone, and one that changed nothing is not listed", async () => {
+  const { workspace, at } = project({ a: "a" });
+  const { undo, runtime, run } = await runCommands(workspace, "cat a", "echo x > half; false");
+  expect(existsSync(at("half"))).toBe(true);
+  expect(await runtime.planUndo(run.id)).toMatchObject([{ input: { step: 1 } }]);
+  await undo();
+  expect(existsSync(at("half"))).toBe(false);
+});
