@@ -1,12 +1,12 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isWithin } from "../boundary.ts";
-import type { SandboxOptions } from "../sandbox.ts";
 import { isFolder, list, orAbsent, realPath } from "../view/paths.ts";
 import { inheritedVariables, SYSTEM, toolchains } from "../view/toolchains.ts";
 import { type View, viewOf } from "../view/workspace.ts";
-import { DEFAULT_LIMITS, type Driver, SandboxUnavailable } from "./driver.ts";
+import { couldNotStart, type Driver, SandboxUnavailable } from "./driver.ts";
 import { entry, proxyVariables, RELAY } from "./entry.ts";
+import { limitNote, limited } from "./limits.ts";
 import { findProgram } from "./programs.ts";
 import { supervise } from "./supervise.ts";
 
@@ -16,14 +16,9 @@ const ISOLATION = ["--unshare-all", "--die-with-parent", "--new-session", "--cap
 const ETC =
   /^(alternatives|ld\.so\.cache|ld-musl-.*|passwd|group|localtime|os-release|fonts|mime\.types|protocols|services|terminfo|matplotlibrc|R|ca-certificates|crypto-policies|(python|java|ImageMagick).*)$/;
 const CERTIFICATES = ["ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust"];
-const PRLIMIT = "/usr/bin/prlimit";
 
 const INSTALL =
   "Install it with `sudo apt-get install bubblewrap socat` (or dnf, pacman, apk), or choose another sandbox.backend.";
-const ALLOW_NAMESPACES =
-  "It needs unprivileged user namespaces. On Ubuntu 24.04 and later AppArmor restricts them: give bwrap a profile " +
-  "with `userns,`, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`. Elsewhere check " +
-  '`sysctl user.max_user_namespaces`; a container must allow them too. Or set sandbox.backend to "oci".';
 
 export const bubblewrap: Driver = {
   async start(launch, options) {
@@ -52,32 +47,16 @@ export const bubblewrap: Driver = {
         mounts(view, boundary.root),
         proxy ? ["--ro-bind", proxy.socketPath, RELAY.socket] : [],
         ["--remount-ro", "/", "--chdir", launch.cwd ?? boundary.root, "--"],
-        entry([...limits(options), ...launch.argv], { relay: proxy !== undefined }),
+        entry(limited(launch.argv, options), { relay: proxy !== undefined }),
       ].flat(),
       env: Object.fromEntries(Object.entries(variables).filter((pair) => !forLoader(pair))),
       attend: view.attend,
-      failed: (stderr) =>
-        new SandboxUnavailable(
-          `bubblewrap could not start a sandbox: ${stderr.replace(/\.?$/, ".")}`,
-          /namespace|uid map|RTM_NEW|not permitted/i.test(stderr)
-            ? ALLOW_NAMESPACES
-            : "Mend what it names, or choose another sandbox.backend.",
-        ),
+      failed: (stderr) => couldNotStart("bubblewrap", stderr),
     });
   },
 
-  note(control, enforced) {
-    if (control !== "memory" && control !== "processes") return undefined;
-    if (!existsSync(PRLIMIT)) return "It needs prlimit, from util-linux.";
-    if (control === "memory") return enforced ? "For each process, not for their sum." : undefined;
-    return enforced ? undefined : "The kernel does not limit root's processes. Run as an ordinary user.";
-  },
+  note: limitNote,
 };
-
-function limits({ memoryMb = DEFAULT_LIMITS.memoryMb, processes = DEFAULT_LIMITS.processes }: SandboxOptions) {
-  // --data, since Node and WebAssembly reserve far more address space than they use.
-  return existsSync(PRLIMIT) ? [PRLIMIT, `--data=${memoryMb * 2 ** 20}`, `--nproc=${processes}`, "--"] : [];
-}
 
 /** A later mount covers an earlier one. */
 function mounts(view: View, root: string): string[] {

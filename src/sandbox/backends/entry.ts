@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { EgressProxy } from "../egress/types.ts";
 
 /** Where the proxy is found inside a sandbox that has a network namespace of its own. */
@@ -23,6 +25,16 @@ fi || { echo "The relay to the proxy did not start. It needs socat or node on th
 export function entry(argv: readonly string[], { relay }: { relay: boolean }): string[] {
   return ["/bin/sh", "-c", `${relay ? START_RELAY : ""}\nprintf .; exec "$@"`, "sandbox", ...argv];
 }
+
+/** Writes a script that sets the variables, then runs its arguments. They act on nothing outside the sandbox. */
+export function variablesScript(folder: string, variables: Record<string, string>): string {
+  const script = join(folder, "variables");
+  const exports = Object.entries(variables).map((pair) => `export ${quote(pair.join("="))}\n`);
+  writeFileSync(script, `${exports.join("")}exec "$@"\n`);
+  return script;
+}
+
+export const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 export function proxyVariables(proxy: EgressProxy | undefined, port: number): Record<string, string> {
   if (!proxy) return {};

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isWithin } from "../boundary.ts";
 import { isFolder } from "../view/paths.ts";
 import { type View, viewOf } from "../view/workspace.ts";
-import { DEFAULT_LIMITS, type Driver, SandboxUnavailable } from "./driver.ts";
-import { entry, proxyVariables, RELAY } from "./entry.ts";
+import { type Driver, SandboxUnavailable } from "./driver.ts";
+import { entry, proxyVariables, RELAY, variablesScript } from "./entry.ts";
+import { DEFAULT_LIMITS } from "./limits.ts";
 import { findProgram, outputOf } from "./programs.ts";
 import { supervise } from "./supervise.ts";
 
@@ -29,9 +29,7 @@ export const oci: Driver = {
     const view = await viewOf(launch, options);
     // A file, since the command line is public and the engine's own environment must stay the user's.
     const variables = { HOME, ...view.variables, ...proxyVariables(proxy, RELAY.port), ...options.env, ...launch.env };
-    const script = join(view.scratch, "variables");
-    const exports = Object.entries(variables).map((pair) => `export '${pair.join("=").replaceAll("'", `'\\''`)}'\n`);
-    writeFileSync(script, `${exports.join("")}exec "$@"\n`);
+    const script = variablesScript(view.scratch, variables);
 
     const name = `fairlead-${randomUUID()}`;
     const isPodman = engine === "podman";
