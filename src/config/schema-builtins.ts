@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { count, milliseconds, name } from "./schema-parts.ts";
+
+export const builtinFields = {
+  builtins: z.array(name).meta({
+    description: "Built-in tools: files, shell, web, code, skills, memory. None unless listed.",
+    examples: [["files", "shell"]],
+  }),
+  code: z
+    .strictObject({
+      timeoutMs: milliseconds.describe("The time that a script may compute for."),
+      memoryMb: count.describe("The memory that a script may use."),
+    })
+    .partial()
+    .meta({ description: "Limits for the built-in `code`.", examples: [{ timeoutMs: 10_000, memoryMb: 128 }] }),
+  skills: z.strictObject({ folders: z.array(name) }).meta({
+    description: "More folders of skills, relative to the config, beside the workspace's .agents/skills.",
+    examples: [{ folders: ["~/.agents/skills"] }],
+  }),
+  memory: z.strictObject({ folder: name }).meta({
+    description: "Where the built-in `memory` keeps its notes, relative to the config. .fairlead/memory by default.",
+    examples: [{ folder: "memory" }],
+  }),
+  agentsMd: z.union([z.boolean(), z.strictObject({ maxLength: count })]).meta({
+    description: "Read the workspace's AGENTS.md into the instructions. On by default, up to 32,000 characters.",
+    examples: [false, { maxLength: 64_000 }],
+  }),
+};
