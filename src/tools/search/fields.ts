@@ -1,4 +1,5 @@
 import { isRecord } from "../../core/json.ts";
+import { spaceOut } from "./terms.ts";
 
 export interface SearchableTool {
   name: string;
@@ -19,10 +20,19 @@ const DATA_KEYWORDS = new Set(["default", "example", "examples"]);
 export function fieldsOf(tool: SearchableTool): Record<keyof typeof FIELD_WEIGHTS, string> {
   return {
     name: tool.name,
-    description: typeof tool.description === "string" ? tool.description : "",
+    description: descriptionOf(tool),
     parameters: parameterText(tool.inputSchema),
     examples: stringsIn(tool.examples).join("\n"),
   };
+}
+
+/** What is embedded: a tool as a sentence. Its parameters would blur that. */
+export function summaryOf(tool: SearchableTool): string {
+  return `${spaceOut(tool.name)}: ${descriptionOf(tool)}`;
+}
+
+function descriptionOf({ description }: SearchableTool): string {
+  return typeof description === "string" ? description : "";
 }
 
 /** A `$ref` is not followed: its target is read where it is defined. Iterating a set bounds both cycles and depth. */

@@ -43,7 +43,10 @@ export function createRanker<Field extends string>(
 
 function accumulate(totals: Float64Array, { documents, weights }: Posting): void {
   const rarity = Math.log(1 + (totals.length - documents.length + 0.5) / (documents.length + 0.5));
-  for (let at = 0; at < documents.length; at++) totals[documents[at]!]! += rarity * weights[at]!;
+  for (let at = 0; at < documents.length; at++) {
+    const position = documents[at] ?? 0;
+    totals[position] = (totals[position] ?? 0) + rarity * (weights[at] ?? 0);
+  }
 }
 
 function postingsOf(

@@ -32,6 +32,14 @@ export function termsOf(text: string, known: Map<string, string[]> = new Map()):
   return terms;
 }
 
+/** An identifier as the words that it is made of: `getUser_byID` gives "get User by ID". */
+export function spaceOut(identifier: string): string {
+  return identifier
+    .split(JOINT)
+    .join(" ")
+    .replaceAll(/[\s_./-]+/g, " ");
+}
+
 /** A compound is kept whole as well, so that `github` finds `GitHub`. */
 function stemsOf(word: string): string[] {
   const parts = word.split(JOINT);
