@@ -24,13 +24,16 @@ export {
   type CompositeContext,
   type CompositeTool,
   type Effect,
+  type Exposure,
   type LeafTool,
   type Reconciliation,
   type Resource,
   type Tool,
   tool,
   type ToolContext,
+  ToolPause,
   ToolResult,
+  type ToolSummary,
 } from "./core/tool.ts";
 export type { Listing, Toolset } from "./core/toolset.ts";
 export type { ProviderConfig } from "./models/providers.ts";
@@ -44,4 +47,5 @@ export { builtinTools } from "./tools/builtins/index.ts";
 export type { BuiltinOptions } from "./tools/builtins/options.ts";
 export type { Tools } from "./tools/combine.ts";
 export { mcpServer, type McpServerOptions } from "./tools/mcp/index.ts";
+export { type OpenApiAuth, type OpenApiOptions, openApiTools, type OperationFilter } from "./tools/openapi/index.ts";
 export { overrideTools, type ToolOverride } from "./tools/overrides.ts";

@@ -34,7 +34,11 @@ export class Follower {
     this.#runtime = runtime;
     this.#options = options;
     this.#streams = !options.json && stdout.isTerminal && stderr.isTerminal;
-    for (const event of history) this.#ledger.add(event);
+    for (const event of history) {
+      this.#ledger.add(event);
+      // It was shown when it was raised, and may no longer hold.
+      if (event.type === "warning.raised") this.#shown.add(event.message);
+    }
   }
 
   /** Follows the run until it rests for good, reports, and gives the exit code. */

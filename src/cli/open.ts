@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Config, LoadOptions } from "../config/config.ts";
 import { locateStore } from "../config/places.ts";
@@ -39,10 +39,10 @@ export async function configFor({
   agent,
   builtins,
   worktree,
-  workspace,
-}: Pick<GlobalOptions, "config"> & Omit<LoadOptions, "cwd" | "file" | "env"> & { agent?: string }): Promise<Config> {
+  cwd = process.cwd(),
+}: Pick<GlobalOptions, "config"> & Partial<Omit<LoadOptions, "file" | "env">> & { agent?: string }): Promise<Config> {
   const { loadConfig } = await import("../config/load.ts");
-  const config = await loadConfig({ cwd: process.cwd(), file, model, builtins, worktree, workspace, env: process.env });
+  const config = await loadConfig({ cwd, file: file && resolve(file), model, builtins, worktree, env: process.env });
   const agents = config.agents.map((each) => (model !== undefined && each.name === agent ? { ...each, model } : each));
   return { ...config, agents, runtimeOptions: { ...config.runtimeOptions, agents } };
 }

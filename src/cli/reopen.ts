@@ -95,13 +95,11 @@ async function configOfRun(
   const file = source?.config;
   if (here.config !== undefined || file === undefined) {
     const isSame = here.config !== undefined && file !== undefined && isSameFile(here.config, file);
-    const config = await configFor({ ...here, workspace: isSame ? source?.workspace : undefined });
+    const config = await (isSame ? configWhereStarted(here, source) : configFor(here));
     if (source || config.file !== undefined) return config;
     throw new FairleadError("usage", "A program started the run. Name a config that has its agent with --config.");
   }
-  const own = existsSync(dirname(file))
-    ? await configFor({ ...here, config: file, workspace: source?.workspace })
-    : undefined;
+  const own = existsSync(dirname(file)) ? await configWhereStarted({ ...here, config: file }, source) : undefined;
   if (own && isSameFile(own.runtimeOptions.store, store)) return own;
 
   // The project was moved or copied, store and all.
@@ -109,6 +107,12 @@ async function configOfRun(
   if (config.file !== undefined && basename(config.file) === basename(file)) return config;
   const problem = own ? "now has another store" : "is gone";
   throw new FairleadError("usage", `${file} ${problem}. Name the config to go on with by --config.`);
+}
+
+/** Where that folder is gone this one stands in, unless the run's tools would then work on the wrong files. */
+async function configWhereStarted(options: Parameters<typeof configFor>[0], source?: Source): Promise<Config> {
+  const config = await configFor({ ...options, cwd: source?.cwd });
+  return config.builtins || existsSync(config.workspace) ? config : configFor(options);
 }
 
 function isSameFile(a: string, b: string): boolean {

@@ -4,16 +4,28 @@ import { compileConditions } from "../policies/conditions.ts";
 import type { Agent } from "../runtime/agent.ts";
 import type { Tools } from "../tools/combine.ts";
 import { selectTools } from "../tools/reshape.ts";
+import type { SearchSettings } from "../tools/search/tool.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
 
 const DEFAULT_AGENT = "default";
 
 /** The top-level agent, then those that inherit from it. All share `tools`, and so their servers and throttles. */
-export function readAgents(settings: Settings, tools: Tools, source: Source): Agent[] {
+export function readAgents(settings: Settings, tools: Tools, search: SearchSettings, source: Source): Agent[] {
   const { model, instructions, policy, limits, retry, batch, rollback } = settings;
   checkConditions(policy, ["policy"], source);
-  const top: Agent = { name: DEFAULT_AGENT, model, instructions, tools, policy, limits, retry, batch, rollback };
+  const top: Agent = {
+    name: DEFAULT_AGENT,
+    model,
+    instructions,
+    tools,
+    search,
+    policy,
+    limits,
+    retry,
+    batch,
+    rollback,
+  };
 
   const others = Object.entries(settings.agents ?? {}).map(([name, own]): Agent => {
     if (name.trim() === "") throw source.mistake(["agents", name], "An agent needs a name.");
@@ -27,6 +39,7 @@ export function readAgents(settings: Settings, tools: Tools, source: Source): Ag
       ...own,
       name,
       tools: own.tools ? selectTools(tools, `the agent \`${name}\``, { only: own.tools }) : tools,
+      search: { ...search, ...own.search },
       policy: { ...policy, ...own.policy, deny: [...(policy?.deny ?? []), ...(own.policy?.deny ?? [])] },
       limits: { ...limits, ...own.limits, ...(perDay && { perDay }) },
       retry: { ...retry, ...own.retry },

@@ -7,7 +7,10 @@ import type { ToolRecord, Tools } from "../tools/combine.ts";
 import type { HttpServerOptions, StdioServerOptions } from "../tools/mcp/options.ts";
 import type { ToolOverride } from "../tools/override-options.ts";
 
-type AgentSettings = Pick<Agent, "model" | "instructions" | "policy" | "limits" | "retry" | "batch" | "rollback">;
+type AgentSettings = Pick<
+  Agent,
+  "model" | "instructions" | "search" | "policy" | "limits" | "retry" | "batch" | "rollback"
+>;
 
 type Server = (Omit<StdioServerOptions, "sandbox"> | HttpServerOptions) & {
   sandbox?: boolean | Pick<SandboxOptions, "allowedHosts" | "credentials" | "readOnly">;
@@ -35,6 +38,8 @@ export interface FairleadConfig extends AgentSettings, Omit<BuiltinOptions, "use
   /** What built-in tools work on and stdio servers run in, relative to the config. The working folder by default. */
   workspace?: string;
   builtins?: BuiltinOptions["use"];
+  /** Whether AGENTS.md is read into the instructions, as it is by default. */
+  agentsMd?: boolean | { maxLength: number };
 }
 
 /** Gives a TypeScript config its type. The config is checked when it is loaded. */

@@ -1,4 +1,4 @@
-import { isAbsolute } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
 import { isTool } from "../core/tool.ts";
@@ -13,6 +13,7 @@ import { overrideTools } from "../tools/overrides.ts";
 import { readAgents } from "./agents.ts";
 import { boundaryOf, readBuiltins, readSandbox } from "./builtins.ts";
 import type { Config, LoadOptions } from "./config.ts";
+import { readApis } from "./openapi.ts";
 import { placesOf } from "./places.ts";
 import { readProviders } from "./providers.ts";
 import { readConfig, type Written } from "./read.ts";
@@ -29,6 +30,7 @@ export type { Config, LoadOptions } from "./config.ts";
 const LENIENT = [
   ...SERVER_BLOCKS,
   ["providers"],
+  ["openapi"],
   ["inputs"],
   ["mcp", "inputs"],
   ...UNAVAILABLE_KEYS.map((key) => [key]),
@@ -37,7 +39,7 @@ const LENIENT = [
 /** Reads and checks the config. It starts nothing and writes nothing. Every mistake is a usage error that says where. */
 export async function loadConfig(options: LoadOptions): Promise<Config> {
   const written = await readConfig(options);
-  const places = placesOf(written, options.workspace ?? options.cwd);
+  const places = placesOf(written, options.cwd);
   try {
     return await assemble(written, places, options);
   } catch (error) {
@@ -63,12 +65,18 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   const sandbox = readSandbox(settings.sandbox, ["sandbox"], around);
   const { servers, toolsets } = await readServers(settings, { ...around, confinement: { ...sandbox, boundary } });
   if (builtins) toolsets.unshift(builtinTools(builtins));
-  const tools = readTools(settings, [readFunctions(functions, source), ...toolsets], servers, source);
-  const agents = readAgents(settings, tools, source);
+  const apis = readApis(settings.openapi, Object.keys(servers), around);
+  const off = [...Object.keys(servers).filter((name) => servers[name]?.status === "disabled"), ...apis.disabled];
+  const on = Object.keys({ ...servers, ...settings.openapi }).filter((name) => !off.includes(name));
+  const all = [readFunctions(functions, source), ...toolsets, ...apis.toolsets];
+  const tools = readTools(settings, all, { on, off }, source);
+  const search = { ...settings.search, cacheDir: join(stateDir, "embeddings"), env };
+  const agents = readAgents(settings, tools, search, source);
   const providers = readProviders(settings, agents, variables.gaps, source);
   const secrets = new Set([
     ...(settings.secrets ?? []),
     ...variables.secrets,
+    ...apis.secrets,
     // A file tool could read these from `.env`, whether or not the config uses them.
     ...Object.entries(written.dotenv).flatMap(([name, value]) => (isCredentialName(name) ? value : [])),
     ...Object.values(servers).flatMap((server) => (server.status === "enabled" ? credentialsOf(server.options) : [])),
@@ -85,6 +93,7 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
     workspace,
     sandbox,
     builtins,
+    search: { embeddings: search.embeddings, cacheDir: search.cacheDir, env },
     agents,
     servers,
     warnings: warnings.map((warning) => variables.conceal(warning)),
@@ -95,7 +104,7 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
       providers,
       secrets: [...secrets].filter((secret) => secret !== ""),
       principals: settings.principals ?? {},
-      source: { config: file, model, builtins: flags.builtins, workspace: builtins && workspace },
+      source: { config: file, model, builtins: flags.builtins, cwd: resolve(flags.cwd) },
       env,
     },
   };
@@ -119,7 +128,12 @@ function readFunctions(functions: Record<string, unknown>, source: Source): Tool
   );
 }
 
-function readTools(settings: Settings, tools: Tools[], servers: Config["servers"], source: Source): Tools {
+function readTools(
+  settings: Settings,
+  tools: Tools[],
+  { on, off }: Record<"on" | "off", string[]>,
+  source: Source,
+): Tools {
   checkOverrides(settings.tools ?? {}, (path, check) => {
     try {
       check();
@@ -128,8 +142,6 @@ function readTools(settings: Settings, tools: Tools[], servers: Config["servers"
     }
   });
   // The overrides of a server that is switched off would only warn that they match nothing.
-  const off = Object.keys(servers).filter((name) => servers[name]?.status === "disabled");
-  const on = Object.keys(servers).filter((name) => !off.includes(name));
   const isOf = (names: string[], pattern: string) => names.some((name) => pattern.startsWith(toolPrefix(name)));
   const overrides = Object.entries(settings.tools ?? {}).filter(([key]) => isOf(on, key) || !isOf(off, key));
   try {

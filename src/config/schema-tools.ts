@@ -25,6 +25,10 @@ const failure = z.union([z.literal("empty"), conditions]);
 export const override = z
   .strictObject({
     effect: z.enum(["read", "local", "write"]).describe("A read changes nothing; local changes only the workspace."),
+    exposure: z
+      .enum(["direct", "deferred", "code"])
+      .describe("Whether the model has it in every request, finds it by searching, or calls it only from a script."),
+    examples: z.array(z.record(z.string(), json)).describe("Inputs that show the model how the tool is used."),
     idempotent: z.boolean().describe("A repeat with the same arguments is harmless."),
     concurrent: z.boolean().describe("Safe to run beside other calls of the same turn."),
     polling: z.boolean().describe("Repeating the same call is normal, and is not taken for a loop."),

@@ -3,13 +3,16 @@ import { isRecord } from "../core/json.ts";
 import type { Model } from "../core/model.ts";
 import type { RuleOptions } from "../policies/rules.ts";
 import type { Tools } from "../tools/combine.ts";
+import { builtinFields } from "./schema-builtins.ts";
+import { apis } from "./schema-openapi.ts";
 import { amount, codeOnly, conditionsOf, count, json, limits, name, patterns, perDay, retry } from "./schema-parts.ts";
 import { workspaceFields } from "./schema-sandbox.ts";
+import { search } from "./schema-search.ts";
 import { servers } from "./schema-servers.ts";
 import { override } from "./schema-tools.ts";
 
 /** Keys of features that do not exist yet. They are accepted, with a warning. */
-export const UNAVAILABLE_KEYS = ["openapi", "triggers", "gateway", "auth"] as const;
+export const UNAVAILABLE_KEYS = ["triggers", "gateway", "auth"] as const;
 
 const isFunction = (value: unknown) => typeof value === "function";
 
@@ -74,6 +77,7 @@ const agentFields = {
     .union([name, codeOnly<Model>((value) => isRecord(value) && isFunction(value.stream))])
     .meta({ description: "provider/model.", examples: ["anthropic/claude-sonnet-5-5"] }),
   instructions: z.string().describe("The system prompt."),
+  search,
   policy,
   limits,
   retry,
@@ -99,6 +103,7 @@ export const configSchema = z
     servers,
     mcp: z.object({ servers, inputs }).partial().strict().describe("Servers as VS Code's settings hold them."),
     inputs,
+    openapi: apis,
     tools: z.record(z.string(), override).meta({
       description: "What the tools' authors did not declare, by full name or pattern. Later keys win, field by field.",
       examples: [{ "github__get_*": { effect: "read" } }],
@@ -120,6 +125,7 @@ export const configSchema = z
         "The folder that built-in tools work on and stdio servers run in, relative to the config. The working folder by default.",
       ),
     ...workspaceFields,
+    ...builtinFields,
     ...Object.fromEntries(UNAVAILABLE_KEYS.map((key) => [key, unavailable])),
   })
   .partial()

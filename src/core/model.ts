@@ -20,6 +20,8 @@ export interface ToolDefinition {
   description: string;
   inputSchema: JsonObject;
   shape?: StandardShape;
+  /** The model found it by searching, so it belongs at that point of the history and not at the head of the request. */
+  found?: true;
 }
 
 /** The buckets do not overlap: `inputTokens` leaves out what was read from or written to the cache. */
@@ -102,6 +104,8 @@ export interface Model {
   readonly settings?: JsonObject;
   readonly contextWindow?: number;
   readonly maxOutputTokens?: number;
+  /** It can be given a found tool in the middle of a conversation, and keep its prompt cache. */
+  readonly addsTools?: boolean;
   /** Dollars for this usage. Absent, or `undefined`, when the price is unknown. */
   price?(usage: TokenUsage): number | undefined;
   /** A tool's schema in a form that the provider accepts. Throws if there is none; the tool is then left out. */

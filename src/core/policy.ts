@@ -26,6 +26,8 @@ export interface Policy {
   forbid?(call: PolicyCall): Awaitable<string | undefined>;
   /** Decides a call that is neither forbidden, guarded nor approved. The first of an agent's policies to answer wins. */
   judge?(call: PolicyCall): Awaitable<Verdict | undefined>;
+  /** Warnings about what looks like a mistake, given the agent's tools. */
+  review?(tools: readonly Pick<PolicyCall, "tool" | "originalName">[]): string[];
 }
 
 /** A reason to ask that no rule overrides. Only an approval that showed it lifts it. */

@@ -25,6 +25,8 @@ export class Secrets {
     this.#pattern = new RegExp(longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
   }
 
+  readonly keep = (value: string): void => this.add([value]);
+
   /** Well-formed text with no secret in it. */
   redact(text: string): string {
     const clean = text.toWellFormed();

@@ -1,8 +1,8 @@
 import { FairleadError, rejectUnknownOptions, type ToolError } from "./errors.ts";
-import type { Principal } from "./journal/events.ts";
+import type { Answer, Principal } from "./journal/events.ts";
 import type { Fact, FactReader } from "./journal/facts.ts";
 import type { Run } from "./journal/view.ts";
-import { type AsJson, isRecord, type Json, type JsonObject } from "./json.ts";
+import { type AsJson, isRecord, type Json, type JsonObject, toJson } from "./json.ts";
 import type { Image, StandardShape } from "./model.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
 import { type Infer, isStandardSchema, type Schema } from "./schema/schema.ts";
@@ -16,7 +16,21 @@ type Hook<Args extends unknown[], Result> = { method(...args: Args): Result }["m
 /** `read` changes nothing. `local` changes only the run's workspace. `write` changes the world. */
 export type Effect = "read" | "local" | "write";
 
+/** How a model comes to know of a tool: in every request, by searching for it, or only as something that a script can call. */
+export type Exposure = "direct" | "deferred" | "code";
+
+/** One of an agent's tools, as another tool may know it. */
+export interface ToolSummary {
+  name: string;
+  description: string;
+  inputSchema: JsonObject;
+  outputSchema?: JsonObject;
+  examples?: Json[];
+  exposure: Exposure;
+}
+
 export interface CallContext<Context = unknown> {
+  agent: string;
   runId: string;
   callId: string;
   /** The run's context, as it was stored. */
@@ -41,6 +55,12 @@ export interface ToolContext<Context = unknown> extends CallContext<Context> {
   signal: AbortSignal;
   /** In an `undo`, the id of the call being reversed. */
   undoes?: string;
+  /** Set when the call goes on after a `ToolPause`. A timer has no `answer`. A `harmless` call may start again from nothing. */
+  resumed?: { state: Json; answer?: Exclude<Answer, { decision: "approved" }>; harmless: boolean };
+  /** Shows how the call is getting on, to whoever watches the run. It is not stored. */
+  progress(text: string): void;
+  /** The text without the secrets that the runtime knows. */
+  redact(text: string): string;
   /**
    * Journals a fact, redacted, and resolves when it is durable. It may be called after the call has ended, and
    * does nothing while this process is not working on the run.
@@ -60,6 +80,14 @@ export interface CompositeContext<Context = unknown> extends CallContext<Context
   wait(wait: { ms: number }): Promise<null>;
   /** Runs another agent as a child, in the same journal, under this run's policy and budget as well as its own. */
   run(agent: string | { name: string }, message: string): Promise<Run>;
+  /** When the last result that was handed over arrived, or else when the call started. The same on replay. */
+  now(): number;
+  /** Whether the journal holds requests that the code has yet to make again. */
+  isReplaying(): boolean;
+  /** Declares computing that happens off the event loop. Until it settles no result is handed over, and the run does not rest. */
+  hold(work: Promise<unknown>): void;
+  /** Aborts when this execution is over, a rest included. Requests that are open then never settle. */
+  signal: AbortSignal;
 }
 
 /** What a hook knows of the call that it is about. `output` is absent until the call has reported one. */
@@ -98,6 +126,12 @@ interface CommonOptions<Input, Context> {
   inputSchema: Schema;
   /** What the model is shown, for a schema whose library cannot give JSON Schema. */
   jsonSchema?: JsonObject;
+  /** Inputs that show how the tool is used. The model sees them with the description. */
+  examples?: readonly Json[];
+  /** `direct` unless the agent's definitions are too large together, and then `deferred`. */
+  exposure?: Exposure;
+  /** More description, made from the agent's other tools. */
+  describe?(tools: readonly ToolSummary[]): string;
   /** Asks, as an ask rule would. Text in place of `true` is the reason. */
   needsApproval?: boolean | Hook<[input: Input, context: CallContext<Context>], Awaitable<boolean | string>>;
   /** What the approver is shown beside the arguments, such as a diff. It must change nothing. */
@@ -118,11 +152,15 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
   extends CommonOptions<Input, Context>, ThrottleOptions {
   /** `write` unless declared. */
   effect?: Effect;
-  execute(input: Input, context: ToolContext<Context>): Awaitable<Output | ToolResult<Output>>;
+  execute(input: Input, context: ToolContext<Context>): Awaitable<Output | ToolResult<Output> | ToolPause>;
+  /** Called with the state of a paused call when its run is cancelled, for a few seconds at most. */
+  abandon?(state: Json, context: CallContext<Context> & { signal: AbortSignal }): unknown;
   /** A repeat under the same idempotency key is harmless. */
   idempotent?: boolean;
   /** 60,000 by default. */
   timeoutMs?: number;
+  /** With this, each report of progress starts `timeoutMs` afresh, up to this much in all. */
+  maxTimeoutMs?: number;
   retry?: RetryOptions;
   /** Another of the agent's tools, which gets the same input if this one fails and cannot have taken effect. */
   fallback?: string;
@@ -153,6 +191,8 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
 }
 
 export interface CompositeOptions<Input, Output, Context> extends CommonOptions<Input, Context> {
+  /** Tools whose exposure is `code` are reached through this one. */
+  runsCode?: true;
   /** Runs again from the top after a restart. It must make the same requests in the same order, and await nothing else. */
   execute(input: Input, context: CompositeContext<Context>): Awaitable<Output | ToolResult<Output>>;
 }
@@ -186,6 +226,34 @@ export class ToolResult<Output = unknown> {
   }
 }
 
+export type PauseOptions = {
+  /** What `execute` gets back as `resumed.state`. */
+  state: Json;
+  /**
+   * The work has begun elsewhere, so a write is in doubt until the call returns, or throws a `ToolError` of the kind
+   * `input` or `logic`. Otherwise nothing has happened yet.
+   */
+  underway?: boolean;
+  /** What follows the pause is harmless to repeat, as asking after a task is. */
+  repeatable?: boolean;
+} & ({ question: string; schema?: JsonObject } | { ms: number; reason: string });
+
+/** Returned by `execute` to wait, with no process needed, for a person or a time. `execute` is then called again. */
+export class ToolPause {
+  readonly #options: PauseOptions;
+
+  constructor(options: PauseOptions) {
+    if ("question" in options ? typeof options.question !== "string" : !(options.ms >= 0 && options.ms < 1e14))
+      throw new TypeError("A ToolPause needs a `question`, or `ms`.");
+    this.#options = { ...options, state: toJson(options.state) };
+  }
+
+  get options(): PauseOptions {
+    return this.#options;
+  }
+}
+
+export const EXPOSURES: readonly Exposure[] = ["direct", "deferred", "code"];
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
 const EFFECTS: readonly string[] = ["read", "local", "write"];
@@ -193,6 +261,9 @@ const COMMON_KEYS = [
   "description",
   "inputSchema",
   "jsonSchema",
+  "examples",
+  "exposure",
+  "describe",
   "needsApproval",
   "preview",
   "duty",
@@ -203,8 +274,10 @@ const COMMON_KEYS = [
 const LEAF_KEYS = [
   ...COMMON_KEYS,
   "effect",
+  "abandon",
   "idempotent",
   "timeoutMs",
+  "maxTimeoutMs",
   "retry",
   "fallback",
   "usd",
@@ -232,8 +305,10 @@ export function tool<const S extends Schema, Output, Context = unknown>(
     throw new FairleadError("usage", `tool() has no effect \`${effect}\`.${suggest(effect, EFFECTS)}`);
   }
   if (rest.retry) checkRetry(rest.retry);
-  if (rest.timeoutMs !== undefined && !(Number.isFinite(rest.timeoutMs) && rest.timeoutMs > 0)) {
-    throw new FairleadError("usage", "`timeoutMs` must be a finite number above 0.");
+  for (const key of ["timeoutMs", "maxTimeoutMs"] as const) {
+    const { [key]: ms = 1 } = rest;
+    if (!(Number.isFinite(ms) && ms > 0))
+      throw new FairleadError("usage", `\`${key}\` must be a finite number above 0.`);
   }
   const throttled = [concurrency, rateLimit, breaker].some((option) => option !== undefined);
   return { kind: "leaf", effect, ...rest, ...(throttled && { throttle: new Throttle(options) }) };
@@ -243,7 +318,7 @@ export function tool<const S extends Schema, Output, Context = unknown>(
 export function composite<const S extends Schema, Output, Context = unknown>(
   options: CompositeOptions<Infer<S>, Output, Context> & { inputSchema: S },
 ): CompositeTool<Infer<S>, Context> {
-  checkCommon("composite()", options, COMMON_KEYS);
+  checkCommon("composite()", options, [...COMMON_KEYS, "runsCode"]);
   return { kind: "composite", ...options };
 }
 
@@ -251,8 +326,16 @@ export function isTool(value: unknown): value is Tool {
   return isRecord(value) && (value.kind === "leaf" || value.kind === "composite");
 }
 
-function checkCommon(where: string, options: { execute: unknown; inputSchema: unknown }, keys: string[]): void {
+function checkCommon(
+  where: string,
+  options: { execute: unknown; inputSchema: unknown; exposure?: Exposure; examples?: unknown },
+  keys: string[],
+): void {
   rejectUnknownOptions(where, options, keys);
+  const { exposure = "direct", examples = [] } = options;
+  if (!EXPOSURES.includes(exposure))
+    throw new FairleadError("usage", `${where} has no exposure \`${exposure}\`.${suggest(exposure, EXPOSURES)}`);
+  if (!Array.isArray(examples)) throw new FairleadError("usage", "`examples` must be a list of inputs.");
   if (typeof options.execute !== "function")
     throw new FairleadError("usage", `${where} needs an \`execute\` function.`);
   if (!isRecord(options.inputSchema) && !isStandardSchema(options.inputSchema)) {

@@ -2,6 +2,9 @@ import type { Principal } from "./journal/events.ts";
 
 /** What a toolset is told, and may report, each time that it is listed. */
 export interface Listing {
+  agent: string;
+  /** Absent when no run is asking. */
+  runId?: string;
   context: unknown;
   principal: Principal | undefined;
   /** The file that holds the journal, which an agent's tools must keep out of its reach. */
@@ -10,6 +13,10 @@ export interface Listing {
   warn(message: string): void;
   /** Something is left out for now. A pending call to a missing tool then stops the run instead of failing. */
   unavailable(message: string): void;
+  /** Adds to the agent's instructions. A change is appended to the history, so keep the text stable during a run. Text about a `tool` is left out if the agent lacks that tool. */
+  instruct(text: string, tool?: string): void;
+  /** Has a credential redacted from now on. It may be kept, and called whenever one is obtained. */
+  keepSecret(value: string): void;
 }
 
 /** A source of tools that may change over time. It is listed before every step and every call, so it should cache. */

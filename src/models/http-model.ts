@@ -37,6 +37,7 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
     settings,
     contextWindow: config.contextWindow ?? contextWindow,
     maxOutputTokens: settings.maxOutputTokens,
+    addsTools: protocol.addsTools?.(settings),
     price,
     adaptSchema,
     async *stream(request, signal) {

@@ -39,6 +39,7 @@ export interface Assembler {
 /** What differs between one model API and another. */
 export interface Protocol {
   settings(endpoint: Endpoint): Pick<Settings, "maxOutputTokens" | "limitField" | "options" | "nativeTools">;
+  addsTools?(settings: Settings): boolean;
   /** Stored runs are shown through this, and providers sign its output: the same input must always give the same bytes. */
   encoder(settings: Settings): (request: ModelRequest) => EncodedRequest;
   assembler(settings: Settings, endpoint: Endpoint, request: ModelRequest): Assembler;

@@ -1,7 +1,7 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import { plainName } from "../core/gate/catalog.ts";
 import type { Policy, PolicyCall, Verdict } from "../core/policy.ts";
-import { glob, suggest } from "../core/text.ts";
+import { closest, glob, suggest } from "../core/text.ts";
 import { commandParts, describeParts } from "./command/line.ts";
 import { catches, covers } from "./command/match.ts";
 import type { Part } from "./command/parts.ts";
@@ -27,6 +27,7 @@ export interface Rules<Rule = string | RuleOptions> {
 }
 
 interface CompiledRule {
+  name: string;
   namesTool(call: Pick<PolicyCall, "tool" | "originalName">): boolean;
   holds?(call: PolicyCall): Truth | PromiseLike<Truth>;
   command?: Pattern;
@@ -49,6 +50,16 @@ export function rulesPolicy(rules: Rules): Policy {
   const allowCommand = allow.filter(({ command }) => command);
   return {
     forbid: async (call) => (await firstMatch(deny, "deny", call))?.reason,
+    review(tools) {
+      const names = tools.map(({ tool }) => tool);
+      // A rule may be meant for a child's tools, so only a near miss is reported.
+      return [...deny, ...ask, ...allow].flatMap(({ name, text, namesTool }) => {
+        const meant = tools.some(namesTool) ? undefined : nearMiss(name, names);
+        return meant === undefined
+          ? []
+          : `The rule \`${text}\` matches no tool, so it does nothing. Closest: \`${meant}\`.`;
+      });
+    },
     async judge(call) {
       const verdict = (await firstMatch(ask, "ask", call)) ?? (await firstMatch(allowCall, "allow", call));
       if (verdict) return verdict;
@@ -123,6 +134,23 @@ async function coverage(rules: CompiledRule[], call: PolicyCall): Promise<{ used
   return { used, unlisted: unlisted ?? [] };
 }
 
+/** The tool that a pattern was probably meant for: the same but for its server, its case or a slip of the hand. */
+function nearMiss(pattern: string, names: string[]): string | undefined {
+  const bare = glob(
+    pattern
+      .toLowerCase()
+      .replace(/^mcp__/, "")
+      .replace(/^.*?__/, ""),
+  );
+  const same = pattern.endsWith("__*")
+    ? undefined
+    : names.find((name) => bare(name.toLowerCase().replace(/^.*?__/, "")));
+  const [stem = ""] = pattern.split("*");
+  const cut = (name: string) => (stem === pattern ? name : name.slice(0, stem.length));
+  const near = stem.length > 3 ? closest(stem, names.map(cut)) : undefined;
+  return same ?? names.find((name) => cut(name) === near);
+}
+
 function explain({ text, reason }: CompiledRule, finding: string): string {
   return `The rule \`${text}\` ${finding}.${reason ? ` ${reason}` : ""}`;
 }
@@ -150,10 +178,14 @@ function compile(rule: RuleOptions, action: Verdict["action"]): CompiledRule {
   if (source === undefined && /^[^\s()]+\([^)]*$/.test(name)) {
     throw new FairleadError("usage", `The rule \`${tool}\` lacks its closing bracket.`);
   }
-  const isNamed = glob(name);
+  // A server's name is made plain in the names of its tools.
+  const spellings = [name, name.replace(/^.+?(?=__)/, (server) => server.split("*").map(plainName).join("*"))].map(
+    glob,
+  );
+  const isNamed = (candidate: string) => spellings.some((matches) => matches(candidate));
   const namesTool: CompiledRule["namesTool"] = (call) =>
     [call.tool, call.originalName, plainName(call.originalName)].some(isNamed);
-  const base = { namesTool, reason, ...(source !== undefined && { command: parsePattern(source, tool) }) };
+  const base = { name, namesTool, reason, ...(source !== undefined && { command: parsePattern(source, tool) }) };
   if (when === undefined) return { ...base, text: tool };
   if (typeof when === "function") {
     return {

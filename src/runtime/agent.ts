@@ -11,6 +11,7 @@ import type { Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
 import { type RuleOptions, type Rules, rulesPolicy } from "../policies/rules.ts";
 import { combine, type Tools } from "../tools/combine.ts";
+import { checkSearch, type SearchSettings } from "../tools/search/tool.ts";
 
 type InputOf<T> =
   T extends Tool<infer Input>
@@ -40,6 +41,8 @@ export interface AgentOptions<T = Tools, Context = unknown, R = Rule<T, Context>
   model?: string | Model;
   instructions?: string;
   tools?: T & NoInfer<Tools<Context>>;
+  /** When tools are deferred, and how they are then ranked. */
+  search?: SearchSettings;
   policy?: Rules<R>;
   limits?: AgentLimits;
   /** The schema of a run's `context`, which types it and checks it. */
@@ -55,7 +58,19 @@ export interface AgentOptions<T = Tools, Context = unknown, R = Rule<T, Context>
 /** Plain data. A runtime resolves the names in it when a run needs them. */
 export type Agent<Context = unknown> = Readonly<AgentOptions<Tools, Context, string | RuleOptions>>;
 
-const KEYS = ["name", "model", "instructions", "tools", "policy", "limits", "context", "retry", "batch", "rollback"];
+const KEYS = [
+  "name",
+  "model",
+  "instructions",
+  "tools",
+  "search",
+  "policy",
+  "limits",
+  "context",
+  "retry",
+  "batch",
+  "rollback",
+];
 const BATCH_POLICIES = ["continue", "retry", "abort"];
 
 /** Defines an agent, and throws at once if anything in it is malformed. */
@@ -90,6 +105,7 @@ export function checkAgent(options: Agent): void {
   checkLimits("`limits`", limits, [...LIMIT_KEYS, "perDay"]);
   if (limits.perDay) checkLimits("`limits.perDay`", limits.perDay, BUDGET_UNITS);
   checkRetry(retry);
+  checkSearch(options.search ?? {});
   rulesPolicy(policy);
   combine(tools);
 }

@@ -5,6 +5,8 @@ import type { Secrets } from "../core/secrets.ts";
 import { suggest } from "../core/text.ts";
 import { rulesPolicy } from "../policies/rules.ts";
 import { combine } from "../tools/combine.ts";
+import { embeddingSecrets } from "../tools/search/embeddings/options.ts";
+import { toolSearch } from "../tools/search/tool.ts";
 import { type Agent, checkAgent } from "./agent.ts";
 
 /** The agents that this process can run, by name. Each is loaded once, on first use. */
@@ -58,6 +60,7 @@ export class Registry {
         `Two different agents are named \`${agent.name}\`. A run finds its agent by name, so rename one.`,
       );
     this.#secrets.add(combine(agent.tools ?? {}).secrets ?? []);
+    this.#secrets.add(embeddingSecrets(agent.search?.embeddings));
     this.#agents.set(agent.name, { agent });
   }
 
@@ -73,16 +76,18 @@ export class Registry {
       rollback = false,
     } = agent;
     const policies = [rulesPolicy(policy)];
+    const loaded = await this.#modelOf(agent);
     return {
       name,
       instructions,
       toolset: combine(tools),
+      search: toolSearch(agent.search ?? {}, loaded.model),
       policies,
       limits,
       retry,
       batch,
       rollback,
-      ...(await this.#modelOf(agent)),
+      ...loaded,
     };
   }
 

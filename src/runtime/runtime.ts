@@ -7,10 +7,9 @@ import { rootOf } from "../core/journal/state.ts";
 import { type Run, viewUnreadable } from "../core/journal/view.ts";
 import { canonical } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
-import type { ToolDefinition } from "../core/model.ts";
 import type { Host } from "../core/run/scope.ts";
 import type { TreeQuery } from "../core/store.ts";
-import type { Effect } from "../core/tool.ts";
+import type { Effect, ToolSummary } from "../core/tool.ts";
 import { previewRules } from "../policies/rules.ts";
 import type { Agent } from "./agent.ts";
 import { Audit } from "./audit.ts";
@@ -24,7 +23,7 @@ import type { FollowOptions, Trees } from "./trees.ts";
 /** `by` names the person, for the audit trail. */
 export type DecisionOptions = FollowOptions & { by?: string };
 
-export interface ToolInfo extends ToolDefinition {
+export interface ToolInfo extends ToolSummary {
   effect: Effect | "none";
   /** What the rules do with a call, unless one of `exceptions`, which depend on the arguments, applies. */
   action: "allow" | "ask" | "deny";
@@ -133,9 +132,12 @@ export class Runtime implements AsyncDisposable {
     rejectUnknownOptions("resume()", options, [...FOLLOW, "limits"]);
     const limits = acceptLimits(options.limits);
     return this.#act(runId, options, (journal) =>
-      journal.submit((state) =>
-        rootOf(state).rest?.status === "done" ? [] : [{ type: "resume.requested", run: journal.tree, limits }],
-      ),
+      journal.submit((state) => {
+        const { rest } = rootOf(state);
+        // After an undo that failed there is nothing to carry on, and the run must not come to read as done.
+        const isOver = rest?.status === "done" || rest?.cause === "undo";
+        return isOver ? [] : [{ type: "resume.requested", run: journal.tree, limits }];
+      }),
     );
   }
 
@@ -268,27 +270,27 @@ export class Runtime implements AsyncDisposable {
     return (await Promise.all(recovering)).flat();
   }
 
-  /** The tools that an agent has now, and what kept any from being listed. */
+  /** The tools that an agent has now, and what kept any from being listed. `outages` are the warnings that may pass. */
   async tools<Context>(
     agent: Agent<Context> | string,
     options: Pick<RunOptions<Context>, "context" | "principal"> = {},
-  ): Promise<{ tools: ToolInfo[]; warnings: string[] }> {
+  ): Promise<{ tools: ToolInfo[]; warnings: string[]; outages: string[] }> {
     const { policy = {} } = this.#registry.get(agent);
     const viewer = {
       context: options.context === undefined ? undefined : acceptJson("The context", options.context),
       principal: options.principal,
     };
-    const { catalog, warnings } = await listTools(this.#host, await this.#registry.load(agent), viewer);
+    const { catalog, warnings, outages } = await listTools(this.#host, await this.#registry.load(agent), viewer);
     const tools = [...new Set(catalog.entries.values())]
-      .filter(({ tool }) => !tool.duty)
-      .map(({ name, originalName, tool, definition }): ToolInfo => {
+      .filter(({ tool, originalName }) => !tool.duty && Object.hasOwn(catalog.source, originalName))
+      .map(({ name, originalName, tool, summary, exposure }): ToolInfo => {
         const effect = tool.kind === "leaf" ? tool.effect : "none";
         const { action, exceptions } = previewRules(policy, { tool: name, originalName, effect });
         const asks = action === "allow" && tool.needsApproval;
         if (asks && asks !== true) exceptions.push("ask when the tool says so");
-        return { ...structuredClone(definition), effect, action: asks === true ? "ask" : action, exceptions };
+        return { ...structuredClone(summary), exposure, effect, action: asks === true ? "ask" : action, exceptions };
       });
-    return { tools: tools.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings };
+    return { tools: tools.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings, outages };
   }
 
   /** Interrupts what is running here, for `recover` or `resume` to pick up, and closes the toolsets and the store. */

@@ -2,7 +2,7 @@ import { FairleadError, messageOf, rejectUnknownOptions } from "../core/errors.t
 import { isJsonObject, isRecord, type JsonObject, toJson } from "../core/json.ts";
 import { checkRetry, type RetryOptions } from "../core/retry.ts";
 import { Throttle, type ThrottleOptions } from "../core/throttle.ts";
-import type { Effect } from "../core/tool.ts";
+import { type Effect, type Exposure, EXPOSURES } from "../core/tool.ts";
 import { checkResultConditions, type ResultConditions } from "./result-conditions.ts";
 import { checkTemplate, hasReference, type Root } from "./templates.ts";
 
@@ -15,6 +15,8 @@ export interface CallTemplate {
 /** What a tool's author would have declared, said as plain data by someone else. */
 export interface ToolOverride extends ThrottleOptions {
   effect?: Effect;
+  exposure?: Exposure;
+  examples?: readonly JsonObject[];
   idempotent?: boolean;
   concurrent?: boolean;
   polling?: boolean;
@@ -55,7 +57,7 @@ const CALLS = {
 } as const;
 export const THROTTLE_KEYS = ["concurrency", "rateLimit", "breaker"] as const;
 const CALL_KEYS = ["reconcile", "verify", "undo"] as const;
-const OTHER_KEYS = ["effect", "timeoutMs", "retry", "usd", "target", "failWhen", "checks"];
+const OTHER_KEYS = ["effect", "exposure", "examples", "timeoutMs", "retry", "usd", "target", "failWhen", "checks"];
 
 /** Throws a usage error at the first malformed field. */
 export function checkOverrides(overrides: ToolOverrides, at: At = nameThePath): void {
@@ -82,6 +84,8 @@ function checkSettings(override: ToolOverride, at: At): void {
   for (const key of NAMES) field(key, (value) => need(isName(value), "It must be a name."));
   for (const key of THROTTLE_KEYS) field(key, (value) => new Throttle({ [key]: value }));
   field("effect", (value) => need(["read", "local", "write"].includes(value), "It must be read, local or write."));
+  field("exposure", (value) => need(EXPOSURES.includes(value), "It must be direct, deferred or code."));
+  field("examples", (value) => need(Array.isArray(value) && value.every(isRecord), "It must be a list of inputs."));
   field("timeoutMs", (value) => need(Number.isFinite(value) && value > 0, "It must be a number above 0."));
   field("usd", (value) => need(Number.isFinite(value) && value >= 0, "It must be a number, 0 or more."));
   field("retry", checkRetry);

@@ -67,8 +67,10 @@ function apply(
   throttles: Throttles,
   warn: (message: string) => void,
 ): Tool {
-  const { concurrent, polling, effect, idempotent, timeoutMs, retry, fallback, usd, idempotencyArgument } = override;
-  if (tool.kind !== "leaf") return { ...tool, ...defined({ concurrent, polling }) };
+  const { concurrent, polling, exposure, examples } = override;
+  const common = defined({ concurrent, polling, exposure, examples });
+  const { effect, idempotent, timeoutMs, retry, fallback, usd, idempotencyArgument } = override;
+  if (tool.kind !== "leaf") return { ...tool, ...common };
   const keyed = idempotencyArgument === undefined ? tool : withKeyArgument(tool, idempotencyArgument);
   if (!keyed) {
     warn(
@@ -79,7 +81,8 @@ function apply(
   const throttle = links.length > 1 ? new ThrottleChain(links) : links[0];
   return {
     ...(keyed ?? tool),
-    ...defined({ concurrent, polling, effect, idempotent, timeoutMs, retry, fallback, usd, throttle }),
+    ...common,
+    ...defined({ effect, idempotent, timeoutMs, retry, fallback, usd, throttle }),
     ...hooksOf(tool, override),
   };
 }

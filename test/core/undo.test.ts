@@ -71,6 +71,10 @@ test("asking for an undo approves its reversals, but deny rules hold", async () 
     tools,
     policy: { default: "ask", deny: [{ tool: "release", when: { id: 1 } }] },
   });
+  expect((await runtime.planUndo("last")).map(({ denied }) => denied)).toEqual([
+    undefined,
+    expect.stringContaining("forbids it"),
+  ]);
   expect(await runtime.undo("last")).toMatchObject({
     status: "failed",
     cause: "undo",
@@ -90,6 +94,7 @@ test("it stops at a failure, and a second undo does the rest", async () => {
     [2, 1],
     "The undo stopped at `book`: Locked",
   ]);
+  expect(await runtime.resume("last")).toMatchObject({ status: "failed", cause: "undo" });
   isLocked = false;
   await runtime.undo("last");
   expect(undone).toEqual(["r3", "r2", "r1"]);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { agent, createRuntime } from "../../src/index.ts";
+import { rulesPolicy } from "../../src/policies/rules.ts";
 import { spy } from "../support/runs.ts";
 
 async function decision(policy, input = {}, { name = "refund", ...options } = {}) {
@@ -95,4 +96,22 @@ test.each([
   [{ default: "alow" }, "Closest: `allow`"],
 ])("a malformed rule is refused when the agent is defined (%#)", (policy, message) => {
   expect(() => agent({ name: "a", policy })).toThrow(message);
+});
+
+test.each([
+  ["shop__refnud", "shop__refund"],
+  ["refund", "shop__refund"],
+  ["mcp__shop__refund", "shop__refund"],
+  ["Shop__*", "shop__refund"],
+  ["shop__refund", undefined],
+  ["*", undefined],
+  ["deploy_to_production", undefined],
+])("the rule %s is reported as meant for %s", (rule, meant) => {
+  const warnings = rulesPolicy({ deny: [rule] }).review([{ tool: "shop__refund", originalName: "shop__refund" }]);
+  expect(warnings).toEqual(meant ? [expect.stringContaining(`does nothing. Closest: \`${meant}\``)] : []);
+});
+
+test("a rule may spell a server as the config does", async () => {
+  const call = { tool: "my_shop__pay", originalName: "my_shop__pay", input: {} };
+  expect(await rulesPolicy({ deny: ["my.shop__p*"] }).forbid(call)).toContain("forbids");
 });

@@ -68,6 +68,7 @@ async function checkAll(config: Config): Promise<Check[]> {
     ...warnings.map((message): Check => ({ name: "config", status: "warning", message })),
     ...found.flat(),
   ];
+  checks.push(...(await checkTools(config, checks)));
   const secrets = new Secrets();
   secrets.add([...runtimeOptions.secrets, ...providerSecrets(runtimeOptions.providers, runtimeOptions.env)]);
   return checks.map((check) => ({ ...check, message: secrets.redact(check.message) }));
@@ -150,6 +151,26 @@ async function checkSandbox({ builtins, servers, sandbox: options }: Config): Pr
     };
   });
   return [{ name, status: sandbox.confines ? "ok" : "warning", message: summary }, ...(isNeeded ? controls : [])];
+}
+
+/** What is wrong with the agents' tools and rules, but for what an earlier check has said. */
+function checkTools({ agents, runtimeOptions }: Config, earlier: Check[]): Promise<Check[]> {
+  return withRuntime({ ...runtimeOptions, store: IN_MEMORY }, async (runtime) => {
+    const said = new Set(earlier.map(({ message }) => message));
+    const checks: Check[] = [];
+    for (const agent of agents) {
+      const name = agents.length > 1 ? `tools of ${agent.name}` : "tools";
+      const { tools, warnings } = await runtime.tools(agent);
+      const deferred = tools.filter(({ exposure }) => exposure === "deferred").length;
+      const message = plural(tools.length, "tool") + (deferred > 0 ? `, of which ${deferred} are found by search` : "");
+      checks.push({ name, status: "ok", message });
+      for (const warning of warnings.filter((each) => !said.has(each))) {
+        said.add(warning);
+        checks.push({ name, status: "warning", message: warning });
+      }
+    }
+    return checks;
+  });
 }
 
 async function checkServer(name: string, key: string, server: ConfiguredServer): Promise<Check[]> {

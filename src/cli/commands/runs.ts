@@ -40,5 +40,6 @@ async function cellsOf(runtime: Runtime, run: Run): Promise<string[]> {
   const message = first?.type === "message.received" ? previewText(first.text) : "";
   const task = first?.type === "call.proposed" ? `${escapeLine(first.tool)} ${previewJson(first.input)}` : message;
   const doubt = run.unsettled.length > 0 ? yellow(", unsettled") : "";
-  return [run.id, formatStatus(run.status) + doubt, formatAge(run.createdAt), formatCost(run.usage), task];
+  const undone = run.undo?.reversed.length ? ", undone" : "";
+  return [run.id, formatStatus(run.status) + undone + doubt, formatAge(run.createdAt), formatCost(run.usage), task];
 }

@@ -17,16 +17,18 @@ export async function tools(options: GlobalOptions & AgentOptions): Promise<numb
   const config = await configFor(options);
   return withRuntime({ ...config.runtimeOptions, store: IN_MEMORY }, async (runtime) => {
     const listing = await withSpinner("Listing tools", runtime.tools(agentIn(config, options), viewer));
-    printResult(options, listing.tools, () => linesOf(listing.tools));
-    for (const warning of [...config.warnings, ...listing.warnings]) warn(warning);
+    const warnings = [...config.warnings, ...listing.warnings];
+    printResult(options, listing.tools, () => linesOf(listing.tools, warnings.length > 0));
+    for (const warning of warnings) warn(warning);
     return EXIT.done;
   });
 }
 
-function linesOf(listed: ToolInfo[]): Line[] {
+function linesOf(listed: ToolInfo[], hasWarnings: boolean): Line[] {
+  if (listed.length === 0 && hasWarnings) return ["No tool is available."];
   if (listed.length === 0) return [paragraph("There are no tools. Add a server under `mcpServers` in the config.")];
-  const rows = listed.map(({ name, effect, action, exceptions, description }) => [
-    escapeLine(name),
+  const rows = listed.map(({ name, effect, action, exceptions, exposure, description }) => [
+    escapeLine(name) + (exposure === "direct" ? "" : dim(` (${exposure})`)),
     effect,
     ACTION_STYLES[action](action + (exceptions.length > 0 ? "*" : "")),
     previewText(description),

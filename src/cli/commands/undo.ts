@@ -61,6 +61,9 @@ function planLines(plan: Reversal[]): Line[] {
       reversal.by
         ? `    ${dim("by")} ${escapeLine(reversal.by.tool)} ${showJson(reversal.by.input)}`
         : remark(reversal.obstacle, 1),
+      reversal.by &&
+        reversal.denied &&
+        paragraph(`The undo will stop here. ${reversal.denied}`, `    ${MARKS.warning} `),
     ]),
   ];
 }

@@ -42,9 +42,9 @@ export function finishedLines(call: CallEntry, { outcome, at }: { outcome: Outco
   return [callRow(call, OUTCOME_MARKS[outcome.status], tail), ...remarks.map((text) => remark(text, call.depth))];
 }
 
-/** Nothing for an attempt that was the last: the call's outcome follows. */
+/** Nothing for an attempt that was the last, or that may have landed and so is not simply repeated. */
 export function retryLines(call: CallEntry, event: Extract<JournalEvent, { type: "call.failed" }>): Line[] {
-  if (event.retryAt === undefined) return [];
+  if (event.retryAt === undefined || (event.failure.uncertain && !call.isRepeatable)) return [];
   const tail = `retry in ${formatDuration(event.retryAt - event.at)}`;
   return [callRow(call, MARKS.retry, tail), remark(event.failure.message, call.depth)];
 }

@@ -11,6 +11,8 @@ export interface CallEntry {
   isReversal: boolean;
   /** Of the latest attempt. */
   startedAt?: number;
+  /** A repeat of the latest attempt would be harmless. */
+  isRepeatable?: boolean;
 }
 
 /** What it takes to describe an event: the calls and waits that it refers to, and the cost so far. */
@@ -49,7 +51,8 @@ export class Ledger {
       case "call.started": {
         this.#spend(event.spent?.usd ?? 0);
         const call = this.calls.get(event.call);
-        if (call) Object.assign(call, { input: event.input, startedAt: event.at });
+        const isRepeatable = event.attempt?.effect === "read" || event.attempt?.idempotent;
+        if (call) Object.assign(call, { input: event.input, startedAt: event.at, isRepeatable });
         return;
       }
       case "wait.opened":

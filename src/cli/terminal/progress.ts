@@ -1,4 +1,5 @@
 import type { JournalEvent, RunEvent } from "../../core/journal/events.ts";
+import { shorten } from "../../core/text.ts";
 import { callRow, finishedLines, indentOf, modelFailureLines, retryLines } from "./calls.ts";
 import { escapeLine, StreamEscaper } from "./escape.ts";
 import { factLines } from "./facts.ts";
@@ -16,7 +17,8 @@ export class Progress {
   readonly #streams: boolean;
   readonly #warned: Set<string>;
   readonly #live = new LiveRegion((spinner) => this.#liveRows(spinner));
-  readonly #running = new Set<CallEntry>();
+  /** With what each last said of its progress. */
+  readonly #running = new Map<CallEntry, string>();
   readonly #escaper = new StreamEscaper();
   readonly #wrapper = new WordWrapper(() => stdout.columns);
   readonly #startedAt = Date.now();
@@ -35,6 +37,10 @@ export class Progress {
       this.#ledger.add(event);
       this.#live.print(this.#follow(event));
     } else if (event.type === "text.delta" && event.run === this.#ledger.root) this.#stream(event.text);
+    else if (event.type === "progress.delta") {
+      const call = this.#ledger.calls.get(event.call ?? "");
+      if (call && this.#running.has(call)) this.#running.set(call, escapeLine(shorten(event.text, 30)));
+    }
   }
 
   close(): void {
@@ -83,7 +89,7 @@ export class Progress {
     if (event.type === "call.finished") return finishedLines(call, event);
     // A composite heads the calls that it makes.
     if (!event.attempt) return [callRow(call, MARKS.opened)];
-    this.#running.add(call);
+    this.#running.set(call, "");
     return [];
   }
 
@@ -104,7 +110,9 @@ export class Progress {
     const since = (time = Date.now()) => `${Math.floor((Date.now() - time) / 1000)}s`;
     const { usage, model = "" } = this.#ledger;
     const facts = joinFacts(formatCost(usage), since(this.#startedAt), escapeLine(model));
-    const calls = [...this.#running].map((call) => callRow(call, spinner, since(call.startedAt)));
+    const calls = [...this.#running].map(([call, said]) =>
+      callRow(call, spinner, joinFacts(said, since(call.startedAt))),
+    );
     return [...calls, row(calls.length > 0 ? "  " : `${spinner} `, this.#activity, facts)];
   }
 }

@@ -2,7 +2,7 @@ import type { CallSummary, Report, Run, UndoReport } from "../../core/journal/vi
 import { formatUsd } from "../../core/text.ts";
 import { remark, summaryRow } from "./calls.ts";
 import { factLines } from "./facts.ts";
-import { formatCost, formatStatus } from "./format.ts";
+import { formatCost, formatStatus, joinFacts } from "./format.ts";
 import { commandLine, paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";
 import { bold, dim, MARKS } from "./style.ts";
@@ -36,8 +36,8 @@ export function summarise(run: Run, { fairlead, shown = new Set() }: SummaryOpti
   return [...sections.flatMap((section) => ["", ...section]), "", statusLine(run)];
 }
 
-function statusLine({ status, id, usage }: Run): Line {
-  const cost = formatCost(usage);
+function statusLine({ status, id, usage, undo }: Run): Line {
+  const cost = joinFacts(formatCost(usage), !!undo?.reversed.length && "undone");
   const parts = [formatStatus(status), dim(id), dim(cost)].filter(Boolean);
   return (columns) => parts.join(status.length + id.length + cost.length + 6 <= columns ? dim(" · ") : " ");
 }

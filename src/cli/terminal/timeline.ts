@@ -79,6 +79,7 @@ class Narrator {
       case "wait.answered":
         return this.#wait(event, depth);
       case "call.started":
+      case "call.recorded":
       case "call.failed":
       case "call.finished":
       case "call.settled": {
@@ -131,7 +132,7 @@ function detailOf(answer: Answer): string {
 
 function callLines(
   call: CallEntry,
-  event: Exclude<EventOf<"call">, { type: "call.proposed" | "call.returned" }>,
+  event: Exclude<EventOf<"call">, { type: "call.proposed" | "call.returned" | "call.extended" | "call.paused" }>,
 ): Line[] {
   switch (event.type) {
     case "call.started":

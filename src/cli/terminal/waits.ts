@@ -41,7 +41,8 @@ export function describeWait(wait: Wait): Line[] {
 
 /** `fairlead` is how to call the command, with any option that it needs to find the store. */
 export function waitCommands(wait: Wait, fairlead: string): Line[] {
-  if (wait.kind === "timer") return [commandLine(`${fairlead} resume ${wait.runId}`)];
+  if (wait.kind === "timer")
+    return [paragraph("After that time, run:", "  ", dim), commandLine(`${fairlead} resume ${wait.runId}`)];
   const accept = wait.kind === "approval" ? `approve ${wait.id}` : `answer ${wait.id} VALUE`;
   return [commandLine(`${fairlead} ${accept}`), commandLine(`${fairlead} deny ${wait.id}`)];
 }

@@ -7,6 +7,7 @@ import {
   isOpen,
   known,
   lastApproval,
+  type TreeState,
   type WaitState,
   wasEdited,
 } from "../journal/state.ts";
@@ -22,9 +23,9 @@ export type Admission = { go: true } | { go: false; wait: WaitState } | { go: fa
 
 const MAX_PREVIEW_LENGTH = 100_000;
 
-export function callContext({ state }: Scope, { run, id }: CallState): CallContext {
+export function callContext({ state }: { state: TreeState }, { run, id }: CallState): CallContext {
   const { context, principal } = structuredClone({ context: run.context, principal: run.principal });
-  return { runId: run.id, callId: id, context, principal, facts: factReader(state) };
+  return { agent: run.agent, runId: run.id, callId: id, context, principal, facts: factReader(state) };
 }
 
 /** Judges the call as things stand now, and opens or withdraws its approval to match. */

@@ -6,10 +6,11 @@ import { reserve } from "../run/budget.ts";
 import type { Scope } from "../run/scope.ts";
 import { shorten } from "../text.ts";
 import type { Permit } from "../throttle.ts";
-import { DEFAULT_TIMEOUT_MS, type LeafTool, ToolResult } from "../tool.ts";
+import { DEFAULT_TIMEOUT_MS, type LeafTool, ToolPause, ToolResult } from "../tool.ts";
 import { admit } from "./admission.ts";
 import { checkResult } from "./checks.ts";
 import { invoke, isAborted } from "./invoke.ts";
+import { recordPause } from "./pause.ts";
 import { giveUp } from "./recovery.ts";
 import { targetOf } from "./repeat-guard.ts";
 import type { Validated } from "./validation.ts";
@@ -42,8 +43,8 @@ export async function attempt(scope: Scope, validated: Validated, tool: LeafTool
 
 async function start(scope: Scope, validated: Validated, tool: LeafTool): Promise<Outcome | undefined> {
   const { call, entry, json } = validated;
-  const { effect, idempotent, timeoutMs = DEFAULT_TIMEOUT_MS } = tool;
-  const usd = priceOf(validated, tool);
+  const { effect, idempotent, timeoutMs = DEFAULT_TIMEOUT_MS, maxTimeoutMs } = tool;
+  const usd = call.pause ? undefined : priceOf(validated, tool);
   if (typeof usd === "string") return { status: "error", kind: "contract", message: scope.host.secrets.redact(usd) };
 
   const spend = { ...(call.attempts === 0 && { calls: 1 }), usd };
@@ -75,14 +76,16 @@ async function start(scope: Scope, validated: Validated, tool: LeafTool): Promis
     return undefined;
   }
 
-  const result = await invoke(scope, call, { effect, timeoutMs, timeLeft }, async (context) => {
+  const result = await invoke(scope, call, { effect, timeoutMs, timeLeft, maxTimeoutMs }, async (context) => {
     const returned = await tool.execute(validated.input(), context);
+    if (returned instanceof ToolPause) return returned;
     const failure = tool.failure?.(returned instanceof ToolResult ? returned.output : returned, validated.input());
     if (failure) throw typeof failure === "string" ? new ToolError(failure) : failure;
     return returned;
   });
-  if ("value" in result) return checkResult(scope, validated, tool, result.value);
-  recordFailure(scope, validated, tool, classify(result.error, scope.clock.now()));
+  if ("error" in result) recordFailure(scope, validated, tool, classify(result.error, scope.clock.now()));
+  else if (result.value instanceof ToolPause) recordPause(scope, call, result.value.options);
+  else return checkResult(scope, validated, tool, result.value);
   return undefined;
 }
 

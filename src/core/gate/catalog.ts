@@ -1,18 +1,24 @@
 import { messageOf } from "../errors.ts";
 import { digest, type Json, type JsonObject } from "../json.ts";
 import type { Model, ToolDefinition } from "../model.ts";
+import type { LoadedAgent } from "../run/scope.ts";
 import type { Parsed } from "../schema/arguments.ts";
 import { decodeEmbeddedJson, mapSubschemas } from "../schema/json-schema.ts";
 import { toJsonSchema, validator } from "../schema/schema.ts";
-import type { Secrets } from "../secrets.ts";
-import type { Tool } from "../tool.ts";
+import { Secrets } from "../secrets.ts";
+import type { Exposure, Tool, ToolSummary } from "../tool.ts";
+import { assignExposure, CALL_TOOL, SEARCH_TOOLS } from "./exposure.ts";
 
 export interface Entry {
   /** Legal for every provider. */
   name: string;
   originalName: string;
   tool: Tool;
+  /** As this agent's model is shown it. */
   definition: ToolDefinition;
+  /** With its schemas as they were declared. */
+  summary: Omit<ToolSummary, "exposure">;
+  exposure: Exposure;
   /** Changes whenever something that an approver relied on does. */
   digest(): string;
   validate(input: Json): Promise<Parsed<unknown>>;
@@ -23,11 +29,15 @@ export interface Catalog {
   source: Readonly<Record<string, Tool>>;
   /** By legal name and by original name. */
   entries: ReadonlyMap<string, Entry>;
-  /** Sorted by name, so that the order in which servers connect changes no request. */
+  /** Of the direct tools. Sorted by name, so that the order in which servers connect changes no request. */
   definitions: readonly ToolDefinition[];
+  /** Of all but the duties, sorted by name. */
+  summaries: readonly ToolSummary[];
   /** The tools that only the runtime calls, in the order listed. */
   duties: readonly Entry[];
   warnings: readonly string[];
+  /** Warnings about tools that the policies expect and do not find. */
+  absences: readonly string[];
 }
 
 const MAX_NAME_LENGTH = 64;
@@ -43,53 +53,98 @@ export function legalName(name: string): string {
   return `${plain.slice(0, MAX_NAME_LENGTH - 9)}_${digest(name).slice(0, 8)}`;
 }
 
-export function hasSameTools(catalog: Catalog, tools: Readonly<Record<string, Tool>>): boolean {
-  if (catalog.source === tools) return true;
-  const names = Object.keys(tools);
-  return (
-    names.length === Object.keys(catalog.source).length && names.every((name) => catalog.source[name] === tools[name])
-  );
+export function hasSameTools(a: Catalog["source"], b: Catalog["source"]): boolean {
+  if (a === b) return true;
+  const names = Object.keys(b);
+  return names.length === Object.keys(a).length && names.every((name) => a[name] === b[name]);
 }
 
 /** A tool that cannot be offered is left out alone, with a warning. `source` must not change afterwards. */
 export async function buildCatalog(
   source: Readonly<Record<string, Tool>>,
-  model: Model | undefined,
+  { model, search, policies }: LoadedAgent,
   secrets: Secrets,
 ): Promise<Catalog> {
   const entries = new Map<string, Entry>();
   const warnings: string[] = [];
-  for (const [originalName, tool] of Object.entries(source)) {
+  const add = async (originalName: string, tool: Tool) => {
     try {
       const name = legalName(originalName);
       if (entries.has(name)) throw new Error(`another tool is already offered as \`${name}\``);
-      let schema = await toJsonSchema(tool.jsonSchema ?? tool.inputSchema);
-      if (!schema) {
-        schema = { type: "object" };
-        warnings.push(
-          `The model is not told the arguments of \`${originalName}\`, because its schema library gives no JSON Schema. ` +
-            "Give the tool a `jsonSchema`, or for Valibot run `npm install @valibot/to-json-schema`.",
-        );
-      }
-      const description = secrets.redact(tool.description ?? "");
-      const shown = secrets.foundIn(schema) ? redactSchema(schema, secrets) : schema;
-      const definition = {
-        name,
-        description,
-        inputSchema: model?.adaptSchema?.(shown) ?? shown,
-        ...(tool.kind === "leaf" && tool.shape && { shape: tool.shape }),
-      };
-      const entry = { name, originalName, tool, definition, ...checksOf(originalName, tool, schema) };
+      const entry = await toEntry(originalName, tool, model, secrets, warnings);
       entries.set(name, entry).set(originalName, entry);
     } catch (error) {
       warnings.push(`The tool \`${originalName}\` is left out: ${messageOf(error)}.`);
     }
+  };
+  const callable = () => [...new Set(entries.values())].filter(({ tool }) => !tool.duty).toSorted(byName);
+  const summarise = () => callable().map(({ summary, exposure }) => ({ ...summary, exposure }));
+
+  for (const [name, tool] of Object.entries(source)) await add(name, tool);
+  const exposure = assignExposure(callable(), search.aboveTokens, warnings);
+  if (exposure && !entries.has(SEARCH_TOOLS)) await add(SEARCH_TOOLS, { ...search.tool(summarise()), exposure });
+
+  const summaries = summarise();
+  for (const { name, tool, definition } of callable()) {
+    const more = tool.describe?.(summaries.filter((other) => other.name !== name));
+    if (more) definition.description += `\n\n${secrets.redact(more)}`;
   }
-  const definitions = [...new Set(entries.values())]
-    .filter(({ tool }) => !tool.duty)
-    .map(({ definition }) => definition);
+  const definitions = callable().flatMap((entry) => (entry.exposure === "direct" ? entry.definition : []));
+  const isDeferring = summaries.some((summary) => summary.exposure === "deferred");
+  if (isDeferring && !model?.addsTools && !entries.has(CALL_TOOL.name)) definitions.push(CALL_TOOL);
   const duties = [...new Set(entries.values())].filter(({ tool }) => tool.duty);
-  return { source, entries, duties, definitions: definitions.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings };
+  const names = [...callable(), ...duties].map(({ name, originalName }) => ({ tool: name, originalName }));
+  const absences = policies.flatMap((policy) => policy.review?.(names) ?? []);
+  return { source, entries, duties, definitions, summaries, warnings, absences };
+}
+
+/** The catalog with one more direct tool, unless the name is taken. */
+export async function withTool(catalog: Catalog, name: string, tool: Tool, model?: Model): Promise<Catalog> {
+  if (catalog.entries.has(name)) return catalog;
+  const entry = await toEntry(name, tool, model, new Secrets(), []);
+  const entries = new Map(catalog.entries).set(name, entry);
+  return { ...catalog, entries, definitions: [...catalog.definitions, entry.definition] };
+}
+
+function byName(a: Entry, b: Entry): number {
+  return a.name < b.name ? -1 : 1;
+}
+
+async function toEntry(
+  originalName: string,
+  tool: Tool,
+  model: Model | undefined,
+  secrets: Secrets,
+  warnings: string[],
+): Promise<Entry> {
+  const name = legalName(originalName);
+  let schema = await toJsonSchema(tool.jsonSchema ?? tool.inputSchema);
+  if (!schema) {
+    schema = { type: "object" };
+    warnings.push(
+      `The model is not told the arguments of \`${originalName}\`, because its schema library gives no JSON Schema. ` +
+        "Give the tool a `jsonSchema`, or for Valibot run `npm install @valibot/to-json-schema`.",
+    );
+  }
+  const leaf = tool.kind === "leaf" ? tool : undefined;
+  const shown = (given: JsonObject) => (secrets.foundIn(given) ? redactSchema(given, secrets) : given);
+  const output = leaf?.outputSchema && (await toJsonSchema(leaf.outputSchema).catch(() => undefined));
+  const examples = tool.examples?.map((example) => secrets.redactValue(example)) ?? [];
+  const summary = {
+    name,
+    description: secrets.redact(tool.description ?? ""),
+    inputSchema: shown(schema),
+    ...(output && { outputSchema: shown(output) }),
+    ...(examples.length > 0 && { examples }),
+  };
+  const definition = {
+    name,
+    description: [summary.description, ...examples.map((input) => `Example: ${JSON.stringify(input)}`)].join("\n"),
+    inputSchema: model?.adaptSchema?.(summary.inputSchema) ?? summary.inputSchema,
+    ...(leaf?.shape && { shape: leaf.shape }),
+  };
+  const { exposure = "direct" } = tool;
+  return { name, originalName, tool, definition, summary, exposure, ...checksOf(originalName, tool, schema) };
 }
 
 /** Only what annotates the schema: its names and constraints must stay true. */

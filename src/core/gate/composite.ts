@@ -60,6 +60,8 @@ class Replay {
   /** What hands over each awaited result, by the request's ordinal. */
   readonly #awaited = new Map<number, (id: string) => void>();
   readonly #ordinals = new Map<string, number>();
+  readonly #holds = new Set<Promise<unknown>>();
+  readonly #over = new AbortController();
   #requests = 0;
   #delivered = 0;
   #onProgress: (() => void) | undefined;
@@ -84,13 +86,15 @@ class Replay {
         await tick(scope.clock);
         scope.check();
         if (ending) break;
-        if (!this.#deliverNext()) await this.#progress();
+        if (this.#holds.size > 0) await scope.unlessHalted(Promise.allSettled(this.#holds));
+        else if (!this.#deliverNext()) await this.#progress();
       }
       if (this.#requests < this.#call.steps.length) scope.raise(scope.root, this.#mismatch(this.#requests + 1));
       return ending;
     } finally {
       // A write that has started is left to finish; `finish` cancels the rest.
       scope.stop(ABANDONED);
+      this.#over.abort();
       await scope.blockedOn(Promise.all(this.#strands));
     }
   }
@@ -109,7 +113,7 @@ class Replay {
   #deliverNext(): boolean {
     const { steps, completed } = this.#call;
     for (const { id } of steps.slice(this.#ordinals.size)) this.#ordinals.set(id, this.#ordinals.size + 1);
-    const id = completed[this.#delivered] ?? "";
+    const id = completed[this.#delivered]?.id ?? "";
     const ordinal = this.#ordinals.get(id) ?? 0;
     const deliver = this.#awaited.get(ordinal);
     if (!deliver) return false;
@@ -127,7 +131,18 @@ class Replay {
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the answer has passed the schema that types it
       wait: (wait: object) => this.#request(() => waitRequest(scope, call, wait)) as Promise<never>,
       run: (agent, message) => this.#request(() => runRequest(scope, call, agent, message)),
+      now: () => call.completed[this.#delivered - 1]?.at ?? call.startedAt ?? 0,
+      isReplaying: () => this.#requests < call.steps.length,
+      hold: (work) => this.#hold(work),
+      signal: this.#over.signal,
     };
+  }
+
+  #hold(work: Promise<unknown>): void {
+    const release = () => this.#holds.delete(work);
+    this.#holds.add(work);
+    work.then(release, release);
+    this.#onProgress?.();
   }
 
   /** After a halt the promise never settles: the code must not run on, or it could mistake the halt for a failure. */

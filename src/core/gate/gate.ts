@@ -9,6 +9,7 @@ import type { Entry } from "./catalog.ts";
 import { runComposite } from "./composite.ts";
 import type { Lane, Ticket } from "./lane.ts";
 import { offer } from "./offer.ts";
+import { sitOutPause } from "./pause.ts";
 import { followUp } from "./recovery.ts";
 import { asReversal } from "./reversals.ts";
 import { validate, type Validated } from "./validation.ts";
@@ -41,6 +42,7 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Out
     const validated = result.value;
 
     if (call.attempt && followedUp < call.attempts) {
+      await sitOutPause(scope, call, ticket);
       if (await queued(scope, ticket, validated)) continue;
       followedUp = call.attempts;
       const outcome = await followUp(scope, validated, call.attempt);
@@ -68,20 +70,19 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Out
 async function findTool(scope: Scope, call: CallState): Promise<Entry | Outcome> {
   const { catalog, outages } = await offer(scope);
   const entry = catalog.entries.get(call.tool);
+  const isModels = scope.run.model && !call.parent && !call.undoes && !call.duty;
+  if (entry?.exposure === "code" && isModels)
+    return { status: "error", kind: "input", message: `Not run: only a script can call \`${entry.name}\`.` };
   if (entry && (!entry.tool.duty || call.duty || call.undoes))
     return call.undoes ? asReversal(entry, call, call.undoes) : entry;
 
   const isInvented =
-    scope.run.model &&
-    !call.parent &&
-    !call.undoes &&
-    !call.duty &&
-    !scope.run.tools.some(({ name }) => name === call.tool);
+    isModels && !scope.run.found.has(call.tool) && !scope.run.tools.some(({ name }) => name === call.tool);
   if (outages.length > 0 && !isInvented) {
     const reason = `\`${call.tool}\` is not available now, and its call is kept. ${outages.join(" ")}`;
     scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
   }
-  const names = catalog.definitions.map(({ name }) => name);
+  const names = catalog.summaries.map(({ name }) => name);
   return {
     status: "error",
     kind: "input",

@@ -4,6 +4,8 @@ import type { CallState } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Effect, ToolContext } from "../tool.ts";
 import { callContext } from "./admission.ts";
+import { resumption } from "./pause.ts";
+import { startTimeout, type TimeLimits } from "./timeout.ts";
 
 export type Invoked<T> = { value: T } | { error: unknown };
 
@@ -14,13 +16,12 @@ export type Invoked<T> = { value: T } | { error: unknown };
 export async function invoke<T>(
   scope: Scope,
   call: CallState,
-  { effect, timeoutMs, timeLeft = timeoutMs }: { effect: Effect; timeoutMs: number; timeLeft?: number },
+  { effect, ...limits }: TimeLimits & { effect: Effect },
   code: (context: ToolContext) => T | PromiseLike<T>,
 ): Promise<Invoked<T>> {
   const controller = new AbortController();
   const { promise, resolve } = Promise.withResolvers<Invoked<T> | undefined>();
-  const stopTimer = scope.clock.after(timeLeft, () => {
-    const message = `\`${call.tool}\` timed out after ${timeoutMs / 1000} s and was interrupted.`;
+  const timeout = startTimeout(scope, call, limits, (message) => {
     resolve({ error: new ToolError(message, { kind: "transient", uncertain: true }) });
     controller.abort(new DOMException(message, "TimeoutError"));
   });
@@ -36,6 +37,12 @@ export async function invoke<T>(
     idempotencyKey: call.id,
     signal: controller.signal,
     undoes: call.undoes?.id,
+    resumed: resumption(scope.state, call),
+    redact: (text) => host.secrets.redact(text),
+    progress(text) {
+      timeout.extend();
+      journal.show({ type: "progress.delta", run: call.run.id, call: call.id, text: host.secrets.redact(text) });
+    },
     resource: (key, open) => host.resources.get(journal, key, open),
     async record(given) {
       // A fact that came after the last event of a pass would have no owner to store it.
@@ -56,7 +63,7 @@ export async function invoke<T>(
       running.then(() => void lingering.delete(call.id)),
     );
   }
-  stopTimer();
+  timeout.stop();
   unlink();
   return result ?? scope.unwind();
 }

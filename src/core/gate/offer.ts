@@ -1,57 +1,67 @@
 import type { RunState } from "../journal/state.ts";
 import type { Host, LoadedAgent, Scope } from "../run/scope.ts";
-import type { Tool } from "../tool.ts";
-import { buildCatalog, type Catalog, hasSameTools } from "./catalog.ts";
+import { buildCatalog, type Catalog, hasSameTools, withTool } from "./catalog.ts";
 import { readResultTool } from "./results.ts";
 
 export interface Offer {
   catalog: Catalog;
+  /** What the toolsets add to the agent's instructions. */
+  instructions: string[];
   /** Why some tools are missing for now. */
   outages: string[];
   warnings: string[];
 }
 
-const catalogs = new WeakMap<LoadedAgent | Scope, Catalog>();
-const resultReaders = new WeakMap<Scope, Tool>();
+const catalogs = new WeakMap<LoadedAgent, { source: Catalog["source"]; built: Promise<Catalog> }>();
+const withReaders = new WeakMap<Scope, { base: Catalog; catalog: Promise<Catalog> }>();
 
-/** The tools that an agent has now. `extra` adds a run's own, and is what the catalog is then cached by. */
+/** The tools that an agent has now. */
 export async function listTools(
-  host: Host,
+  { store, secrets }: Host,
   agent: LoadedAgent,
-  { context, principal }: Pick<RunState, "context" | "principal">,
-  extra?: { scope: Scope; tools: Record<string, Tool> },
+  { id, context, principal }: Partial<Pick<RunState, "id" | "context" | "principal">>,
 ): Promise<Offer> {
   const outages: string[] = [];
   const warnings: string[] = [];
-  const listed = await agent.toolset.list({
+  const instructions: { text: string; tool?: string }[] = [];
+  const source = await agent.toolset.list({
+    agent: agent.name,
+    runId: id,
     context,
     principal,
-    storePath: host.store.path,
+    storePath: store.path,
     warn: (message) => warnings.push(message),
     unavailable: (message) => outages.push(message),
+    instruct: (text, tool) => instructions.push({ text, tool }),
+    keepSecret: secrets.keep,
   });
-  const tools = extra ? { ...extra.tools, ...listed } : listed;
-  const key = extra?.scope ?? agent;
-  let catalog = catalogs.get(key);
-  if (!catalog || !hasSameTools(catalog, tools)) {
-    catalog = await buildCatalog(tools, agent.model, host.secrets);
-    catalogs.set(key, catalog);
-  }
-  const redact = (message: string) => host.secrets.redact(message);
+  let cached = catalogs.get(agent);
+  if (!cached || !hasSameTools(cached.source, source))
+    catalogs.set(agent, (cached = { source, built: buildCatalog(source, agent, secrets) }));
+  const catalog = await cached.built;
+  const redact = (message: string) => secrets.redact(message);
   return {
     catalog,
+    // Toolsets list at the same time, and the order in which they finish must change no request.
+    instructions: instructions.flatMap(({ text, tool }) => (!tool || catalog.entries.has(tool) ? text : [])).toSorted(),
     outages: outages.map(redact),
-    warnings: [...outages, ...warnings, ...catalog.warnings].map(redact),
+    warnings: [...outages, ...warnings, ...catalog.warnings, ...(outages.length > 0 ? [] : catalog.absences)].map(
+      redact,
+    ),
   };
 }
 
 /** The tools that a run has now. `read_result` joins them once a result has been too large to show. */
 export async function offer(scope: Scope, hasPreviews = scope.run.hasPreviews): Promise<Offer> {
-  const [runScope] = scope.lineage;
-  if (hasPreviews && !resultReaders.has(runScope)) resultReaders.set(runScope, readResultTool(runScope));
-  const reader = resultReaders.get(runScope);
-  const extra = reader && { scope: runScope, tools: { read_result: reader } };
-  const current = await scope.unlessHalted(listTools(scope.host, scope.agent, scope.run, extra));
+  const current = await scope.unlessHalted(listTools(scope.host, scope.agent, scope.run));
   for (const warning of current.warnings) scope.warn(warning);
-  return current;
+  if (!hasPreviews) return current;
+
+  const [runScope] = scope.lineage;
+  let extended = withReaders.get(runScope);
+  if (extended?.base !== current.catalog) {
+    const catalog = withTool(current.catalog, "read_result", readResultTool(runScope), scope.agent.model);
+    withReaders.set(runScope, (extended = { base: current.catalog, catalog }));
+  }
+  return { ...current, catalog: await extended.catalog };
 }

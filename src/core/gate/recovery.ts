@@ -23,9 +23,11 @@ export async function followUp(scope: Scope, validated: Validated, attempt: Atte
   const failure = attempt.failure ?? INTERRUPTED;
   if (tool.kind !== "leaf") return uncheckedSuccess(call) ?? asError(failure);
   if (attempt.returned) return runChecks(scope, validated, tool, attempt.returned);
+  if (attempt.hasPaused) return provenSuccess(call, tool);
 
   // A repeat must have been harmless when the attempt started, and still be so now.
-  const isHarmless = attempt.effect === "read" || (attempt.idempotent === true && tool.idempotent === true);
+  const isHarmless =
+    attempt.effect === "read" || (attempt.idempotent === true && tool.idempotent === true) || call.pause?.repeatable;
   const retryAt = attempt.failure ? attempt.retryAt : 0;
   if (attempt.effect === "local" && failure.uncertain && !isHarmless) {
     const partly = failure.kind === "transient" ? " It may have been partly done; look before you run it again." : "";

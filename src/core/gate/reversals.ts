@@ -4,6 +4,7 @@ import { type CallState, isWithin, tookEffect, type TreeState } from "../journal
 import { canonical, type Json, toJson } from "../json.ts";
 import type { Host } from "../run/scope.ts";
 import type { LeafTool } from "../tool.ts";
+import { callContext } from "./admission.ts";
 import type { Entry } from "./catalog.ts";
 import { addsSecret } from "./hooks.ts";
 import { listTools } from "./offer.ts";
@@ -33,7 +34,9 @@ export async function planUndo(host: Host, state: TreeState, to: CallState | num
     const effect = { call: call.id, tool: call.tool, input: call.startedWith ?? call.input };
     try {
       if (wasInterrupted && call.facts.length === 0) throw new Error("It failed part of the way through.");
-      reversals.push({ ...effect, by: await reversalOf(host, state, call) });
+      const by = await reversalOf(host, state, call);
+      const denied = await denialOf(host, state, call, by).catch(() => {});
+      reversals.push({ ...effect, by, ...(denied && { denied: host.secrets.redact(denied) }) });
     } catch (error) {
       reversals.push({ ...effect, obstacle: host.secrets.redact(messageOf(error)) });
     }
@@ -64,6 +67,26 @@ async function reversalOf(host: Host, state: TreeState, call: CallState): Promis
   if (addsSecret(host.secrets, call, undoInput))
     throw new Error("The arguments of its undo hold a secret, which cannot be journaled.");
   return { tool: undo.tool, input: undoInput };
+}
+
+/** A forecast only: the gate judges the reversal when its turn comes. */
+async function denialOf(
+  host: Host,
+  state: TreeState,
+  call: CallState,
+  { tool, input }: { tool: string; input: Json },
+): Promise<string | undefined> {
+  const agent = await host.loadAgent(call.run.agent);
+  const { name = tool, originalName = tool } = (await listTools(host, agent, call.run)).catalog.entries.get(tool) ?? {};
+  const reversal = {
+    ...callContext({ state }, call),
+    tool: name,
+    originalName,
+    effect: "write",
+    input: toJson(input),
+  } as const;
+  const reasons = await Promise.all(agent.policies.map(async (policy) => policy.forbid?.(reversal)));
+  return reasons.find((reason) => reason !== undefined);
 }
 
 /** The value that the tool was given. One that is not JSON, such as a date, is made again by the schema. */

@@ -16,8 +16,8 @@ export interface Source {
   config?: string;
   model?: string;
   builtins?: string[];
-  /** Set where tools work on a folder, so that a process started elsewhere works on the same one. */
-  workspace?: string;
+  /** Where it was started, so that a process started elsewhere has the same workspace and `.env`. */
+  cwd?: string;
 }
 
 export type RestStatus = "done" | "waiting" | "stopped" | "failed";
@@ -74,6 +74,11 @@ export type Answer =
   | { decision: "denied"; reason?: string }
   | { decision: "answered"; value: Json };
 
+export type Pause = { state: Json; underway?: boolean; repeatable?: boolean } & (
+  | { wait: string }
+  | { until: number; reason: string }
+);
+
 /** A change to a total that spans runs. The store refuses the whole append if it would pass `cap`. */
 export interface Charge {
   account: string;
@@ -84,9 +89,9 @@ export interface Charge {
   isHold?: boolean;
 }
 
-/** One effect of a run, and the call that would reverse it, or why there is none. */
+/** One effect of a run, and the call that would reverse it, or why there is none. The undo will stop at one that is `denied`. */
 export type Reversal = { call: string; tool: string; input: Json } & (
-  | { by: { tool: string; input: Json }; obstacle?: undefined }
+  | { by: { tool: string; input: Json }; denied?: string; obstacle?: undefined }
   | { by?: undefined; obstacle: string }
 );
 
@@ -173,6 +178,10 @@ export type OwnerEvent =
       spent?: Spend;
     }
   | { type: "call.recorded"; call: string; fact: Fact }
+  /** The attempt reported progress, and may now take until `deadline`. */
+  | { type: "call.extended"; call: string; deadline: number }
+  /** The attempt asked to go on later: when `wait` is answered, or at `until`. */
+  | { type: "call.paused"; call: string; pause: Pause }
   /** The attempt reported, and the result awaits its postcondition. */
   | { type: "call.returned"; call: string; outcome: Extract<Outcome, { status: "ok" }> }
   /** An attempt failed. The call goes on until `call.finished`. */
@@ -192,10 +201,11 @@ export type StampedEvent = NewEvent & { at: number };
 /** An event as stored. `cursor` is its place in its tree's journal, from 1. */
 export type JournalEvent = StampedEvent & { cursor: number };
 
-/** Streamed text. It is shown live and never stored; `cursor` is that of the last stored event. */
+/** Streamed text, or a call's progress. It is shown live and never stored; `cursor` is that of the last stored event. */
 export interface Delta {
-  type: "text.delta" | "reasoning.delta";
+  type: "text.delta" | "reasoning.delta" | "progress.delta";
   run: string;
+  call?: string;
   cursor: number;
   text: string;
 }

@@ -14,6 +14,8 @@ export type Fact =
   | { type: "evidence"; command: string; passed: boolean; root: string; tree: string }
   /** What a reversal had to leave as it is. */
   | { type: "leftover"; reason: string }
+  /** Deferred tools that a search gave. */
+  | { type: "found"; tools: string[] }
   /** A toolset's own note to its later self, in this process or another. */
   | { type: "state"; key: string; value: Json };
 

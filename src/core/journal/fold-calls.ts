@@ -1,3 +1,4 @@
+import type { Failure } from "../failure.ts";
 import { digest } from "../json.ts";
 import type { Outcome, StampedEvent } from "./events.ts";
 import { outcomeText } from "./history.ts";
@@ -11,6 +12,7 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
   switch (event.type) {
     case "call.started":
       call.startedWith = event.input;
+      call.startedAt ??= event.at;
       call.attempts++;
       call.settlement = undefined;
       call.attempt = event.attempt && { ...event.attempt, doubtBefore: state.inDoubt.has(call) };
@@ -23,23 +25,40 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
       state.facts.set(fact.type, ofType);
       ofType.push(Object.freeze({ ...fact, call: call.id }));
       if (fact.type === "egress" && !fact.allowed) state.denials++;
+      if (fact.type === "found" && !call.parent) for (const name of fact.tools) run.found.add(name);
       return;
     }
+    case "call.extended":
+      if (call.attempt) call.attempt.deadline = event.deadline;
+      return;
+    case "call.paused":
+      call.failures = 0;
+      call.pause = { ...event.pause, doubtBefore: (call.pause ?? call.attempt)?.doubtBefore ?? false };
+      if (call.attempt) call.attempt.hasPaused = true;
+      if (!event.pause.underway && !call.attempt?.doubtBefore) state.inDoubt.delete(call);
+      return;
     case "call.returned":
       if (call.attempt) call.attempt.returned = event.outcome;
       return;
     case "call.failed":
       call.failures++;
       if (call.attempt) Object.assign(call.attempt, { failure: event.failure, retryAt: event.retryAt });
-      if (!event.failure.uncertain && !call.attempt?.doubtBefore) state.inDoubt.delete(call);
+      if (rulesOutEffect(call, event.failure)) state.inDoubt.delete(call);
       return;
     case "call.finished":
-      return finish(state, call, event.outcome);
+      return finish(state, call, event.outcome, event.at);
     case "call.settled":
       call.settlement = { happened: event.happened, output: event.output };
       state.inDoubt.delete(call);
+      if (call.pause?.underway) call.pause = undefined;
       if (event.note) rootOf(state).inbox.push({ text: event.note, about: call, isNote: true });
   }
+}
+
+/** Failing to reach work that is underway says nothing about that work. Only its own report does. */
+function rulesOutEffect({ attempt, pause }: CallState, { uncertain, kind }: Failure): boolean {
+  if (uncertain) return false;
+  return pause?.underway ? !pause.doubtBefore && (kind === "input" || kind === "logic") : !attempt?.doubtBefore;
 }
 
 function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { type: "call.proposed" }>): void {
@@ -77,7 +96,7 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
   }
 }
 
-function finish(state: TreeState, call: CallState, outcome: Outcome): void {
+function finish(state: TreeState, call: CallState, outcome: Outcome, at: number): void {
   call.outcome = outcome;
   if (outcome.status === "unknown") state.unknown.add(call);
   else state.inDoubt.delete(call);
@@ -86,7 +105,7 @@ function finish(state: TreeState, call: CallState, outcome: Outcome): void {
   if (outcome.status === "denied" && lastApproval(call)?.answer?.decision !== "denied") state.denials++;
   if (call.attempt && call.attempt.effect !== "read") state.effects.push(call);
   if (call.parent) {
-    call.parent.completed.push(call.id);
+    call.parent.completed.push({ id: call.id, at });
   } else if (!call.undoes && !call.duty) {
     const key = digest([call.tool, call.input]);
     const last = call.run.lastOutcomes.get(key);

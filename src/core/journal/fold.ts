@@ -30,6 +30,8 @@ export function fold(state: TreeState, event: StampedEvent): void {
       return foldCall(state, run, event);
     case "call.proposed":
     case "call.recorded":
+    case "call.extended":
+    case "call.paused":
     case "call.returned":
     case "call.failed":
     case "call.finished":
@@ -89,6 +91,7 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
     justSettled: [],
     providerIds: new Set(),
     hasPreviews: false,
+    found: new Set(),
     text: "",
     calls: [],
     turn: [],
@@ -109,11 +112,11 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
 function restRun(
   state: TreeState,
   run: RunState,
-  { status, cause, reason }: Extract<StampedEvent, { type: "run.rested" }>,
+  { status, cause, reason, at }: Extract<StampedEvent, { type: "run.rested" }>,
 ): void {
   run.rest = { status, cause, reason };
   if (run.parent) {
-    run.parent.completed.push(run.id);
+    run.parent.completed.push({ id: run.id, at });
     return;
   }
   state.activeAt = state.cancel = state.fatal = undefined;
@@ -143,7 +146,7 @@ function foldWait(state: TreeState, run: RunState, event: EventOf<"wait">): void
   state.openWaits.delete(wait);
   if (event.type === "wait.closed") {
     wait.closed = true;
-    if (wait.call?.steps.some(({ id }) => id === wait.id)) wait.call.completed.push(wait.id);
+    if (wait.call?.steps.some(({ id }) => id === wait.id)) wait.call.completed.push({ id: wait.id, at: event.at });
     return;
   }
   wait.answer = event.answer;

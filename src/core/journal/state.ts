@@ -2,7 +2,18 @@ import type { Failure } from "../failure.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Limits, Spend } from "../limits.ts";
 import type { AssistantMessage, Message, ModelReply, TokenUsage, ToolDefinition } from "../model.ts";
-import type { Answer, Charge, Outcome, OwnerEvent, Principal, Rest, Reversal, Source, WaitRequest } from "./events.ts";
+import type {
+  Answer,
+  Charge,
+  Outcome,
+  OwnerEvent,
+  Pause,
+  Principal,
+  Rest,
+  Reversal,
+  Source,
+  WaitRequest,
+} from "./events.ts";
 import type { Fact, FactReader, RecordedFact } from "./facts.ts";
 
 /** The fold of one journal. Only `fold` changes it. */
@@ -84,6 +95,8 @@ export interface RunState {
   providerIds: Set<string>;
   /** Whether any result has been shown as a preview. */
   hasPreviews: boolean;
+  /** The deferred tools that the model's searches gave, in that order. */
+  found: Set<string>;
   text: string;
 
   /** Every call that the run itself proposed. */
@@ -113,6 +126,7 @@ export interface RunState {
 export type Attempt = NonNullable<Extract<OwnerEvent, { type: "call.started" }>["attempt"]> & {
   /** Whether an earlier attempt had left the call in doubt. */
   doubtBefore: boolean;
+  hasPaused?: boolean;
   returned?: Extract<Outcome, { status: "ok" }>;
   failure?: Failure;
   retryAt?: number;
@@ -136,7 +150,10 @@ export interface CallState {
   facts: Fact[];
   /** The unknown calls that the proposer had been told of. */
   proposedAfter: CallState[];
+  startedAt?: number;
   attempt?: Attempt;
+  /** What the next attempt goes on from. `doubtBefore` is as it was when the call first paused. */
+  pause?: Pause & { doubtBefore: boolean };
   attempts: number;
   failures: number;
   settlement?: { happened: boolean; output?: Json };
@@ -149,7 +166,7 @@ export interface CallState {
   children: RunState[];
   /** A composite's requests in the order made, and their ids in the order completed. */
   steps: { id: string; signature: string }[];
-  completed: string[];
+  completed: { id: string; at: number }[];
 }
 
 export interface WaitState {
@@ -207,6 +224,10 @@ export function tookEffect({ outcome, settlement, nested }: CallState): boolean 
 /** Whether the call, or any call that it was made under, passes the test. */
 export function isWithin(call: CallState | undefined, test: (call: CallState) => boolean): boolean {
   return call !== undefined && (test(call) || isWithin(call.parent ?? call.run.parent, test));
+}
+
+export function isPaused({ attempt, outcome }: CallState): boolean {
+  return attempt?.hasPaused === true && !outcome;
 }
 
 export function isFallback({ id }: CallState): boolean {

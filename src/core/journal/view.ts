@@ -6,6 +6,7 @@ import type { FactReader } from "./facts.ts";
 import {
   type CallState,
   factReader,
+  isPaused,
   lineage,
   type RunState,
   tookEffect,
@@ -94,7 +95,7 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
   const isOurs = (item: { run: RunState }) => lineage(item.run).includes(run);
   const waits = [...state.openWaits].filter(isOurs).toSorted((a, b) => (a.call?.ordinal ?? 0) - (b.call?.ordinal ?? 0));
   const unsettled = [...state.inDoubt].filter(
-    (call) => isOurs(call) && (call.outcome ?? (rest && !call.attempt?.returned)),
+    (call) => isOurs(call) && (call.outcome ?? (rest && !call.attempt?.returned && !isPaused(call))),
   );
   const output = !run.model && run.turn[0]?.outcome?.status === "ok" ? run.turn[0].outcome : undefined;
   const common = {
@@ -122,6 +123,7 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
   const report = {
     finished: calls.filter((call) => call.attempt && tookEffect(call)).map(summarise),
     remaining: calls
+      .filter((call) => !tookEffect(call))
       .filter((call) => !call.outcome || (call.outcome.status === "cancelled" && run.turn.includes(call)))
       .map(summarise),
     next: nextSteps(run, cause, unsettled, calls.some(isStanding)),

@@ -1,3 +1,4 @@
+import { abandonPaused } from "../gate/abandon.ts";
 import { passGate } from "../gate/gate.ts";
 import type { NewEvent, Rest } from "../journal/events.ts";
 import { cancelRun } from "../journal/finish.ts";
@@ -60,6 +61,7 @@ export async function drive(
         agent && !state.cancel
           ? await makePass(journal, host, agent, signal)
           : { rest: INTERRUPTED, inputs: state.inputs };
+      if (state.cancel) await abandonPaused(host, state);
       await host.resources.release(journal, rest.status === "waiting" && !state.cancel);
       journal.isWorking = false;
       const { cancel } = state;

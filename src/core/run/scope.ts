@@ -1,5 +1,6 @@
 import type { Clock } from "../clock.ts";
 import { messageOf } from "../errors.ts";
+import type { ToolSearch } from "../gate/exposure.ts";
 import type { Lane } from "../gate/lane.ts";
 import type { EventBody, Principal, Rest } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -24,6 +25,7 @@ export interface LoadedAgent {
   modelProblem?: string;
   instructions: string;
   toolset: Toolset<Tool>;
+  search: ToolSearch;
   policies: readonly Policy[];
   limits: AgentLimits;
   retry: RetryOptions;

@@ -1,11 +1,12 @@
 import { messageOf } from "../errors.ts";
-import { offer } from "../gate/offer.ts";
+import { dispatch, withFound } from "../gate/exposure.ts";
+import { type Offer, offer } from "../gate/offer.ts";
 import { previewsFor } from "../gate/results.ts";
 import { finish, settleRequest, writeOffRequest } from "../journal/finish.ts";
 import { type Additions, nextMessages } from "../journal/history.ts";
 import { known, wasEdited } from "../journal/state.ts";
 import { canonical, type Json } from "../json.ts";
-import { type Model, type ModelCall, ModelError, type ModelReply, type ToolDefinition, totalTokens } from "../model.ts";
+import { type Model, type ModelCall, ModelError, type ModelReply, totalTokens } from "../model.ts";
 import { retryDelay } from "../retry.ts";
 import { parseArguments } from "../schema/arguments.ts";
 import { shorten } from "../text.ts";
@@ -21,8 +22,7 @@ export async function takeStep(scope: Scope, model: Model, advice: string | unde
   if (run.retry) await pauseUntil(scope, run.retry.at, `${model.id} asked us to wait before the next request.`);
 
   const previews = previewsFor(run.turn, model);
-  const { catalog } = await offer(scope, run.hasPreviews || previews !== undefined);
-  configure(scope, model, catalog.definitions);
+  configure(scope, model, await offer(scope, run.hasPreviews || previews !== undefined));
 
   let maxOutputTokens: number | undefined;
   const plan: Plan = (room) => {
@@ -53,9 +53,10 @@ export async function takeStep(scope: Scope, model: Model, advice: string | unde
 }
 
 /** Journals what has changed since the last request. */
-function configure(scope: Scope, { id, settings }: Model, tools: readonly ToolDefinition[]): void {
-  const { run } = scope;
-  const instructions = scope.host.secrets.redact(scope.agent.instructions);
+function configure(scope: Scope, { id, settings }: Model, { catalog, instructions: more }: Offer): void {
+  const { run, agent } = scope;
+  const instructions = scope.host.secrets.redact([agent.instructions, ...more].filter(Boolean).join("\n\n"));
+  const tools = agent.model?.addsTools ? withFound(catalog, run.found) : catalog.definitions;
   const changes = {
     ...((run.model?.id !== id || !isSame(run.model.settings, settings)) && { model: { id, settings } }),
     ...(run.instructions?.latest !== instructions && { instructions }),
@@ -156,7 +157,11 @@ function recordReply(scope: Scope, model: Model, reply: ModelReply): void {
       arguments: parsed.problem !== undefined ? "{}" : text.trimStart().startsWith("{") ? text : JSON.stringify(input),
     };
     const problem = parsed.problem && `Not run: the arguments for \`${call.name}\` cannot be used: ${parsed.problem}.`;
-    return { call, input, problem: reply.finish === "stop" ? problem : CUT_OFF[reply.finish] };
+    return {
+      call,
+      ...dispatch(run.tools, call.name, input),
+      problem: reply.finish === "stop" ? problem : CUT_OFF[reply.finish],
+    };
   });
 
   const usd = reply.usd ?? (usage && model.price?.(usage));
@@ -174,8 +179,7 @@ function recordReply(scope: Scope, model: Model, reply: ModelReply): void {
     usd,
     ...settleRequest(run, spent),
   });
-  for (const { call, input } of proposals)
-    scope.record({ type: "call.proposed", call: call.id, tool: call.name, input });
+  for (const { call, tool, input } of proposals) scope.record({ type: "call.proposed", call: call.id, tool, input });
   for (const { call, problem } of proposals) {
     if (problem)
       finish(scope.pass.journal, known(scope.state.calls, call.id), {

@@ -20,6 +20,8 @@ export const anthropic: Protocol = {
       ...config.options,
     },
   }),
+  // Changing tools among the messages is newer than Claude 4.
+  addsTools: ({ nativeTools, model }) => nativeTools === true && !/^claude-([a-z]+-)?[1-4]\b/.test(model),
   encoder: messagesEncoder,
   assembler: (settings, _, { tools }) => messagesAssembler(originOf(settings), nativesFor(settings, tools)),
   async connect(endpoint, fetch) {

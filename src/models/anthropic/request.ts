@@ -19,8 +19,9 @@ export function messagesEncoder(settings: Settings): (request: ModelRequest) => 
   return ({ instructions, messages, tools, maxOutputTokens = settings.maxOutputTokens }) => {
     const encoded: Buffer[] = [];
     // A signature covers all that came before it, `tools` included. After the first, a change can only be appended.
+    // So is a found tool, to keep the cache.
     let hasSigned = false;
-    let signedTools: ToolsMessage["before"] | undefined;
+    let firstTools: ToolsMessage["before"] | undefined;
     let change: Omit<ToolsMessage, "role"> | undefined;
     let betas: string[] | undefined;
 
@@ -39,14 +40,14 @@ export function messagesEncoder(settings: Settings): (request: ModelRequest) => 
         hasSigned ||= isSigned(message);
       }
       if (message.role !== "tools") encoded.push(encode(message));
-      else if (hasSigned) {
-        signedTools ??= message.before;
+      else if (hasSigned || firstTools || message.after.some(({ found }) => found)) {
+        firstTools ??= message.before;
         change = { before: change?.before ?? message.before, after: message.after };
       }
     }
     appendChange();
 
-    const declared = signedTools ?? tools;
+    const declared = firstTools ?? tools;
     const members = [
       ...(declared.length > 0 ? [encodeTools(declared)] : []),
       ...(instructions.trim() === "" ? [] : [member("system", instructions.toWellFormed())]),

@@ -1,0 +1,83 @@
+import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import type { ToolSearch } from "../../core/gate/exposure.ts";
+import type { Model } from "../../core/model.ts";
+import { plural, shorten } from "../../core/text.ts";
+import { type Tool, tool, ToolResult, type ToolSummary } from "../../core/tool.ts";
+import { checkEmbeddingOptions } from "./embeddings/options.ts";
+import type { SearchOptions, ToolIndex } from "./index.ts";
+
+export interface SearchSettings extends SearchOptions {
+  /** Tools are deferred when their definitions come to more than this: 10,000 by default, or half the model's window. */
+  aboveTokens?: number;
+}
+
+const DEFAULT_ABOVE_TOKENS = 10_000;
+const MAX_SOURCES_NAMED = 100;
+
+export function checkSearch(settings: SearchSettings): void {
+  rejectUnknownOptions("`search`", settings, ["aboveTokens", "embeddings", "cacheDir", "onWarning", "env"]);
+  if (settings.embeddings) checkEmbeddingOptions("`search.embeddings`", settings.embeddings);
+  const { aboveTokens = 0 } = settings;
+  if (typeof aboveTokens !== "number" || !(aboveTokens >= 0))
+    throw new FairleadError("usage", "`search.aboveTokens` must be a number, 0 or more.");
+}
+
+export function toolSearch({ aboveTokens, ...options }: SearchSettings, model: Model | undefined): ToolSearch {
+  return {
+    aboveTokens: aboveTokens ?? Math.min(DEFAULT_ABOVE_TOKENS, (model?.contextWindow ?? Infinity) / 2),
+    tool: (tools) => searchTool(tools, options, model?.addsTools === true),
+  };
+}
+
+function searchTool(tools: readonly ToolSummary[], options: SearchOptions, addsTools: boolean): Tool {
+  const unseen = tools.filter(({ exposure }) => exposure !== "direct");
+  const searched = unseen.length > 0 ? unseen : tools;
+  const byName = new Map(searched.map((summary) => [summary.name, summary]));
+  let index: Promise<ToolIndex> | undefined;
+  return tool({
+    description: `Find more tools, by keywords for what you want done or by exact name. ${overview(searched)}`,
+    inputSchema: {
+      type: "object",
+      properties: {
+        query: { type: "string", minLength: 1, maxLength: 2000 },
+        limit: { type: "integer", minimum: 1, maximum: 20, description: "5 by default." },
+      },
+      required: ["query"],
+    },
+    effect: "read",
+    timeoutMs: 600_000,
+    async execute({ query, limit }, { record, signal }) {
+      index ??= import("./index.ts").then(({ createToolIndex }) => createToolIndex(searched, options));
+      const found = (await (await index).search(query, limit, { signal })).flatMap(
+        ({ name }) => byName.get(name) ?? [],
+      );
+      const deferred = found.filter(({ exposure }) => exposure === "deferred").map(({ name }) => name);
+      if (deferred.length > 0) await record({ type: "found", tools: deferred });
+      const output = found.map(({ exposure: _exposure, ...summary }) => summary);
+      return new ToolResult(output, await describeFound(found, addsTools));
+    },
+  });
+}
+
+/** A model searches better when it knows what there is to find. */
+function overview(tools: readonly ToolSummary[]): string {
+  const sources = [...new Set(tools.flatMap(({ name }) => /^(.+?)__/.exec(name)?.[1] ?? []))];
+  const named =
+    sources.slice(0, MAX_SOURCES_NAMED).join(", ") + (sources.length > MAX_SOURCES_NAMED ? " and more" : "");
+  return `It covers ${plural(tools.length, "tool")}${named && `, from: ${named}`}.`;
+}
+
+async function describeFound(found: ToolSummary[], addsTools: boolean): Promise<string> {
+  if (found.length === 0) return "No tool matches. Try other words, or fewer.";
+  const forCode = found.filter(({ exposure }) => exposure === "code");
+  const others = found.filter(({ exposure }) => exposure !== "code");
+  const lines = others.map(({ name, description, inputSchema, examples }) =>
+    addsTools ? `${name}: ${shorten(description, 100)}` : JSON.stringify({ name, description, inputSchema, examples }),
+  );
+  if (others.length > 0) lines.unshift(addsTools ? "These are now among your tools:" : "Call these with call_tool:");
+  if (forCode.length > 0) {
+    const { declare } = await import("../code/declarations.ts");
+    lines.push("Call these from run_code:", declare(forCode));
+  }
+  return lines.join("\n");
+}
