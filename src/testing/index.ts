@@ -1,4 +1,5 @@
 export { engineContract } from "./contracts/engine.ts";
+export { sandboxContract } from "./contracts/sandbox.ts";
 export { type ContractCase, storeContract } from "./contracts/store.ts";
 export {
   fakeAnthropic,

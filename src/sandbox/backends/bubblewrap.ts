@@ -1,7 +1,8 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isWithin } from "../boundary.ts";
-import { isFolder, list, orAbsent, realPath } from "../view/paths.ts";
+import { isFolder, list, orAbsent, readLine, realPath } from "../view/paths.ts";
 import { inheritedVariables, SYSTEM, toolchains } from "../view/toolchains.ts";
 import { type View, viewOf } from "../view/workspace.ts";
 import { couldNotStart, type Driver, SandboxUnavailable } from "./driver.ts";
@@ -41,6 +42,7 @@ export const bubblewrap: Driver = {
       program,
       args: [
         ISOLATION,
+        ["--info-fd", "3"],
         Object.entries(variables)
           .filter(forLoader)
           .flatMap((pair) => ["--setenv", ...pair]),
@@ -50,6 +52,8 @@ export const bubblewrap: Driver = {
         entry(limited(launch.argv, options), { relay: proxy !== undefined }),
       ].flat(),
       env: Object.fromEntries(Object.entries(variables).filter((pair) => !forLoader(pair))),
+      reports: true,
+      reap: emptied,
       attend: view.attend,
       failed: (stderr) => couldNotStart("bubblewrap", stderr),
     });
@@ -57,6 +61,13 @@ export const bubblewrap: Driver = {
 
   note: limitNote,
 };
+
+/** bwrap ends a moment before what it ran. The sandbox's first process is a zombie only once all the rest are gone. */
+async function emptied(report: string): Promise<void> {
+  const pid = /"child-pid": (\d+)/.exec(report)?.[1];
+  const isAlive = () => /\) [^ZX] [^)]*$/.test(readLine(`/proc/${pid}/stat`) ?? "");
+  for (let tries = 0; tries < 1000 && isAlive(); tries++) await sleep(1);
+}
 
 /** A later mount covers an earlier one. */
 function mounts(view: View, root: string): string[] {

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isWithin } from "../boundary.ts";
-import { orAbsent, realPath } from "../view/paths.ts";
+import { list, orAbsent, realPath } from "../view/paths.ts";
 import { inheritedVariables, toolchains } from "../view/toolchains.ts";
 import { type View, viewOf } from "../view/workspace.ts";
 import { couldNotStart, type Driver, SandboxUnavailable } from "./driver.ts";
@@ -28,8 +28,8 @@ export const sandboxRuntime: Driver = {
     const library = findLibrary(boundary.root);
     const port = await proxy?.listen();
     const view = await viewOf(launch, options);
-    const [home, temporary] = [join(view.scratch, "home"), join(view.scratch, "tmp")];
-    for (const folder of [home, temporary]) mkdirSync(folder);
+    const newFolder = (name: string) => mkdtempSync(join(view.scratch, `${name}-`));
+    const [home, temporary, relays] = [newFolder("home"), newFolder("tmp"), newFolder("run")];
     const { variables: mark, ...tree } = markTree();
     const script = variablesScript(view.scratch, {
       ...inheritedVariables(),
@@ -57,7 +57,7 @@ export const sandboxRuntime: Driver = {
       args: [CHILD],
       // Not the workspace, which the library would litter with placeholders for the files that it protects.
       cwd: view.scratch,
-      env: { PATH: hostPath(boundary.root).join(delimiter), HOME: homedir(), TMPDIR: view.scratch, ...mark },
+      env: { PATH: hostPath(boundary.root).join(delimiter), HOME: homedir(), TMPDIR: relays, ...mark },
       attend: view.attend,
       failed: (stderr) => couldNotStart("sandbox-runtime", stderr),
     });
@@ -96,15 +96,16 @@ function fileRules(view: View, root: string, library: string): Plan["config"]["f
   // Marked as literal, or a name with `*` or `[` in it would be read as a pattern.
   const literal = (paths: string[]) =>
     [...new Set(paths.flatMap((path) => realPath(path) ?? []))].map((path) => ({ path, literal: true as const }));
+  // On Linux a readable folder would cover a writable one inside it.
+  const besideWritable = (path: string): string[] => {
+    if (view.writable.some((folder) => isWithin(folder, path))) return [];
+    if (!view.writable.some((folder) => isWithin(path, folder))) return [path];
+    return list(path).flatMap((item) => (item.isSymbolicLink() ? [] : besideWritable(join(path, item.name))));
+  };
   const personal = [...PERSONAL, homedir(), tmpdir()].filter((path) => path !== "/");
   return {
     denyRead: literal([...personal, ...view.hidden, ...tools.hidden]),
-    allowRead: literal([
-      ...view.writable,
-      ...view.shown,
-      ...tools.shown,
-      ...(isWithin(root, library) ? [] : [library]),
-    ]),
+    allowRead: literal([...view.writable, ...[...view.shown, ...tools.shown, library].flatMap(besideWritable)]),
     allowWrite: literal(view.writable),
     denyWrite: literal([...view.frozen, ...view.hidden, ...SHARED.filter((path) => existsSync(path))]),
   };

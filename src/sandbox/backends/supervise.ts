@@ -10,7 +10,9 @@ export interface Supervision {
   env: NodeJS.ProcessEnv;
   cwd?: string;
   /** Ends what killing the process group does not reach. Called once, however the program ends. */
-  reap?(): Promise<unknown>;
+  reap?(report: string): Promise<unknown>;
+  /** Opens descriptor 3 for the program. What it writes there is the report that `reap` is given. */
+  reports?: boolean;
   /** A shell script that does the same if this process dies. `$0` is the process group, and `$@` is `args`. */
   watchdog?: { script: string; args: string[] };
   /** Given a way to speak on standard error and to end the sandbox. Returns what to do once it has ended. */
@@ -29,7 +31,10 @@ export function killQuietly(pid: number): void {
 
 /** Runs a back end's program in a session of its own, and resolves when the sandbox is up. */
 export async function supervise(plan: Supervision): Promise<Confined> {
-  const child = spawn(plan.program, plan.args, { env: plan.env, cwd: plan.cwd, detached: true });
+  const stdio = Array.from({ length: plan.reports ? 4 : 3 }, () => "pipe" as const);
+  const child = spawn(plan.program, plan.args, { env: plan.env, cwd: plan.cwd, detached: true, stdio });
+  let report = "";
+  child.stdio[3]?.on("data", (chunk: Buffer) => (report += chunk.toString()));
   const [stdout, stderr] = [new PassThrough(), new PassThrough()];
   const say = (line: string) => void stderr.write(`${line}\n`);
   let running = true;
@@ -50,7 +55,7 @@ export async function supervise(plan: Supervision): Promise<Confined> {
   }).then(async (code) => {
     kill();
     running = false;
-    await plan.reap?.();
+    await plan.reap?.(report);
     watchdog?.kill("SIGKILL");
     leave?.();
     return code;

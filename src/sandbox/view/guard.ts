@@ -16,7 +16,7 @@ interface Guarded {
 /**
  * Covers what a mount cannot. A mount needs a file to land on, so a protected name that appears later is set aside
  * (never deleted: it may be the user's). And a mount is lost when the host replaces the file under it, as editors do,
- * so the sandbox is then ended. Returns a function that takes a last look and stops.
+ * so the sandbox is then ended, as it is when a secret appears that has no mount. Returns a function that takes a last look and stops.
  */
 export function guard(
   { boundary, folders, named, mounted }: Guarded,
@@ -24,7 +24,8 @@ export function guard(
 ): () => void {
   const candidates = () => [...named, ...folders.flatMap(protectedIn)];
   const before = new Map(candidates().map((path) => [path, kindOf(path)]));
-  const inodes = new Map(mounted.map((path) => [path, inodeOf(path)]));
+  const unmade = boundary.hidden.filter((path) => isWithin(boundary.root, path) && kindOf(path) === undefined);
+  const inodes = new Map([...mounted, ...unmade].map((path) => [path, inodeOf(path)]));
 
   function protectedIn(folder: string): string[] {
     const paths = list(folder).map(({ name }) => join(folder, name));
@@ -38,9 +39,14 @@ export function guard(
     for (const path of new Set(candidates())) {
       const kind = kindOf(path);
       if (kind === undefined || kind === before.get(path) || before.get(path) === "entry") continue;
-      const aside = join(dirname(path), `blocked-${randomBytes(3).toString("hex")}-${basename(path)}`);
+      const tag = `blocked-${randomBytes(3).toString("hex")}`;
+      // A secret keeps a name that hides it.
+      const isSecret = isWithin(boundary.root, path) && accessTo(boundary, path) === "none";
+      const aside = isSecret ? `${path}.${tag}` : join(dirname(path), `${tag}-${basename(path)}`);
       try {
         renameSync(path, aside);
+        before.set(aside, "entry");
+        if (isSecret) inodes.set(aside, undefined);
         sandbox.say(`${path} may not be made while the sandbox runs. It was moved to ${aside}.`);
       } catch {
         if (kindOf(path) === undefined) continue;
@@ -55,12 +61,14 @@ export function guard(
     for (const [path, inode] of inodes) {
       if (inodeOf(path) === inode) continue;
       inodes.clear();
-      sandbox.say(`The sandbox was ended because ${path} was replaced from outside. A new one will protect it again.`);
+      sandbox.say(
+        `The sandbox was ended because ${path} was made or replaced while it ran. A new one will protect it.`,
+      );
       sandbox.kill();
     }
   }
 
-  const known = new Set([...named, ...mounted]);
+  const known = new Set([...named, ...inodes.keys()]);
   const watchers = [...new Set([...folders, ...[...known].map(dirname)])].map((folder) =>
     orAbsent(() =>
       watch(folder, { persistent: false }, (_, name) => {

@@ -30,6 +30,7 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
   const { root } = given;
   const extra = (options.readOnly ?? []).map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));
   checkPaths(root, cwd, extra);
+  if (given.hidden.includes(join(root, ".fairlead"))) orAbsent(() => makeStateFolder(join(root, ".fairlead")));
   const [found, git] = await Promise.all([scan(given), gitSettings(root)]);
   const runByHost = [...git.runByHost];
   for (const folder of found.repositories) {
@@ -87,6 +88,12 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
       };
     },
   };
+}
+
+/** Only what exists can be hidden, and the host may make this at any moment. Throws if it is there already. */
+function makeStateFolder(folder: string): void {
+  mkdirSync(folder, { mode: 0o700 });
+  writeFileSync(join(folder, ".gitignore"), "*\n");
 }
 
 function checkPaths(root: string, cwd: string | undefined, extra: string[]): void {
