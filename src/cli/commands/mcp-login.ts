@@ -1,0 +1,75 @@
+import { spawn } from "node:child_process";
+import { createInterface, type Interface } from "node:readline";
+import { ToolError } from "../../core/errors.ts";
+import { plural } from "../../core/text.ts";
+import { probeServer } from "../../tools/mcp/index.ts";
+import { mcpLogin } from "../../tools/mcp/oauth/index.ts";
+import { EXIT } from "../exit-codes.ts";
+import { warn } from "../open.ts";
+import type { GlobalOptions } from "../options.ts";
+import { commandLine, paragraph } from "../terminal/layout.ts";
+import { canPrompt, printJson, printResult, stderr } from "../terminal/output.ts";
+import { dim, MARKS, red } from "../terminal/style.ts";
+import { serverNamed } from "./mcp-server.ts";
+
+const PASTE_HINT = "If the browser is on another machine, its last page will not load. Paste that page's address here.";
+
+interface LoginOptions extends GlobalOptions {
+  scope?: string[];
+  browser: boolean;
+}
+
+export async function login(options: LoginOptions, name: string): Promise<number> {
+  const server = await serverNamed(name, options);
+  let reader: Interface | undefined;
+  try {
+    const { issuer, scopes } = await mcpLogin(name, server, {
+      scopes: options.scope?.flatMap((each) => each.match(/\S+/g) ?? []),
+      onUrl(url, paste) {
+        const asked = url.searchParams.get("scope");
+        stderr.print([
+          paragraph(`To sign in to ${name}${asked ? `, granting ${asked}` : ""}, open:`),
+          commandLine(url.href),
+          paragraph(PASTE_HINT, "", dim),
+        ]);
+        if (options.browser && canPrompt(options)) openBrowser(url);
+        reader = readPastes(paste, canPrompt(options));
+      },
+    }).finally(() => reader?.close());
+    const probe = await probeServer(name, server);
+    if (!probe.ok) warn(probe.error);
+    printResult(options, { server: name, issuer, scopes, tools: probe.ok ? probe.tools.length : null }, () => [
+      paragraph(`Signed in to ${name}${probe.ok ? `: ${plural(probe.tools.length, "tool")}` : ""}.`, `${MARKS.ok} `),
+    ]);
+    return EXIT.done;
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    if (options.json) printJson({ error: { code: "login", message: error.message } });
+    stderr.print([paragraph(error.message, `${red("error:")} `)]);
+    return EXIT.failed;
+  }
+}
+
+/** A terminal is read raw, since its own line editor cuts a long address short. The end of input ends nothing. */
+function readPastes(paste: (address: string) => string | undefined, terminal: boolean): Interface {
+  return createInterface({ input: process.stdin, output: terminal ? process.stderr : undefined, terminal, prompt: "" })
+    .on("SIGINT", () => process.emit("SIGINT", "SIGINT"))
+    .on("line", (line) => {
+      const problem = line.trim() === "" ? undefined : paste(line);
+      if (problem) warn(problem);
+    });
+}
+
+/** With no shell, so that the URL stays one argument. It has been printed, so a failure needs no word. */
+function openBrowser({ href }: URL): void {
+  const { platform, env } = process;
+  const hasScreen =
+    platform === "darwin" || platform === "win32" ? !env.SSH_CONNECTION : env.DISPLAY || env.WAYLAND_DISPLAY;
+  if (!env.BROWSER && !hasScreen) return;
+  const opener =
+    platform === "win32" ? ["rundll32", "url.dll,FileProtocolHandler"] : [platform === "darwin" ? "open" : "xdg-open"];
+  const [command = "", ...args] = env.BROWSER ? [env.BROWSER] : opener;
+  spawn(command, [...args, href], { stdio: "ignore", detached: true })
+    .on("error", () => {})
+    .unref();
+}

@@ -1,0 +1,14 @@
+import { FairleadError } from "../../core/errors.ts";
+import { suggest } from "../../core/text.ts";
+import type { McpServerOptions } from "../../tools/mcp/options.ts";
+import { configFor } from "../open.ts";
+import type { GlobalOptions } from "../options.ts";
+
+/** The options of a server in the config. Throws a usage error if it is not there, or cannot be used. */
+export async function serverNamed(name: string, { config }: GlobalOptions): Promise<McpServerOptions> {
+  const { servers } = await configFor({ config });
+  const server = Object.hasOwn(servers, name) ? servers[name] : undefined;
+  if (server?.status === "enabled") return server.options;
+  const missing = `The config has no MCP server named \`${name}\`.${suggest(name, Object.keys(servers))}`;
+  throw new FairleadError("usage", server?.reason ?? missing);
+}

@@ -1,0 +1,65 @@
+import { basename, dirname } from "node:path";
+import { messageOf } from "../../../core/errors.ts";
+import { Secrets } from "../../../core/secrets.ts";
+import { shorten } from "../../../core/text.ts";
+import { credentialsOf } from "../credentials.ts";
+import type { McpServerOptions } from "../options.ts";
+import { oauthSecrets } from "./options.ts";
+
+const USUAL_CONFIG = /^fairlead\.(jsonc?|ya?ml|config\.m?ts)$/;
+const MAX_CAUSE_LENGTH = 500;
+
+/** What outlives a server's connections: the tokens that it has been seen to hold, and who must be told of them. */
+export class ServerAccess {
+  readonly name: string;
+  readonly #configFile: string | undefined;
+  readonly #secrets: Set<string>;
+  readonly #keepers = new Set<(secret: string) => void>();
+
+  constructor(name: string, options: McpServerOptions) {
+    const oauth = ("oauth" in options && options.oauth) || {};
+    this.name = name;
+    this.#configFile = oauth.configFile;
+    this.#secrets = new Set([...credentialsOf(options), ...oauthSecrets(oauth)]);
+  }
+
+  get secrets(): string[] {
+    return [...this.#secrets];
+  }
+
+  /** `keep` is given every secret so far, and each later one before it is used. */
+  reportSecretsTo(keep: ((secret: string) => void) | undefined): void {
+    if (!keep || this.#keepers.has(keep)) return;
+    this.#keepers.add(keep);
+    for (const secret of this.#secrets) keep(secret);
+  }
+
+  keepSecrets(values: readonly (string | undefined)[]): void {
+    for (const value of values) {
+      if (value === undefined || this.#secrets.has(value)) continue;
+      this.#secrets.add(value);
+      for (const keep of this.#keepers) keep(value);
+    }
+  }
+
+  /** An error as part of a sentence. An authorization server may quote what it was sent. */
+  describe(error: unknown): string {
+    const secrets = new Secrets();
+    secrets.add(this.#secrets);
+    return shorten(secrets.redact(messageOf(error)).replace(/\s+/g, " "), MAX_CAUSE_LENGTH).replace(/[. ]+$/, "");
+  }
+
+  /** The command for a person to copy. Scopes come from the server, so they are quoted like any outside text. */
+  command(verb: "login" | "logout", scopes: readonly string[] = []): string {
+    const file = this.#configFile;
+    const isFound = file === undefined || (dirname(file) === process.cwd() && USUAL_CONFIG.test(basename(file)));
+    const flags = scopes.flatMap((scope) => ["--scope", scope]);
+    const rest = this.name.startsWith("-") ? [...flags, "--", this.name] : [this.name, ...flags];
+    return ["fairlead", ...(isFound ? [] : ["--config", file]), "mcp", verb, ...rest].map(quote).join(" ");
+  }
+}
+
+function quote(word: string): string {
+  if (/^[\w./@:+-]+$/.test(word)) return word;
+  return process.platform === "win32" ? `"${word.replace(/["$`%]/g, "")}"` : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,57 @@
+import { FairleadError, rejectUnknownOptions, ToolError } from "../../../core/errors.ts";
+import { checkServerOptions, type McpServerOptions } from "../options.ts";
+import { ServerAccess } from "./access.ts";
+import type { Account } from "./account.ts";
+import type { Login, McpLoginOptions } from "./login.ts";
+import type { Logout } from "./logout.ts";
+import { hasOwnAuthorization, isScope } from "./options.ts";
+import { accessRefusal } from "./refusal.ts";
+
+export type { McpLoginOptions } from "./login.ts";
+export type { OAuthOptions } from "./options.ts";
+
+/**
+ * Signs in to the server that `mcpServer(name, server)` connects to, and stores its tokens.
+ * A login that fails throws a `ToolError` with the cause, and leaves the earlier one as it was.
+ */
+export async function mcpLogin(name: string, server: McpServerOptions, options: McpLoginOptions): Promise<Login> {
+  rejectUnknownOptions("mcpLogin()", options, ["onUrl", "scopes", "signal"]);
+  const { scopes = [] } = options;
+  if (typeof options.onUrl !== "function") throw usage("mcpLogin() needs `onUrl`, to show a person the URL.");
+  if (!Array.isArray(scopes) || !scopes.every(isScope)) throw usage("A scope is one word, with no quotes in it.");
+  const account = await accountOf(name, server);
+  const where = `The MCP server \`${name}\``;
+  if ("url" in server && server.oauth === false) throw usage(`${where} has \`oauth\` switched off.`);
+  if ("url" in server && hasOwnAuthorization(server)) {
+    throw usage(`${where} has an Authorization of its own, in \`headers\` or its \`url\`. Remove that to sign in.`);
+  }
+  if (account.isMachine && scopes.length > 0) throw usage(`${where} takes its scopes only from \`oauth.scopes\`.`);
+  const { login } = await import("./login.ts");
+  try {
+    return await login(account, options);
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    const cause = account.access.describe(accessRefusal(error) ?? error);
+    throw new ToolError(`Could not sign in to the MCP server \`${name}\`: ${cause}.`, { kind: "permission" });
+  }
+}
+
+/** Deletes a server's tokens, and revokes them where its authorization server allows. */
+export async function mcpLogout(name: string, server: McpServerOptions): Promise<Logout> {
+  const account = await accountOf(name, server);
+  const { logout } = await import("./logout.ts");
+  return logout(account);
+}
+
+async function accountOf(name: string, server: McpServerOptions): Promise<Account> {
+  checkServerOptions(name, server);
+  if (!("url" in server)) {
+    throw usage(`The MCP server \`${name}\` is a local program, which has no login. Give it credentials in \`env\`.`);
+  }
+  const { Account } = await import("./account.ts");
+  return new Account(new ServerAccess(name, server), server);
+}
+
+function usage(message: string): FairleadError {
+  return new FairleadError("usage", message);
+}
