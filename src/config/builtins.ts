@@ -4,13 +4,16 @@ import type { Boundary } from "../sandbox/boundary.ts";
 import { createSandbox } from "../sandbox/create.ts";
 import { checkEgressRules } from "../sandbox/egress/rules.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
-import { type BuiltinOptions, BUILTINS, type SandboxSettings } from "../tools/builtins/options.ts";
+import { type BuiltinOptions, BUILTINS, checkMemory, type SandboxSettings } from "../tools/builtins/options.ts";
+import { codeTools } from "../tools/code/index.ts";
+import type { Tools } from "../tools/combine.ts";
+import { agentsMd } from "../tools/skills/agents-md.ts";
 import type { LoadOptions } from "./config.ts";
 import { resolvePath } from "./places.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
 
-const UNAVAILABLE = ["code", "browser", "desktop", "memory", "skills"];
+const UNAVAILABLE = ["browser", "desktop"];
 
 interface Surroundings {
   source: Source;
@@ -22,13 +25,25 @@ interface Surroundings {
 }
 
 /** What the agent may touch in its workspace. It can read its own config, and cannot change it. */
-export function boundaryOf(settings: Settings, { file, workspace, stateDir }: Surroundings): Boundary {
+export function boundaryOf(settings: Settings, { file, dir, workspace, stateDir }: Surroundings): Boundary {
   const inWorkspace = (paths: string[] = []) => paths.map((path) => resolvePath(workspace, path));
   return {
     root: workspace,
-    hidden: [stateDir, ...inWorkspace(settings.hidden)],
+    hidden: [
+      stateDir,
+      ...inWorkspace(settings.hidden),
+      ...(settings.memory ? [resolvePath(dir, settings.memory.folder)] : []),
+    ],
     readOnly: [...(file === undefined ? [] : [file]), ...inWorkspace(settings.protected)],
   };
+}
+
+function checkAt(source: Source, path: Path, check: () => unknown): void {
+  try {
+    check();
+  } catch (error) {
+    throw source.mistake(path, messageOf(error));
+  }
 }
 
 /** The options of the sandbox itself, checked one entry at a time so that a mistake gets its own line. */
@@ -38,13 +53,7 @@ export function readSandbox(
   { source, dir }: Pick<Surroundings, "source" | "dir">,
 ): SandboxOptions {
   const { setup, timeoutMs: _timeoutMs, readOnly, ...options } = given;
-  const at = (key: Path, check: () => unknown) => {
-    try {
-      check();
-    } catch (error) {
-      throw source.mistake([...path, ...key], messageOf(error));
-    }
-  };
+  const at = (key: Path, check: () => unknown) => checkAt(source, [...path, ...key], check);
   const setupHosts = typeof setup === "object" && !Array.isArray(setup) ? setup.allowedHosts : undefined;
   for (const [key, hosts = []] of [
     [["allowedHosts"], options.allowedHosts],
@@ -57,9 +66,16 @@ export function readSandbox(
   return { ...options, ...(readOnly && { readOnly: readOnly.map((each) => resolvePath(dir, each)) }) };
 }
 
-/** Nothing, if neither the config nor the command line asks for anything that works on the workspace. */
+/** The toolset that reads AGENTS.md, unless that is turned off. */
+export function readAgentsMd(settings: Settings, around: Surroundings): Tools[] {
+  const { agentsMd: wanted = true } = settings;
+  const { root: workspace, hidden } = boundaryOf(settings, around);
+  return wanted ? [agentsMd({ workspace, hidden, ...(wanted !== true && wanted) })] : [];
+}
+
+/** Nothing, if neither the config nor the command line asks for a built-in, a check or a setup. */
 export function readBuiltins(settings: Settings, flags: LoadOptions, around: Surroundings): BuiltinOptions | undefined {
-  const { source, warnings, workspace, stateDir } = around;
+  const { source, warnings, dir, workspace, stateDir } = around;
   const names = flags.builtins ?? settings.builtins ?? [];
   for (const [index, name] of names.entries()) {
     const path = ["builtins", index];
@@ -85,9 +101,19 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     const problem = "A worktree is for the built-in `files` and `shell`, and neither is in use. Add one to `builtins`.";
     throw flags.worktree ? new FairleadError("usage", problem) : source.mistake(["worktree"], problem);
   }
+  const { fileChecks, web, code } = settings;
+  const skills = settings.skills && { folders: settings.skills.folders.map((folder) => resolvePath(dir, folder)) };
+  const memory = settings.memory && { folder: resolvePath(dir, settings.memory.folder) };
+  for (const [key, limit] of Object.entries(code ?? {}))
+    checkAt(source, ["code", key], () => codeTools({ [key]: limit }));
+  checkAt(source, ["memory", "folder"], () => checkMemory({ use, workspace, memory }));
+  for (const name of ["code", "skills", "memory"] as const) {
+    if (settings[name] && !flags.builtins && !use.includes(name)) {
+      warnings.push(source.describe([name], `It has no effect until \`${name}\` is added to \`builtins\`.`));
+    }
+  }
   if (use.length === 0 && checks.length === 0 && !setup) return undefined;
   const { hidden, readOnly } = boundaryOf(settings, around);
-  const { fileChecks, web } = settings;
   return {
     use,
     workspace,
@@ -99,5 +125,8 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     checks,
     fileChecks,
     web,
+    code,
+    skills,
+    memory,
   };
 }

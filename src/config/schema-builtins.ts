@@ -8,8 +8,9 @@ export const builtinFields = {
   }),
   code: z
     .strictObject({
-      timeoutMs: milliseconds.describe("The time that a script may compute for."),
-      memoryMb: count.describe("The memory that a script may use."),
+      timeoutMs: milliseconds.describe("How long a script may compute, apart from its calls. 10,000 by default."),
+      memoryMb: count.describe("The memory that a script may use. 128 by default."),
+      maxCalls: count.describe("How many calls and timers a script may start. 10,000 by default."),
     })
     .partial()
     .meta({ description: "Limits for the built-in `code`.", examples: [{ timeoutMs: 10_000, memoryMb: 128 }] }),

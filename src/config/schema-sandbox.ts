@@ -25,9 +25,6 @@ export const serverSandbox = z
 const setup = z.strictObject({ commands, allowedHosts: allowedHosts.optional(), timeoutMs: milliseconds.optional() });
 
 export const workspaceFields = {
-  builtins: z
-    .array(name)
-    .meta({ description: "Built-in tools: files, shell, web. None unless listed.", examples: [["files", "shell"]] }),
   sandbox: z
     .strictObject({
       backend: z

@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { plural } from "../core/text.ts";
+import { decodeText } from "../tools/text-file.ts";
 
 const MAX_BYTES = 1_000_000;
 
@@ -16,14 +17,5 @@ export async function readText(file: string): Promise<string> {
   if (bytes.length > MAX_BYTES) {
     throw new FairleadError("usage", `${file} is over the limit of ${plural(MAX_BYTES, "byte")}.`);
   }
-  return new TextDecoder(encodingOf(bytes))
-    .decode(bytes)
-    .replace(/^\uFEFF+/, "")
-    .replace(/\r{0,2}\n|\r/g, "\n");
-}
-
-/** Without a mark, UTF-16 shows in the zero half of its first character, which in a config is ASCII. */
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
-  return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : "utf-8";
+  return decodeText(bytes);
 }

@@ -1,42 +1,46 @@
 import { resolve } from "node:path";
 import { type Tool, tool } from "../../core/tool.ts";
-import type { Toolset } from "../../core/toolset.ts";
-import type { EgressRules } from "../../sandbox/egress/types.ts";
-import type { Sandbox } from "../../sandbox/sandbox.ts";
-import { storeFiles } from "../../stores/sqlite/files.ts";
-import { combine } from "../combine.ts";
+import { createSandbox } from "../../sandbox/create.ts";
+import type { Tools } from "../combine.ts";
 import { fileTools } from "../files/index.ts";
 import { dutyTools, shellTools } from "../shell/index.ts";
-import { webTools } from "../web/index.ts";
+import { skillPlaces } from "../skills/folders.ts";
+import { sandboxWithSkills } from "../skills/sandbox.ts";
 import type { Workspace, WorkspaceOptions } from "../workspace/types.ts";
 import { createWorkspace } from "../workspace/workspace.ts";
 import { fileCheck } from "./file-check.ts";
-import type { BuiltinOptions } from "./options.ts";
-
-interface Parts {
-  storePath: string | undefined;
-  sandbox: Sandbox;
-  egress: EgressRules;
-}
+import { type BuiltinOptions, sandboxOptionsOf } from "./options.ts";
+import { hiddenPaths, shelvesOf } from "./places.ts";
 
 export function workspaceOptions(options: BuiltinOptions, storePath: string | undefined): WorkspaceOptions {
-  const { workspace: root = ".", stateDir = ".fairlead", worktree } = options;
-  const inRoot = (paths: readonly string[] = []) => paths.map((path) => resolve(root, path));
-  const hidden = [...inRoot(options.hidden), ...(storePath === undefined ? [] : storeFiles(storePath))];
-  return { root, stateDir, hidden, readOnly: inRoot(options.protected), worktree };
+  const { workspace: root = ".", stateDir = ".fairlead", worktree, use } = options;
+  const fixed = (options.protected ?? []).map((path) => resolve(root, path));
+  return {
+    root,
+    stateDir,
+    worktree,
+    hidden: hiddenPaths(options, storePath),
+    // Skills come and go while a server runs.
+    get readOnly() {
+      return use.includes("skills") ? [...fixed, ...skillPlaces(shelvesOf(options, storePath))] : fixed;
+    },
+  };
 }
 
-export function assemble(options: BuiltinOptions, { storePath, sandbox, egress }: Parts): Toolset<Tool> {
-  const { use, worktree, checks, fileChecks, sandbox: { setup, timeoutMs } = {} } = options;
+/** The tools that share the workspace, its checkpoints and the sandbox. */
+export function workspaceTools(options: BuiltinOptions, storePath: string | undefined): Tools {
+  const { use, worktree, checks, fileChecks, sandbox: { setup, timeoutMs, allowedHosts, credentials } = {} } = options;
   const workspace = createWorkspace(workspaceOptions(options, storePath));
-  const commands = { workspace, sandbox, egress, timeoutMs };
-  return combine([
+  const sandbox = use.includes("skills")
+    ? sandboxWithSkills(sandboxOptionsOf(options), shelvesOf(options, storePath))
+    : createSandbox(sandboxOptionsOf(options));
+  const commands = { workspace, sandbox, egress: { allowedHosts, credentials }, timeoutMs };
+  return [
     worktree ? { make_worktree: worktreeTool(workspace) } : {},
     dutyTools({ ...commands, setup, checks }),
     use.includes("files") ? fileTools({ workspace, check: fileChecks && fileCheck(sandbox, fileChecks) }) : {},
     use.includes("shell") ? shellTools(commands) : {},
-    use.includes("web") ? webTools({ ...egress, ...options.web }) : {},
-  ]);
+  ];
 }
 
 function worktreeTool(workspace: Workspace): Tool {

@@ -3,16 +3,19 @@ import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { createSandbox } from "../../sandbox/create.ts";
 import { checkEgressRules, egressSecrets } from "../../sandbox/egress/rules.ts";
-import { type BuiltinOptions, checkBuiltinOptions } from "./options.ts";
+import { codeTools } from "../code/index.ts";
+import { combine, type Tools } from "../combine.ts";
+import { type BuiltinOptions, checkBuiltinOptions, sandboxOptionsOf, usesWorkspace } from "./options.ts";
+import { memoryFolder, shelvesOf } from "./places.ts";
 
-/** The file, shell and web tools, on one workspace and one sandbox. Throws at once if the options are malformed. */
+/** The built-in tools, on one workspace and one sandbox. Throws at once if the options are malformed. */
 export function builtinTools(options: BuiltinOptions): Toolset<Tool> {
   checkBuiltinOptions(options);
-  const { setup, timeoutMs: _timeoutMs, ...sandboxOptions } = options.sandbox ?? {};
-  const egress = { allowedHosts: sandboxOptions.allowedHosts, credentials: sandboxOptions.credentials };
-  checkEgressRules(egress);
-  checkEgressRules({ allowedHosts: setup?.allowedHosts });
-  const sandbox = createSandbox(sandboxOptions);
+  const { allowedHosts, credentials } = options.sandbox ?? {};
+  checkEgressRules({ allowedHosts, credentials });
+  checkEgressRules({ allowedHosts: options.sandbox?.setup?.allowedHosts });
+  createSandbox(sandboxOptionsOf(options));
+  const code = codeTools(options.code);
   const placed = {
     ...options,
     workspace: resolve(options.workspace ?? "."),
@@ -22,14 +25,29 @@ export function builtinTools(options: BuiltinOptions): Toolset<Tool> {
   const assembled = new Map<string | undefined, Promise<Toolset<Tool>>>();
 
   return {
-    secrets: egressSecrets(egress),
+    secrets: egressSecrets({ allowedHosts, credentials }),
     async list(listing) {
       const { storePath } = listing;
-      const tools =
-        assembled.get(storePath) ??
-        import("./assemble.ts").then(({ assemble }) => assemble(placed, { storePath, sandbox, egress }));
+      const tools = assembled.get(storePath) ?? load(placed, storePath, code);
       assembled.set(storePath, tools);
       return (await tools).list(listing);
     },
   };
+}
+
+/** Only what is used is imported. */
+async function load(options: BuiltinOptions, storePath: string | undefined, code: Tools): Promise<Toolset<Tool>> {
+  const { use, sandbox: { allowedHosts, credentials } = {} } = options;
+  const members: Tools[] = [];
+  if (usesWorkspace(options)) members.push((await import("./assemble.ts")).workspaceTools(options, storePath));
+  if (use.includes("web")) {
+    members.push((await import("../web/index.ts")).webTools({ allowedHosts, credentials, ...options.web }));
+  }
+  if (use.includes("code")) members.push(code);
+  if (use.includes("skills")) {
+    const { skillTools } = await import("../skills/index.ts");
+    members.push(skillTools(shelvesOf(options, storePath), { hasShell: use.includes("shell") }));
+  }
+  if (use.includes("memory")) members.push((await import("../memory/index.ts")).memoryTools(memoryFolder(options)));
+  return combine(members);
 }

@@ -1,8 +1,12 @@
+import { resolve } from "node:path";
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import { suggest } from "../../core/text.ts";
+import { isWithin } from "../../sandbox/boundary.ts";
 import type { SandboxOptions } from "../../sandbox/sandbox.ts";
+import type { CodeOptions } from "../code/index.ts";
+import { memoryFolder } from "./places.ts";
 
-export const BUILTINS = ["files", "shell", "web"] as const;
+export const BUILTINS = ["files", "shell", "web", "code", "skills", "memory"] as const;
 export type Builtin = (typeof BUILTINS)[number];
 
 export interface SandboxSettings extends SandboxOptions {
@@ -16,7 +20,7 @@ export interface BuiltinOptions {
   use: readonly Builtin[];
   /** The working folder by default. */
   workspace?: string;
-  /** Holds checkpoints and worktrees. `.fairlead` in the working folder by default. */
+  /** Holds checkpoints, worktrees and the memory. `.fairlead` in the working folder by default. */
   stateDir?: string;
   /** More paths in the workspace that the agent cannot see, beside `.env` files and the store. */
   hidden?: readonly string[];
@@ -31,6 +35,11 @@ export interface BuiltinOptions {
   fileChecks?: Readonly<Record<string, string>>;
   /** The rate is for each host: 5 requests a second by default. */
   web?: { rateLimit?: { calls: number; perMs: number } };
+  code?: CodeOptions;
+  /** More folders of skills, beside the workspace's `.agents/skills`. `~` is the home folder. */
+  skills?: { folders: readonly string[] };
+  /** Where notes are kept, in place of `memory` in the state folder. It is hidden from the agent's other tools. */
+  memory?: { folder: string };
 }
 
 const KEYS = [
@@ -44,11 +53,27 @@ const KEYS = [
   "checks",
   "fileChecks",
   "web",
+  "code",
+  "skills",
+  "memory",
 ];
+
+export function usesWorkspace({ use, worktree, checks = [], sandbox }: BuiltinOptions): boolean {
+  return (
+    use.includes("files") || use.includes("shell") || checks.length > 0 || Boolean(worktree) || Boolean(sandbox?.setup)
+  );
+}
+
+export function sandboxOptionsOf({ sandbox = {} }: BuiltinOptions): SandboxOptions {
+  const { setup: _setup, timeoutMs: _timeoutMs, ...options } = sandbox;
+  return options;
+}
 
 export function checkBuiltinOptions(options: BuiltinOptions): void {
   rejectUnknownOptions("builtinTools()", options, KEYS);
-  const { use, checks = [], sandbox: { setup } = {} } = options;
+  const { use, checks = [], skills, sandbox: { setup } = {} } = options;
+  rejectUnknownOptions("`skills`", skills ?? {}, ["folders"]);
+  checkMemory(options);
   rejectUnknownOptions("`web`", options.web ?? {}, ["rateLimit"]);
   if (setup) rejectUnknownOptions("`sandbox.setup`", setup, ["commands", "allowedHosts", "timeoutMs"]);
   const lists = {
@@ -57,6 +82,7 @@ export function checkBuiltinOptions(options: BuiltinOptions): void {
     hidden: options.hidden ?? [],
     protected: options.protected ?? [],
     "sandbox.setup.commands": setup ? setup.commands : [],
+    "skills.folders": skills ? skills.folders : [],
   };
   for (const [key, list] of Object.entries(lists)) {
     if (!Array.isArray(list) || list.some((item) => typeof item !== "string"))
@@ -65,4 +91,14 @@ export function checkBuiltinOptions(options: BuiltinOptions): void {
   const unknown = use.find((name) => !BUILTINS.includes(name));
   if (unknown !== undefined)
     throw new FairleadError("usage", `There is no built-in \`${unknown}\`.${suggest(unknown, BUILTINS)}`);
+}
+
+export function checkMemory(options: BuiltinOptions): void {
+  const { memory, workspace = "." } = options;
+  if (memory === undefined) return;
+  rejectUnknownOptions("`memory`", memory, ["folder"]);
+  if (typeof memory.folder !== "string") throw new FairleadError("usage", "`memory.folder` must be a path.");
+  if (isWithin(memoryFolder(options), resolve(workspace))) {
+    throw new FairleadError("usage", "The memory's folder holds the whole workspace. Give it one of its own.");
+  }
 }
