@@ -82,6 +82,27 @@ test.each([
     "has 0 results",
   ],
   ["an undo goes oldest first", "core/gate/reversals.ts", ".toReversed()", "", "reversed out of order"],
+  [
+    "a script's random numbers are not seeded",
+    "tools/code/execute.ts",
+    "context.callId",
+    "String(Math.random())",
+    "no longer matches its journal",
+  ],
+  [
+    "a script reads the real clock",
+    "tools/code/execute.ts",
+    "context.now()",
+    "Date.now()",
+    "no longer matches its journal",
+  ],
+  [
+    "a replay is held to the time limit",
+    "tools/code/execute.ts",
+    "context.isReplaying()",
+    "false",
+    "no longer matches its journal",
+  ],
 ])(
   "the checkers notice when %s",
   async (_, file, right, wrong, finding) => {

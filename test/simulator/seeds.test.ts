@@ -1,12 +1,26 @@
 import { expect, test } from "vitest";
 import { simulate } from "../../src/testing/index.ts";
 
+/** The first seed in which a script with this text runs to its end. */
+async function seedWith(text) {
+  for (let seed = 1; seed <= 1000; seed++) {
+    const { events } = await simulate(seed, { only: { write: 0, fault: "crash before" } });
+    const scripts = events.filter(({ input }) => input?.code?.includes(text)).map(({ call }) => call);
+    if (events.some(({ call, outcome }) => scripts.includes(call) && outcome?.status === "ok")) return seed;
+  }
+  throw new Error(`No seed runs a script with ${text}`);
+}
+
 test("1,000 seeds break no promise, and between them reach every kind of trouble", async () => {
   const seen = new Set();
   for (let seed = 1; seed <= 1000; seed++) {
     const { violations, faults, events } = await simulate(seed);
     expect(violations).toEqual([]);
     for (const fault of faults) seen.add(fault);
+    for (const { type, tool, outcome } of events) {
+      if (type === "call.finished" && tool === "run_code") seen.add(`script ${outcome.status}`);
+      if (outcome?.output?.includes?.("After a race")) seen.add("script left a race");
+    }
     for (const event of events)
       seen.add(
         [
@@ -36,13 +50,15 @@ test("1,000 seeds break no promise, and between them reach every kind of trouble
       "call.settled",
       "model.failed",
       "undo.finished",
+      ...["ok", "error", "cancelled", "left a race"].map((end) => `script ${end}`),
     ]),
   );
 }, 180_000);
 
 test("a crash just before, and just after, every single write breaks no promise", async () => {
   let crashes = 0;
-  for (let seed = 1; seed <= 8; seed++) {
+  const seeds = [1, 2, 3, 4, 5, 6, 7, 8, await seedWith("Promise.all(["), await seedWith("Promise.race(")];
+  for (const seed of new Set(seeds)) {
     const { writes } = await simulate(seed, { only: { write: 0, fault: "crash before" } });
     for (let write = 1; write <= writes; write++) {
       for (const fault of ["crash before", "crash after"]) {
@@ -58,4 +74,6 @@ test("a crash just before, and just after, every single write breaks no promise"
 test("a seed always gives the same story", async () => {
   expect(await simulate(7)).toEqual(await simulate(7));
   expect((await simulate(7)).events).not.toEqual((await simulate(8)).events);
+  const scripted = await seedWith("Promise.race(");
+  expect(await simulate(scripted)).toEqual(await simulate(scripted));
 });

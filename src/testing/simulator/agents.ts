@@ -10,6 +10,7 @@ import {
 import { composite, type LeafTool, type Tool, tool, type ToolOptions } from "../../core/tool.ts";
 import { type Agent, agent } from "../../runtime/agent.ts";
 import type { Random } from "./random.ts";
+import { SCRIPTS, simulatedRunCode } from "./scripts.ts";
 import type { Mortal } from "./timeline.ts";
 import { never, TOOL_TIMEOUT_MS, type World } from "./world.ts";
 
@@ -31,6 +32,7 @@ export const SEARCH_USD = 0.002;
 export const UNSAFE_TOOLS = ["charge", "ship", "book", "book undo"];
 
 const LEAVES = ["look", "search", "charge", "charge", "ship", "ship", "keyed", "book", "book", "wipe"] as const;
+const NESTING = ["routine", "routine", "race", "race", "delegate", "delegate", "script all", "script race"] as const;
 const inputSchema = { type: "object", properties: { item: { type: "string" } }, required: ["item"] } as const;
 
 export function makeScenario(random: Random): Scenario {
@@ -39,7 +41,7 @@ export function makeScenario(random: Random): Scenario {
   function makeTask(name: string, isRoot: boolean): string {
     const wish = (): Wish => {
       const item = `item${++items}`;
-      const chosen = isRoot && random.chance(0.3) ? random.pick(["routine", "race", "delegate"]) : random.pick(LEAVES);
+      const chosen = isRoot && random.chance(0.3) ? random.pick(NESTING) : random.pick(LEAVES);
       if (chosen === "delegate") for (const part of ["a", "b"]) makeTask(`${item}${part}`, false);
       return { tool: chosen, item: chosen === "ship" && random.chance(0.5) ? "crate" : item };
     };
@@ -92,8 +94,10 @@ export function makeAgents(world: World, process: Mortal, scenario: Scenario): A
     policy: { default: "allow", ask: ["ship"], deny: ["wipe"] },
     retry: { initialDelayMs: 20 },
   } as const;
+  const hasScripts = [...scenario.tasks.values()].flat(2).some((wish) => wish.tool in SCRIPTS);
+  const tools = { ...leaves, ...COMPOSITES, ...(hasScripts && { run_code: simulatedRunCode(world, process) }) };
   return [
-    agent({ name: "root", tools: { ...leaves, ...COMPOSITES }, limits: scenario.limits, ...common }),
+    agent({ name: "root", tools, limits: scenario.limits, ...common }),
     agent({ name: "helper", tools: leaves, ...common }),
   ];
 }
@@ -177,11 +181,14 @@ function nextReply({ messages }: ModelRequest, tasks: Scenario["tasks"]): Pick<M
 
   const task = messages[0]?.role === "user" ? tasks.get(messages[0].text) : undefined;
   const turn = task?.[replies.filter(({ text }) => text === "next").length];
-  const calls = (turn ?? []).map(({ tool: name, item }) => ({
-    providerId: "same",
-    name,
-    arguments: JSON.stringify({ item }),
-  }));
+  const calls = (turn ?? []).map(({ tool: name, item }) => {
+    const code = SCRIPTS[name]?.(item);
+    return {
+      providerId: "same",
+      name: code ? "run_code" : name,
+      arguments: JSON.stringify(code ? { code } : { item }),
+    };
+  });
   return { text: turn ? "next" : "done", calls };
 }
 

@@ -1,4 +1,4 @@
-import type { JournalEvent } from "../../core/journal/events.ts";
+import type { JournalEvent, Outcome } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
 import { canonical, isRecord } from "../../core/json.ts";
 import { type Scenario, SEARCH_USD, UNSAFE_TOOLS } from "./agents.ts";
@@ -37,6 +37,10 @@ function approvalsOf({ events, approved }: Evidence, key: string): Extract<Wait,
 
 function landings({ requests }: World): Request[] {
   return requests.filter(({ landed }) => landed !== undefined).toSorted((a, b) => (a.landed ?? 0) - (b.landed ?? 0));
+}
+
+function isOutOfTime(outcome: Outcome): boolean {
+  return outcome.status === "error" && outcome.message.startsWith("The script computed for longer");
 }
 
 export const CHECKERS: Record<string, Checker> = {
@@ -110,14 +114,42 @@ export const CHECKERS: Record<string, Checker> = {
 
   *"no call is lost"({ events, wasCancelled }) {
     const started = new Set(ofType(events, "call.started").map(({ call }) => call));
-    const inRace = ofType(events, "call.proposed")
-      .filter(({ tool }) => tool === "race")
-      .map(({ call }) => `${call}.`);
+    const races = ofType(events, "call.proposed").filter(
+      ({ tool, input }) => tool === "race" || canonical(input).includes("Promise.race"),
+    );
+    const outOfTime = ofType(events, "call.finished").filter(({ outcome }) => isOutOfTime(outcome));
+    const mayAbandon = [...races, ...outOfTime].map(({ call }) => `${call}.`);
     for (const { call, outcome } of wasCancelled ? [] : ofType(events, "call.finished")) {
       const isRefused =
         outcome.status === "denied" || (outcome.status === "error" && outcome.message.includes("output token limit"));
-      if (!started.has(call) && !isRefused && !inRace.some((parent) => call.startsWith(parent)))
+      if (!started.has(call) && !isRefused && !mayAbandon.some((parent) => call.startsWith(parent)))
         yield `${call} ended as ${outcome.status} and never ran.`;
+    }
+  },
+
+  *"a script sees its results in the journal's order, and charges for one thing"({ events, world }) {
+    for (const { call, tool, outcome } of ofType(events, "call.finished")) {
+      if (tool !== "run_code") continue;
+      const charges = world.requests.filter(
+        (request) => request.tool === "charge" && request.key.startsWith(`${call}.`),
+      );
+      if (new Set(charges.map(({ item }) => item)).size > 1) yield `${call} charged for different things.`;
+      if (outcome.status === "error" && !isOutOfTime(outcome) && !outcome.message.includes("output token limit"))
+        yield `${call} failed: ${outcome.message}`;
+      if (outcome.status !== "ok" || typeof outcome.output !== "string") continue;
+
+      const steps = events.flatMap((event) => {
+        if (event.type === "call.proposed" && event.parent === call) return event.call;
+        return event.type === "wait.opened" && event.call === call && event.step ? event.wait : [];
+      });
+      const completed = events
+        .flatMap((event) =>
+          event.type === "call.finished" ? event.call : event.type === "wait.closed" ? event.wait : [],
+        )
+        .flatMap((id) => (steps.includes(id) ? steps.indexOf(id) + 1 : []));
+      const seen: number[] = JSON.parse(outcome.output.split("\n")[0] ?? "");
+      if (seen.join() !== completed.slice(0, seen.length).join())
+        yield `${call} saw its results as ${seen.join()}, and the journal has ${completed.join()}.`;
     }
   },
 

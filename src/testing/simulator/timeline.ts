@@ -22,6 +22,7 @@ export class Timeline {
   readonly #random: Random;
   /** Latest first. */
   readonly #timers: Timer[] = [];
+  readonly #realWork: Promise<unknown>[] = [];
   #ids = 0;
 
   constructor(random: Random) {
@@ -41,6 +42,13 @@ export class Timeline {
     return new Promise((resolve) => void this.after(ms, resolve, owner));
   }
 
+  /** For work that takes real time, such as loading a module. Simulated time stands still until it is done. */
+  async instantly<T>(work: Promise<T>, owner = IMMORTAL): Promise<T> {
+    this.#realWork.push(work.catch(() => {}));
+    await this.sleep(0, owner);
+    return work;
+  }
+
   clockFor(owner: Mortal): Clock {
     return {
       now: () => this.now,
@@ -58,6 +66,7 @@ export class Timeline {
     promise.then(settle, settle);
     for (let fired = 0; ; fired++) {
       await drainReactions();
+      for (const work of this.#realWork.splice(0)) await work;
       if (progress.isSettled) return promise;
       const timer = this.#timers.pop();
       if (!timer) throw new Error("Everything is blocked, and nothing is scheduled.");

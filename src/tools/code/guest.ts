@@ -90,7 +90,9 @@ export function guest(host: Host, show: (value: unknown) => string) {
       host.setTimer(id, Number(ms));
       return id;
     },
-    clearTimeout: (id: number) => void (pending.get(id)?.tool === undefined && pending.delete(id)),
+    clearTimeout(id: number): void {
+      if (pending.get(id)?.tool === undefined) pending.delete(id);
+    },
   });
   for (const name of ["race", "any"] as const) {
     const race: (racers: unknown[]) => Promise<unknown> = Promise[name].bind(Promise);
@@ -142,7 +144,8 @@ export function showValue(value: unknown): string {
     return typeof item === "number" && !Number.isFinite(item) ? String(item) : item;
   }
   const top = plain(value);
-  if (typeof top !== "object") return typeof top === "string" ? top : `${JSON.stringify(top)}`;
+  if (typeof top === "string") return top;
+  if (top === undefined) return "undefined";
   const originals: unknown[] = [];
   return JSON.stringify(value, function (this: unknown, _, item: unknown) {
     originals.length = ancestors.length = ancestors.lastIndexOf(this) + 1;

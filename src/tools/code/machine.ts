@@ -1,4 +1,4 @@
-import { JSException, type JSValueHandle, MAX_STACK_SIZE, QuickJS } from "quickjs-wasi";
+import { JSException, type JSValueHandle, MAX_STACK_SIZE, QuickJS, type QuickJSOptions } from "quickjs-wasi";
 import { messageOf } from "../../core/errors.ts";
 import type { Standing, Thrown } from "./guest.ts";
 import { type Image, sealedSystem } from "./image.ts";
@@ -66,14 +66,15 @@ export class Machine implements Runner {
   async #boot({ code, limits }: Start): Promise<Script> {
     const { snapshot, modules, controls } = this.#image;
     const outbox = new Outbox(limits);
-    const vm = await QuickJS.restore(snapshot, {
+    const options: QuickJSOptions = {
       ...modules,
       ...sealedSystem(() => this.#now),
       memoryLimit: limits.memoryMb * 2 ** 20,
       maxStackSize: MAX_STACK_SIZE,
       interruptHandler: () => this.#overrun({ outbox, limits }) !== undefined,
       onUnhandledRejection: (promise, reason, isHandled) => this.#track(promise, reason, isHandled),
-    });
+    };
+    const vm = await QuickJS.restore(snapshot, options);
     const listen = (name: string, listener: (...values: JSValueHandle[]) => void) =>
       vm.registerHostCallback(name, (...values) => (listener(...values), vm.undefined));
     listen("print", (text) => outbox.print(text.toString()));
