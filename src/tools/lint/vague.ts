@@ -1,3 +1,13 @@
+import { termsOf } from "../search/terms.ts";
+import type { Problem, Wording } from "./finding.ts";
+
+/** Words that could describe any tool. */
+const EMPTY_TERMS = new Set(
+  termsOf(`tool function helper utility method endpoint api handler use useful call run execute perform handle process
+    manage work help various general generic misc thing stuff something anything data information operation action task
+    need todo tbd fixme description none null undefined`),
+);
+const ADVICE = "Say what it does, to what, and when to use it.";
 /** A longer phrase may repeat the name and still say all that there is to say. */
 const MAX_BARE_TERMS = 2;
 
