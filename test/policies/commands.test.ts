@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { agent, createRuntime } from "../../src/index.ts";
 import { rulesPolicy } from "../../src/policies/rules.ts";
@@ -96,6 +96,7 @@ describe("a deny rule", () => {
     "git -C $dir log",
     "gi? merge",
     "/usr/bin/g* merge",
+    '"./b$rest" merge',
     "git {merge,x}",
     "{git,merge}",
     'eval "$x"',
@@ -226,7 +227,7 @@ test("an ask rule outranks an allow, and a rule's condition must hold beside its
 test.each([
   ["characters long", `echo ${"a".repeat(200_000)}`],
   ["nested too deeply", `${"echo $(".repeat(70)}echo${")".repeat(70)}`],
-  ["nested too deeply", `${"echo $(".repeat(5000)}echo${")".repeat(5000)}`],
+  ["nesting depth", `${"echo $(".repeat(5000)}echo${")".repeat(5000)}`],
   ["nested too deeply", `${"eval ".repeat(70)}echo`],
   ["too intricate", `sudo ${'"$a" '.repeat(40)}`],
 ])("a line over a limit is not understood: %s (%#)", async (why, command) => {

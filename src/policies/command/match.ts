@@ -34,7 +34,7 @@ export function catches(pattern: Pattern, part: Part): Truth {
           operator.includes(">") === wanted.operator.includes(">") && fit(wanted.target, target),
       ),
     );
-  if (holds(fits, false)) return true;
+  if (holds(fits, false)) return part.isGuess ? undefined : true;
   const isUnread = part.doubt !== undefined && part.words.every((word) => typeof word !== "string" && word.repeats);
   return isUnread || holds(couldFit, true) ? undefined : false;
 }

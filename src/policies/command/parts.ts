@@ -12,6 +12,8 @@ export interface Part {
   redirects: Redirect[];
   /** Found behind a prefix, a path or `bash -c`. Deny and ask rules see it, and allow rules do not. */
   isInner: boolean;
+  /** One of several readings, where an expansion leaves open which words are the command. */
+  isGuess?: boolean;
   /** Why it cannot be told which program this runs. No allow rule matches it. */
   doubt?: string;
 }
@@ -21,6 +23,7 @@ const MAX_LENGTH = 200_000;
 const MAX_NESTING = 64;
 /** Words and characters read, over all readings of the line. */
 const MAX_WORK = 2_000_000;
+const MAX_PARTS = 10_000;
 
 interface Place {
   depth: number;
@@ -28,6 +31,7 @@ interface Place {
   redirects: Redirect[];
   /** The written part that runs this script. */
   owner?: Part;
+  isGuess?: boolean;
   /** The shell expands even quoted text here, as in arithmetic and subscripts. */
   isEvaluated?: boolean;
   /** The command that the keyword `time` stands before. */
@@ -68,7 +72,9 @@ class Reader {
   }
 
   #spend(work: number, { depth }: Place): void {
-    if ((this.#work += work) > MAX_WORK || depth > MAX_NESTING) throw new RangeError("Over a limit");
+    this.#work += work;
+    if (this.#work > MAX_WORK || depth > MAX_NESTING || this.parts.length > MAX_PARTS)
+      throw new RangeError("Over a limit");
   }
 
   #visit(node: SyntaxNode, outer: Place): void {
@@ -123,9 +129,10 @@ class Reader {
     const place = { ...outer, depth: outer.depth + 1 };
     for (const inner of innerOf(words)) {
       if (inner !== "input" && "words" in inner) {
-        this.#add("", inner.words, place);
+        const reading = { ...place, isGuess: place.isGuess || inner.isGuess };
+        this.#add("", inner.words, reading);
         // A run of assignments is no deeper than one.
-        this.#unwrap(inner.words, input, isAssignment(words[0] ?? "") ? outer : place);
+        this.#unwrap(inner.words, input, isAssignment(words[0] ?? "") ? outer : reading);
         continue;
       }
       const script = inner === "input" ? input : inner.script;
@@ -135,10 +142,10 @@ class Reader {
   }
 
   #add(spelling: string, words: Word[], place: Place): Part {
-    const { owner, redirects } = place;
+    const { owner, redirects, isGuess } = place;
     this.#spend(words.length + redirects.length, place);
     const text = owner?.text ?? [spelling, ...redirects.map((redirect) => redirect.text)].join(" ").trim();
-    const part: Part = { text, words, redirects, isInner: owner !== undefined };
+    const part: Part = { text, words, redirects, isInner: owner !== undefined, isGuess };
     if (typeof words.find((word) => !isAssignment(word)) === "object") {
       (owner ?? part).doubt ??= "an expansion decides what it runs";
     }

@@ -1,7 +1,7 @@
 import { ANY_WORD, ANY_WORDS, couldStartWith, headOf, isAssignment, type Word } from "./words.ts";
 
 /** What a command goes on to run: other words, a line of shell, or the script on its standard input. */
-export type Inner = { words: Word[] } | { script: Word } | "input";
+export type Inner = { words: Word[]; isGuess?: true } | { script: Word } | "input";
 
 interface Syntax {
   /** The options that take a value: letters, and long names. */
@@ -47,7 +47,9 @@ export function* innerOf(words: Word[]): Generator<Inner> {
   if (isAssignment(name)) return yield { words: args };
   const end = typeof name === "string" ? name : name.tail;
   if (end.includes("/")) return yield { words: [end.slice(end.lastIndexOf("/") + 1), ...args] };
-  if (typeof name !== "string") return yield* name.repeats || name.head !== "" ? [] : suffixes(args);
+  // The expansion may hold a slash, which would make the head a folder's name.
+  if (typeof name !== "string" && name.head !== "") return yield { words: [{ ...name, head: "" }, ...args] };
+  if (typeof name !== "string") return yield* name.repeats ? [] : suffixes(args);
 
   const syntax = PREFIXES.get(name);
   if (syntax) yield* prefixed(name, args, syntax);
@@ -87,6 +89,7 @@ function readOptions(args: Word[], { short = "", long = "", operands = 0 }: Synt
     if (values > 0) values--;
     else if (hasEnded || typeof arg !== "string" || !arg.startsWith("-")) {
       if (operands-- === 0) break;
+      hasEnded = true;
     } else if (arg === "--") hasEnded = true;
     else if (arg.startsWith("--")) values = Number(long.split(" ").some((name) => name.startsWith(arg.slice(2))));
     else values = Number(arg.split("").findIndex((letter) => short.includes(letter)) === arg.length - 1);
@@ -95,8 +98,8 @@ function readOptions(args: Word[], { short = "", long = "", operands = 0 }: Synt
   return split(true);
 }
 
-function* suffixes(words: Word[]): Generator<{ words: Word[] }> {
-  for (const index of words.keys()) yield { words: words.slice(index) };
+function* suffixes(words: Word[]): Generator<Inner> {
+  for (const index of words.keys()) yield { words: words.slice(index), isGuess: true };
 }
 
 /** `xargs` appends what it reads, or puts it in place of a marker. */
