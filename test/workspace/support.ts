@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { tool } from "../../src/index.ts";
+import { builtinTools, tool } from "../../src/index.ts";
 import { createWorkspace } from "../../src/tools/workspace/workspace.ts";
 import { calls, eventsOf, open, tempFolder } from "../support/runs.ts";
 
@@ -52,4 +52,19 @@ export async function runCommands(workspace, ...steps) {
 export async function factsOf(runtime, type) {
   const events = await eventsOf(runtime, "call.recorded");
   return events.filter(({ fact }) => fact.type === type).map(({ fact, call }) => ({ ...fact, call }));
+}
+
+/** A project, and an agent with the built-in tools in it that takes these turns. `told` gives every result so far. */
+export async function working(turns, { files = {}, builtins = {}, place = project(files), ...options } = {}) {
+  const {
+    root: workspace,
+    options: { stateDir },
+  } = place;
+  const tools = builtinTools({ use: ["files", "shell"], workspace, stateDir, ...builtins });
+  const opened = await open(Array.isArray(turns) ? [...turns, "Done"] : turns, { tools, ...options });
+  const told = () =>
+    opened.model.requests
+      .at(-1)
+      .messages.flatMap(({ role, results }) => (role === "results" ? results.map(({ text }) => text) : []));
+  return { ...place, ...opened, told, facts: (type) => factsOf(opened.runtime, type) };
 }

@@ -50,10 +50,6 @@ function requireFile(name: string, stats: Stats): Stats {
   throw new ToolError(`${name} is ${stats.isDirectory() ? "a folder" : "a pipe, socket or device"}. Name a file.`);
 }
 
-export function isBinary(bytes: Buffer): boolean {
-  return bytes.subarray(0, 8000).includes(0);
-}
-
 /** Replaces the file in one step, with the mode and owner that it had. */
 export function writeAtomically({ real, stats }: Place, bytes: Buffer): Promise<void> {
   return inFolder(dirname(real), async (folder) => {

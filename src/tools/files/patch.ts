@@ -1,5 +1,5 @@
 import { createTwoFilesPatch, diffArrays } from "diff";
-import { isBinary } from "./disk.ts";
+import { isBinary, textOf } from "./encoding.ts";
 
 const MAX_DIFF_STEPS = 2000;
 
@@ -7,7 +7,7 @@ const MAX_DIFF_STEPS = 2000;
 export function unifiedDiff(name: string, before: Buffer | undefined, after: Buffer | undefined): string {
   const [from, to] = [before ? `a/${name}` : "/dev/null", after ? `b/${name}` : "/dev/null"];
   if ([before, after].some((bytes) => bytes && isBinary(bytes))) return `Binary files ${from} and ${to} differ\n`;
-  const [old, next] = [before?.toString() ?? "", after?.toString() ?? ""];
+  const [old, next] = [before ? textOf(before) : "", after ? textOf(after) : ""];
   const patch = createTwoFilesPatch(from, to, old, next, undefined, undefined, {
     context: 3,
     maxEditLength: MAX_DIFF_STEPS,

@@ -3,15 +3,14 @@ import { ToolError } from "../../core/errors.ts";
 import type { Image } from "../../core/model.ts";
 import { plural, sliceText } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool.ts";
-import { isBinary, withFile } from "./disk.ts";
+import { withFile } from "./disk.ts";
+import { type Encoding, encodingOf, isBinary } from "./encoding.ts";
 import type { Place } from "./locate.ts";
 import type { InputOf, READ } from "./schemas.ts";
 
 const PAGE_LINES = 2000;
 const PAGE_LENGTH = 50_000;
 const LINE_LENGTH = 2000;
-/** Enough for one character more than `LINE_LENGTH`, however they are encoded. */
-const LINE_BYTES = (LINE_LENGTH + 1) * 4;
 /** What the gate accepts as base64. */
 const MAX_IMAGE_BYTES = 3_750_000;
 
@@ -35,22 +34,23 @@ export function readPage(place: Place, input: InputOf<typeof READ>, signal: Abor
       const image = { mediaType, data: (await file.readFile()).toString("base64") };
       return new ToolResult({ path, mediaType, bytes: size }, `${path}: an image of ${plural(size, "byte")}`, [image]);
     }
-    if (isBinary(buffer.subarray(0, bytesRead))) {
-      throw new ToolError(`${path} is a binary file of ${plural(size, "byte")}. Convert it to UTF-8 text to read it.`);
+    const start = buffer.subarray(0, bytesRead);
+    if (isBinary(start)) {
+      throw new ToolError(`${path} is a binary file of ${plural(size, "byte")}. Convert it to text to read it.`);
     }
 
     const lines: string[] = [];
     const shown: string[] = [];
     let [number, length] = [0, 0];
     let nextOffset: number | undefined;
-    for await (const bytes of linesOf(file, signal)) {
+    for await (const text of linesOf(file, encodingOf(start), signal)) {
       if (++number < offset) continue;
       if (lines.length >= limit || length >= PAGE_LENGTH) {
         nextOffset = number;
         shown.push(`[The file goes on. Read from offset ${number} for more.]`);
         break;
       }
-      const whole = bytes.toString().replace(/^\uFEFF|\r$/g, "");
+      const whole = text.replace(/\r$/, "");
       const line = whole.length > LINE_LENGTH ? `${sliceText(whole, 0, LINE_LENGTH)} [rest of line left out]` : whole;
       lines.push(line);
       shown.push(`${number}\t${line}`);
@@ -64,21 +64,17 @@ export function readPage(place: Place, input: InputOf<typeof READ>, signal: Abor
 }
 
 /** Holds one chunk and the start of one line at a time, whatever the file's size. */
-async function* linesOf(file: FileHandle, signal: AbortSignal): AsyncGenerator<Buffer> {
-  let head: Buffer = Buffer.alloc(0);
-  const joined = (rest: Buffer) =>
-    head.length === 0 ? rest : Buffer.concat([head, rest], Math.min(LINE_BYTES, head.length + rest.length));
-  for (let position = 0; ;) {
+async function* linesOf(file: FileHandle, encoding: Encoding, signal: AbortSignal): AsyncGenerator<string> {
+  const decoder = new TextDecoder(encoding);
+  const buffer = Buffer.allocUnsafe(1 << 17);
+  let head = "";
+  for (let position = 0, bytesRead = -1; bytesRead !== 0; position += bytesRead) {
     signal.throwIfAborted();
-    const { buffer, bytesRead } = await file.read({ buffer: Buffer.allocUnsafe(1 << 17), position });
-    if (bytesRead === 0) break;
-    position += bytesRead;
-    let rest = buffer.subarray(0, bytesRead);
-    for (let end = rest.indexOf("\n"); end >= 0; end = rest.indexOf("\n")) {
-      yield joined(rest.subarray(0, end));
-      [head, rest] = [head.subarray(0, 0), rest.subarray(end + 1)];
-    }
-    head = joined(rest);
+    ({ bytesRead } = await file.read({ buffer, position }));
+    const lines = (head + decoder.decode(buffer.subarray(0, bytesRead), { stream: bytesRead > 0 })).split("\n");
+    // One more for a carriage return, and one to show that the line goes on.
+    head = (lines.pop() ?? "").slice(0, LINE_LENGTH + 2);
+    yield* lines;
   }
-  if (head.length > 0) yield head;
+  if (head !== "") yield head;
 }

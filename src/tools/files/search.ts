@@ -7,7 +7,8 @@ import { plural, sliceText } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool.ts";
 import { accessTo } from "../../sandbox/boundary.ts";
 import { codeOf } from "../workspace/paths.ts";
-import { isBinary, readWhole } from "./disk.ts";
+import { readWhole } from "./disk.ts";
+import { isBinary, textOf } from "./encoding.ts";
 import { existing, locate, type Place } from "./locate.ts";
 import type { GLOB, GREP, InputOf, LIST } from "./schemas.ts";
 import { entriesOf, filesUnder, type View } from "./walk.ts";
@@ -15,6 +16,7 @@ import { entriesOf, filesUnder, type View } from "./walk.ts";
 const MAX_NAMES = 1000;
 const MAX_MATCHES = 200;
 const MAX_FILE_MB = 20;
+const SMALL_FILE_BYTES = 2 ** 20;
 const LINE_LENGTH = 300;
 const SEARCH_MS = 20_000;
 const PATTERN_MS = 1000;
@@ -54,14 +56,19 @@ export async function grep(view: View, input: InputOf<typeof GREP>): Promise<Too
   const load = async (real: string) => {
     const place = { real, name: relative(view.boundary.root, real), stats: await lstat(real).catch(() => undefined) };
     if (!place.stats?.isFile()) return [];
-    const bytes = await readWhole(place, MAX_FILE_MB * 2 ** 20).catch(() => {});
-    if (!bytes) skipped++;
-    return bytes && !isBinary(bytes) ? [{ path: place.name, lines: linesOf(bytes) }] : [];
+    const read = () => readWhole(place, MAX_FILE_MB * 2 ** 20).catch(() => undefined);
+    // Small files are read together, and large ones in turn, so that a batch takes little memory.
+    const early = place.stats.size <= SMALL_FILE_BYTES ? await read() : undefined;
+    return [{ path: place.name, bytes: () => early ?? read() }];
   };
 
   const batches = existing(start).isDirectory() ? batchesOf(view, start, input.glob ?? "**", notes) : [[start.real]];
   for await (const batch of batches) {
-    for (const { path, lines } of (await Promise.all(batch.map(load))).flat()) {
+    for (const { path, bytes } of (await Promise.all(batch.map(load))).flat()) {
+      const content = await bytes();
+      if (!content) skipped++;
+      if (!content || isBinary(content)) continue;
+      const lines = linesOf(content);
       bounded(() => {
         for (const [index, line] of lines.entries()) {
           if (matches.length > MAX_MATCHES) return;
@@ -125,8 +132,7 @@ function compile(pattern: string, flags: string): RegExp {
 }
 
 function linesOf(bytes: Buffer): string[] {
-  return new TextDecoder()
-    .decode(bytes)
+  return textOf(bytes)
     .replace(/\r?\n$/, "")
     .split(/\r?\n/);
 }

@@ -3,8 +3,9 @@ import { ToolError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import type { Change } from "./change.ts";
-import { atEntry, isBinary, readWhole, withParents, writeAtomically } from "./disk.ts";
+import { atEntry, readWhole, withParents, writeAtomically } from "./disk.ts";
 import { applyEdit } from "./edit.ts";
+import { isBinary, textOf, throughUtf8 } from "./encoding.ts";
 import { locate, type Place } from "./locate.ts";
 import { unifiedDiff } from "./patch.ts";
 import type { EDIT, InputOf, WRITE } from "./schemas.ts";
@@ -22,7 +23,10 @@ export async function planEdit(boundary: Boundary, edit: InputOf<typeof EDIT>): 
   const place = await locate(boundary, edit.path, "write");
   const before = await load(place);
   if (isBinary(before)) throw new ToolError(`${place.name} is a binary file. Only text can be edited.`);
-  return rewrite(place, before, applyEdit(before, edit));
+  const after = throughUtf8(before, (bytes) => applyEdit(bytes, edit));
+  if (!after)
+    throw new ToolError(`${place.name} is damaged UTF-16, which an edit would alter. Change it with a command.`);
+  return rewrite(place, before, after);
 }
 
 async function load(place: Place): Promise<Buffer> {
@@ -41,7 +45,7 @@ function rewrite(place: Place, before: Buffer | undefined, after: Buffer): Chang
     preview: async () => unifiedDiff(name, before, after),
     async apply(check) {
       if (isUnchanged) return `${name} already has this content.`;
-      const [old, next] = [before?.toString() ?? "", after.toString()];
+      const [old, next] = [before ? textOf(before) : "", textOf(after)];
       const problem = await syntaxProblem(name, next);
       const wasBroken = problem !== undefined && old.trim() !== "" && (await syntaxProblem(name, old)) !== undefined;
       if (problem && !wasBroken) {
