@@ -1,10 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
+import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { inRepository, Project, serve } from "../cli/project.ts";
 import { hasProgram } from "../support/programs.ts";
+import { tempFolder } from "../support/runs.ts";
 
 const canConfine = ["bwrap", "python3", "git"].every((name) =>
   hasProgram(name, "apt-get install bubblewrap python3 git"),
@@ -31,21 +33,33 @@ function commitAll(project) {
     git(project, ...args);
 }
 
-function example(name) {
+/** The sandbox refuses a workspace that holds the home folder. */
+function newProject() {
   const project = new Project();
+  project.env.HOME = tempFolder();
+  return project;
+}
+
+function example(name) {
+  const project = newProject();
   cpSync(inRepository(`examples/${name}`), project.dir, {
     recursive: true,
     filter: (path) => !path.includes(".fairlead"),
   });
   project.write("package.json", { type: "module" });
   project.write(".gitignore", "node_modules/\n");
-  mkdirSync(project.path("node_modules"));
-  symlinkSync(inRepository(""), project.path("node_modules/fairlead"));
+  // The package, standing for the sources that the command runs from, so that no build is needed.
+  const exports = { ".": "./index.js", "./testing": "./testing.js" };
+  project.write("node_modules/fairlead/package.json", { type: "module", exports });
+  for (const [name, source] of Object.entries({ index: "src/index.ts", testing: "src/testing/index.ts" })) {
+    const url = JSON.stringify(pathToFileURL(inRepository(source)));
+    project.write(`node_modules/fairlead/${name}.js`, `export * from ${url};`);
+  }
   return project;
 }
 
 async function configured(script, settings) {
-  const project = new Project();
+  const project = newProject();
   project.write("fairlead.json", { model: "fake/m", providers: { fake: (await serve(script)).provider }, ...settings });
   return project;
 }
@@ -108,7 +122,7 @@ describe.runIf(canConfine)("the command", () => {
   });
 
   test("needs no config, and a new process undoes the run with the same built-ins", async () => {
-    const project = new Project();
+    const project = newProject();
     Object.assign(project.env, {
       OPENAI_BASE_URL: (await serve(echoing(shell("echo hi > made.txt")))).url,
       OPENAI_API_KEY: "not-a-real-key",

@@ -1,13 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { Socket } from "node:net";
+import { shorten } from "../../core/text.ts";
 import type { Confined } from "../../sandbox/sandbox.ts";
 import { Excerpt, Frame } from "./output.ts";
-import { readEnd, readReport, type Report, request } from "./protocol.ts";
+import { readEnd, readRemarks, readReport, type Report, request } from "./protocol.ts";
 
 export const FLOOD_MB = 64;
-const KEPT_BYTES = 65_536;
+const KEPT_BYTES = 2 ** 20;
 const KEPT_BACKGROUND_BYTES = 16_384;
 const KEPT_REPORT_LENGTH = 1_000_000;
+const KEPT_REMARK_LENGTH = 1000;
 /** How long output that is already on its way may take to arrive, once the shell has ended. */
 const DRAIN_MS = 500;
 
@@ -57,9 +59,11 @@ export class Bash {
     );
   }
 
-  /** What the sandbox itself printed, which says why a shell did not start. */
-  get diagnostics(): string {
-    return this.#reports.split("\0", 1).join("").trim();
+  /** What the sandbox itself has said since this was last asked: why it did not start, ended, or moved a file aside. */
+  takeRemarks(): string {
+    const remarks = readRemarks(this.#reports);
+    this.#reports = "";
+    return shorten(remarks, KEPT_REMARK_LENGTH);
   }
 
   /** What was printed between commands, since the last time that this was asked. */
@@ -116,9 +120,9 @@ export class Bash {
   #onReport(text: string): void {
     this.#reports = (this.#reports + text).slice(-KEPT_REPORT_LENGTH);
     const running = this.#running;
-    const report = running && readReport(this.#reports, running.marker);
+    const found = running && readReport(this.#reports, running.marker);
     const exitCode = readEnd(this.#reports);
-    if (report) [running.report, this.#reports] = [report, ""];
+    if (found) [running.report, this.#reports] = [found.report, found.around];
     if (exitCode !== undefined) this.#onExit(exitCode);
     this.#settle();
   }

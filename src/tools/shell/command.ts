@@ -40,6 +40,7 @@ function describe(result: Ran & Made, { timeoutMs }: Command, confines: boolean)
         `functions and background jobs${files}. The next command gets a new one, in ${folder}.]`,
     );
   }
+  if (result.remarks) lines.push(`[${plain(result.remarks)}]`);
   if (jobs.length > 0) lines.push(`[Running in the background: ${list(jobs)}]`);
   if (endedJobs.length > 0) lines.push(`[No longer running: ${list(endedJobs)}]`);
   lines.push(...result.refused.map(describeRefusal));

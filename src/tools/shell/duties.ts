@@ -4,6 +4,7 @@ import { sliceText } from "../../core/text.ts";
 import type { ToolContext } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { startProxy } from "../../sandbox/egress/proxy.ts";
+import type { EgressDecision } from "../../sandbox/egress/types.ts";
 import { describeEnding } from "./bash.ts";
 import { describeRefusal, EgressLog } from "./egress-log.ts";
 import { launch } from "./launch.ts";
@@ -12,6 +13,7 @@ import type { ShellOptions } from "./options.ts";
 const TAIL_LENGTH = 6000;
 
 export interface Duty extends ShellOptions {
+  kind: "setup" | "check";
   commands: readonly string[];
   timeoutMs: number;
 }
@@ -53,13 +55,14 @@ async function checkEach(duty: Duty, context: ToolContext): Promise<boolean> {
 
 /** Runs a command in a sandbox that nothing else has used, and leaves nothing running. Gives what went wrong, if anything. */
 async function runAlone(
-  { sandbox, egress, timeoutMs }: Duty,
+  { kind, sandbox, egress, timeoutMs }: Duty,
   command: string,
   boundary: Boundary,
   context: ToolContext,
 ): Promise<string | undefined> {
   const log = new EgressLog(context);
-  const proxy = await startProxy({ ...egress, onDecision: log.onDecision });
+  const onDecision = (decision: EgressDecision) => log.onDecision(kind === "setup" ? forSetup(decision) : decision);
+  const proxy = await startProxy({ ...egress, onDecision });
   try {
     const { bash } = await launch(sandbox, { boundary, proxy }, context.signal);
     const { output, exitCode } = await bash.run(command, timeoutMs, context.signal).finally(() => bash.kill());
@@ -73,6 +76,14 @@ async function runAlone(
   } finally {
     await proxy.close();
   }
+}
+
+/** The proxy's advice names the agent's allowlist, which the setup does not use. */
+function forSetup({ reason, ...decision }: EgressDecision): EgressDecision {
+  return {
+    ...decision,
+    ...(reason && { reason: reason.replace(/"sandbox": (\{.*\})/, '"sandbox": { "setup": $1 }') }),
+  };
 }
 
 function tail(output: string): string {

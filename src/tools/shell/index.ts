@@ -41,14 +41,20 @@ export function dutyTools({ setup, checks = [], ...options }: DutyOptions): Reco
   if (setup && setup.commands.length > 0) {
     const { commands, allowedHosts = [], timeoutMs = LONG_COMMAND_MS } = setup;
     const egress = { allowedHosts, credentials: options.egress.credentials };
-    tools.sandbox_setup = dutyTool("setup", { ...options, egress, commands, timeoutMs });
+    tools.sandbox_setup = dutyTool({ ...options, kind: "setup", egress, commands, timeoutMs });
   }
   if (checks.length > 0)
-    tools.run_checks = dutyTool("check", { ...options, commands: checks, timeoutMs: options.timeoutMs ?? COMMAND_MS });
+    tools.run_checks = dutyTool({
+      ...options,
+      kind: "check",
+      commands: checks,
+      timeoutMs: options.timeoutMs ?? COMMAND_MS,
+    });
   return tools;
 }
 
-function dutyTool(kind: "setup" | "check", duty: Duty): Tool {
+function dutyTool(duty: Duty): Tool {
+  const { kind } = duty;
   return tool({
     description: kind === "setup" ? "Prepare the workspace." : "Run the checks that must pass before the run is done.",
     inputSchema: { type: "object" },

@@ -23,7 +23,7 @@ export async function launch(
   try {
     const { report, output } = await bash.run(`cd -- ${quote(folder)}`, START_MS, signal);
     if (report) return { bash, folder: report.folder };
-    const cause = shorten(bash.diagnostics || output.text().trim() || "it gave no answer", 600);
+    const cause = shorten(bash.takeRemarks() || output.text().trim() || "it gave no answer", 600);
     const remedy = "Commands need `bash` and `cat` on the sandbox's PATH. Run `fairlead doctor` to test the sandbox.";
     throw new ToolError(`Nothing was run, since the shell did not start: ${cause}\n${remedy}`, { kind: "fatal" });
   } catch (error) {

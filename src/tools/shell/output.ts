@@ -5,27 +5,37 @@ export class Excerpt {
   /** How many were added, kept or not. */
   bytes = 0;
   readonly #half: number;
-  #head = Buffer.alloc(0);
-  #tail = Buffer.alloc(0);
+  readonly #head: Buffer[] = [];
+  #tail: Buffer[] = [];
+  #tailBytes = 0;
 
   constructor(keptBytes: number) {
     this.#half = keptBytes / 2;
   }
 
   add(chunk: Buffer): void {
+    const room = Math.max(0, this.#half - this.bytes);
     this.bytes += chunk.length;
-    const room = this.#half - this.#head.length;
-    if (room > 0) this.#head = Buffer.concat([this.#head, chunk.subarray(0, room)]);
-    if (chunk.length > room) this.#tail = Buffer.concat([this.#tail, chunk.subarray(room)]).subarray(-this.#half);
+    if (room > 0) this.#head.push(chunk.subarray(0, room));
+    if (chunk.length <= room) return;
+    this.#tail.push(chunk.subarray(room));
+    this.#tailBytes += chunk.length - room;
+    // Trimming only now and then keeps the time linear, however small the chunks.
+    if (this.#tailBytes > 2 * this.#half) [this.#tail, this.#tailBytes] = [[this.#keptTail()], this.#half];
   }
 
   get omittedBytes(): number {
-    return this.bytes - this.#head.length - this.#tail.length;
+    return Math.max(0, this.bytes - 2 * this.#half);
   }
 
   text(): string {
-    if (this.omittedBytes === 0) return decode(Buffer.concat([this.#head, this.#tail]));
-    return `${decode(this.#head)}\n[${plural(this.omittedBytes, "byte")} left out]\n${decode(this.#tail)}`;
+    if (this.omittedBytes === 0) return decode(Buffer.concat([...this.#head, ...this.#tail]));
+    const [head, tail] = [decode(Buffer.concat(this.#head)), decode(this.#keptTail())];
+    return `${head}\n[${plural(this.omittedBytes, "byte")} left out]\n${tail}`;
+  }
+
+  #keptTail(): Buffer {
+    return Buffer.concat(this.#tail).subarray(-this.#half);
   }
 }
 

@@ -59,19 +59,28 @@ export function request(command: string, marker: string): string {
   return `${command}\0${marker}\0`;
 }
 
-/** The report on the command with this marker, once all of it has come. */
-export function readReport(reports: string, marker: string): Report | undefined {
+/** The report on the command with this marker, once all of it has come, and the text around it. */
+export function readReport(reports: string, marker: string): { report: Report; around: string } | undefined {
   const start = reports.indexOf(`${marker}\0`);
   if (start < 0) return undefined;
-  const [, status, folder = "", jobs = "", rest] = reports.slice(start).split("\0");
-  return rest === undefined ? undefined : { exitCode: Number(status), folder, jobs: readJobs(jobs) };
+  const [, status, folder = "", jobs = "", ...rest] = reports.slice(start).split("\0");
+  if (rest.length === 0) return undefined;
+  const report = { exitCode: Number(status), folder, jobs: readJobs(jobs) };
+  return { report, around: reports.slice(0, start) + rest.join("\0") };
 }
+
+// oxlint-disable-next-line no-control-regex -- NUL is the separator
+const END = /\0ended (\d+)\0/;
 
 /** The shell's own exit status, if it has ended. */
 export function readEnd(reports: string): number | undefined {
-  // oxlint-disable-next-line no-control-regex -- NUL is the separator
-  const match = /\0ended (\d+)\0/.exec(reports);
+  const match = END.exec(reports);
   return match ? Number(match[1]) : undefined;
+}
+
+/** What the sandbox itself said between the reports. */
+export function readRemarks(reports: string): string {
+  return reports.replace(END, "").replaceAll("\0", "").trim();
 }
 
 /** Each job is `[1]+ PID Running COMMAND &`, with one more line for each later part of a pipeline. */

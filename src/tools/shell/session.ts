@@ -32,6 +32,8 @@ export interface Ran {
   /** What became of an earlier shell. */
   notice: string | undefined;
   backgroundOutput: string;
+  /** What the sandbox itself said. */
+  remarks: string;
   jobs: Job[];
   endedJobs: Job[];
   refused: Refusal[];
@@ -79,6 +81,7 @@ export class Session implements Resource {
     this.#log.begin(context);
     if (restart) await this.#bash?.kill();
     const earlierOutput = this.#bash?.takeBackground() ?? "";
+    const earlierRemarks = this.#bash?.takeRemarks();
     const { bash, notice } =
       this.#bash && !this.#bash.ending ? { bash: this.#bash } : await this.#replace(restart, boundary, context, signal);
 
@@ -97,6 +100,7 @@ export class Session implements Resource {
       folder: this.#folder,
       notice,
       backgroundOutput: earlierOutput,
+      remarks: [earlierRemarks, bash.takeRemarks()].join("\n").trim(),
       jobs,
       endedJobs,
       refused: this.#log.takeRefusals(),
