@@ -1,10 +1,15 @@
-import { lstatSync } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
+import { join, relative } from "node:path";
 import type { Fact } from "../../core/journal/facts.ts";
 import type { CallContext, ToolContext } from "../../core/tool.ts";
-import { onDisk, type RawPath } from "./paths.ts";
+import { accessTo, type Boundary } from "../../sandbox/boundary.ts";
+import { linkedWorktree } from "../../sandbox/view/git.ts";
+import { fromRaw, onDisk, type RawPath, toRaw } from "./paths.ts";
 import type { Delta } from "./shadow.ts";
 
 const KEY = "workspace.beyondUndo";
+/** The mark for a commit, a switch or a reset. */
+export const GIT_HISTORY = ".git";
 
 /** Records paths whose earlier state no checkpoint holds. An undo lists them, and deletes none. */
 export async function markBeyondUndo(context: ToolContext, paths: readonly RawPath[]): Promise<void> {
@@ -25,10 +30,39 @@ export function movedIn(root: string, deltas: readonly Delta[], startedAt: numbe
   const restorable = new Set(deltas.map(({ from }) => from?.blob));
   const isOld = (path: RawPath) => {
     // Zero where the file system keeps no birth times.
-    const bornAt = lstatSync(onDisk(root, path), { throwIfNoEntry: false })?.birthtimeMs ?? 0;
+    const bornAt = statsAt(root, path)?.birthtimeMs ?? 0;
     return bornAt > 0 && bornAt < startedAt;
   };
   return deltas
     .filter(({ path, from, to }) => !from && !restorable.has(to?.blob) && isOld(path))
     .map(({ path }) => path);
+}
+
+/**
+ * What a call destroyed or changed out of a checkpoint's sight: an uncovered file, a whole uncovered folder, or git's
+ * history. It does not look inside a folder that is still there, which may be as large as `node_modules`.
+ */
+export function watchUncovered(boundary: Boundary, uncovered: readonly RawPath[]): () => RawPath[] {
+  const { root } = boundary;
+  const stateOf = (path: RawPath) => {
+    const stats = statsAt(root, path);
+    return stats?.isDirectory() ? "folder" : stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+  };
+  const gitFolder = toRaw(relative(root, linkedWorktree(root)?.own ?? join(root, ".git")));
+  const history = () => ["HEAD", "logs/HEAD"].map((name) => stateOf(`${gitFolder}/${name}`)).join();
+  const reachable = uncovered.filter((path) => accessTo(boundary, join(root, fromRaw(path))) === "write");
+  const [before, historyBefore] = [reachable.map(stateOf), history()];
+  return () => [
+    ...reachable.filter((path, index) => stateOf(path) !== before[index]),
+    ...(history() === historyBefore ? [] : [GIT_HISTORY]),
+  ];
+}
+
+/** A command may have put a file where a folder was, or taken away the right to look. */
+function statsAt(root: string, path: RawPath): Stats | undefined {
+  try {
+    return lstatSync(onDisk(root, path));
+  } catch {
+    return undefined;
+  }
 }

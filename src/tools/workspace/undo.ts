@@ -2,7 +2,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { ToolContext } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { exclusively } from "./lock.ts";
-import { markedBy } from "./marks.ts";
+import { GIT_HISTORY, markedBy } from "./marks.ts";
 import { fromRaw } from "./paths.ts";
 import { restore } from "./restore.ts";
 import type { Shadow } from "./shadow.ts";
@@ -15,7 +15,11 @@ const MAX_NAMED = 50;
 export async function undoCall(shadow: Shadow, context: ToolContext, boundaryAt: (root: string) => Boundary) {
   const spans = spansOf(context.facts("checkpoint")).filter(({ call }) => call === context.undoes);
   const marked = markedBy(context, context.undoes);
-  const kept = [...marked].map((path) => `${fromRaw(path)} was left as it is: no checkpoint covered what it held.`);
+  const kept = [...marked].map((path) =>
+    path === GIT_HISTORY
+      ? ".git was left as it is: an undo does not change git's history. `git reflog` shows the way back."
+      : `${fromRaw(path)} was left as it is: no checkpoint covered what it held.`,
+  );
   let restored = 0;
   for (const span of spans.toReversed()) {
     const boundary = boundaryAt(span.root);

@@ -2,7 +2,7 @@ import type { Fact } from "../../core/journal/facts.ts";
 import type { CallContext, ToolContext } from "../../core/tool.ts";
 import { boundaryAt } from "./bounds.ts";
 import { exclusively } from "./lock.ts";
-import { markBeyondUndo, isMark, movedIn } from "./marks.ts";
+import { markBeyondUndo, isMark, movedIn, watchUncovered } from "./marks.ts";
 import { realOf } from "./paths.ts";
 import { Shadow, toChange } from "./shadow.ts";
 import { snapshot, survey } from "./snapshot.ts";
@@ -40,6 +40,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
       await settlePending(shadow, bounds);
       const startedAt = Date.now();
       const before = await snapshot(shadow, bounds, { signal });
+      const lostUnseen = watchUncovered(bounds, before.uncovered);
       const stopBeating = markPending(shadow, root, call, before);
       const attempt = async () => {
         await context.record({ type: "checkpoint", when: "before", root, tree: before.tree });
@@ -54,7 +55,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
       await context.record({ type: "checkpoint", when: "after", root, tree });
       clearPending(shadow, root);
       const deltas = await shadow.deltas(before.tree, tree);
-      await markBeyondUndo(context, movedIn(root, deltas, startedAt));
+      await markBeyondUndo(context, [...lostUnseen(), ...movedIn(root, deltas, startedAt)]);
       if (outcome.status === "rejected") throw outcome.reason;
       return { value: outcome.value, changes: deltas.map(toChange), tree };
     });
