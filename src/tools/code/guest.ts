@@ -1,11 +1,11 @@
 // The functions here run inside QuickJS, from their own source text. Each may use its parameters and the language's
 // globals, and nothing else: no import, and no other function of this file.
 
-/** All that a script can do to the world. */
+/** All that a script can do to the world. Each says whether the script may go on. */
 export interface Host {
-  print(text: string): void;
-  call(id: number, tool: string, json: string): void;
-  setTimer(id: number, ms: number): void;
+  print(text: string): boolean;
+  call(id: number, tool: string, json: string): boolean;
+  setTimer(id: number, ms: number): boolean;
 }
 
 export interface Thrown {
@@ -32,6 +32,11 @@ export function guest(host: Host, show: (value: unknown) => string) {
   /** Requests up to this one were made before a race ended. They may be its losers, and are not waited for. */
   let racedUpTo = 0;
   let outcome: { returned?: string } | { thrown: Thrown } | undefined;
+
+  /** The engine looks for an interrupt, which a script cannot catch, only once in some thousands of operations. */
+  function goOnIf(isAllowed: boolean): void {
+    if (!isAllowed) for (;;);
+  }
 
   function forgotAwait(what: string): never {
     throw new TypeError(`${what}. Put \`await\` before the call.`);
@@ -67,12 +72,12 @@ export function guest(host: Host, show: (value: unknown) => string) {
         reject(Object.assign(error, { name: "CallError", tool }, parse(result)));
       };
       pending.set(id, { tool, settle });
-      host.call(id, tool, json);
+      goOnIf(host.call(id, tool, json));
     });
     return Object.setPrototypeOf(promise, callPrototype);
   }
 
-  const print = (...values: unknown[]) => host.print(values.map((value) => show(value)).join(" "));
+  const print = (...values: unknown[]) => goOnIf(host.print(values.map((value) => show(value)).join(" ")));
   Object.assign(globalThis, {
     tools: new Proxy(Object.create(null), {
       get: (_, name) =>
@@ -87,7 +92,7 @@ export function guest(host: Host, show: (value: unknown) => string) {
     setTimeout(callback: (...values: unknown[]) => void, ms: unknown, ...values: unknown[]): number {
       const id = ++requests;
       pending.set(id, { settle: () => void Promise.resolve().then(() => callback(...values)) });
-      host.setTimer(id, Number(ms));
+      goOnIf(host.setTimer(id, Number(ms)));
       return id;
     },
     clearTimeout(id: number): void {

@@ -66,17 +66,21 @@ export class Machine implements Runner {
   async #boot({ code, limits }: Start): Promise<Script> {
     const { snapshot, modules, controls } = this.#image;
     const outbox = new Outbox(limits);
+    const mustStop = () => this.#overrun({ outbox, limits }) !== undefined;
     const options: QuickJSOptions = {
       ...modules,
       ...sealedSystem(() => this.#now),
       memoryLimit: limits.memoryMb * 2 ** 20,
       maxStackSize: MAX_STACK_SIZE,
-      interruptHandler: () => this.#overrun({ outbox, limits }) !== undefined,
+      interruptHandler: mustStop,
       onUnhandledRejection: (promise, reason, isHandled) => this.#track(promise, reason, isHandled),
     };
     const vm = await QuickJS.restore(snapshot, options);
     const listen = (name: string, listener: (...values: JSValueHandle[]) => void) =>
-      vm.registerHostCallback(name, (...values) => (listener(...values), vm.undefined));
+      vm.registerHostCallback(name, (...values) => {
+        listener(...values);
+        return mustStop() ? vm.false : vm.true;
+      });
     listen("print", (text) => outbox.print(text.toString()));
     listen("call", (id, tool, json) => outbox.call(id.toNumber(), tool.toString(), json.toString()));
     listen("setTimer", (id, ms) => outbox.setTimer(id.toNumber(), ms.toNumber()));
