@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createRuntime } from "../../src/index.ts";
+import { calls, open, results } from "../support/runs.ts";
 import { load, loadJson, mistakeIn } from "./support.ts";
 
 async function toolsOf({ runtimeOptions }, agent = "default") {
@@ -16,9 +17,28 @@ test("there are no built-ins unless they are listed, and the flag replaces the l
 });
 
 test("a built-in that does not exist yet is a warning, and the others load", async () => {
-  const config = await loadJson({ builtins: ["files", "code"] });
-  expect(config.warnings).toEqual([expect.stringMatching(/`builtins\[1\]`.*`code` is not available/)]);
+  const config = await loadJson({ builtins: ["files", "browser"] });
+  expect(config.warnings).toEqual([expect.stringMatching(/`builtins\[1\]`.*`browser` is not available/)]);
   expect(await toolsOf(config)).toMatchObject({ read_file: "read", edit_file: "local" });
+});
+
+test("code, skills and memory are built-ins, and their settings alone turn nothing on", async () => {
+  const tools = await toolsOf(await loadJson({ builtins: ["code", "skills", "memory"], code: { timeoutMs: 500 } }));
+  expect(Object.keys(tools)).toContain("run_code");
+  expect(tools).toMatchObject({ use_skill: "read", search_memory: "read", save_memory: "local" });
+  const { warnings } = await loadJson({ memory: { folder: "notes" } });
+  expect(warnings).toEqual([expect.stringContaining("until `memory` is added to `builtins`")]);
+});
+
+test("the memory's folder is hidden from the file tools", async () => {
+  const { agents } = await load({
+    "fairlead.json": { builtins: ["files", "memory"], memory: { folder: "notes" } },
+    "notes/default/ann/tea.md": "Green.",
+  });
+  const script = [calls(["read_file", { path: "notes/default/ann/tea.md" }]), "ok"];
+  const { start, model } = await open(script, { tools: agents[0].tools });
+  await start();
+  expect(results(model)).toEqual([expect.stringContaining("hidden from the agent")]);
 });
 
 test("a single command needs no list, and a credential for the proxy is a secret", async () => {
@@ -39,7 +59,7 @@ test("the checks follow the tools that write the workspace", async () => {
     agents: { reader: { tools: ["read_file"] }, writer: { tools: ["edit_file"] } },
   });
   const names = await Promise.all(
-    agents.slice(1).map(async ({ tools }) => Object.keys(await tools.list({ warn() {} }))),
+    agents.slice(1).map(async ({ tools }) => Object.keys(await tools.list({ warn() {}, instruct() {} }))),
   );
   expect(names).toEqual([["read_file"], ["edit_file", "run_checks"]]);
 });
@@ -49,6 +69,9 @@ test.each([
   [{ sandbox: { allowedHosts: ["example.com", "https://example.org/x"] } }, /:5:7: `sandbox.allowedHosts\[1\]`/],
   [{ sandbox: { allowHosts: [] } }, /Closest: `allowedHosts`/],
   [{ sandbox: { backend: "oci" } }, /needs sandbox.image/],
+  [{ code: { memoryMb: 1 } }, /`code.memoryMb`.*from 8/],
+  [{ memory: { folder: "." } }, /`memory.folder`.*whole workspace/],
+  [{ skills: { folder: [] } }, /Closest: `folders`/],
   [{ worktree: true }, /`worktree`.*Add one to `builtins`/],
   [{ mcpServers: { far: { url: "https://example.com/mcp", sandbox: true } } }, /`sandbox`/],
 ])("a mistake is named where it stands (%#)", async (config, message) => {

@@ -42,12 +42,14 @@ function split(whole: string): { lines: string[]; body: string } {
   }
   const lines = text.slice(opening.length, opening.length + MAX_LENGTH).split("\n");
   const margin = indentOf(lines.find((line) => line.trim() !== "") ?? "");
-  // A rule that is indented further belongs to a value.
-  const end = lines.findIndex((line) => /^(-{3,}|\.{3})$/.test(line.trim()) && indentOf(line) <= Math.max(1, margin));
-  if (end < 0) {
+  // A rule that is indented further belongs to a value, unless there is no other.
+  const rules = lines.filter((line) => /^(-{3,}|\.{3})$/.test(line.trim()));
+  const closing = rules.find((line) => indentOf(line) <= margin) ?? rules[0];
+  if (closing === undefined) {
     const within = text.length > MAX_LENGTH ? ` within ${plural(MAX_LENGTH, "character")}` : "";
     throw new Error(`its front matter is not closed by a line of \`---\`${within}`);
   }
+  const end = lines.indexOf(closing);
   return {
     lines: lines.slice(0, end).map((line) => line.slice(Math.min(margin, indentOf(line)))),
     body: text.slice(opening.length + lines.slice(0, end + 1).join("\n").length).trim(),
