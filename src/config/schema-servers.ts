@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { EXPOSURES } from "../core/tool.ts";
+import { oauthFields } from "./schema-oauth.ts";
 import { milliseconds, name, patterns } from "./schema-parts.ts";
 import { serverSandbox } from "./schema-sandbox.ts";
 
@@ -6,7 +8,7 @@ const word = z.union([z.string(), z.number(), z.boolean()]);
 const words = z.record(z.string(), word.nullable());
 
 const address = {
-  type: z.string().describe('"stdio" or "http". It can be left out.'),
+  type: z.string().describe('"stdio", "http" or "sse". It can be left out.'),
   command: z
     .union([name, z.array(word).min(1)])
     .meta({ description: "The program that is the server.", examples: ["npx"] }),
@@ -16,7 +18,7 @@ const address = {
     examples: [{ API_TOKEN: "${API_TOKEN}" }],
   }),
   cwd: name.describe("The folder to run it in. The workspace by default."),
-  url: name.meta({ description: "A Streamable HTTP endpoint.", examples: ["https://example.com/mcp"] }),
+  url: name.meta({ description: "The endpoint of a remote server.", examples: ["https://example.com/mcp"] }),
   headers: words.meta({
     description: "Sent with every request.",
     examples: [{ Authorization: "Bearer ${API_TOKEN}" }],
@@ -34,11 +36,16 @@ export const serverFields = z
     trusted: z
       .boolean()
       .describe("Believe the server's read-only and idempotent hints. Otherwise every tool is a write."),
+    exposure: z
+      .enum(EXPOSURES)
+      .describe("How the model comes to know of its tools: in every request, by search, or only from code."),
     sandbox: serverSandbox,
+    ...oauthFields,
     disabled: z.boolean().describe("Leave the server out."),
     enabled: z.boolean().describe("False leaves the server out."),
     connectTimeoutMs: milliseconds.describe("How long it may take to start and list its tools. 20,000 by default."),
-    timeoutMs: milliseconds.describe("How long one call may take. 60,000 by default."),
+    timeoutMs: milliseconds.describe("How long a call may go with neither a result nor progress. 60,000 by default."),
+    maxTimeoutMs: milliseconds.describe("How long progress can keep a call going. 600,000 by default."),
     timeout: milliseconds.describe("`timeoutMs` as other hosts write it: seconds up to 3,600, else milliseconds."),
     includeTools: patterns.describe("Offer only these tools, by the server's own names."),
     tools: patterns.describe("Another name for `includeTools`."),

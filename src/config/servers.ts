@@ -10,6 +10,7 @@ import { readSandbox } from "./builtins.ts";
 import type { ConfiguredServer } from "./config.ts";
 import { readEnvFile } from "./dotenv.ts";
 import { expandHome, resolvePath } from "./places.ts";
+import { readOAuth } from "./schema-oauth.ts";
 import { type ServerEntry, serverFields } from "./schema-servers.ts";
 import type { Settings } from "./schema.ts";
 import { formatPath, type Path, type Source } from "./source.ts";
@@ -20,12 +21,14 @@ export const SERVER_BLOCKS = [["mcpServers"], ["servers"], ["mcp", "servers"]] a
 /** Keys of other hosts that only describe a server. */
 const LABELS = ["name", "title", "description", "icon", "iconPath", "version", "gallery", "source", "dev", "$comment"];
 const APPROVALS = ["autoApprove", "alwaysAllow", "trust"];
-const SIGN_IN = ["oauth", "auth", "authProviderType"];
+const SIGN_IN = ["authProviderType"];
 
 export interface Surroundings {
   source: Source;
   dir: string;
   workspace: string;
+  stateDir: string;
+  file: string | undefined;
   /** For a server that opts into the sandbox. */
   confinement: Confinement;
   gaps: Gap[];
@@ -93,7 +96,7 @@ async function readServer(
     return { status: "unusable", reason: `The MCP server \`${name}\` is disabled. ${causes.join("\n")}` };
   }
   const fileEnv = envFile === undefined ? {} : await readEnvFile(envFile, (message) => around.warnings.push(message));
-  const { trusted, connectTimeoutMs, timeout, sandbox } = entry;
+  const { trusted, exposure, connectTimeoutMs, maxTimeoutMs, timeout, sandbox } = entry;
   const timeoutMs = entry.timeoutMs ?? (timeout !== undefined && timeout <= 3600 ? timeout * 1000 : timeout);
   if (entry.timeoutMs === undefined && timeout !== undefined && timeout >= 1000 && timeout <= 3600) {
     around.warnings.push(
@@ -108,6 +111,8 @@ async function readServer(
     ...(trusted !== undefined && { trusted }),
     ...(connectTimeoutMs !== undefined && { connectTimeoutMs }),
     ...(timeoutMs !== undefined && { timeoutMs }),
+    ...(maxTimeoutMs !== undefined && { maxTimeoutMs }),
+    ...(exposure !== undefined && { exposure }),
   };
   try {
     checkServerOptions(name, options);
@@ -125,7 +130,7 @@ function addressOf(entry: ServerEntry, fileEnv: object, path: Path, around: Surr
   const type = entry.type?.toLowerCase();
   const typeKey = source.placeOf([...path, "type"]) ? "type" : "transport";
   if (type !== undefined && !/^(stdio|local|remote|sse|(streamable[-_]?)?http)$/.test(type)) {
-    throw source.mistake([...path, typeKey], 'It must be "stdio" or "http", or be left out.');
+    throw source.mistake([...path, typeKey], 'It must be "stdio", "http" or "sse", or be left out.');
   }
   if (type === undefined && (url === undefined) === (entry.command === undefined)) {
     const example = '{ "command": "npx", "args": ["-y", "some-server"] } or { "url": "https://example.com/mcp" }';
@@ -145,9 +150,12 @@ function addressOf(entry: ServerEntry, fileEnv: object, path: Path, around: Surr
     );
 
   if (type === undefined ? url !== undefined : type !== "stdio" && type !== "local") {
-    if (type === "sse")
-      warn(typeKey, "The older SSE transport is not available in this version; Streamable HTTP is tried.");
-    return { url: url ?? "", headers: spellAll("headers") };
+    return {
+      url: url ?? "",
+      headers: spellAll("headers"),
+      ...(type === "sse" && { transport: type }),
+      ...readOAuth(entry, path, around),
+    };
   }
   const [command = "", ...leading] = [entry.command ?? []].flat().map((word, index) => spell(word, "command", index));
   return {
@@ -169,7 +177,7 @@ function reviewKeys(name: string, entry: ServerEntry, path: Path, { source, warn
       const fix = `To run tools without asking, list them in \`policy.allow\`, as in "${toolPrefix(name)}some_tool".`;
       if (isSet) warn(`It is ignored. ${fix}${key === "trust" ? " To believe read-only hints, set `trusted`." : ""}`);
     } else if (SIGN_IN.includes(key)) {
-      warn("Signing in is not available in this version. Give a token in `headers`.");
+      warn("It is ignored. Use `oauth`, or give a token in `headers`.");
     } else {
       const meant = closest(key, known);
       const isTypo = meant !== undefined && Math.abs(meant.length - key.length) <= 2;

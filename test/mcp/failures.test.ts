@@ -25,11 +25,11 @@ test("over stdio, only what the server refused is definite, and nothing is sent 
   expect(fixture.entries("call")).toHaveLength(cases.length);
 });
 
-test("a server that asks for another round is not called again", async () => {
+test("a server that asks for round after round is given up on", async () => {
   const fixture = sloppy({ modern: true });
   const reply = { result: { resultType: "input_required", requestState: "again" } };
   expect(await client(fixture.options).call("say", { reply })).toMatchObject({ kind: "contract", uncertain: true });
-  expect(fixture.entries("call")).toHaveLength(1);
+  expect(fixture.entries("call")).toHaveLength(20);
 });
 
 test("a server's own output check, which comes after the effect, is not a refusal", async () => {

@@ -27,11 +27,7 @@ test("the reference servers work side by side, and a write waits for approval", 
   expect(waiting.waits).toMatchObject([{ tool: "files__write_file" }]);
   expect(await runtime.approve(waiting.waits[0].id)).toMatchObject({ status: "done" });
   expect(readFileSync(path, "utf8")).toBe("hello");
-  expect(results(model)).toEqual([
-    "hello",
-    "Echo: hi",
-    expect.stringMatching(/\[image: image\/png, [\d,]+ bytes, not shown\]/),
-  ]);
+  expect(results(model)).toEqual(["hello", "Echo: hi", expect.stringMatching(/\[image: image\/png, [\d,]+ bytes\]/)]);
 });
 
 test.each([

@@ -60,7 +60,7 @@ export function client(options) {
   const listed = lister(toolset);
   async function call(name: string, input = {}, signal = new AbortController().signal) {
     const tool = (await listed.list())[`s__${name}`];
-    return tool.execute(input, { signal }).then(
+    return tool.execute(input, { signal, progress: () => {} }).then(
       (result) => (result instanceof ToolResult ? result : { output: result, text: result }),
       (error) => error,
     );

@@ -1,43 +1,72 @@
 import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client, type McpSubscription, type StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import {
+  Client,
+  type ClientCapabilities,
+  type McpSubscription,
+  type Progress,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ServerCapabilities,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { isRecord } from "../../core/json.ts";
-import { plural } from "../../core/text.ts";
-import { httpTransport } from "./http.ts";
+import { toJson } from "../../core/json.ts";
+import { readElicitation } from "./elicitation.ts";
+import { sender } from "./exchange.ts";
 import type { ListedTool } from "./listing.ts";
-import { MAX_TIMEOUT_MS, type McpServerOptions } from "./options.ts";
+import { MAX_TIMEOUT_MS } from "./options.ts";
 import { ServerProcess } from "./process.ts";
 import { watchReplies } from "./replies.ts";
+import { Switchboard } from "./switchboard.ts";
 
-const MAX_PAGES = 1000;
 /** For requests that we can do without. */
 const COURTESY_MS = 2000;
 const RAW_RESULT = z.object({ raw: z.record(z.string(), z.unknown()) });
+const CAPABILITIES: ClientCapabilities = {
+  elicitation: { form: {}, url: {} },
+  extensions: { "io.modelcontextprotocol/tasks": {} },
+};
 const { version }: { version: string } = createRequire(import.meta.url)("../../../package.json");
 
-/** One life of a server process, or one HTTP session. It never sends a call twice, and leaves timeouts to its caller. */
+export interface Request {
+  method: string;
+  params?: Record<string, unknown>;
+  /** For a `tools/call`. */
+  tool?: ListedTool;
+}
+
+/** One life of a server process, or one HTTP session. It never sends a request twice, and leaves timeouts to its caller. */
 export class Connection {
-  /** The server has said that its tools changed, or can no longer tell us. */
+  /** The server has said that its offer changed, or can no longer tell us. */
   isStale = false;
   readonly process: ServerProcess | undefined;
+  readonly switchboard = new Switchboard();
 
-  readonly #transport: ServerProcess | StreamableHTTPClientTransport;
+  readonly #transport: Transport;
   readonly #client = new Client(
     { name: "fairlead", version },
-    { versionNegotiation: { mode: "auto" }, inputRequired: { autoFulfill: false }, logger: {} },
+    { capabilities: CAPABILITIES, versionNegotiation: { mode: "auto" }, logger: {} },
   );
   #subscription: McpSubscription | undefined;
   #closing: Promise<void> | undefined;
-  #calls = 0;
+  #requests = 0;
   #isRetired = false;
 
-  constructor(options: McpServerOptions) {
-    this.#transport = "url" in options ? httpTransport(options) : new ServerProcess(options);
-    this.process = this.#transport instanceof ServerProcess ? this.#transport : undefined;
-    watchReplies(this.#transport);
-    this.#client.setNotificationHandler("notifications/tools/list_changed", () => {
-      this.isStale = true;
+  constructor(transport: Transport) {
+    this.#transport = transport;
+    this.process = transport instanceof ServerProcess ? transport : undefined;
+    watchReplies(transport);
+    for (const list of ["tools", "resources", "prompts"] as const) {
+      this.#client.setNotificationHandler(`notifications/${list}/list_changed`, () => void (this.isStale = true));
+    }
+    this.#client.setRequestHandler("elicitation/create", async ({ params }) => {
+      const asked = readElicitation(toJson(params));
+      if (!asked) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "This question cannot be put to a person.");
+      const response = await this.switchboard.ask(asked, transport.hasPerRequestStream ? sender.getStore() : undefined);
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the SDK checks the content before sending it
+      return response as { action: typeof response.action };
     });
   }
 
@@ -54,12 +83,20 @@ export class Connection {
     return this.#client.getProtocolEra() === "legacy";
   }
 
+  get isSse(): boolean {
+    return !this.process && !(this.#transport instanceof StreamableHTTPClientTransport);
+  }
+
   get hasSession(): boolean {
-    return "sessionId" in this.#transport && this.#transport.sessionId !== undefined;
+    return this.isSse || this.#transport.sessionId !== undefined;
   }
 
   get protocolVersion(): string {
     return this.#client.getNegotiatedProtocolVersion() ?? "unknown";
+  }
+
+  get capabilities(): ServerCapabilities {
+    return this.#client.getServerCapabilities() ?? {};
   }
 
   /** Asks which era the server speaks, unless it is known to be the older one. Ends early only through `close`. */
@@ -70,43 +107,55 @@ export class Connection {
     });
   }
 
-  /** Every page of the server's tools, as it wrote them. */
-  async listTools(signal: AbortSignal): Promise<unknown[]> {
-    await this.#subscribe();
-    this.isStale = false;
-    const entries: unknown[] = [];
-    const cursors = new Set<string>();
-    for (let cursor: string | undefined; cursors.size < MAX_PAGES; cursors.add(cursor)) {
-      const page = await this.#page(cursor, signal);
-      if (!Array.isArray(page.tools)) throw new Error("its reply to tools/list holds no list of tools");
-      for (const entry of page.tools) entries.push(entry);
-      if (typeof page.nextCursor !== "string" || cursors.has(page.nextCursor)) return entries;
-      if (page.nextCursor === "" && page.tools.length === 0) return entries;
-      cursor = page.nextCursor;
-    }
-    throw new Error(`its list of tools goes on for more than ${plural(MAX_PAGES, "page")}`);
-  }
-
   /** The result, as the server wrote it. */
-  async call({ name, inputSchema }: ListedTool, input: unknown, signal: AbortSignal): Promise<Record<string, unknown>> {
-    this.#calls++;
+  async request(
+    { method, params, tool }: Request,
+    signal: AbortSignal,
+    onProgress?: (text: string) => void,
+  ): Promise<Record<string, unknown>> {
+    const onprogress = onProgress && ((progress: Progress) => onProgress(describeProgress(progress)));
+    const options = { signal, timeout: MAX_TIMEOUT_MS, onprogress };
+    this.#requests++;
     try {
+      if (!tool) return (await this.#client.request({ method, params }, RAW_RESULT, options)).raw;
+      const { name, inputSchema, needsTask } = tool;
       // Given a definition, the SDK does not resend after a header mismatch; given no output schema, it judges no result.
       const toolDefinition = { name, inputSchema: { ...inputSchema, type: "object" as const } };
-      const result = await this.#client.callTool(
-        { name, arguments: isRecord(input) ? input : {} },
-        { signal, timeout: MAX_TIMEOUT_MS, toolDefinition },
-      );
-      return RAW_RESULT.parse(result).raw;
+      const all = { ...params, name, ...(needsTask && this.isLegacy && { task: {} }) };
+      return RAW_RESULT.parse(await this.#client.callTool(all, { ...options, toolDefinition })).raw;
     } finally {
-      if (--this.#calls === 0 && this.#isRetired) void this.close();
+      if (--this.#requests === 0 && this.#isRetired) void this.close();
     }
+  }
+
+  /** Call this before listing. In the newer era, changes are announced only on a stream that we hold open. */
+  async subscribe(): Promise<void> {
+    const { tools, resources, prompts } = this.capabilities;
+    const changes = {
+      ...(tools?.listChanged && { toolsListChanged: true }),
+      ...(resources?.listChanged && { resourcesListChanged: true }),
+      ...(prompts?.listChanged && { promptsListChanged: true }),
+    };
+    this.isStale = false;
+    if (this.#subscription || this.isLegacy || Object.keys(changes).length === 0) return;
+    this.#subscription = await this.#client.listen(changes, { timeout: COURTESY_MS }).catch(() => undefined);
+    void this.#subscription?.closed.finally(() => {
+      this.#subscription = undefined;
+      this.isStale = true;
+    });
+  }
+
+  /** Retires the connection if the server gives no answer of any kind within this time. */
+  async checkPulse(timeoutMs: number): Promise<void> {
+    const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
+    await this.request({ method: this.isLegacy ? "ping" : "server/discover" }, signal).catch(() => {});
+    if (signal.aborted) this.retire();
   }
 
   /** Takes no more calls, and closes once those in flight have their own answers. */
   retire(): void {
     this.#isRetired = true;
-    if (this.#calls === 0) void this.close();
+    if (this.#requests === 0) void this.close();
   }
 
   /** Never rejects. */
@@ -117,33 +166,15 @@ export class Connection {
   }
 
   async #close(): Promise<void> {
-    if ("terminateSession" in this.#transport) {
+    if (this.#transport instanceof StreamableHTTPClientTransport) {
       const ended = this.#transport.terminateSession().catch(() => {});
       await Promise.race([ended, sleep(COURTESY_MS, undefined, { ref: false })]);
     }
     await this.#transport.close();
   }
+}
 
-  async #page(cursor: string | undefined, signal: AbortSignal): Promise<Record<string, unknown>> {
-    const request = { method: "tools/list", ...(cursor !== undefined && { params: { cursor } }) };
-    try {
-      return (await this.#client.request(request, RAW_RESULT, { signal, timeout: MAX_TIMEOUT_MS })).raw;
-    } catch (error) {
-      // Some servers have tools without declaring them, so all are asked.
-      const hasNone = !this.#client.getServerCapabilities()?.tools && this.isOpen && !signal.aborted;
-      if (hasNone && cursor === undefined) return { tools: [] };
-      throw error;
-    }
-  }
-
-  /** In the newer era, changes are announced only on a stream that we hold open. */
-  async #subscribe(): Promise<void> {
-    if (this.#subscription || this.isLegacy || !this.#client.getServerCapabilities()?.tools?.listChanged) return;
-    const listening = this.#client.listen({ toolsListChanged: true }, { timeout: COURTESY_MS });
-    this.#subscription = await listening.catch(() => undefined);
-    void this.#subscription?.closed.finally(() => {
-      this.#subscription = undefined;
-      this.isStale = true;
-    });
-  }
+function describeProgress({ progress, total, message }: Progress): string {
+  const count = total === undefined ? String(progress) : `${progress}/${total}`;
+  return message ? `${message} (${count})` : count;
 }

@@ -1,4 +1,5 @@
 import { egressSecrets } from "../../sandbox/egress/rules.ts";
+import { oauthSecrets } from "./oauth/options.ts";
 import type { McpServerOptions } from "./options.ts";
 
 const CREDENTIAL_WORD =
@@ -21,7 +22,11 @@ export function isCredentialName(name: string): boolean {
 /** Everything in a server's options that must not reach a journal, a log or a model. */
 export function credentialsOf(options: McpServerOptions): string[] {
   if ("url" in options) {
-    return [...inUrl(options.url), ...Object.entries(requestHeaders(options)).flatMap(inHeader)];
+    return [
+      ...inUrl(options.url),
+      ...Object.entries(requestHeaders(options)).flatMap(inHeader),
+      ...oauthSecrets(options.oauth),
+    ];
   }
   const args = options.args ?? [];
   return [

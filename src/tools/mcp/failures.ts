@@ -3,6 +3,7 @@ import { causes, type ErrorKind, messageOf, ToolError } from "../../core/errors.
 import { classify } from "../../core/failure.ts";
 import { isRecord } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
+import { accessRefusal } from "./oauth/refusal.ts";
 import type { McpServerOptions } from "./options.ts";
 import { LOST_REPLY } from "./replies.ts";
 
@@ -27,8 +28,10 @@ export function reportedFailure(message: string, kind: ErrorKind): ToolError {
   return new ToolError(message, hasRun ? { kind: "contract", uncertain: true } : { kind });
 }
 
-/** What a failed `tools/call` means. It is definite only where the server cannot have acted. */
-export function callFailure(name: string, error: unknown, ending: string | undefined): ToolError {
+/** What a failed request means. It is definite only where the server cannot have acted. `ending` and `log` are its process's. */
+export function callFailure(name: string, error: unknown, ending: string | undefined, log: string): ToolError {
+  const refusal = accessRefusal(error);
+  if (refusal) return refusal;
   const server = `The MCP server \`${name}\``;
   const uncertain = (message: string, kind: ErrorKind) => new ToolError(message, { kind, uncertain: true });
   if (error instanceof ProtocolError) {
@@ -39,15 +42,16 @@ export function callFailure(name: string, error: unknown, ending: string | undef
       : uncertain(`${server} failed with error ${error.code}: ${error.message}`, "logic");
   }
   if (error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed) {
-    return uncertain(`${server} ${ending ?? "was disconnected"} before it replied.`, "transient");
+    return uncertain(`${server} ${ending ?? "was disconnected"} before it replied.${log}`, "transient");
   }
   if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
     return uncertain(`The call was cancelled before the MCP server \`${name}\` replied.`, "transient");
   }
-  if (error instanceof SdkError && error.code === SdkErrorCode.UnsupportedResultType) {
-    return uncertain(`${server} wants more input or started a task, which this version cannot follow.`, "contract");
-  }
   return new ToolError(`The call to the MCP server \`${name}\` failed: ${causeOf(error)}`, classify(error, Date.now()));
+}
+
+export function hasCode(error: unknown, code: number): error is ProtocolError {
+  return error instanceof ProtocolError && error.code === code;
 }
 
 /** The server has forgotten our session, and so did not look at the request. Many say that with 400 rather than 404. */
@@ -56,8 +60,15 @@ export function isSessionLost(error: unknown): boolean {
   return status === 404 || (status === 400 && /session/i.test(messageOf(error)));
 }
 
+/** Whether a URL answered as one does that speaks the other HTTP transport. */
+export function isOtherTransport(error: unknown): boolean {
+  return !accessRefusal(error) && [400, 404, 405].includes(statusOf(error) ?? 0);
+}
+
 /** Why a server cannot be used, and what to do about it. */
 export function startProblem(options: McpServerOptions, error: unknown, ending: string | undefined): string {
+  const refusal = accessRefusal(error);
+  if (refusal) return refusal.message;
   if (error instanceof DOMException && error.name === "TimeoutError") {
     return `${error.message}. Check that it is an MCP server; if it is only slow to start, raise its \`connectTimeoutMs\`.`;
   }
@@ -66,9 +77,9 @@ export function startProblem(options: McpServerOptions, error: unknown, ending: 
     const status = statusOf(error);
     const fix =
       status === 401 || status === 403
-        ? "Give it valid credentials in `headers`; signing in with OAuth is not available in this version."
+        ? "Check the credentials in its `headers`."
         : status === 404 || status === 405
-          ? "Check the `url`: it must be a Streamable HTTP endpoint, which often ends in /mcp."
+          ? "Check the `url`: it must be an MCP endpoint, which often ends in /mcp or /sse."
           : "Check the `url`, and that the server is running.";
     return `${origin}${pathname}: ${causeOf(error).replace(/\.$/, "")}. ${fix}`;
   }

@@ -44,10 +44,10 @@ export async function probeServer(name: string, options: McpServerOptions, signa
   try {
     checkServerOptions(name, options);
     const { connect } = await import("./connect.ts");
-    const { connection, entries } = await connect(name, options, { signal });
+    const { connection, offer } = await connect(name, options, { signal });
     const { protocolVersion } = connection;
     await connection.close();
-    const { tools, warnings } = readListing(name, entries);
+    const { tools, warnings } = readListing(name, offer.entries, offer);
     const named = tools.map((tool) => ({ ...tool, name: toolPrefix(name) + tool.name }));
     return { ok: true, protocolVersion, tools: named, warnings };
   } catch (error) {

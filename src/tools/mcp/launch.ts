@@ -44,7 +44,22 @@ async function launchOnHost({ command, args = [], env, cwd }: StdioServerOptions
       // They have all gone already.
     }
   };
+  if (HAS_GROUPS) void ended.then(watchOver(pid));
   return { pid, stdin, stdout, stderr, ended, kill };
+}
+
+/** Ends a process group if we die without doing so, as under SIGKILL. Gives the function that calls the watch off. */
+function watchOver(group: number): () => void {
+  // Its input ends when our process does.
+  const script = 'read _; sleep 2; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"';
+  const watchdog = spawn("/bin/sh", ["-c", script, String(group)], {
+    cwd: "/",
+    env: getDefaultEnvironment(),
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  watchdog.on("error", () => {});
+  return () => void watchdog.kill("SIGKILL");
 }
 
 async function launchConfined(

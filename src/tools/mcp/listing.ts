@@ -1,5 +1,6 @@
 import { messageOf } from "../../core/errors.ts";
 import { isJsonObject, type JsonObject, toJson } from "../../core/json.ts";
+import { hasLegalHeaders, isCheckable } from "./schemas.ts";
 
 /** A tool as its server describes it. */
 export interface ListedTool {
@@ -10,15 +11,42 @@ export interface ListedTool {
   outputSchema: JsonObject | undefined;
   readOnlyHint: boolean;
   idempotentHint: boolean;
+  /** In the older era, it can be called only as a task. */
+  needsTask?: true;
+}
+
+/** What a server may have beside tools. */
+export type Shelf = "resources" | "resourceTemplates" | "prompts";
+
+/** All that a server offers. */
+export interface Offer {
+  /** Its tools, as it wrote them. */
+  entries: unknown[];
+  /** Those that are not empty. */
+  shelves: Shelf[];
+  /** Some arguments travel in HTTP headers too. */
+  mirrorsHeaders: boolean;
 }
 
 /** Keeps every entry that can be called, whatever else is wrong with it. */
-export function readListing(server: string, entries: unknown[]): { tools: ListedTool[]; warnings: string[] } {
+export function readListing(
+  server: string,
+  entries: unknown[],
+  { mirrorsHeaders = false } = {},
+): { tools: ListedTool[]; warnings: string[] } {
   const tools = new Map<string, ListedTool>();
   const warnings: string[] = [];
   for (const [index, entry] of entries.entries()) {
     try {
       const tool = readEntry(entry);
+      if (mirrorsHeaders && !hasLegalHeaders(tool.inputSchema)) {
+        throw new Error(`\`${tool.name}\` has an \`x-mcp-header\` that the protocol does not allow`);
+      }
+      // The schema is applied after the effect, so a broken one would withhold every result.
+      if (tool.outputSchema && !isCheckable(tool.outputSchema)) {
+        tool.outputSchema = undefined;
+        warnings.push(`The MCP server \`${server}\` gives \`${tool.name}\` a broken output schema, which is ignored.`);
+      }
       const earlier = tools.get(tool.name);
       if (!earlier) tools.set(tool.name, tool);
       else if (JSON.stringify(earlier) !== JSON.stringify(tool)) throw new Error(`\`${tool.name}\` is listed twice`);
@@ -32,7 +60,7 @@ export function readListing(server: string, entries: unknown[]): { tools: Listed
 function readEntry(raw: unknown): ListedTool {
   const entry = toJson(raw);
   if (!isJsonObject(entry) || typeof entry.name !== "string" || entry.name === "") throw new Error("it has no name");
-  const { name, outputSchema } = entry;
+  const { name, outputSchema, execution } = entry;
   const inputSchema = entry.inputSchema ?? {};
   if (!isJsonObject(inputSchema)) throw new Error(`the input schema of \`${name}\` is not an object`);
   const annotations = isJsonObject(entry.annotations) ? entry.annotations : {};
@@ -44,5 +72,6 @@ function readEntry(raw: unknown): ListedTool {
     outputSchema: isJsonObject(outputSchema) && Object.keys(outputSchema).length > 0 ? outputSchema : undefined,
     readOnlyHint: annotations.readOnlyHint === true,
     idempotentHint: annotations.idempotentHint === true,
+    ...(isJsonObject(execution) && execution.taskSupport === "required" && { needsTask: true }),
   };
 }

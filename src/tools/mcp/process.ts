@@ -16,6 +16,8 @@ const GRACE_MS = 1000;
 /** How long to wait for output that a server wrote just before it exited, while a child of its own holds the pipes. */
 const DRAIN_MS = 200;
 
+const MESSAGE_START = /\{ ?"(jsonrpc|result|error|id)":/;
+
 const running = new Set<ServerProcess>();
 
 function killAll(): void {
@@ -122,9 +124,14 @@ export class ServerProcess implements Transport {
 
   #receive(line: string): void {
     if (line.trim() === "") return;
-    const message = parseLine(line);
+    const whole = parseLine(line);
+    // Noise with no newline of its own lands in front of a message.
+    const start = whole ? 0 : line.search(MESSAGE_START);
+    const found = start > 0 ? parseMessage(line.slice(start)) : undefined;
+    // A server that logs its traffic, as in "got {...}", must not have our own requests taken for its.
+    const message = found && !("method" in found) ? found : whole;
+    if (!whole) this.#log(`${message ? line.slice(0, start) : line}\n`);
     if (message) this.onmessage?.(message);
-    else this.#log(`${line}\n`);
   }
 
   #log(text: string): void {
@@ -134,11 +141,17 @@ export class ServerProcess implements Transport {
 
 /** Nothing for a line that is noise. A broken reply fails its request at once, rather than at the timeout. */
 function parseLine(line: string): JSONRPCMessage | undefined {
+  const message = parseMessage(line);
+  if (message) return message;
+  const id = brokenReplyId(line);
+  return id === undefined ? undefined : lostReply(id, "its reply could not be read");
+}
+
+function parseMessage(text: string): JSONRPCMessage | undefined {
   try {
-    return parseJSONRPCMessage(JSON.parse(line.trim()));
+    return parseJSONRPCMessage(JSON.parse(text.trim()));
   } catch {
-    const id = brokenReplyId(line);
-    return id === undefined ? undefined : lostReply(id, "its reply could not be read");
+    return undefined;
   }
 }
 

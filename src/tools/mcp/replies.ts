@@ -3,9 +3,20 @@ import type { JSONRPCMessage, RequestId, Transport } from "@modelcontextprotocol
 /** Outside the range that JSON-RPC reserves, and like no code that a server would choose. */
 export const LOST_REPLY = -7_300_001;
 
-const READ_BY_US = new Set(["tools/list", "tools/call"]);
-/** The least that passes for either result, in either era. */
-const ACCEPTABLE = { resultType: "complete", tools: [], content: [], ttlMs: 0, cacheScope: "private" };
+const READ_BY_US = /^(tools|resources|prompts|tasks)\//;
+/** The least that passes for any of those results, in either era. */
+const ACCEPTABLE = {
+  resultType: "complete",
+  ttlMs: 0,
+  cacheScope: "private",
+  tools: [],
+  content: [],
+  resources: [],
+  resourceTemplates: [],
+  contents: [],
+  prompts: [],
+  messages: [],
+};
 
 /** Stands in for a reply that will never come. */
 export function lostReply(id: RequestId, message: string): JSONRPCMessage {
@@ -14,14 +25,14 @@ export function lostReply(id: RequestId, message: string): JSONRPCMessage {
 
 /**
  * Mends two habits of the SDK. It rejects a whole listing or result for one sloppy field, so those reach us unjudged,
- * as `result.raw`. And it waits for ever on a reply stream that has ended, so that fails the request.
- * Call this before connecting: the SDK then runs the handler set here ahead of its own.
+ * as `result.raw`, whatever their `resultType`. And it waits for ever on a reply stream that has ended, so that
+ * fails the request. Call this before connecting: the SDK then runs the handler set here ahead of its own.
  */
 export function watchReplies(transport: Transport): void {
   const awaited = new Set<RequestId | undefined>();
   const send = transport.send.bind(transport);
   transport.send = async (message, options) => {
-    if (!("id" in message && "method" in message && READ_BY_US.has(message.method))) return send(message, options);
+    if (!("id" in message && "method" in message && READ_BY_US.test(message.method))) return send(message, options);
     const { id } = message;
     awaited.add(id);
     const onRequestStreamEnd = () => {
@@ -38,8 +49,6 @@ export function watchReplies(transport: Transport): void {
   transport.onmessage = (message: JSONRPCMessage) => {
     if ("method" in message) return;
     const wasAwaited = awaited.delete(message.id) || awaited.delete(Number(message.id));
-    if (wasAwaited && "result" in message && (message.result.resultType ?? "complete") === "complete") {
-      message.result = { ...ACCEPTABLE, raw: message.result };
-    }
+    if (wasAwaited && "result" in message) message.result = { ...ACCEPTABLE, raw: message.result };
   };
 }

@@ -1,13 +1,26 @@
-import { ToolError } from "../../core/errors.ts";
+import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { canonical } from "../../core/json.ts";
 import { retryDelay } from "../../core/retry.ts";
-import type { LeafTool, Tool, ToolContext } from "../../core/tool.ts";
+import type { LeafTool, Tool } from "../../core/tool.ts";
 import type { Listing, Toolset } from "../../core/toolset.ts";
 import type { Connection } from "./connection.ts";
-import { type ListedTool, readListing } from "./listing.ts";
-import { DEFAULT_CONNECT_TIMEOUT_MS, type McpServerOptions, toolPrefix } from "./options.ts";
+import type { Link } from "./link.ts";
+import type { Offer } from "./listing.ts";
+import { ServerAccess } from "./oauth/access.ts";
+import type { Operation } from "./operations.ts";
+import { DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_MAX_TIMEOUT_MS, type McpServerOptions, toolPrefix } from "./options.ts";
 
 const BACKOFF = { attempts: Infinity, initialDelayMs: 2000, maxDelayMs: 60_000 };
+/** How long the other tools wait for a server that has been given no `connectTimeoutMs`. */
+const START_WAIT_MS = 10_000;
+/** How long they wait for a changed list. */
+const REFRESH_WAIT_MS = 5000;
+/** These may download a server before they start it, and so get the whole connect timeout. */
+const LAUNCHERS = /^(npx|npm|pnpm|pnpx|yarn|bunx|deno|uvx?|pipx|go|docker|podman|cmd)(\.\w+)?$/i;
+
+/** All that needs the SDK, which is loaded on first use. */
+type Client = typeof import("./connect.ts");
 
 interface Known {
   tools: Readonly<Record<string, Tool>>;
@@ -20,7 +33,7 @@ interface Outage {
   error: unknown;
   failures: number;
   retryAt: number;
-  /** It took the whole connect timeout to fail. */
+  /** It kept a listing waiting for as long as it may. */
   wasSilent: boolean;
 }
 
@@ -28,30 +41,42 @@ interface Outage {
 export class SupervisedServer implements Toolset<Tool> {
   readonly #name: string;
   readonly #options: McpServerOptions;
+  readonly #access: ServerAccess;
   readonly #connectTimeoutMs: number;
   readonly #life = new AbortController();
+  #link: Link | undefined;
   #known: Known | undefined;
   #connection: Connection | undefined;
   /** The current connection, and any earlier ones that are still finishing their calls. */
   #live: Connection[] = [];
   #connecting: Promise<Connection> | undefined;
+  #starting: Promise<unknown> | undefined;
   #refreshing: Promise<void> | undefined;
+  #refreshes = 0;
   #outage: Outage | undefined;
-  #isLegacy = false;
+  /** What the last connection found the server to speak. */
+  #speaks: { isLegacy?: boolean; isSse?: boolean } = {};
 
   constructor(name: string, options: McpServerOptions) {
     this.#name = name;
     this.#options = options;
+    this.#access = new ServerAccess(name, options);
     this.#connectTimeoutMs = options.connectTimeoutMs ?? DEFAULT_CONNECT_TIMEOUT_MS;
   }
 
   async list(listing: Listing): Promise<Readonly<Record<string, Tool>>> {
+    this.#access.reportSecretsTo(listing.keepSecret);
     if (!this.#known) await this.#start();
     else if (this.#connection?.isOpen && this.#connection.isStale) {
-      this.#refreshing ??= this.#refresh(this.#connection).finally(() => (this.#refreshing = undefined));
+      this.#refreshing ??= within(REFRESH_WAIT_MS, this.#refresh(this.#connection)).finally(
+        () => (this.#refreshing = undefined),
+      );
     }
     await this.#refreshing;
-    if (!this.#known) throw this.#outage?.error;
+    if (!this.#known) {
+      const advice = "To wait for it, set its `connectTimeoutMs`.";
+      throw this.#outage?.error ?? new Error(`The MCP server \`${this.#name}\` has not answered yet. ${advice}`);
+    }
     for (const warning of this.#known.warnings) listing.warn(warning);
     return this.#known.tools;
   }
@@ -65,9 +90,15 @@ export class SupervisedServer implements Toolset<Tool> {
   async #start(): Promise<void> {
     const outage = this.#outage;
     if (outage && Date.now() < outage.retryAt) return;
-    const started = this.#connect().catch(() => {});
+    if (!this.#connecting) {
+      const started = this.#connect().catch(() => {});
+      const options = this.#options;
+      const mayBeSlow =
+        options.connectTimeoutMs !== undefined || ("command" in options && LAUNCHERS.test(basename(options.command)));
+      this.#starting = mayBeSlow ? started : within(START_WAIT_MS, started);
+    }
     // A silent server holds up one listing. After that it is tried in the background.
-    if (!outage?.wasSilent) await started;
+    if (!outage?.wasSilent) await this.#starting;
   }
 
   #connect(): Promise<Connection> {
@@ -79,88 +110,72 @@ export class SupervisedServer implements Toolset<Tool> {
   async #open(): Promise<Connection> {
     const startedAt = Date.now();
     try {
-      const { connect } = await import("./connect.ts");
-      const how = { isLegacy: this.#isLegacy, signal: this.#life.signal };
-      const { connection, entries } = await connect(this.#name, this.#options, how);
+      const client = await import("./connect.ts");
+      const how = { ...this.#speaks, access: this.#access, signal: this.#life.signal };
+      const { connection, offer } = await client.connect(this.#name, this.#options, how);
       this.#connection = connection;
       this.#live = [...this.#live.filter(({ isGone }) => !isGone), connection];
-      this.#isLegacy = connection.isLegacy;
+      this.#speaks = { isLegacy: connection.isLegacy, isSse: connection.isSse };
       this.#outage = undefined;
-      this.#learn(entries);
+      this.#learn(client, offer);
       return connection;
     } catch (error) {
       const failures = (this.#outage?.failures ?? 0) + 1;
       const retryAt = Date.now() + (retryDelay(BACKOFF, failures, Math.random()) ?? 0);
-      this.#outage = { error, failures, retryAt, wasSilent: Date.now() - startedAt >= this.#connectTimeoutMs };
-      this.#isLegacy = false;
+      const wasSilent = Date.now() - startedAt >= Math.min(START_WAIT_MS, this.#connectTimeoutMs);
+      this.#outage = { error, failures, retryAt, wasSilent };
+      this.#speaks = {};
       throw error;
     }
   }
 
   /** If this fails the last list stands, and the next call connects afresh, which lists again. */
   async #refresh(connection: Connection): Promise<void> {
+    const turn = ++this.#refreshes;
     try {
-      this.#learn(await connection.listTools(AbortSignal.timeout(Math.ceil(this.#connectTimeoutMs))));
+      const client = await import("./connect.ts");
+      const offer = await client.askOffer(connection, AbortSignal.timeout(Math.ceil(this.#connectTimeoutMs)));
+      if (turn === this.#refreshes && connection === this.#connection) this.#learn(client, offer);
     } catch {
       connection.retire();
     }
   }
 
-  #learn(entries: unknown[]): void {
-    const { tools, warnings } = readListing(this.#name, entries);
-    const definitions = new Map(tools.map((listed) => [listed.name, canonical(listed)]));
+  #learn(client: Client, offer: Offer): void {
+    const { operations, warnings } = client.readOffer(this.#name, offer, this.#options.trusted ?? false);
+    const definitions = new Map(operations.map((operation) => [operation.name, canonical(operation)]));
     const last = this.#known;
-    if (last?.definitions.size === definitions.size && tools.every(({ name }) => this.#isCurrent(name, definitions))) {
+    const isSame = [...definitions].every(([name, definition]) => last?.definitions.get(name) === definition);
+    if (last?.definitions.size === definitions.size && isSame) {
       this.#known = { ...last, warnings };
       return;
     }
-    const named = tools.map((listed) => [toolPrefix(this.#name) + listed.name, this.#toTool(listed, definitions)]);
+    const link = (this.#link ??= new client.Link({
+      name: this.#name,
+      connectTimeoutMs: this.#connectTimeoutMs,
+      connect: () => this.#connect(),
+      isCurrent: (operation) => this.#known?.definitions.get(operation.name) === canonical(operation),
+      logOf: (connection) => client.logOf(connection, this.#options),
+    }));
+    const named = operations.map((each) => [toolPrefix(this.#name) + each.name, toTool(each, link, this.#options)]);
     this.#known = { tools: Object.freeze(Object.fromEntries(named)), definitions, warnings };
   }
+}
 
-  #isCurrent(name: string, definitions: Known["definitions"]): boolean {
-    return this.#known?.definitions.get(name) === definitions.get(name);
-  }
+function toTool(operation: Operation, link: Link, options: McpServerOptions): LeafTool {
+  const { exposure, timeoutMs, maxTimeoutMs } = options;
+  return {
+    kind: "leaf",
+    ...operation.definition,
+    ...(exposure && { exposure }),
+    timeoutMs,
+    maxTimeoutMs: maxTimeoutMs ?? Math.max(DEFAULT_MAX_TIMEOUT_MS, timeoutMs ?? 0),
+    execute: (input, context) => link.call(operation, input, context),
+    abandon: (state, { signal }) => link.abandon(state, signal),
+  };
+}
 
-  #toTool(listed: ListedTool, definitions: Known["definitions"]): LeafTool {
-    const { trusted = false, timeoutMs } = this.#options;
-    const { description, inputSchema, outputSchema } = listed;
-    return {
-      kind: "leaf",
-      description,
-      inputSchema,
-      outputSchema,
-      effect: trusted && listed.readOnlyHint ? "read" : "write",
-      ...(trusted && listed.idempotentHint && { idempotent: true }),
-      timeoutMs,
-      execute: (input, context) => this.#call(listed, definitions, input, context),
-    };
-  }
-
-  async #call(listed: ListedTool, definitions: Known["definitions"], input: unknown, context: ToolContext) {
-    const { signal } = context;
-    const { callFailure, isSessionLost, readResult } = await import("./connect.ts");
-    for (let isFirst = true; ; isFirst = false) {
-      const connection = await this.#connect();
-      if (signal.aborted) throw new ToolError("The call was cancelled before it was sent.", { kind: "transient" });
-      if (!this.#isCurrent(listed.name, definitions)) {
-        const message = `Not sent: the MCP server \`${this.#name}\` has changed or removed \`${listed.name}\`.`;
-        throw new ToolError(message, { kind: "transient" });
-      }
-      const { hasSession, process } = connection;
-      // A server is shared, so its connections go on the record of the latest call.
-      if (process)
-        process.onEgress = (decision) => void context.record({ type: "egress", ...decision }).catch(() => {});
-      let result: Record<string, unknown>;
-      try {
-        result = await connection.call(listed, input, signal);
-      } catch (error) {
-        const isUnread = hasSession && isSessionLost(error);
-        if (isUnread) connection.retire();
-        if (isUnread && isFirst) continue;
-        throw callFailure(this.#name, error, connection.process?.ending);
-      }
-      return readResult(listed, result);
-    }
-  }
+/** Waits for work that never rejects, but no longer than this. The work goes on. */
+async function within(ms: number, work: Promise<unknown>): Promise<void> {
+  await Promise.race([work, sleep(ms, undefined, { ref: false })]);
 }

@@ -1,0 +1,60 @@
+import { digest, type Json } from "../../core/json.ts";
+import type { Elicitation, ElicitResponse } from "./elicitation.ts";
+import type { TaskHandle } from "./tasks.ts";
+
+/** A request that the server has turned back, to be sent again with answers. */
+export type Round = {
+  number: number;
+  /** Opaque, and echoed exactly. */
+  requestState?: string;
+  /** Those still to be put, by the server's key. */
+  questions: [string, Elicitation][];
+  responses: Record<string, ElicitResponse>;
+  /** The request was refused until some pages have been visited, and takes no responses. */
+  isRefusal?: boolean;
+};
+
+/** Where a paused call stands. */
+export type Stage =
+  | { at: "round"; round: Round }
+  | { at: "held"; exchange: string; asked: Elicitation; task?: TaskHandle }
+  | { at: "task"; task: TaskHandle; question?: [string, Elicitation] };
+
+type Answered = { question: string; response: ElicitResponse };
+
+/** What the journal keeps of a paused call. Runs outlive upgrades, so change it only by adding to it. */
+export type PauseState = Stage & { given: Answered[]; spare: Answered[] };
+
+export function readPauseState(state: Json): PauseState {
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the gate gives back what was paused with
+  return state as PauseState;
+}
+
+/** What a person has answered in one call. If the call has to start again, the same questions are not put twice. */
+export class Answers {
+  given: Answered[];
+  /** Given before the call started again, and not yet used since. */
+  spare: Answered[];
+
+  constructor({ given = [], spare = [] }: Partial<Pick<PauseState, "given" | "spare">> = {}) {
+    this.given = given;
+    this.spare = spare;
+  }
+
+  note(asked: Elicitation, response: ElicitResponse): ElicitResponse {
+    this.given.push({ question: digest(asked), response });
+    return response;
+  }
+
+  rewind(): void {
+    this.spare = [...this.given, ...this.spare];
+    this.given = [];
+  }
+
+  recall(asked: Elicitation): ElicitResponse | undefined {
+    const wanted = digest(asked);
+    const index = this.spare.findIndex(({ question }) => question === wanted);
+    const [found] = index < 0 ? [] : this.spare.splice(index, 1);
+    return found && this.note(asked, found.response);
+  }
+}
