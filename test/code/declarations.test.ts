@@ -79,7 +79,7 @@ test("references that unfold without end give a bounded type", () => {
   expect(typeOf({ $ref: "#/$defs/0", $defs }).length).toBeLessThan(10_000);
 });
 
-test("whatever a server sends stays a comment, a name or a literal, and compiles", () => {
+test("whatever a server sends stays a comment, a name or a literal, and compiles", async () => {
   const text = fc
     .array(fc.constantFrom("*/", "/*", "*", "/", "\n", "\u2028", '"', "\\", "`", "};", "escaped()", "new"))
     .map((parts) => parts.join(""));
@@ -119,7 +119,7 @@ test("whatever a server sends stays a comment, a name or a literal, and compiles
     outputSchema: schema,
     examples: fc.array(text),
   });
-  const tools = fc.sample(tool, { seed: 1, numRuns: 500 });
+  const tools = await fc.sample(tool, { seed: 1, numRuns: 500 });
   const bare = declare(tools).replace(/"(?:[^"\\\n]|\\.)*"|\/\*[^]*?\*\//g, "");
   expect(bare).not.toContain("escaped");
   expect(compile(declare(tools))).toBe("");

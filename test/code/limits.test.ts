@@ -6,6 +6,7 @@ import { openCode } from "./support.ts";
 
 test.each([
   ["a loop that catches everything", "for (;;) try { while (true); } catch {}"],
+  ["a loop in a promise's executor", "await new Promise(() => { while (true); }).catch(() => {}); return 1"],
   ["a loop of promises", "while (true) await null"],
   ["a regular expression", "/^(a+)+$/.test('a'.repeat(60) + 'b')"],
   ["slow built-ins", "const a = Array(5e5).fill(1.5); while (true) a.join()"],
@@ -55,6 +56,11 @@ test.each([
   const huge = spy({ effect: "read", execute: () => "x".repeat(9e6) });
   const { shown } = await openCode({ code: { memoryMb: 8 }, tools: { huge } });
   expect(await shown(code)).toMatch(/^The script passed its limit of 8 MB of memory/);
+});
+
+test("inside a promise's executor, the memory limit is a rejection", async () => {
+  const { shown } = await openCode({ code: { memoryMb: 8 } });
+  expect(await shown("await new Promise(() => 'x'.repeat(1e8))")).toMatch(/^InternalError: out of memory/);
 });
 
 test.each(["const f = () => f();\nf()", "JSON.parse('['.repeat(1e6))"])(

@@ -149,7 +149,7 @@ test("a script has no way out but its tools, and leaves nothing to the next", as
 });
 
 test("any JSON crosses into a script and back unchanged", async () => {
-  const values = fc.sample(fc.jsonValue({ maxDepth: 3, stringUnit: "binary" }), { seed: 1, numRuns: 200 });
+  const values = await fc.sample(fc.jsonValue({ maxDepth: 3, stringUnit: "binary" }), { seed: 1, numRuns: 200 });
   const sent = JSON.parse(JSON.stringify([...values, "a\0b", JSON.parse('{"__proto__":{"a":1}}')]));
   const keep = spy({ effect: "read" });
   const { script } = await openCode({ tools: { keep, give: spy({ effect: "read", execute: () => sent }) } });
@@ -157,7 +157,7 @@ test("any JSON crosses into a script and back unchanged", async () => {
   expect(JSON.stringify(JSON.parse(keep.inputs[0].text))).toBe(JSON.stringify(sent));
 });
 
-test("any source compiles with its lines in place, or gives a syntax error", () => {
+test("any source compiles with its lines in place, or gives a syntax error", async () => {
   const piece = fc.constantFrom(
     "```ts",
     "```",
@@ -173,7 +173,7 @@ test("any source compiles with its lines in place, or gives a syntax error", () 
     "<",
     "é",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
       const code = `${pieces.join("")}\nmarker();`;
       const { javascript, problem } = new Source(code).compile();

@@ -52,9 +52,9 @@ export class Machine implements Runner {
       script.vm.executePendingJobs();
       ending ??= this.#ending(script);
     } catch (error) {
-      ending = this.#aborted(script, error);
+      ending = aborted(script, error);
     }
-    const overrun = ending ? undefined : this.#overrun(script);
+    const overrun = this.#overrun(script);
     if (overrun) ending = { problem: `${overrun}.` };
     return { ...script.outbox.take(), spentMs: this.#stopwatch() - began, ending };
   }
@@ -72,7 +72,11 @@ export class Machine implements Runner {
       ...sealedSystem(() => this.#now),
       memoryLimit: limits.memoryMb * 2 ** 20,
       maxStackSize: MAX_STACK_SIZE,
-      interruptHandler: mustStop,
+      // The engine's own interrupt is swallowed by a promise's executor. This unwinds the VM, which is not used again.
+      interruptHandler() {
+        if (mustStop()) throw new Error("interrupted");
+        return false;
+      },
       onUnhandledRejection: (promise, reason, isHandled) => this.#track(promise, reason, isHandled),
     };
     const vm = await QuickJS.restore(snapshot, options);
@@ -100,7 +104,6 @@ export class Machine implements Runner {
   }
 
   #ending(script: Script): Ending | undefined {
-    if (script.outbox.overrun) return undefined;
     const standing: Standing = JSON.parse(control(script, "standing"));
     if (standing.state === "waiting") return undefined;
     if (standing.state === "threw") return failure(script, standing.thrown);
@@ -115,20 +118,6 @@ export class Machine implements Runner {
       ...ending,
       ...failure(script, { ...thrown, message: `${thrown.message} (in a promise that nothing awaited)` }),
     };
-  }
-
-  /** For what a script cannot catch: a limit, a syntax error, or a failure of the engine. */
-  #aborted(script: Script, error: unknown): Ending {
-    if (!(error instanceof JSException)) return { problem: `The script broke its engine: ${messageOf(error)}.` };
-    const { name, message, stack } = error;
-    if (name === "InternalError" && message === "out of memory")
-      return failure(script, {
-        message: `The script passed its limit of ${script.limits.memoryMb} MB of memory.`,
-        stack,
-      });
-    // The engine gives an interrupt the line of some statement before the loop, which would mislead.
-    const overrun = this.#overrun(script);
-    return overrun ? { problem: `${overrun}.` } : failure(script, { message: `${name}: ${message}`, stack });
   }
 }
 
@@ -154,6 +143,17 @@ function control(
   const result = controls.getProp(name).consume((method) => vm.callFunction(method, vm.undefined, ...handles));
   for (const handle of handles) handle.dispose();
   return result.consume((text) => text.toString());
+}
+
+/** For what a script cannot catch: a syntax error, the end of its memory, or a failure of the engine. */
+function aborted(script: Script, error: unknown): Ending {
+  if (!(error instanceof JSException)) return { problem: `The script broke its engine: ${messageOf(error)}.` };
+  const message = `${error.name}: ${error.message}`;
+  const outOfMemory = `The script passed its limit of ${script.limits.memoryMb} MB of memory.`;
+  return failure(script, {
+    message: message === "InternalError: out of memory" ? outOfMemory : message,
+    stack: error.stack,
+  });
 }
 
 function failure({ source }: Script, { message, stack, failedRequest }: Thrown): Ending {

@@ -22,7 +22,7 @@ export function typeOf(root: Json | undefined): string {
   /** Gives the members of a union, so that a caller knows when it needs parentheses. */
   function union(schema: Json | undefined): string[] {
     if (schema === false) return ["never"];
-    const isSpent = ancestors.size >= MAX_DEPTH || ++parts > MAX_PARTS;
+    const isSpent = ++parts > MAX_PARTS || ancestors.size >= MAX_DEPTH;
     if (!isJsonObject(schema) || ancestors.has(schema) || isSpent) return ["unknown"];
     ancestors.add(schema);
     const factors = [
