@@ -1,11 +1,13 @@
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { ToolResult } from "../../src/core/tool.ts";
 import { mcpServer } from "../../src/tools/mcp/index.ts";
+import { createOffice } from "../fixtures/servers/office.ts";
 import { serveShop } from "../fixtures/servers/shop-http.ts";
 import { readLedger } from "../fixtures/servers/shop.ts";
-import { tempFolder } from "../support/runs.ts";
+import { serveOverSse } from "../fixtures/servers/sse.ts";
+import { open, tempFolder } from "../support/runs.ts";
 
 const root = join(import.meta.dirname, "../..");
 const node = (script: string, ...args: string[]) => ({
@@ -19,7 +21,8 @@ export const reference = (name: string, ...args: string[]) =>
 /** A file in which a fixture server records what happens to it. */
 function newLedger() {
   const file = join(tempFolder(), "ledger.jsonl");
-  return { file, entries: (type: string) => readLedger(file).filter((entry) => entry.type === type) };
+  const add = (entry: object) => appendFileSync(file, `${JSON.stringify(entry)}\n`);
+  return { file, add, entries: (type: string) => readLedger(file).filter((entry) => entry.type === type) };
 }
 
 export function stdioShop() {
@@ -28,11 +31,34 @@ export function stdioShop() {
 }
 
 export async function httpShop(settings = {}) {
-  const { file, entries } = newLedger();
+  const { file, add, entries } = newLedger();
   const shop = await serveShop(file, settings);
   onTestFinished(() => shop.close());
   const calls = () => shop.requests.filter(({ method }) => method === "tools/call");
-  return Object.assign(shop, { options: { url: shop.url }, entries, calls });
+  return Object.assign(shop, { options: { url: shop.url }, add, entries, calls });
+}
+
+export async function sseShop() {
+  const { file, entries } = newLedger();
+  const shop = await serveOverSse(file);
+  onTestFinished(() => shop.close());
+  return { ...shop, entries };
+}
+
+export function stdioOffice(era: "newer" | "older" = "newer") {
+  const { file, add, entries } = newLedger();
+  return { options: node("test/fixtures/servers/office-stdio.ts", file, era), add, entries };
+}
+
+export const httpOffice = (era: "newer" | "older" = "newer") =>
+  httpShop({ create: createOffice, sessions: era === "older" });
+
+/** A runtime in which every tool of a server named `s` is allowed. */
+export async function gated(options, { script = [], ...settings } = {}) {
+  const opened = await open(script, { tools: mcpServer("s", options), policy: { default: "allow" }, ...settings });
+  const call = (name: string, input = {}, how = {}) => opened.runtime.call("desk", `s__${name}`, input, how);
+  const names = async () => (await opened.runtime.tools("desk")).tools.map(({ name }) => name);
+  return { ...opened, call, names };
 }
 
 export function sloppy(plan = {}) {
