@@ -37,7 +37,7 @@ test("each agent and principal has its own notes", async () => {
   expect((await memory.run([read("../ann/tea")])).results).toEqual([has("There is no note")]);
 });
 
-test("any text gives a safe folder name, which no other text gives on any disk", () => {
+test("any text gives a safe folder name, which no other text gives on any disk", async () => {
   const pieces = fc.constantFrom(
     "a",
     "A",
@@ -62,7 +62,7 @@ test("any text gives a safe folder name, which no other text gives on any disk",
     for (const name of names) expect(name).toMatch(/^(?!con(\.|$))[a-z0-9+][a-z0-9@._+-]{0,70}(?<!\.)$/);
     expect(new Set(names).size).toBe(names.length);
   });
-  fc.assert(property, { seed: 5, numRuns: 100 });
+  await fc.assert(property, { seed: 5, numRuns: 100 });
   expect(folderName("ann@example.com")).toBe("ann@example.com");
 });
 

@@ -24,6 +24,7 @@ test.each([
   ['description: "Ship it" starts a release', '"Ship it" starts a release'],
   ["description: [beta] Releases", "[beta] Releases"],
   ["description: `git tag` and *more* @ 100%", "`git tag` and *more* @ 100%"],
+  ["---\ndescription: Marked twice", "Marked twice"],
   ["description: 1.10", "1.10"],
   ["# note\ndescription: Kept\nargument-hint: [a] [b\nmetadata:\n\tdescription: Not this", "Kept"],
   ["  description: All indented\n  license: MIT", "All indented"],
@@ -51,7 +52,7 @@ test.each([
   expect(() => parseSkill(text)).toThrow(reason);
 });
 
-test("whatever a YAML library writes is read back", () => {
+test("whatever a YAML library writes is read back", async () => {
   const pieces = fc.constantFrom(
     "a",
     "word",
@@ -81,10 +82,10 @@ test("whatever a YAML library writes is read back", () => {
       body: "Body",
     });
   });
-  fc.assert(property, { seed: 5, numRuns: 1000 });
+  await fc.assert(property, { seed: 5, numRuns: 1000 });
 });
 
-test("any front matter gives one line of text, or a reason", () => {
+test("any front matter gives one line of text, or a reason", async () => {
   const property = fc.property(fc.string({ unit: "binary" }), fc.constantFrom("", '"', "'", ">\n "), (text, start) => {
     let said;
     try {
@@ -94,5 +95,5 @@ test("any front matter gives one line of text, or a reason", () => {
     }
     expect(said).toMatch(/^(read|its) \P{Cc}+$/u);
   });
-  fc.assert(property, { seed: 5, numRuns: 500 });
+  await fc.assert(property, { seed: 5, numRuns: 500 });
 });

@@ -12,7 +12,8 @@ export interface SkillFile {
 }
 
 const MAX_LENGTH = 32_000;
-const OPENING = /^[ \t]*-{3,}[ \t]*\n/;
+/** Twice, where a YAML document with its own marker was put between the rules. */
+const OPENING = /^([ \t]*-{3,}[ \t]*\n){1,2}/;
 const FIELD = /^(["']?)([\w-]+)\1[ \t]*[:：](?!\/\/)(.*)$/s;
 const BLOCK_MARK = /^[>|][\d+-]{0,2}(\s+#.*)?$/;
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "[": "]", "{": "}" };
