@@ -38,6 +38,8 @@ export function memoryTools(root: string): Toolset<Tool> {
         additionalProperties: false,
       },
       effect: "read",
+      // The instructions name it, so it is never deferred.
+      exposure: "direct",
       execute: async ({ query = "" }, context) => (await searching()).search(notesOf(context), query),
     }),
     read_memory: tool({

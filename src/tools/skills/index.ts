@@ -29,6 +29,7 @@ export function skillTools(shelves: Shelves, { hasShell }: { hasShell: boolean }
       additionalProperties: false,
     },
     effect: "read",
+    exposure: "direct",
     execute({ name, file, offset = 0 }, { runId, signal }): unknown {
       const skill = findSkill(libraryOf(runId).skills, name);
       return file ? fileOf(skill, file, offset, signal) : instructionsOf(skill, offset, hasShell);
@@ -44,6 +45,7 @@ export function skillTools(shelves: Shelves, { hasShell }: { hasShell: boolean }
       additionalProperties: false,
     },
     effect: "read",
+    exposure: "direct",
     async execute({ query }, { runId }) {
       const { createRanker } = await import("../search/ranker.ts");
       const { offered } = libraryOf(runId);
