@@ -95,8 +95,9 @@ export function readOAuth(entry: Entry, path: Path, around: Surroundings): { oau
 /** A near miss of one of our keys is a mistake. Any other key is taken to be some other host's. */
 function reviewKeys(keys: string[], at: Path, { source, warnings }: Surroundings): void {
   const known = Object.keys(fields.shape);
+  const advised = known.filter((key) => !key.startsWith("CLIENT_"));
   for (const key of keys.filter((each) => !known.includes(each))) {
-    const meant = closest(key, known);
+    const meant = closest(key, advised);
     if (meant !== undefined && Math.abs(meant.length - key.length) <= 2) {
       throw source.mistake([...at, key], `There is no such key. Closest: \`${meant}\`.`);
     }

@@ -1,12 +1,13 @@
 import { FairleadError } from "../../core/errors.ts";
 import { suggest } from "../../core/text.ts";
 import type { McpServerOptions } from "../../tools/mcp/options.ts";
-import { configFor } from "../open.ts";
+import { configFor, warn } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
 
 /** The options of a server in the config. Throws a usage error if it is not there, or cannot be used. */
 export async function serverNamed(name: string, { config }: GlobalOptions): Promise<McpServerOptions> {
-  const { servers } = await configFor({ config });
+  const { servers, warnings } = await configFor({ config });
+  for (const warning of warnings) warn(warning);
   const server = Object.hasOwn(servers, name) ? servers[name] : undefined;
   if (server?.status === "enabled") return server.options;
   const missing = `The config has no MCP server named \`${name}\`.${suggest(name, Object.keys(servers))}`;

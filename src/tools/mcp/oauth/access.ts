@@ -42,10 +42,10 @@ export class ServerAccess {
     }
   }
 
-  /** An error as part of a sentence. An authorization server may quote what it was sent. */
+  /** An error as part of a sentence. An authorization server may quote the form that it was sent. */
   describe(error: unknown): string {
     const secrets = new Secrets();
-    secrets.add(this.#secrets);
+    secrets.add(this.secrets.flatMap((secret) => [secret, new URLSearchParams({ "": secret }).toString().slice(1)]));
     return shorten(secrets.redact(messageOf(error)).replace(/\s+/g, " "), MAX_CAUSE_LENGTH).replace(/[. ]+$/, "");
   }
 

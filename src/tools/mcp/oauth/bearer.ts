@@ -38,6 +38,8 @@ export function bearerFetch(account: Account): FetchLike {
       if (tokens) headers.set("authorization", `Bearer ${tokens.access}`);
       return fetch(url, { ...init, headers });
     };
+    // A session is ended as the process exits, which would cut a refresh short.
+    if (init?.method === "DELETE") return send(storedTokens(account));
     const tokens = await freshTokens();
     let response = await send(tokens);
     if (response.status === 401 && (account.isMachine || storedTokens(account))) {

@@ -35,7 +35,10 @@ export async function discover(account: Account, challenge: Challenge, earlier?:
   account.checkAddress(url);
   const info = await findAuthorizationServer(account, challenge);
   const { authorizationServerUrl, authorizationServerMetadata: metadata, resourceMetadata } = info;
-  // Servers of 2025-03-26 may publish nothing, and have their endpoints at fixed paths.
+  // Servers of 2025-03-26 may publish nothing, and have their endpoints at fixed paths. For no other is that guessed.
+  if (!metadata && (resourceMetadata || challenge.resourceMetadataUrl || account.isMachine)) {
+    throw new Error(`no metadata of an authorization server was found at ${authorizationServerUrl}`);
+  }
   const { issuer = authorizationServerUrl, token_endpoint = new URL("/token", issuer).href } = metadata ?? {};
   const bound = options.issuer ?? (account.ownClient && earlier?.authority.issuer);
   if (bound !== undefined && !isSameIssuer(bound, issuer)) {

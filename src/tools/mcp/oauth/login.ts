@@ -43,6 +43,8 @@ export async function login(account: Account, options: McpLoginOptions): Promise
       ? saved.grant
       : undefined;
     const wanted = new Set([...discovery.scopes, ...scopesIn(earlier?.scope), ...scopes]);
+    // If the tokens cannot be stored, that is found out before a person is troubled.
+    await account.file.edit(() => {});
     const redirect = await openRedirect(account.options.redirectUri);
     try {
       grant = await grantByPerson(account, { ...discovery, scopes: [...wanted] }, redirect, { ...options, signal });
