@@ -8,7 +8,9 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
+import { Project, serve } from "../cli/project.ts";
 import { tempFolder } from "../support/runs.ts";
 import { project, runCommands } from "./support.ts";
 
@@ -99,3 +101,37 @@ test("a call that failed part of the way through is undone, and one that changed
   await undo();
   expect(existsSync(at("half"))).toBe(false);
 });
+
+test("in a subfolder of a repository, the ignore rules from above it apply", async () => {
+  const files = { "../.gitignore": "*.log\r\n/app/out/\n/kept\n", "a.log": "", "out/b": "", kept: "" };
+  const { workspace, git, options } = project(files, { folder: "app" });
+  git("init");
+  const { covered } = await workspace.survey({ root: options.root, hidden: [options.stateDir], readOnly: [] });
+  expect(covered).toEqual(["kept"]);
+});
+
+test.runIf(process.env.MODE === "full")(
+  "after a crash in the middle of a command, its changes are undone and the user's later ones are kept",
+  async () => {
+    const folder = new Project();
+    folder.env.HOME = tempFolder();
+    const { provider } = await serve([
+      { calls: [{ tool: "shell", input: { command: "echo x > agent; echo x > both; sleep 300" } }] },
+    ]);
+    const settings = { builtins: ["shell"], sandbox: { backend: "host" }, policy: { default: "allow" } };
+    folder.write("fairlead.json", { model: "fake/m", providers: { fake: provider }, ...settings });
+    const { child, result } = folder.start("run", "Work");
+    child.stdin.end();
+    await vi.waitUntil(() => folder.has("both"), 30_000);
+    child.kill("SIGKILL");
+    await result;
+    await sleep(500);
+    folder.write("both", "mine");
+    folder.write("user", "mine");
+    const { unsettled } = await folder.json(4, "cancel", "last");
+    await folder.run("settle", unsettled[0].id, "--happened");
+    const { undo } = (await folder.run("undo", "last", "--json")).json;
+    expect(undo.notReversed[0].reason).toContain("both was left as it is: it changed after the call was cut short");
+    expect([folder.has("agent"), folder.read("both"), folder.read("user")]).toEqual([false, "mine", "mine"]);
+  },
+);

@@ -50,7 +50,9 @@ export async function exclusively<T>(
   const key = keys.get(path) ?? { holders: 0 };
   keys.set(path, key);
   const lock = await context.resource(key, async () => {
-    const leave = () => void (--key.holders === 0 && keys.delete(path));
+    const leave = () => {
+      if (--key.holders === 0) keys.delete(path);
+    };
     key.holders++;
     try {
       shadow.create();

@@ -45,7 +45,7 @@ export class Shadow {
   }
 
   /** The path of a file of our own about a workspace or a call. */
-  fileFor(subject: string, kind: "index" | "lock" | "exclude" | "pending" | "ending"): string {
+  fileFor(subject: string, kind: "index" | "tree" | "lock" | "exclude" | "pending" | "ending"): string {
     return join(this.folder, "state", `${createHash("sha256").update(subject).digest("hex").slice(0, 24)}.${kind}`);
   }
 

@@ -1,9 +1,10 @@
-import { accessSync, constants, existsSync, linkSync, lstatSync, readFileSync, renameSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, linkSync, lstatSync, readFileSync, renameSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
-import { dirname, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import { accessTo, type Boundary, isWithin } from "../../sandbox/boundary.ts";
 import { asInput, fields, GitError, type GitOptions } from "./git.ts";
-import { codeOf, fromRaw, onDisk, parentsOf, type RawPath, repositoryOf, toRaw, writeWhole } from "./paths.ts";
+import { inheritedRules } from "./ignore.ts";
+import { codeOf, fromRaw, onDisk, parentsOf, type RawPath, toRaw, writeWhole } from "./paths.ts";
 import type { Shadow } from "./shadow.ts";
 import type { Gap, Survey } from "./types.ts";
 
@@ -33,6 +34,7 @@ export async function snapshot(
 ): Promise<Snapshot> {
   const take = async (shared: Partial<GitOptions>, index: string) => {
     const options = { ...shared, signal };
+    const known = treeOfIndex(shadow, boundary.root, index);
     const { stale, dropped, uncovered } = await scan(shadow, boundary, options, new Set(leaveOut));
     const update = async (flags: string[], paths: RawPath[]) => {
       if (paths.length === 0) return;
@@ -40,8 +42,11 @@ export async function snapshot(
     };
     await update(["--force-remove"], dropped);
     await update(["--add", "--remove", "--replace"], stale);
-    const tree = await shadow.keep(options);
-    if (existsSync(index)) renameSync(index, shadow.fileFor(boundary.root, "index"));
+    const tree = (stale.length + dropped.length === 0 ? known : undefined) ?? (await shadow.keep(options));
+    if (existsSync(index)) {
+      writeWhole(shadow.fileFor(boundary.root, "tree"), `${checksumOf(index)} ${tree}`);
+      renameSync(index, shadow.fileFor(boundary.root, "index"));
+    }
     return { tree, uncovered: [...uncovered.keys()] };
   };
   // A background job may change a file while git reads it.
@@ -52,6 +57,19 @@ export async function snapshot(
       if (!(error instanceof GitError) || attempt === 3) throw error;
     }
   }
+}
+
+/** The tree that this very index was last written as. It saves starting git again when nothing has changed. */
+function treeOfIndex(shadow: Shadow, root: string, index: string): string | undefined {
+  const note = shadow.fileFor(root, "tree");
+  if (!existsSync(note) || !existsSync(index)) return undefined;
+  const [checksum, tree] = readFileSync(note, "utf8").split(" ");
+  return checksum === checksumOf(index) ? tree : undefined;
+}
+
+/** Git ends an index with a hash of the rest. */
+function checksumOf(index: string): string {
+  return readFileSync(index).subarray(-20).toString("hex");
 }
 
 /** Works on a private copy of the root's index, so that readers need no lock. */
@@ -120,22 +138,4 @@ function obstacle(path: Buffer): Gap | undefined {
   } catch (error) {
     return codeOf(error) === "ENOENT" ? undefined : "unreadable";
   }
-}
-
-/** Where the root is a subfolder of a repository: the ignore rules from above it, as seen from the root. */
-function inheritedRules(root: string, folder = root): string[] {
-  if (folder === (repositoryOf(folder) ?? folder)) return [];
-  const parent = dirname(folder);
-  const file = join(parent, ".gitignore");
-  const prefix = `${relative(parent, root)}/`;
-  const lines = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8").split(/\r?\n/) : [];
-  const rules = lines.flatMap((line) => {
-    const [, negation = "", pattern = ""] = /^(!?)(.*)$/.exec(line) ?? [];
-    // A bare `*` ignores the root itself, which would leave nothing to checkpoint.
-    if (pattern === "*") return [];
-    if (!/\/./.test(pattern) || pattern.startsWith("**/")) return [line];
-    const anchored = pattern.replace(/^\//, "");
-    return anchored.startsWith(prefix) ? [`${negation}/${anchored.slice(prefix.length)}`] : [];
-  });
-  return [...inheritedRules(root, parent), ...rules];
 }
