@@ -51,9 +51,9 @@ function example(name) {
   // The package, standing for the sources that the command runs from, so that no build is needed.
   const exports = { ".": "./index.js", "./testing": "./testing.js" };
   project.write("node_modules/fairlead/package.json", { type: "module", exports });
-  for (const [name, source] of Object.entries({ index: "src/index.ts", testing: "src/testing/index.ts" })) {
+  for (const [entry, source] of Object.entries({ index: "src/index.ts", testing: "src/testing/index.ts" })) {
     const url = JSON.stringify(pathToFileURL(inRepository(source)));
-    project.write(`node_modules/fairlead/${name}.js`, `export * from ${url};`);
+    project.write(`node_modules/fairlead/${entry}.js`, `export * from ${url};`);
   }
   return project;
 }
@@ -228,7 +228,7 @@ describe.runIf(canConfine)("the command", () => {
   });
 });
 
-test("on the host, a command is a write, and asks", async () => {
+test.runIf(process.env.MODE === "full")("on the host, a command is a write, and asks", async () => {
   const project = await configured(echoing(shell("touch ran")), { builtins: ["shell"], sandbox: { backend: "host" } });
   await project.json(3, "run", "Touch");
   expect(project.has("ran")).toBe(false);

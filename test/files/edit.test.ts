@@ -43,13 +43,13 @@ test.each([
   expect(read("file")).toBe(bytes(before).toString("latin1"));
 });
 
-test("whatever a file holds, an edit changes only the bytes that it names", () => {
+test("whatever a file holds, an edit changes only the bytes that it names", async () => {
   const noise = fc.string({
     unit: fc.constantFrom("a", "\n", "\r", "\r\n", "\xE9", "\xFF", "\xC3\xA9", "\xEF\xBB\xBF"),
   });
   const words = fc.string({ unit: fc.constantFrom("b", " ", "$&", "$1", "\\", "é", "😀") });
   const lines = fc.array(fc.tuple(words, fc.constantFrom("\n", "\r\n")), { maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(noise, lines, words, words, noise, (head, context, from, to, tail) => {
       const asSaved = context.flat().join("");
       const asShown = asSaved.replaceAll("\r", "");

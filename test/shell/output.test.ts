@@ -5,8 +5,8 @@ import { readRemarks, readReport } from "../../src/tools/shell/protocol.ts";
 
 const chunksOf = (...units) => fc.array(fc.string({ unit: fc.constantFrom(...units) }), { maxLength: 20 });
 
-test("an excerpt is the head and the tail, wherever the chunks end", () => {
-  fc.assert(
+test("an excerpt is the head and the tail, wherever the chunks end", async () => {
+  await fc.assert(
     fc.property(chunksOf("a", "b", "c"), (chunks) => {
       const [excerpt, all] = [new Excerpt(12), chunks.join("")];
       for (const chunk of chunks) excerpt.add(Buffer.from(chunk));
@@ -17,8 +17,8 @@ test("an excerpt is the head and the tail, wherever the chunks end", () => {
   );
 });
 
-test("a frame splits at the first marker, wherever the chunks end", () => {
-  fc.assert(
+test("a frame splits at the first marker, wherever the chunks end", async () => {
+  await fc.assert(
     fc.property(chunksOf("a", "b"), (chunks) => {
       let [before, after] = ["", undefined];
       const frame = new Frame("abba", (chunk) => (before += chunk.toString()));
@@ -32,8 +32,8 @@ test("a frame splits at the first marker, wherever the chunks end", () => {
   );
 });
 
-test("a report is read only when whole, in any folder, and apart from what the sandbox says", () => {
-  fc.assert(
+test("a report is read only when whole, in any folder, and apart from what the sandbox says", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "binary" }), fc.nat(255), fc.nat(), (name, exitCode, cut) => {
       const folder = `/${name.replaceAll("\0", "")}`;
       const whole = ["said\nMARK", exitCode, folder, "[1]+  7 Running   a\n      8       | b &\n", ""].join("\0");
