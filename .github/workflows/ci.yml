@@ -18,4 +18,6 @@ jobs:
         with:
           node-version: 24
           cache: npm
+      - name: Allow the user namespaces that bubblewrap needs, which AppArmor restricts on Ubuntu
+        run: sudo sysctl --ignore kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
