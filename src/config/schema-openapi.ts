@@ -7,25 +7,32 @@ import { override } from "./schema-tools.ts";
 const credential = z.string().meta({ description: "Best given as a variable.", examples: ["${API_TOKEN}"] });
 
 const auth = z
-  .discriminatedUnion("type", [
-    z.strictObject({ type: z.literal("bearer"), token: credential }),
-    z.strictObject({ type: z.literal("basic"), username: z.string(), password: credential.optional() }),
-    z.strictObject({
-      type: z.literal("apiKey"),
-      value: credential,
-      in: z.enum(["header", "query", "cookie"]).optional().describe("By default, where the spec says."),
-      name: name.optional().describe("By default, the name that the spec gives."),
-    }),
-    z.strictObject({
-      type: z.literal("oauth2"),
-      tokenUrl: name.describe("Where client credentials are exchanged for a token."),
-      clientId: z.string(),
-      clientSecret: credential,
-      scopes: z.array(name).optional(),
-      audience: name.optional(),
-      sendIn: z.enum(["header", "body"]).optional().describe('How the secret is sent. "header" by default.'),
-    }),
-  ])
+  .discriminatedUnion(
+    "type",
+    [
+      z.strictObject({ type: z.literal("bearer"), token: credential }),
+      z.strictObject({ type: z.literal("basic"), username: z.string(), password: credential.optional() }),
+      z.strictObject({
+        type: z.literal("apiKey"),
+        value: credential,
+        in: z.enum(["header", "query", "cookie"]).optional().describe("By default, where the spec says."),
+        name: name.optional().describe("By default, the name that the spec gives."),
+      }),
+      z.strictObject({
+        type: z.literal("oauth2"),
+        tokenUrl: name.describe("Where client credentials are exchanged for a token."),
+        clientId: z.string(),
+        clientSecret: credential,
+        scopes: z.array(name).optional(),
+        audience: name.optional(),
+        sendIn: z.enum(["header", "body"]).optional().describe('How the secret is sent. "header" by default.'),
+      }),
+    ],
+    {
+      error: (issue) =>
+        issue.code === "invalid_union" ? 'It must be "bearer", "basic", "apiKey" or "oauth2".' : undefined,
+    },
+  )
   .meta({ id: "apiAuth", examples: [{ type: "bearer", token: "${API_TOKEN}" }] });
 
 const list = (example: string) => z.array(name).meta({ examples: [[example]] });

@@ -64,6 +64,8 @@ function toolOf(operation: Operation, { options, spec, schemas, client }: Api): 
   if (method === "TRACE") throw new Error("TRACE would echo the credentials");
   const parameters = parametersOf(operation, spec).filter(({ place, name }) => !client.isFixed(place, name));
   const body = bodyOf(operation, spec, schemas);
+  const formFields = body?.format === "json" ? undefined : body?.fields?.properties;
+  for (const field of formFields?.keys() ?? []) if (client.isFixed("query", field)) formFields?.delete(field);
   const endpoint: Endpoint = {
     method,
     path,

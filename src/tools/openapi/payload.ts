@@ -12,7 +12,7 @@ export interface Payload {
 
 const OCTETS = "application/octet-stream";
 
-/** The body as it is sent. `admit` throws for a pair that its field may not set. */
+/** The body as it is sent. `admit` throws if a field of a form may not be sent as these pairs. */
 export function encodeBody(body: Body, value: Json, admit: (field: string, pairs: Pair[]) => void): Payload {
   const { format, mediaType } = body;
   const written = (text: string) => ({ contentType: mediaType, bytes: Buffer.from(text) });
@@ -21,7 +21,10 @@ export function encodeBody(body: Body, value: Json, admit: (field: string, pairs
   if (format === "file") return readFile("body", objectOf(value), mediaType.includes("*") ? OCTETS : mediaType);
   if (!isJsonObject(value)) throw invalid("body", "is a form, so it must be an object");
   const fields = Object.entries(value).filter(([, field]) => field !== null);
-  if (format === "multipart") return multipart(body, fields);
+  if (format === "multipart") {
+    for (const [name] of fields) admit(name, []);
+    return multipart(body, fields);
+  }
   const pairs = fields.flatMap(([name, field]) => {
     // With no style declared, a list repeats its name and an object is JSON.
     const isJson = isJsonObject(field) || isJsonType(body.contentTypes.get(name) ?? "");

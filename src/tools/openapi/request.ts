@@ -64,15 +64,15 @@ export function buildRequest(endpoint: Endpoint, input: JsonObject): ApiRequest 
 
 /** An exploded object's keys become parameters, and must not pose as a credential or as another argument. */
 function admit(endpoint: Endpoint, place: "query" | "cookie" | "field", owner: string, pairs: Pair[]): void {
+  // Many servers read a form and the query as one.
+  const isFixed = (name: string) => endpoint.isFixed(place === "field" ? "query" : place, name);
+  if (isFixed(owner)) throw invalid(owner, "is set by the config");
   const others = endpoint.arguments.filter((other) => other.place === place && other.name !== owner);
   for (const name of new Set(pairs.map(([key]) => decodeURIComponent(key)))) {
     if (name === owner || name.startsWith(`${owner}[`)) continue;
     const spellings = [name, name.replace(/\[.*/s, "")].map((each) => each.trim().toLowerCase());
     const isTaken = (spelling: string) =>
-      spelling === "_method" ||
-      // Many servers read a form and the query as one.
-      endpoint.isFixed(place === "field" ? "query" : place, spelling) ||
-      others.some((other) => other.name.toLowerCase() === spelling);
+      spelling === "_method" || isFixed(spelling) || others.some((other) => other.name.toLowerCase() === spelling);
     if (spellings.some(isTaken)) throw invalid(owner, `cannot have the key \`${name}\``);
   }
 }

@@ -2,6 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { mapSubschemas } from "../../core/schema/json-schema.ts";
 import { objectOf, objectsOf } from "../../models/fields.ts";
 import { toStandardDialect } from "./dialect.ts";
+import { withoutLoop } from "./loops.ts";
 import type { Spec } from "./spec.ts";
 
 /** Below this level a definition stays a reference, which keeps the result's nesting within bounds. */
@@ -66,7 +67,7 @@ export class RequestSchemas {
     let definition = this.#definitions.get(ref);
     if (!definition) {
       const target = this.#spec.resolve(ref);
-      const schema = isJsonObject(target) ? this.convert(target) : target ? {} : { not: {} };
+      const schema = isJsonObject(target) ? this.convert(withoutLoop(target, this.#spec)) : target ? {} : { not: {} };
       definition = { schema, refs: refsIn(schema) };
       this.#definitions.set(ref, definition);
     }

@@ -23,15 +23,28 @@ const MAX_NESTING = 200;
 export async function readSpec(url: URL, credentials: Credentials): Promise<Spec> {
   const parser = new $RefParser();
   const isJson = ({ data }: FileInfo) => typeof data === "string" && /^\s*\{\s*"/.test(data);
-  const read = specReader(url, credentials);
+  // The parser would escape a `file:` URL a second time, and keeps no cause for a file that could not be read.
+  const base = url.href.replace(/^file:/, "disk:");
+  const unread = new Map<string, Error>();
+  const reader = specReader(url, credentials);
+  const read = ({ url: address }: FileInfo) =>
+    reader(address.replace(/^disk:/, "file:")).catch((error: unknown) => {
+      unread.set(address, new Error(messageOf(error).replace(/^fetch failed: /, "")));
+      throw error;
+    });
   const failure = await parser
-    .resolve(url.href, {
+    .resolve(base, {
       continueOnError: true,
-      resolve: { file: false, http: false, confined: { canRead: true, read: (file: FileInfo) => read(file.url) } },
-      parse: { json: { canParse: isJson }, yaml: { canParse: (file) => !isJson(file) }, text: false, binary: false },
+      resolve: { file: false, http: false, confined: { canRead: true, read } },
+      parse: {
+        json: { canParse: isJson },
+        yaml: { canParse: (file: FileInfo) => !isJson(file) },
+        text: false,
+        binary: false,
+      },
     })
     .catch((error: unknown) => error);
-  const files = new Map<string, Json | Error | undefined>(Object.entries(parser.$refs.values()));
+  const files = new Map<string, Json | Error | undefined>([...Object.entries(parser.$refs.values()), ...unread]);
   const [root] = files.values();
   const name = url.protocol === "file:" ? fileURLToPath(url) : url.origin + url.pathname;
   const fault = root instanceof Error ? root : failure instanceof RangeError ? failure : undefined;
@@ -41,7 +54,7 @@ export async function readSpec(url: URL, credentials: Credentials): Promise<Spec
 
   const targets = new Map<string, JsonObject | boolean>();
   function resolve(ref: string): JsonObject | boolean {
-    const refuse = (problem: string) => new Error(`\`${shorten(relativeTo(url, ref), 200)}\` ${problem}`);
+    const refuse = (problem: string) => new Error(`\`${shorten(relativeTo(base, ref), 200)}\` ${problem}`);
     const file = files.get(ref.replace(/#.*/s, ""));
     if (file instanceof Error) throw refuse(`could not be read: ${causeOf(file)}`);
     let target: Json | undefined = targets.get(ref);
@@ -105,7 +118,7 @@ function causeOf(error: Error): string {
   return line.replace(/^Error parsing \S+: /, "").replace(/\.$/, "");
 }
 
-function relativeTo(root: URL, ref: string): string {
-  const prefix = [root.href, new URL(".", root).href].find((each) => ref.startsWith(each));
+function relativeTo(root: string, ref: string): string {
+  const prefix = [root, new URL(".", root).href].find((each) => ref.startsWith(each));
   return ref.slice(prefix?.length ?? 0);
 }
