@@ -40,6 +40,12 @@ function problemWith(backend: Backend, options: SandboxOptions): string | undefi
     return 'The "oci" back end needs sandbox.image: the name of an image that has bash in it.';
   }
   if (![undefined, "docker", "podman"].includes(options.engine)) return 'sandbox.engine must be "docker" or "podman".';
+  const variable = Object.entries(options.env ?? {}).find(
+    ([name, value]) => !/^(?!\d)\w+$/.test(name) || value.includes("\0"),
+  );
+  if (variable) {
+    return `sandbox.env cannot set ${JSON.stringify(variable[0])}. A name is letters, digits and _, and a value has no NUL.`;
+  }
   const limit = LIMITS.find((name) => !Number.isInteger(options[name] ?? 1) || (options[name] ?? 1) < 1);
   return limit && `sandbox.${limit} must be a whole number above 0.`;
 }

@@ -21,9 +21,9 @@ else
   [ "$(NODE_OPTIONS= node -e '${NODE_RELAY}' </dev/null 2>/dev/null &)" = up ]
 fi || { echo "The relay to the proxy did not start. It needs socat or node on the sandbox's PATH." >&2; exit 1; }`;
 
-/** The first thing to run inside. It prints one byte when all is set up, then becomes the program. */
+/** The first thing to run inside. It prints one byte on each stream when all is set up, then becomes the program. */
 export function entry(argv: readonly string[], { relay }: { relay: boolean }): string[] {
-  return ["/bin/sh", "-c", `${relay ? START_RELAY : ""}\nprintf .; exec "$@"`, "sandbox", ...argv];
+  return ["/bin/sh", "-c", `${relay ? START_RELAY : ""}\nprintf '\\0' >&2; printf .; exec "$@"`, "sandbox", ...argv];
 }
 
 /** Writes a script that sets the variables, then runs its arguments. They act on nothing outside the sandbox. */

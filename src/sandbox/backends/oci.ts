@@ -46,13 +46,16 @@ export const oci: Driver = {
         isPodman ? ["--http-proxy=false"] : [],
         isPodman && uid !== 0 ? ["--userns=keep-id"] : [`--user=${uid}:${gid}`],
         // The ulimits hold where cgroups are not delegated. Docker would count the user's processes on the host too.
-        [`--memory=${memoryMb}m`, `--pids-limit=${processes}`, `--ulimit=data=${memoryMb * 2 ** 20}`],
+        [`--memory=${memoryMb}m`, `--pids-limit=${processes}`],
         isPodman ? [`--ulimit=nproc=${processes}`] : [],
         ["/tmp", HOME].map((path) => `--tmpfs=${path}:rw,exec,mode=1777`),
         mounts(view),
         proxy ? [mount(proxy.socketPath, RELAY.socket, "read")] : [],
         [`--workdir=${launch.cwd ?? boundary.root}`, "--entrypoint=/bin/sh", image, script],
-        entry(launch.argv, { relay: proxy !== undefined }),
+        // Set inside, since the runtime itself cannot start under a small limit.
+        entry(["/bin/sh", "-c", `ulimit -d ${memoryMb * 1024}; exec "$@"`, "sandbox", ...launch.argv], {
+          relay: proxy !== undefined,
+        }),
       ].flat(),
       env: process.env,
       reap: () => outputOf(program, remove),

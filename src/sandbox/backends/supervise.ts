@@ -46,7 +46,14 @@ export async function supervise(plan: Supervision): Promise<Confined> {
 
   // A program may end without reading its input.
   child.stdin.on("error", () => {});
-  child.stderr.pipe(stderr, { end: false });
+  // What the back end says before the entry's NUL matters only if it fails. Podman warns at every start.
+  let preamble = "";
+  child.stderr.on("data", function skip(chunk: Buffer) {
+    const end = chunk.indexOf(0);
+    if (end < 0) return void (preamble += chunk.toString());
+    if (end + 1 < chunk.length) stderr.write(chunk.subarray(end + 1));
+    child.stderr.off("data", skip).pipe(stderr, { end: false });
+  });
   const exited = new Promise<number | null>((resolve) => {
     child.once("exit", resolve).once("error", (error) => {
       say(error.message);
@@ -71,7 +78,10 @@ export async function supervise(plan: Supervision): Promise<Confined> {
       resolve(true);
     });
   });
-  if (!up) throw plan.failed((await text(stderr)).trim());
+  if (!up) {
+    const said = await text(stderr);
+    throw plan.failed((preamble + said).trim());
+  }
   return {
     stdin: child.stdin,
     stdout,

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { FairleadError } from "../../core/errors.ts";
 import type { Supervision } from "../backends/supervise.ts";
@@ -9,6 +9,7 @@ import { gitFiles, gitSettings, linkedWorktree } from "./git.ts";
 import { guard } from "./guard.ts";
 import { isFolder, orAbsent, realPath } from "./paths.ts";
 import { scan } from "./scan.ts";
+import { makeScratch, removeScratch } from "./scratch.ts";
 
 /** A boundary as paths that exist, for a back end to mount. */
 export interface View {
@@ -64,14 +65,11 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
     }
   }
 
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "fairlead-sandbox-")));
-  mkdirSync(join(scratch, "empty-folder"));
-  const files = {
+  const scratch = makeScratch((folder) => ({
     empty: "",
     hosts: "127.0.0.1 localhost sandbox\n::1 localhost\n",
-    ...gitFiles(scratch, root, protections.hidden.filter(inRoot), git),
-  };
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(scratch, name), content);
+    ...gitFiles(folder, root, protections.hidden.filter(inRoot), git),
+  }));
   const folders = [root, ...found.gitFolders, ...(worktree ? [worktree.own] : [])];
   return {
     ...protections,
@@ -84,7 +82,7 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
       const stop = guard({ boundary, folders, named, mounted }, sandbox);
       return () => {
         stop();
-        orAbsent(() => rmSync(scratch, { recursive: true }));
+        removeScratch(scratch);
       };
     },
   };

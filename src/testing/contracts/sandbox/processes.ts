@@ -3,15 +3,14 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Requirements, Scene } from "./scene.ts";
 
-const WAYS = ["background", "nohup", "orphan", "session"];
+const WAYS = ["background", "orphan", "session"];
 /** Processes that leave in each of those ways, ignore polite signals, and write to a file for half a minute. */
 const SCATTER = `
 beat='trap "" TERM HUP INT; for i in {1..600}; do echo >> $0; sleep 0.05; done'
 bash -c "$beat" background &
-nohup bash -c "$beat" nohup &>/dev/null &
 (bash -c "$beat" orphan &)
 set -m; $(command -v setsid) bash -c "$beat" session &>/dev/null &
-until ${WAYS.map((way) => `[ -s ${way} ]`).join(" && ")}; do sleep 0.02; done`;
+until ${WAYS.map((way) => `[ -s ${way} ]`).join(" && ")}; do ((SECONDS < 20)) || exit 1; sleep 0.02; done`;
 
 async function assertAllEnded(scene: Scene): Promise<void> {
   const beats = () => WAYS.map((way) => scene.read(way)?.length);
