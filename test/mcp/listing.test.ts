@@ -70,11 +70,11 @@ test("F13: odd names become legal, distinct and stable, and reach the server as 
   expect((await runtime.call("desk", "s__docs/search")).output).toBe("docs/search");
 });
 
-test("F27: every page is listed", async () => {
+test("F27: the tools of every page are listed, and can be called", async () => {
   const tools = Array.from({ length: 120 }, (_, index) => ({ name: `t${index}` }));
   const server = client(sloppy({ tools, pageSize: 50 }).options);
   expect(Object.keys(await server.list())).toHaveLength(120);
-  expect((await server.call("t119")).output).toBe("t119");
+  for (const { name } of tools) expect((await server.call(name)).output).toBe(name);
 });
 
 test.each([false, true])("a broken entry costs at most itself (newer era: %s)", async (modern) => {
@@ -95,6 +95,19 @@ test.each([false, true])("a broken entry costs at most itself (newer era: %s)", 
     expect.stringContaining("listed twice"),
   ]);
   expect((await server.call("a")).output).toBe("a");
+});
+
+test("a tool whose arguments cannot be mirrored in headers is left out only where they would be", () => {
+  const field = (name: string, type = "string") => ({ type, "x-mcp-header": name });
+  const entries = Object.entries({
+    good: { a: field("A"), b: { properties: { c: field("C", "integer") } } },
+    spaced: { a: field("A B") },
+    twice: { a: field("A"), b: field("a") },
+    listed: { a: { type: "array", items: field("A") } },
+    whole: { a: field("A", "object") },
+  }).map(([name, properties]) => ({ name, inputSchema: { properties } }));
+  expect(readListing("s", entries, { mirrorsHeaders: true }).tools).toMatchObject([{ name: "good" }]);
+  expect(readListing("s", entries).tools).toHaveLength(5);
 });
 
 test("no listing, however odd, loses its good entry", async () => {
@@ -158,6 +171,8 @@ test("headers and a URL's password are sent, and reported as credentials", async
 test.each([
   [{ comand: "x" }, "Closest: `command`"],
   [{ url: "example.com/mcp" }, "starts with http://"],
+  [{ command: "x", exposure: "defered" }, "Closest: `deferred`"],
+  [{ url: "http://127.0.0.1/mcp", transport: "ws" }, "`transport`"],
   [{ command: "x", timeoutMs: 0 }, "`timeoutMs`"],
   [{ url: "http://127.0.0.1/mcp", headers: { "X-Key": "two\nlines" } }, "one line of plain text"],
 ])("malformed options are refused at once: %j", (options, message) => {

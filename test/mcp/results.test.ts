@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { ToolError } from "../../src/core/errors.ts";
 import { mcpServer } from "../../src/tools/mcp/index.ts";
 import { readResult } from "../../src/tools/mcp/results.ts";
-import { calls, open, results } from "../support/runs.ts";
-import { client, sloppy } from "./support.ts";
+import { calls, eventsOf, open, results } from "../support/runs.ts";
+import { client, gated, sloppy } from "./support.ts";
 
 const text = (value: string) => ({ type: "text", text: value });
 
@@ -38,6 +38,63 @@ test("other kinds of content are described, and their bytes are kept from the mo
     "[hologram]",
     '{"image":{"type":"image","mimeType":"image/png","data":"[not shown]"}}',
   ]);
+});
+
+test("images reach the model under their true type, up to the limit, and never cost the result", async () => {
+  const png = Buffer.from("89504e470d0a1a0a00000000", "hex").toString("base64");
+  const image = (data: string) => ({ type: "image", mimeType: "image/jpeg", data });
+  const content = [
+    image(`data:image/png;base64,${png}\n`),
+    image(png + "A".repeat(5_000_000)),
+    { type: "resource", resource: { uri: "a:logo", blob: png } },
+    { type: "audio", mimeType: "audio/wav", data: "AAAA" },
+    ...Array(7).fill(image(png)),
+  ];
+  const { images, text: shown } = readResult({ outputSchema: undefined }, { content });
+  expect(images).toEqual(Array(8).fill({ mediaType: "image/png", data: png }));
+  expect(shown.split("\n").filter((line) => line.includes("not shown"))).toEqual([
+    "[image: image/jpeg, 3,750,012 bytes, not shown]",
+    "[audio: audio/wav, 3 bytes, not shown]",
+    "[image: image/jpeg, 12 bytes, not shown]",
+  ]);
+
+  const script = [calls(["s__say", { reply: { result: { content: [image(png)] } } }]), "done"];
+  const { model, start } = await gated(sloppy().options, { script });
+  await start();
+  expect(model.requests.at(-1).messages.at(-1).results[0].images).toEqual([images[0]]);
+});
+
+test.each([
+  ["5 MB", [5_000_000]],
+  ["ten results of 40 kB", Array.from({ length: 10 }, (_, index) => 40_000 + index)],
+])("F16: %s fit a small window, and the rest can be read", async (_, sizes) => {
+  const script = [calls(...sizes.map((size) => ["s__say", { repeat: ["x", size] }])), "done"];
+  const { model, start } = await gated(sloppy().options, { script, model: { contextWindow: 32_000 } });
+  expect(await start()).toMatchObject({ status: "done" });
+  expect(results(model).join("").length).toBeLessThan(32_000);
+  expect(results(model)).toEqual(sizes.map(() => expect.stringContaining("Call read_result")));
+});
+
+test("F17: no cut leaves half a character, and neither does the server", async () => {
+  const say = (lead: string) => ["s__say", { lead, repeat: ["😀", 100_000] }];
+  const half = { tools: [{ name: "say" }], replies: { "tools/call": [{ result: { content: [text("a\ud83d")] } }] } };
+  for (const [plan, turn] of [
+    [{}, calls(say(""), say("x"))],
+    [half, calls("s__say")],
+  ]) {
+    const { runtime, model, start } = await gated(sloppy(plan).options, { script: [turn, "done"] });
+    expect(await start()).toMatchObject({ status: "done" });
+    const stored = await eventsOf(runtime, "call.finished");
+    expect(stored).toHaveLength(turn.calls.length);
+    expect(JSON.stringify([results(model), stored])).not.toMatch(/\\ud[89a-f]/);
+  }
+});
+
+test("an output schema that nothing could pass is dropped, with a warning", async () => {
+  const outputSchema = { type: "object", properties: { total: { $ref: "#/$defs/Missing" } } };
+  const server = client(sloppy({ tools: [{ name: "say", outputSchema }] }).options);
+  expect((await server.list()).s__say.outputSchema).toBeUndefined();
+  expect(server.warnings).toEqual([expect.stringContaining("broken output schema")]);
 });
 
 test("a large result with wide characters arrives whole", async () => {

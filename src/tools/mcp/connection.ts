@@ -64,7 +64,9 @@ export class Connection {
     this.#client.setRequestHandler("elicitation/create", async ({ params }) => {
       const asked = readElicitation(toJson(params));
       if (!asked) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "This question cannot be put to a person.");
-      const response = await this.switchboard.ask(asked, transport.hasPerRequestStream ? sender.getStore() : undefined);
+      const source = transport.hasPerRequestStream ? sender.getStore() : undefined;
+      const taskId = params["_meta"]?.["io.modelcontextprotocol/related-task"]?.taskId;
+      const response = await this.switchboard.ask(asked, { source, taskId });
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the SDK checks the content before sending it
       return response as { action: typeof response.action };
     });

@@ -16,6 +16,8 @@ export const sender = new AsyncLocalStorage<Exchange>();
 export class Exchange {
   readonly connection: Connection;
   readonly runId: string;
+  /** For a request about a task. */
+  readonly taskId: unknown;
   /** Those that have no answer yet, oldest first. */
   readonly questions: Question[] = [];
 
@@ -27,6 +29,7 @@ export class Exchange {
   constructor(connection: Connection, request: Request, runId: string) {
     this.connection = connection;
     this.runId = runId;
+    this.taskId = request.params?.taskId;
     const leave = connection.switchboard.join(this);
     const onProgress = (text: string) => this.#context?.progress(text);
     this.#reply = sender

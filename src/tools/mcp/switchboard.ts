@@ -24,9 +24,11 @@ export class Switchboard {
     };
   }
 
-  /** `source` is the request on whose stream the question came. */
-  ask(asked: Elicitation, source?: Exchange): Promise<ElicitResponse> {
-    const open = source && this.#open.has(source) ? [source] : [...this.#open];
+  /** `source` is the request on whose stream the question came, and `taskId` the task that it says it is about. */
+  ask(asked: Elicitation, { source, taskId }: { source?: Exchange; taskId?: string }): Promise<ElicitResponse> {
+    const open = [...this.#open].filter((exchange) =>
+      source ? exchange === source : taskId === undefined || exchange.taskId === taskId,
+    );
     // A call that is already waiting for an answer is unlikely to be asking again.
     const working = open.filter(({ questions }) => questions.length === 0);
     return new Promise((reply) => {
@@ -37,7 +39,9 @@ export class Switchboard {
 
   #place(): void {
     for (const each of this.#unplaced) each.suspects = each.suspects.filter((suspect) => this.#open.has(suspect));
-    const due = this.#unplaced.find(({ suspects }) => this.#among(suspects).length >= suspects.length);
+    const due = this.#unplaced
+      .toSorted((a, b) => a.suspects.length - b.suspects.length)
+      .find(({ suspects }) => this.#among(suspects).length >= suspects.length);
     if (!due) return;
     // Every one of these calls is now held up by a question, so waiting would tell no more.
     const { suspects } = due;
