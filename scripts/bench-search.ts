@@ -1,5 +1,7 @@
 // node scripts/bench-search.ts [LOCAL_EMBEDDING_MODEL]. Needs the labelled sets in ../shared/data/tool-search.
-import { createToolIndex, type SearchableTool, type SearchOptions } from "../src/tools/search/index.ts";
+import type { LintedTool } from "../src/tools/lint/finding.ts";
+import { lintTools } from "../src/tools/lint/lint.ts";
+import { createToolIndex, type SearchOptions } from "../src/tools/search/index.ts";
 import { hasSets, loadSet, recall, SETS } from "../test/search/sets.ts";
 
 const CATALOGUE_SIZE = 10_000;
@@ -25,7 +27,7 @@ for (const [ranker, options] of Object.entries(rankers)) {
 // Copies keep each word as common as it was, so the lists that a query walks grow with the catalogue.
 const sets = SETS.map(loadSet);
 const originals = sets.flatMap(({ tools }) => tools);
-const catalogue: SearchableTool[] = [];
+const catalogue: LintedTool[] = [];
 for (let copy = 0; catalogue.length < CATALOGUE_SIZE; copy++) {
   catalogue.push(...originals.map((tool) => ({ ...tool, name: `server${copy}__${tool.name}` })));
 }
@@ -45,3 +47,9 @@ console.log(
   `lexical, ${CATALOGUE_SIZE} tools: built in ${buildMs.toFixed(0)} ms; ` +
     `${times.length} searches, median ${percentile(0.5)}, p95 ${percentile(0.95)}`,
 );
+
+for (const size of [CATALOGUE_SIZE / 4, CATALOGUE_SIZE]) {
+  const before = performance.now();
+  lintTools(catalogue.slice(0, size));
+  console.log(`lint, ${size} tools: ${(performance.now() - before).toFixed(0)} ms`);
+}

@@ -16,7 +16,9 @@ const embeddings = z
     try {
       checkEmbeddingOptions("embeddings", options);
     } catch (error) {
-      context.addIssue(messageOf(error).replace(/^`embeddings` /, "It "));
+      const message = messageOf(error).replace(/^`embeddings` /, "It ");
+      // A custom issue would be explained as a value that only a TypeScript config can hold.
+      context.addIssue({ code: "invalid_format", format: "embeddings", message });
     }
   })
   .meta({

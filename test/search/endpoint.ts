@@ -31,7 +31,7 @@ export async function embeddingsEndpoint() {
   }
   const server = createServer((request, response) => void answer(request, response)).listen(0, "127.0.0.1");
   await once(server, "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   endpoint.baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
   return endpoint;
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Json } from "../../src/core/json.ts";
 import type { LintedTool } from "../../src/tools/lint/finding.ts";
@@ -100,7 +100,7 @@ test("tokens are counted by tool and by server, dearest first", () => {
   expect(findings).toMatchObject([{ tool: "big__b", rule: "costly" }]);
 });
 
-test("any text and schema give a short report, with the errors first", () => {
+test("any text and schema give a short report, with the errors first", async () => {
   const text = fc.string({ unit: "binary", maxLength: 300 });
   const tools = fc.array(fc.record({ name: fc.string(), description: text, inputSchema: fc.jsonValue() }));
   const property = fc.property(tools, (some) => {
@@ -108,7 +108,7 @@ test("any text and schema give a short report, with the errors first", () => {
     expect(findings.map(({ severity }) => severity[0]).join("")).toMatch(/^e*w*$/);
     expect(findings.filter(({ message }) => message.length > 400)).toEqual([]);
   });
-  fc.assert(property, { seed: 5, numRuns: 100 });
+  await fc.assert(property, { seed: 5, numRuns: 100 });
 });
 
 test("public servers raise no error, and few warnings", ({ skip }) => {

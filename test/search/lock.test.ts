@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FairleadError } from "../../src/core/errors.ts";
 import type { JsonObject } from "../../src/core/json.ts";
@@ -40,7 +40,7 @@ test("drift names each value that changed, whatever its key", () => {
   });
 });
 
-test("what is written reads back the same, and there is drift just when the bytes differ", () => {
+test("what is written reads back the same, and there is drift just when the bytes differ", async () => {
   const schema = fc.dictionary(fc.constantFrom("enum", "a", "__proto__", "1"), fc.jsonValue({ maxDepth: 2 }));
   const tools = fc.array(
     fc.tuple(fc.constantFrom("a", "b", "__proto__"), schema).map(([name, each]) => tool(name, each as JsonObject)),
@@ -51,7 +51,7 @@ test("what is written reads back the same, and there is drift just when the byte
     expect(countDrift(driftBetween(locked, definitionsOf(one)))).toBe(0);
     expect(countDrift(driftBetween(locked, definitionsOf(other))) === 0).toBe(textOf(one) === textOf(other));
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
 test.each([
@@ -66,10 +66,10 @@ test.each([
   expect(() => parseLock("lock", text)).toThrow(cause);
 });
 
-test("a file that is cut short is a usage error", () => {
+test("a file that is cut short is a usage error", async () => {
   const text = textOf([tool("a", { required: ["x"] })]);
   const property = fc.property(fc.nat(text.length - 1), (end) => {
     expect(() => parseLock("lock", text.slice(0, end))).toThrow(FairleadError);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });

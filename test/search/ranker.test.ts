@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { best } from "../../src/tools/search/best.ts";
 import { createToolIndex, type SearchableTool } from "../../src/tools/search/index.ts";
@@ -19,6 +19,7 @@ describe("what is found", () => {
     ["snake, kebab and dots", { name: "crm.find_open-deals" }, "deal"],
     ["a compound as one word", { description: "Stars a GitHub project" }, "github"],
     ["another form of a word", { description: "Schedules meetings" }, "scheduling"],
+    ["the start of a word", { description: "Forks a repository" }, "repo"],
     ["accents", { description: "Réserve un café" }, "CAFE"],
     ["full-width letters", { description: "ＰＤＦ export" }, "pdf"],
     ["Chinese", { description: "查询城市的天气预报" }, "明天天气怎么样"],
@@ -58,6 +59,11 @@ describe("what is found", () => {
     expect([find(tools, "loop"), find(tools, "bottom")]).toEqual([["a"], ["b"]]);
   });
 
+  test("a huge stack of combining marks is read", () => {
+    const description = `${"\u0316\u0301".repeat(250_000)} tower`;
+    expect(find([{ name: "a", description }], "tower")).toEqual(["a"]);
+  });
+
   test("only the start of a huge query is read", () => {
     const padding = "aB1".repeat(3_000_000);
     expect([find([OTHER], `plants ${padding}`), find([OTHER], `${padding} plants`)]).toEqual([["other"], []]);
@@ -77,7 +83,7 @@ describe("the order", () => {
     expect(find(tools, " get_user ")).toEqual(names);
   });
 
-  test("any tool is found by its name, and the order of the list changes nothing", () => {
+  test("any tool is found by its name, and the order of the list changes nothing", async () => {
     const tool = fc.record({
       name: fc.string({ unit: "grapheme", minLength: 1 }).filter((name) => name === name.trim()),
       description: fc.option(fc.oneof(fc.lorem(), fc.string({ unit: "binary" }))),
@@ -90,15 +96,15 @@ describe("the order", () => {
       expect(forwards).toEqual(backwards);
       expect(forwards!.every(({ score }) => score > 0 && score < Infinity)).toBe(true);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
-  test("picking the best agrees with sorting", () => {
+  test("picking the best agrees with sorting", async () => {
     const property = fc.property(fc.array(fc.nat(5), { maxLength: 60, size: "max" }), fc.nat(8), (scores, k) => {
       const sorted = scores.map((score, index) => ({ index, score })).toSorted((a, b) => b.score - a.score);
       expect(best(Float64Array.from(scores), k)).toEqual(sorted.filter(({ score }) => score > 0).slice(0, k));
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
   test("the ranker takes any fields, and a rare word outweighs a common one", () => {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import type { SearchableTool, ToolIndex } from "../../src/tools/search/index.ts";
+import type { LintedTool } from "../../src/tools/lint/finding.ts";
+import type { ToolIndex } from "../../src/tools/search/index.ts";
 
 const FOLDER = new URL("../../../shared/data/tool-search/", import.meta.url);
 
@@ -11,7 +12,7 @@ interface Query {
   relevant: string[];
 }
 
-export function loadSet(set: string): { tools: SearchableTool[]; queries: Query[] } {
+export function loadSet(set: string): { tools: LintedTool[]; queries: Query[] } {
   const read = (file: string) => readFileSync(new URL(`${set}/${file}`, FOLDER), "utf8").trim();
   const lines = read("queries.jsonl").split("\n");
   return { tools: JSON.parse(read("tools.json")), queries: lines.map((line) => JSON.parse(line)) };

@@ -102,7 +102,7 @@ function* textsIn(value: Json, path: string): Generator<{ path: string; text: st
   if (typeof value !== "object" || value === null) return;
   for (const [key, member] of Object.entries(value)) {
     const inner = path === "" ? key : `${path}.${key}`;
-    if (key.length > 20 || /\W/.test(key)) yield { path: inner, text: key.replaceAll("_", " ") };
+    if (!/^[a-z]*$/i.test(key)) yield { path: inner, text: key.replaceAll("_", " ") };
     yield* textsIn(member, inner);
   }
 }

@@ -1,4 +1,5 @@
 import { plural, shorten } from "../../core/text.ts";
+import { decompose } from "../search/terms.ts";
 
 const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu;
 /** The uses that text has for such characters. Each allows one at a time, which leaves little room for a message. */
@@ -33,5 +34,5 @@ export function describeInvisible(text: string): string | undefined {
 
 /** The text as it looks, so that a phrase is found even when it is broken up or set in other letterforms. */
 export function visibleText(text: string): string {
-  return text.replaceAll(INVISIBLE, "").normalize("NFKC");
+  return decompose(text.replaceAll(INVISIBLE, "")).normalize("NFC");
 }

@@ -1,12 +1,13 @@
 import { sliceText } from "../../core/text.ts";
 import { best, type Ranked } from "./best.ts";
+import { relativesAmong } from "./relatives.ts";
 import { termsOf } from "./terms.ts";
 
 /** The textbook constants of BM25: how soon repeats stop counting, and how far length is held against a field. */
 const K1 = 1.2;
 const B = 0.75;
 /** Only so many characters of a query are read. */
-export const MAX_QUERY_LENGTH = 10_000;
+const MAX_QUERY_LENGTH = 10_000;
 
 export interface Ranker {
   /** The best `k` of the documents that share a term with the query. Ties go to the earlier document. */
@@ -27,13 +28,16 @@ export function createRanker<Field extends string>(
   weights: Record<Field, number>,
 ): Ranker {
   const postings = postingsOf(documents, weights);
+  const relativesOf = relativesAmong(postings.keys());
   const count = documents.length;
 
   function scores(query: string): Float64Array {
     const totals = new Float64Array(count);
-    for (const term of new Set(termsOf(sliceText(query, 0, MAX_QUERY_LENGTH)))) {
+    const terms = termsOf(sliceText(query, 0, MAX_QUERY_LENGTH));
+    const shares = new Map([...[...new Set(terms)].flatMap(relativesOf), ...terms.map((term) => [term, 1] as const)]);
+    for (const [term, share] of shares) {
       const posting = postings.get(term);
-      if (posting !== undefined) accumulate(totals, posting);
+      if (posting !== undefined) accumulate(totals, posting, share);
     }
     return totals;
   }
@@ -41,8 +45,8 @@ export function createRanker<Field extends string>(
   return { scores, rank: (query, k) => best(scores(query), k) };
 }
 
-function accumulate(totals: Float64Array, { documents, weights }: Posting): void {
-  const rarity = Math.log(1 + (totals.length - documents.length + 0.5) / (documents.length + 0.5));
+function accumulate(totals: Float64Array, { documents, weights }: Posting, share: number): void {
+  const rarity = share * Math.log(1 + (totals.length - documents.length + 0.5) / (documents.length + 0.5));
   for (let at = 0; at < documents.length; at++) {
     const position = documents[at] ?? 0;
     totals[position] = (totals[position] ?? 0) + rarity * (weights[at] ?? 0);

@@ -15,7 +15,15 @@ const WORD = new RegExp(String.raw`([${UNSPACED}]{1,256})|(?:(?![${UNSPACED}])[\
 /** The joints of `getURLPath2`. A plural such as `IDs` has none. */
 const JOINT =
   /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})(?!\p{Lu}s(?!\p{Ll}))|(?<=\p{L})(?=\p{N})|(?<=\p{N})(?=\p{L})/u;
-const ACCENT_OR_INVISIBLE = /[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu;
+const ACCENT = /[\u0300-\u036f]/g;
+const IGNORABLE = /\p{Default_Ignorable_Code_Point}/gu;
+/** Normalising takes quadratic time in a run of marks, and no language stacks so many. */
+const MANY_MARKS = /[\p{M}\uff9e\uff9f]{30}/gu;
+
+/** The text without its invisible characters, in plain letterforms, and with accents apart from their letters. */
+export function decompose(text: string): string {
+  return text.replaceAll(IGNORABLE, "").replaceAll(MANY_MARKS, "$& ").normalize("NFKD");
+}
 
 /**
  * The terms under which a text is indexed or sought: the stems of its words, without case, accents or stop words.
@@ -23,7 +31,7 @@ const ACCENT_OR_INVISIBLE = /[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu
  */
 export function termsOf(text: string, known: Map<string, string[]> = new Map()): string[] {
   const terms: string[] = [];
-  const plain = text.normalize("NFKD").replaceAll(ACCENT_OR_INVISIBLE, "").normalize("NFC");
+  const plain = decompose(text).replaceAll(ACCENT, "").normalize("NFC");
   for (const [word, unspaced] of plain.matchAll(WORD)) {
     let found = known.get(word);
     if (found === undefined) known.set(word, (found = unspaced ? charactersAndPairs(word) : stemsOf(word)));
