@@ -114,10 +114,12 @@ describe("fairlead mcp", { timeout: 120_000 }, () => {
       terminal.press(await consent(project.read("opened")), "Enter");
       await terminal.shows(/Signed in to shop: 2 tools\.\nexit 0$/);
 
+      const opened = project.read("opened");
       const second = new Terminal(project, ["mcp", "login", "shop", "--no-browser"]);
       await second.shows(/Paste/);
       second.press("C-c");
       await second.shows(/exit 130$/);
+      expect(project.read("opened")).toBe(opened);
     },
   );
 });

@@ -79,9 +79,9 @@ test("credentials go only over HTTPS, and a remote server cannot point them at t
 });
 
 describe("for any input", () => {
-  test("a pasted address gives back its code only with our state", () => {
+  test("a pasted address gives back its code only with our state", async () => {
     const text = fc.string({ unit: "grapheme", minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(text, text, fc.constantFrom("", " ", '"', "'"), (code, state, wrap) => {
         const address = `${wrap}http://127.0.0.1:1/callback?${new URLSearchParams({ code, state }).toString()}#_${wrap}`;
         expect((readAnswer(address, state) as URLSearchParams).get("code")).toBe(code);
@@ -92,9 +92,9 @@ describe("for any input", () => {
     );
   });
 
-  test("a challenge gives back its scopes, whatever scheme comes first", () => {
+  test("a challenge gives back its scopes, whatever scheme comes first", async () => {
     const scopes = fc.array(fc.stringMatching(/^[\w:./*-]{1,20}$/), { minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(
         scopes,
         fc.constantFrom("", 'Basic realm="x", ', "Negotiate,"),
@@ -110,8 +110,8 @@ describe("for any input", () => {
     );
   });
 
-  test.skipIf(process.platform === "win32")("the advised command reaches a shell word for word", () => {
-    const scopes = [...fc.sample(fc.string({ minLength: 1 }), SEEDED)].flatMap(scopesIn);
+  test.skipIf(process.platform === "win32")("the advised command reaches a shell word for word", async () => {
+    const scopes = (await fc.sample(fc.string({ minLength: 1 }), SEEDED)).flatMap(scopesIn);
     const access = new ServerAccess("my shop", { url, oauth: { configFile: "/a b/other.json" } });
     const script = `fairlead() { printf '%s\\n' "$@"; }; ${access.command("login", scopes)}`;
     const words = execFileSync("sh", ["-c", script], { encoding: "utf8", cwd: new Project().dir });

@@ -123,7 +123,7 @@ describe("logging in", () => {
     async (key, value, problem) => {
       const { login, authority } = await guardedShop();
       authority.metadata[key] = value;
-      const onUrl = vi.fn();
+      const onUrl = vi.fn<() => void>();
       await expect(login({ onUrl })).rejects.toThrow(problem);
       expect(onUrl).not.toHaveBeenCalled();
     },

@@ -12,14 +12,14 @@ interface HttpSettings {
   fetch: FetchLike;
 }
 
-export function httpTransport(options: HttpServerOptions, access?: ServerAccess): StreamableHTTPClientTransport {
+export function httpTransport(options: HttpServerOptions, access: ServerAccess): StreamableHTTPClientTransport {
   const { url, ...settings } = httpSettings(options, access);
   return new StreamableHTTPClientTransport(url, settings);
 }
 
 /** How any HTTP transport reaches a server: with the config's headers, and the token of a login. */
-export function httpSettings(options: HttpServerOptions, access?: ServerAccess): HttpSettings {
-  const usesOAuth = access && options.oauth !== false && !hasOwnAuthorization(options);
+export function httpSettings(options: HttpServerOptions, access: ServerAccess): HttpSettings {
+  const usesOAuth = options.oauth !== false && !hasOwnAuthorization(options);
   return {
     url: Object.assign(new URL(options.url), { username: "", password: "" }),
     requestInit: { headers: requestHeaders(options) },

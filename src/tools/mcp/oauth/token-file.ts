@@ -6,9 +6,9 @@ import type { ServerAccess } from "./access.ts";
 import { withLock } from "./lock.ts";
 import type { OAuthOptions } from "./options.ts";
 
-const challenge = z.object({ scope: z.string().optional(), resourceMetadataUrl: z.url().optional() });
+const challengeSchema = z.object({ scope: z.string().optional(), resourceMetadataUrl: z.url().optional() });
 
-const tokens = z.object({
+const tokensSchema = z.object({
   access: z.string().regex(/^[!-~]+$/),
   refresh: z.string().optional(),
   /** Both in milliseconds since 1970. */
@@ -16,7 +16,7 @@ const tokens = z.object({
   expiresAt: z.number().optional(),
 });
 
-const grant = z.object({
+const grantSchema = z.object({
   /** The authorization server, as it described itself then. Its credentials go to these endpoints and no others. */
   authority: z.object({
     issuer: z.string(),
@@ -36,16 +36,16 @@ const grant = z.object({
   /** What was asked for. */
   scope: z.string().optional(),
   /** Absent once the authorization server has ended the grant. */
-  tokens: tokens.optional(),
+  tokens: tokensSchema.optional(),
 });
 
-const saved = z.object({ grant: grant.optional(), challenge: challenge.optional() });
+const savedSchema = z.object({ grant: grantSchema.optional(), challenge: challengeSchema.optional() });
 
 /** What a server said when it turned a request away. */
-export type Challenge = z.infer<typeof challenge>;
-export type Tokens = z.infer<typeof tokens>;
-export type Grant = z.infer<typeof grant>;
-export type Saved = z.infer<typeof saved>;
+export type Challenge = z.infer<typeof challengeSchema>;
+export type Tokens = z.infer<typeof tokensSchema>;
+export type Grant = z.infer<typeof grantSchema>;
+export type Saved = z.infer<typeof savedSchema>;
 
 /** One server's login on disk. Another name, URL, client or issuer in the config means another file. */
 export class TokenFile {
@@ -62,7 +62,7 @@ export class TokenFile {
   /** Needs no lock, since the file is only ever replaced whole. A damaged one counts as no login. */
   read(): Saved {
     try {
-      const content = saved.safeParse(JSON.parse(readFileSync(this.path, "utf8"))).data ?? {};
+      const content = savedSchema.safeParse(JSON.parse(readFileSync(this.path, "utf8"))).data ?? {};
       this.#keepSecrets(content);
       return content;
     } catch (error) {
@@ -86,7 +86,7 @@ export class TokenFile {
     rmSync(temporary, { force: true });
     if (!content) return rmSync(this.path, { force: true });
     this.#keepSecrets(content);
-    writeFileSync(temporary, JSON.stringify(saved.parse(content)), { mode: 0o600, flag: "wx", flush: true });
+    writeFileSync(temporary, JSON.stringify(savedSchema.parse(content)), { mode: 0o600, flag: "wx", flush: true });
     renameSync(temporary, this.path);
   }
 
