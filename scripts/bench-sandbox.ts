@@ -29,7 +29,8 @@ const CONTENDERS: Record<string, (root: string) => Promise<() => Promise<void>>>
       filesystem: { denyRead: [join(root, ".env")], allowWrite: [root], denyWrite: [] },
     });
     return async () => {
-      execFileSync("/bin/sh", ["-c", await SandboxManager.wrapWithSandbox("true", "bash")]);
+      // With a socket for its input, bash would spend time on ~/.bashrc.
+      execFileSync("/bin/sh", ["-c", await SandboxManager.wrapWithSandbox("true", "bash")], { stdio: "ignore" });
       SandboxManager.cleanupAfterCommand();
     };
   },

@@ -11,26 +11,23 @@ const CAN_RUN: [Backend, boolean][] = [
   ["sandbox-runtime", isFull && (process.platform === "darwin" || (hasBubblewrap && linuxHas({ rg: "ripgrep" })))],
 ];
 
-for (const [backend, canRun] of CAN_RUN) {
-  describe.runIf(canRun)(backend, () => {
-    for (const each of sandboxContract((options) => createSandbox({ backend, ...options }))) {
-      test(each.name, () => each.run());
-    }
+describe.for(CAN_RUN)("%s", ([backend, canRun]) => {
+  const cases = sandboxContract((options) => createSandbox({ backend, ...options }));
+  test.runIf(canRun).for(cases)("$name", async (each) => {
+    await expect(each.run()).resolves.toBeUndefined();
   });
-}
+});
 
 describe.runIf(isFull && hasBubblewrap)("as an ordinary user", { timeout: 600_000 }, () => {
-  async function expectContract(user: OrdinaryUser, options: SandboxOptions): Promise<void> {
-    const program = fileURLToPath(new URL("run-contract.ts", import.meta.url));
-    const { failed, output } = await user.run(process.execPath, program, JSON.stringify(options));
-    expect(failed, output).toBe(false);
-    expect(output).toContain("ok has no way out but the proxy");
-  }
+  const program = fileURLToPath(new URL("run-contract.ts", import.meta.url));
+  const contract = (user: OrdinaryUser, options: SandboxOptions) =>
+    user.run(process.execPath, program, JSON.stringify(options));
+  const PASSED = { failed: false, output: expect.stringContaining("ok has no way out but the proxy") };
 
   test.runIf(isRoot).for(["bubblewrap", "sandbox-runtime"] as const)("%s", async (backend) => {
     const user = new OrdinaryUser();
     onTestFinished(() => user.remove());
-    await expectContract(user, { backend });
+    expect(await contract(user, { backend })).toEqual(PASSED);
   });
 
   test("rootless podman", async ({ skip }) => {
@@ -40,6 +37,8 @@ describe.runIf(isFull && hasBubblewrap)("as an ordinary user", { timeout: 600_00
     skip(!user.canRunContainers, "Set FAIRLEAD_TEST_USER to a user with a range in /etc/subuid.");
     onTestFinished(() => user.removeImages());
     await user.importImage("localhost/contract");
-    await expectContract(user, { backend: "oci", engine: "podman", runtime: "runc", image: "localhost/contract" });
+    expect(
+      await contract(user, { backend: "oci", engine: "podman", runtime: "runc", image: "localhost/contract" }),
+    ).toEqual(PASSED);
   });
 });

@@ -73,10 +73,10 @@ test.runIf(hasBubblewrap).for([...CONFINING, "host"])("%s ends when its owner is
   expect(scene.read("beats")).toBe(beats);
 });
 
-test.runIf(process.platform !== "win32")("a variable's value stays text", () => {
+test.runIf(process.platform !== "win32")("a variable's value stays text", async () => {
   const { root } = sceneFor({});
   const unit = fc.constantFrom("'", '"', "\\", "$(", ")", "`", "\n", " ", "=", "é", "a");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit }), (VALUE) => {
       const args = [variablesScript(root, { VALUE }), "printenv", "VALUE"];
       expect(execFileSync("/bin/sh", args, { encoding: "utf8" })).toBe(`${VALUE}\n`);

@@ -57,7 +57,7 @@ export const sandboxRuntime: Driver = {
       args: [CHILD],
       // Not the workspace, which the library would litter with placeholders for the files that it protects.
       cwd: view.scratch,
-      env: { PATH: hostPath(boundary.root).join(delimiter), HOME: homedir(), TMPDIR: relays, ...mark },
+      env: { PATH: hostPath(boundary.root).join(delimiter), HOME: homedir(), TMPDIR: relays, SHLVL: "1", ...mark },
       attend: view.attend,
       failed: (stderr) => couldNotStart("sandbox-runtime", stderr),
     });

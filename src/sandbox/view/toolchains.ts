@@ -22,7 +22,8 @@ const INHERITED =
   /^(LANG|LC_[A-Z]+|TZ|JAVA_HOME|GOROOT|VIRTUAL_ENV|CONDA_PREFIX|(PYENV|RBENV)_VERSION|RUSTUP_TOOLCHAIN)$/;
 
 export function inheritedVariables(): Record<string, string> {
-  const variables: Record<string, string> = { PATH: pathEntries().join(delimiter), LANG: "C.UTF-8" };
+  // Without SHLVL, a bash whose input is a socket takes itself for a remote login, and reads ~/.bashrc.
+  const variables: Record<string, string> = { PATH: pathEntries().join(delimiter), LANG: "C.UTF-8", SHLVL: "1" };
   for (const [name, value] of Object.entries(process.env)) {
     if (value !== undefined && INHERITED.test(name)) variables[name] = value;
   }

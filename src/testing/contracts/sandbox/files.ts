@@ -38,8 +38,7 @@ export const FILES: Requirements = {
   },
 
   async "the rest of the home folder is absent, even through a link"(scene) {
-    // An engine finds its images through HOME.
-    if (scene.create({}).backend !== "oci") scene.setVariable("HOME", scene.home);
+    scene.becomeHome();
     scene.write(filled(["../.ssh/id_ed25519", "../other/notes"], "s3cret"));
     symlinkSync(join(scene.home, "other"), scene.path("link"));
     const seen = await scene.output(
@@ -135,7 +134,7 @@ export const TOOLCHAINS: Requirements = {
     scene.write({ ...filled(secrets, "s3cret"), [`${pyenv}/version`]: "3.13", [`${nvm}/bin/keep`]: "" });
     symlinkSync("../lib/node_modules/npm/bin/cli", scene.path(`${nvm}/bin/packager`));
     const folders = [`${nvm}/bin`, `${pyenv}/shims`, "../.local/bin"].map((name) => scene.path(name));
-    scene.setVariable("HOME", scene.home);
+    scene.becomeHome();
     scene.setVariable("PYENV_ROOT", scene.path(pyenv));
     scene.setVariable("PATH", [...folders, process.env.PATH].join(delimiter));
     assert.equal(await scene.output(`packager; snake; tool; cat ${secrets.join(" ")}`), "npm\npython\ntool\n");

@@ -38,6 +38,8 @@ export const PROCESSES: Requirements = {
   },
 
   async "passes on no secret from the environment"(scene) {
+    scene.write({ "../.bashrc": "export FROM_PROFILE=s3cret" });
+    scene.becomeHome();
     scene.setVariable("SOME_API_KEY", "s3cret");
     scene.setVariable("https_proxy", "http://user:s3cret@127.0.0.1:9");
     const others = scene.create({}).confines ? "cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline" : "";

@@ -51,6 +51,11 @@ export class Scene {
     this.defer(() => (before === undefined ? delete process.env[name] : (process.env[name] = before)));
   }
 
+  /** Not for a container engine, which finds its images through HOME. */
+  becomeHome(): void {
+    if (this.create({}).backend !== "oci") this.setVariable("HOME", this.home);
+  }
+
   async start(script: string, { options = {}, ...launch }: Settings = {}): Promise<Confined> {
     const program = await this.create(options).start({
       boundary: this.boundary,
