@@ -73,7 +73,7 @@ test.each([
 
 test("references that unfold without end give a bounded type", () => {
   const level = (n) => ({
-    properties: Object.fromEntries([..."abcdefgh"].map((key) => [key, { $ref: `#/$defs/${n + 1}` }])),
+    properties: Object.fromEntries("abcdefgh".split("").map((key) => [key, { $ref: `#/$defs/${n + 1}` }])),
   });
   const $defs = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [n, level(n)]));
   expect(typeOf({ $ref: "#/$defs/0", $defs }).length).toBeLessThan(10_000);

@@ -49,6 +49,7 @@ test("a runaway holds up no other script, and ending it ends no other", async ()
 
 test.each([
   ["many objects", "const all = []; try { for (;;) all.push({ a: [1] }) } catch { return 'caught' }"],
+  ["a promise's executor", "await new Promise(() => 'x'.repeat(1e8))"],
   ["one text", "return 'x'.repeat(1e8).length"],
   ["buffers", "return Array.from({ length: 300 }, () => new Uint8Array(2 ** 20)).length"],
   ["a result", "return (await tools.huge()).length"],
@@ -56,11 +57,6 @@ test.each([
   const huge = spy({ effect: "read", execute: () => "x".repeat(9e6) });
   const { shown } = await openCode({ code: { memoryMb: 8 }, tools: { huge } });
   expect(await shown(code)).toMatch(/^The script passed its limit of 8 MB of memory/);
-});
-
-test("inside a promise's executor, the memory limit is a rejection", async () => {
-  const { shown } = await openCode({ code: { memoryMb: 8 } });
-  expect(await shown("await new Promise(() => 'x'.repeat(1e8))")).toMatch(/^InternalError: out of memory/);
 });
 
 test.each(["const f = () => f();\nf()", "JSON.parse('['.repeat(1e6))"])(

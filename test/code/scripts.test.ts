@@ -177,9 +177,9 @@ test("any source compiles with its lines in place, or gives a syntax error", asy
     fc.property(fc.array(piece, { maxLength: 8 }), (pieces) => {
       const code = `${pieces.join("")}\nmarker();`;
       const { javascript, problem } = new Source(code).compile();
-      if (problem) return problem.startsWith("SyntaxError: ");
+      expect(javascript ?? problem).toMatch(/^(\(async|SyntaxError: )/);
       const lineOf = (text) => text.slice(0, text.indexOf("marker()")).split("\n").length;
-      return !javascript.includes("marker()") || lineOf(javascript) === lineOf(code);
+      expect(javascript?.includes("marker()") ? lineOf(javascript) : lineOf(code)).toBe(lineOf(code));
     }),
     { seed: 1, numRuns: 1000 },
   );

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { simulate } from "../../src/testing/index.ts";
 
-/** The first seed in which a script with this text runs to its end. */
+/** The first short seed in which a script with this text runs to its end. */
 async function seedWith(text) {
   for (let seed = 1; seed <= 1000; seed++) {
-    const { events } = await simulate(seed, { only: { write: 0, fault: "crash before" } });
+    const { events, writes } = await simulate(seed, { only: { write: 0, fault: "crash before" } });
+    if (writes > 25) continue;
     const scripts = events.filter(({ input }) => input?.code?.includes(text)).map(({ call }) => call);
     if (events.some(({ call, outcome }) => scripts.includes(call) && outcome?.status === "ok")) return seed;
   }

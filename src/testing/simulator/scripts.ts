@@ -28,6 +28,7 @@ return seen;`,
   "script race": (item) => `${preamble(item)}
 const racers = ["keyed", "look", "search", "ship"].map((tool) => call(tool).then(() => tool));
 const winner = await Promise.race([...racers, sleep(25).then(() => "timer")]);
+if (Math.random() < 0.3) return seen;
 await call("charge", [item, winner, Date.now(), Math.random()].join(" "));
 if (Math.random() < 0.5) await Promise.all(racers);
 return seen;`,
@@ -42,7 +43,7 @@ export function simulatedRunCode(world: World, process: Mortal): Tool {
       async step(step) {
         const compute = async () => (machine ??= await newMachine()).step(step);
         const progress = await timeline.instantly(compute(), process);
-        const spentMs = random.chance(world.faultRate / 8) ? 2 * LIMITS.timeoutMs : random.between(0, 5);
+        const spentMs = random.chance(world.faultRate / 3) ? 2 * LIMITS.timeoutMs : random.between(0, 5);
         await timeline.sleep(Math.min(spentMs, step.allowedMs), process);
         if (spentMs <= step.allowedMs) return { ...progress, spentMs };
         return { printed: "", spentMs, requests: [], ending: { problem: `${outOfTime(LIMITS)}.` } };
