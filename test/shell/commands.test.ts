@@ -136,7 +136,7 @@ describe.runIf(canConfine)("the shell", () => {
     write("next", "A=2");
     renameSync(at("next"), at(".env"));
     await run;
-    expect(told().join("\n")).toMatch(/\.envrc may not be made[^]*\.env was replaced from outside/);
+    expect(told().join("\n")).toMatch(/\.envrc may not be made[^]*sandbox was ended because \S+\.env /);
   });
 
   test("keeps the head and tail of long output, and stops endless output", async () => {
