@@ -56,3 +56,8 @@ export function readApis(
   }
   return apis;
 }
+
+/** A spec says where credentials go and which calls are reads, so an agent must no more edit it than the config. */
+export function specFiles(entries: ApiEntries | undefined, dir: string): string[] {
+  return Object.values(entries ?? {}).flatMap(({ spec }) => (isUrl(spec) ? [] : resolvePath(dir, spec)));
+}

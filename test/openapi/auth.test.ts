@@ -142,3 +142,12 @@ test.each([
   expect(new URLSearchParams(issuer.requests[0].text).get("client_secret")).toBe(SECRET);
   expect(api.requests).toEqual([]);
 });
+
+test.each([200, 400])("a secret that a %i spells with JSON escapes is still redacted", async (status) => {
+  const body = JSON.stringify({ saw: SECRET }).replace("/", "\\/").replace("+", "\\u002B");
+  const api = await connect(single("GET /"), { auth: key("header") }, (_, response) =>
+    response.writeHead(status).end(body),
+  );
+  const { text, message } = await api.call();
+  expect(text ?? message).toContain('{"saw":"[redacted]"}');
+});

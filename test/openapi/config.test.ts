@@ -1,6 +1,7 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Project, serve as serveModel } from "../cli/project.ts";
-import { mistakeIn } from "../config/support.ts";
+import { loadJson, mistakeIn } from "../config/support.ts";
 import { serveShop, SHOP } from "./shop.ts";
 
 test("through the command: a write asks, runs with its credential and is undone, beside an API that lacks a variable", async () => {
@@ -55,4 +56,9 @@ test.each([
 test("an API and an MCP server cannot share a name", async () => {
   const config = { mcpServers: { shop: { command: "x" } }, openapi: { shop: { spec: "a.json" } } };
   expect(await mistakeIn({ "fairlead.json": config })).toContain("like those of the MCP server `shop`");
+});
+
+test("the agent's file tools cannot change a spec", async () => {
+  const { builtins, dir } = await loadJson({ builtins: ["files"], openapi: { shop: { spec: "shop.json" } } });
+  expect(JSON.stringify(builtins)).toContain(JSON.stringify(join(dir, "shop.json")));
 });

@@ -57,11 +57,9 @@ test("any text either arrives as that one value, or is refused with nothing sent
   const property = fc.asyncProperty(fc.constantFrom("p", "q", "r", "h", "c"), text, async (key, value) => {
     const before = requests.length;
     const result = await call({ p: "x", [key]: value });
-    if (result instanceof Error) {
-      expect({ kind: result.kind, sent: requests.length - before }).toEqual({ kind: "input", sent: 0 });
-      expect(["p", "h"]).toContain(key);
-      return;
-    }
+    const isRefused = result.kind === "input" && (key === "p" || key === "h");
+    expect(requests.length - before).toBe(isRefused ? 0 : 1);
+    if (isRefused) return;
     const { url, headers } = requests.at(-1)!;
     const [path, query] = url.split(/\?(.*)/s);
     expect(path.split("/").map(decodeURIComponent)).toEqual(["", "a", key === "p" ? value : "x", "z"]);

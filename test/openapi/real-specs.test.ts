@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { beforeEach, expect, test } from "vitest";
 import { resolveRef } from "../../src/core/schema/json-schema.ts";
+import { objectOf } from "../../src/models/fields.ts";
 import { openApiTools } from "../../src/tools/openapi/index.ts";
 import { ADAPTERS, runtimeOn } from "../models/harness.ts";
 import { connect } from "./support.ts";
@@ -30,7 +31,8 @@ test.each(ADAPTERS)("all 458 operations load, and $api accepts each of them", as
 
 /** A value with only what the schema requires. It knows the few patterns and formats that these specs use. */
 function least(schema, root, digit = 1) {
-  if (schema.$ref) return least({ ...resolveRef(root, schema.$ref), ...schema, $ref: undefined }, root, digit);
+  if (schema.$ref)
+    return least({ ...objectOf(resolveRef(root, schema.$ref)), ...schema, $ref: undefined }, root, digit);
   if (schema.enum?.length) return schema.enum[0];
   if ("const" in schema) return schema.const;
   const options = schema.oneOf ?? schema.anyOf;

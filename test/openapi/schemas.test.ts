@@ -19,7 +19,7 @@ test("the 3.0 dialect becomes JSON Schema", async () => {
       a: { type: "string", enum: ["x"], nullable: true, xml: { name: "A" }, "x-note": 1 },
       b: { type: "number", minimum: 0, exclusiveMinimum: true, maximum: 9, exclusiveMaximum: false },
       c: { nullable: true, description: "C", allOf: [ref("C")] },
-      d: { type: "number", exclusiveMinimum: 1, required: true },
+      d: { type: "number", exclusiveMinimum: 1, required: true, maximum: "9", multipleOf: "n/a" },
       nullable: { type: "string", example: "2030-01" },
     },
     { C: STRING },
@@ -28,7 +28,7 @@ test("the 3.0 dialect becomes JSON Schema", async () => {
     a: { type: ["string", "null"], enum: ["x", null] },
     b: { type: "number", exclusiveMinimum: 0, maximum: 9 },
     c: { description: "C", anyOf: [{ allOf: [STRING] }, { type: "null" }] },
-    d: { type: "number", exclusiveMinimum: 1 },
+    d: { type: "number", exclusiveMinimum: 1, maximum: 9 },
     nullable: { type: "string", examples: ["2030-01"] },
   });
 });
@@ -59,6 +59,12 @@ test("forty levels of doubled references stay small", async () => {
   const level = (index: number) => [`L${index}`, { properties: { a: ref(`L${index + 1}`), b: ref(`L${index + 1}`) } }];
   const schemas = { ...Object.fromEntries(Array.from({ length: 40 }, (_, index) => level(index))), L40: STRING };
   expect(JSON.stringify((await toolWith({ top: ref("L0") }, schemas)).schema).length).toBeLessThan(4000);
+});
+
+test("a chain of inclusions past the limit is refused", async () => {
+  const links = Array.from({ length: 2000 }, (_, index) => [`L${index}`, { allOf: [ref(`L${index + 1}`)] }]);
+  const { warnings } = await toolWith({ top: ref("L0") }, { ...Object.fromEntries(links), L2000: STRING });
+  expect(warnings).toEqual([expect.stringContaining("more than 100 levels deep")]);
 });
 
 test("children that include the parent which lists them can be checked", async () => {
@@ -102,8 +108,8 @@ test("any graph of schemas gives a tool that can be offered and checked, or one 
   const graph = fc.record(Object.fromEntries(names.map((name) => [name, schema])));
   const property = fc.asyncProperty(graph, async (schemas) => {
     const made = await toolWith({ a: ref("A"), b: STRING }, schemas);
-    if (!made.schema)
-      return void expect(made.warnings).toEqual([expect.stringMatching(/includes itself|only to other/)]);
+    expect(made.warnings.join()).toMatch(made.schema ? /^$/ : /includes itself|only to other/);
+    if (!made.schema) return;
     checkSchema("op", adaptSchema(made.schema), { acceptsRefs: false });
     made.accepts({ a: { x: [{ y: "z" }] } });
     expect(made.accepts({ b: "text" })).toBe(true);

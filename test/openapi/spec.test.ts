@@ -33,7 +33,9 @@ test.each([
   });
 });
 
-const bomb = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`).join("\n");
+const bomb = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`).join()}]`).join(
+  "\n",
+);
 
 test.each([
   [{ swagger: "2.0" }, "is Swagger 2.0. Convert it"],
@@ -41,7 +43,7 @@ test.each([
   ["", "is not an OpenAPI document"],
   ["<html>Sign in</html>", "is not an OpenAPI document"],
   ['{"openapi": "3.0.0",', "could not be read"],
-  ["a: [1\nb: 2", "could not be read"],
+  ["a: [1\nb: 2", "not valid JSON or YAML"],
   ["openapi: 3.0.0\na: &a [*a]", /levels deep|could not be read/],
   [`openapi: 3.0.0\na0: &a0 1\n${bomb}`, /over the limit|could not be read/],
 ])("an unusable spec says why (%#)", async (text, message) => {
@@ -159,7 +161,7 @@ const SHOP = document({
     post: { operationId: "create", tags: ["orders"] },
   },
   "/orders/{id}": { delete: { tags: ["orders", "admin"] } },
-  "/users": { post: { operationId: "create" }, head: { operationId: "ping" } },
+  "/users": { post: { operationId: "create" }, head: { operationId: "ｐíng" } },
 });
 
 test("names come from the operationId, or else from the route, and effects from the method", async () => {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -24,7 +24,8 @@ export function reply(response: ServerResponse, status: number, body: unknown = 
 /** A server on loopback that keeps what it receives. By default it answers `{ "ok": true }`. */
 export async function serve(handle = (_: Received, response: ServerResponse) => reply(response, 200, { ok: true })) {
   const requests: Received[] = [];
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => void receive(request, response));
+  async function receive(request: IncomingMessage, response: ServerResponse) {
     const bytes = await buffer(request);
     const received = {
       method: request.method!,
@@ -35,10 +36,10 @@ export async function serve(handle = (_: Received, response: ServerResponse) => 
     };
     requests.push(received);
     handle(received, response);
-  });
+  }
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const close = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
-  onTestFinished(async () => void (await close()));
+  const close = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
+  onTestFinished(close);
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, close };
 }
 
@@ -72,7 +73,7 @@ export async function list(spec: object | string, options = {}) {
 }
 
 /** An API on a local server. `call` checks its input, and gives the result or the error that was thrown. */
-export async function connect(spec: object | string, options = {}, handle = undefined) {
+export async function connect(spec: object | string, options = {}, handle?: Parameters<typeof serve>[0]) {
   const server = await serve(handle);
   const listed = await list(spec, { baseUrl: server.url, ...options });
   async function call(input = {}, name = "op") {

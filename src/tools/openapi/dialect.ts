@@ -9,6 +9,7 @@ const KEPT = new Set(
   minProperties maxProperties dependentRequired dependentSchemas allOf anyOf oneOf not if then else`.split(/\s+/),
 );
 const BOUNDS = { exclusiveMinimum: "minimum", exclusiveMaximum: "maximum" };
+const NUMERIC = /^(m(in|ax)[A-Zi]|exclusiveM|multipleOf)/;
 const MAX_EXAMPLE_LENGTH = 100;
 
 /**
@@ -18,6 +19,12 @@ const MAX_EXAMPLE_LENGTH = 100;
 export function toStandardDialect(original: JsonObject): JsonObject {
   const isKept = ([keyword, value]: [string, Json]) => KEPT.has(keyword) && (value !== null || keyword === "const");
   const schema = Object.fromEntries(Object.entries(original).filter(isKept));
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (!NUMERIC.test(keyword) || typeof value !== "string") continue;
+    // Generators often quote their bounds, and a provider would refuse the whole request for one.
+    if (/^-?\d+(\.\d+)?$/.test(value)) schema[keyword] = Number(value);
+    else delete schema[keyword];
+  }
   for (const [exclusive, inclusive] of Object.entries(BOUNDS)) {
     if (typeof schema[exclusive] !== "boolean") continue;
     const bound = schema[exclusive] ? schema[inclusive] : undefined;

@@ -4,6 +4,7 @@ import type { Spec } from "./spec.ts";
 
 /** With `allOf` and `$ref`, these apply other schemas to the same value. */
 const CONDITIONAL = ["anyOf", "oneOf", "not", "if", "then", "else"];
+const MAX_CHAIN = 100;
 
 /**
  * A parent often lists its children in `oneOf` while each child includes the parent in `allOf`, and checking a value
@@ -12,9 +13,12 @@ const CONDITIONAL = ["anyOf", "oneOf", "not", "if", "then", "else"];
 export function withoutLoop(schema: JsonObject, spec: Spec): JsonObject {
   const loop = () => new Error("one of its schemas includes itself, with no property or item in between");
   const leadsBack = (from: JsonObject, keywords: string[], to = schema) => {
-    const met = new Set(appliedBy(from, keywords, spec));
-    for (const each of met) for (const next of appliedBy(each, keywords, spec)) met.add(next);
-    return met.has(to);
+    const depths = new Map(appliedBy(from, keywords, spec).map((each) => [each, 1]));
+    for (const [each, depth] of depths) {
+      if (depth > MAX_CHAIN) throw new Error(`its schemas include one another more than ${MAX_CHAIN} levels deep`);
+      for (const next of appliedBy(each, keywords, spec)) if (!depths.has(next)) depths.set(next, depth + 1);
+    }
+    return depths.has(to);
   };
 
   function inherit(part: JsonObject): JsonObject {

@@ -5,7 +5,7 @@ import type { Secrets } from "../../core/secrets.ts";
 import { readAsJson } from "../result-conditions.ts";
 import { NO_CREDENTIALS, readBytes, send } from "./http.ts";
 import type { OpenApiAuth } from "./options.ts";
-import { statusError } from "./response.ts";
+import { readText, statusError } from "./response.ts";
 import { clientToken } from "./secrets.ts";
 
 type Client = Extract<OpenApiAuth, { type: "oauth2" }>;
@@ -58,9 +58,10 @@ export class AccessTokens {
     const askedAt = Date.now();
     const request = { method: "POST", url: new URL(tokenUrl), headers, body: Buffer.from(form.toString()) };
     const response = await send(request, NO_CREDENTIALS, AbortSignal.timeout(TIMEOUT_MS));
-    const text = (await readBytes(response, MAX_BYTES)).bytes.toString();
-    if (!response.ok) throw statusError(response, this.#secrets.redact(text));
-    const answer: unknown = readAsJson(text);
+    const { bytes } = await readBytes(response, MAX_BYTES);
+    if (!response.ok) throw statusError(response, readText(bytes, "", this.#secrets).text);
+    // Not redacted, since a server may issue the same token again.
+    const answer: unknown = readAsJson(bytes.toString());
     const { access_token: token, expires_in: seconds } = isRecord(answer) ? answer : {};
     if (typeof token !== "string" || !/^[!-~]+$/.test(token)) throw new Error("its answer has no `access_token`.");
     this.#secrets.add([token]);

@@ -67,7 +67,12 @@ function routeName({ method, path }: Pick<Operation, "method" | "path">): string
 }
 
 function plain(text: string): string {
-  return (text.match(/[\w-]+/g) ?? []).join("_");
+  return (
+    text
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .match(/[\w-]+/g) ?? []
+  ).join("_");
 }
 
 function valuesOf(field: keyof OperationFilter, { name, method, path, fields }: Operation): string[] {

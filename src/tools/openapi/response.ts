@@ -39,7 +39,7 @@ export async function readResponse(
   const isDone = response.ok || status === 304 || (status === 303 && !isRead(method));
   if (!isDone) {
     const { bytes } = await readBytes(response, MAX_ERROR_BYTES).catch(() => ({ bytes: Buffer.alloc(0) }));
-    throw statusError(response, secrets.redact(decode(bytes, contentType)), secrets);
+    throw statusError(response, readText(bytes, contentType, secrets).text, secrets);
   }
   const notes = [...SHOWN_HEADERS, ...(method === "HEAD" || method === "OPTIONS" ? HEAD_HEADERS : [])]
     .filter((name) => headers.has(name))
@@ -59,9 +59,8 @@ export async function readResponse(
 
   const mediaType = contentType.replace(/;.*/s, "").trim().toLowerCase() || "application/octet-stream";
   if (TEXT_TYPE.test(mediaType) || (isUtf8(bytes) && !bytes.includes(0))) {
-    const text = secrets.redact(decode(bytes, contentType));
-    const output = isJsonType(mediaType) || /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
-    return output ? result(output.value, JSON.stringify(output.value)) : result(text, text);
+    const { output, text } = readText(bytes, contentType, secrets);
+    return result(output, text);
   }
   const signature = bytes.toString("hex", 0, 12);
   const imageType = SIGNATURES.find(([, pattern]) => pattern.test(signature))?.[0];
@@ -110,15 +109,24 @@ async function readWhole(response: Response, limit: number): Promise<Buffer> {
   });
 }
 
-/** An integer that a JavaScript number would round, such as a 64-bit id, is kept as text. */
-function parseJson(text: string): { value: unknown } | undefined {
-  const exact = (_: string, value: unknown, { source = "" }: { source?: string } = {}) =>
-    typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? source : value;
-  try {
-    return { value: JSON.parse(text, /\d{16}/.test(text) ? exact : undefined) };
-  } catch {
-    return undefined;
+/** JSON is written again before it is redacted, since a server may spell a secret with escapes, as in `\/`. */
+export function readText(bytes: Buffer, contentType: string, secrets: Secrets): { output: unknown; text: string } {
+  let text = decode(bytes, contentType);
+  if (isJsonType(contentType) || /^\s*[[{]/.test(text)) {
+    try {
+      text = secrets.redact(JSON.stringify(JSON.parse(text, /\d{16}/.test(text) ? keepLongIntegers : undefined)));
+      return { output: JSON.parse(text), text };
+    } catch {
+      // What is not JSON after all is text.
+    }
   }
+  text = secrets.redact(text);
+  return { output: text, text };
+}
+
+/** An integer that a JavaScript number would round, such as a 64-bit id, is kept as text. */
+function keepLongIntegers(_: string, value: unknown, { source = "" }: { source?: string } = {}): unknown {
+  return typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? source : value;
 }
 
 function statusLine({ status, statusText }: Response): string {

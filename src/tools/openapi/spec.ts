@@ -59,6 +59,7 @@ export async function readSpec(url: URL, credentials: Credentials): Promise<Spec
     if (file instanceof Error) throw refuse(`could not be read: ${causeOf(file)}`);
     let target: Json | undefined = targets.get(ref);
     try {
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the parser types all JSON as a schema
       target ??= parser.$refs.get(ref) as Json;
     } catch {
       throw refuse("leads nowhere");
@@ -115,7 +116,7 @@ function normalise(file: Json | undefined, address: string, name: string): void 
 /** Only the first line: the others quote the file. */
 function causeOf(error: Error): string {
   const [line = ""] = messageOf(error).split("\n");
-  return line.replace(/^Error parsing \S+: /, "").replace(/\.$/, "");
+  return line.replace(/^Error parsing \S+: /, "it is not valid JSON or YAML: ").replace(/\.$/, "");
 }
 
 function relativeTo(root: string, ref: string): string {
