@@ -32,7 +32,7 @@ export const SEARCH_USD = 0.002;
 export const UNSAFE_TOOLS = ["charge", "ship", "book", "book undo"];
 
 const LEAVES = ["look", "search", "charge", "charge", "ship", "ship", "keyed", "book", "book", "wipe"] as const;
-const NESTING = ["routine", "routine", "race", "race", "delegate", "delegate", "script all", "script race"] as const;
+const NESTING = ["routine", "race", "delegate"] as const;
 const inputSchema = { type: "object", properties: { item: { type: "string" } }, required: ["item"] } as const;
 
 export function makeScenario(random: Random): Scenario {
@@ -41,6 +41,8 @@ export function makeScenario(random: Random): Scenario {
   function makeTask(name: string, isRoot: boolean): string {
     const wish = (): Wish => {
       const item = `item${++items}`;
+      // Scripts are rare because each start of one costs as much as a third of a seed.
+      if (isRoot && random.chance(0.04)) return { tool: random.pick(["script all", "script race"]), item };
       const chosen = isRoot && random.chance(0.3) ? random.pick(NESTING) : random.pick(LEAVES);
       if (chosen === "delegate") for (const part of ["a", "b"]) makeTask(`${item}${part}`, false);
       return { tool: chosen, item: chosen === "ship" && random.chance(0.5) ? "crate" : item };

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { Intrinsics, QuickJS, type QuickJSOptions, type Snapshot } from "quickjs-wasi";
-import { addSearchParams, guest, type Host, seedRandom, showValue } from "./guest.ts";
+import { addSearchParams, seedRandom, showValue } from "./guest-library.ts";
+import { guest, type Host } from "./guest.ts";
 
 declare const WebAssembly: { compile(bytes: Uint8Array): Promise<QuickJSOptions["wasm"]> };
 
