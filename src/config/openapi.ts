@@ -8,7 +8,7 @@ import { resolvePath } from "./places.ts";
 import type { ApiEntries } from "./schema-openapi.ts";
 import { isWithin, type Surroundings } from "./servers.ts";
 
-export interface ConfiguredApis {
+interface ConfiguredApis {
   toolsets: Tools[];
   secrets: string[];
   /** The names of those that are switched off in the config. */

@@ -58,7 +58,7 @@ test("an API and an MCP server cannot share a name", async () => {
   expect(await mistakeIn({ "fairlead.json": config })).toContain("like those of the MCP server `shop`");
 });
 
-test("the agent's file tools cannot change a spec", async () => {
+test("a spec is protected from the agent's tools, like the config", async () => {
   const { builtins, dir } = await loadJson({ builtins: ["files"], openapi: { shop: { spec: "shop.json" } } });
-  expect(JSON.stringify(builtins)).toContain(JSON.stringify(join(dir, "shop.json")));
+  expect(builtins.protected).toContain(join(dir, "shop.json"));
 });

@@ -8,7 +8,7 @@ import { validator } from "../../src/core/schema/schema.ts";
 import { openApiTools } from "../../src/tools/openapi/index.ts";
 import { project } from "../config/support.ts";
 
-export interface Received {
+interface Received {
   method: string;
   /** The path and query, as they were on the wire. */
   url: string;

@@ -5,7 +5,7 @@ import type { Body } from "./body.ts";
 import { isJsonType } from "./parameters.ts";
 import { inPairs, invalid, type Pair, textOf } from "./styles.ts";
 
-export interface Payload {
+interface Payload {
   contentType: string;
   bytes: Buffer<ArrayBuffer>;
 }
