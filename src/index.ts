@@ -1,6 +1,7 @@
 export { defineConfig, type FairleadConfig } from "./config/define.ts";
 export type { Clock } from "./core/clock.ts";
 export type { Engine } from "./core/engine.ts";
+export type { Agreement, Draft } from "./core/ensemble.ts";
 export { type ErrorKind, FairleadError, ToolError } from "./core/errors.ts";
 export { CallError } from "./core/gate/nested.ts";
 export type { Cause, JournalEvent, Outcome, Principal, Reversal, RunEvent } from "./core/journal/events.ts";
@@ -9,6 +10,7 @@ export type { CallSummary, Run, Usage, Wait } from "./core/journal/view.ts";
 export type { Json, JsonObject } from "./core/json.ts";
 export type { AgentLimits, Budget, Limits } from "./core/limits.ts";
 export {
+  type Effort,
   type Message,
   type Model,
   type ModelChunk,
@@ -36,16 +38,21 @@ export {
   type ToolSummary,
 } from "./core/tool.ts";
 export type { Listing, Toolset } from "./core/toolset.ts";
+export type { ModelChoice } from "./models/ensembles/load.ts";
 export type { ProviderConfig } from "./models/providers.ts";
 export type { RuleOptions } from "./policies/rules.ts";
 export { type Agent, agent, type AgentOptions } from "./runtime/agent.ts";
+export type { Attachment } from "./runtime/attachments.ts";
 export { createRuntime, type RuntimeOptions } from "./runtime/create.ts";
 export type { Runtime } from "./runtime/runtime.ts";
 export type { RunOptions } from "./runtime/start.ts";
 export type { RunStream } from "./runtime/streams.ts";
 export { builtinTools } from "./tools/builtins/index.ts";
 export type { BuiltinOptions } from "./tools/builtins/options.ts";
+export { type CodeOptions, codeTools } from "./tools/code/index.ts";
 export type { Tools } from "./tools/combine.ts";
 export { mcpServer, type McpServerOptions } from "./tools/mcp/index.ts";
+export { mcpLogin, type McpLoginOptions, mcpLogout, type OAuthOptions } from "./tools/mcp/oauth/index.ts";
 export { type OpenApiAuth, type OpenApiOptions, openApiTools, type OperationFilter } from "./tools/openapi/index.ts";
 export { overrideTools, type ToolOverride } from "./tools/overrides.ts";
+export { agentsMd, type AgentsMdOptions } from "./tools/skills/agents-md.ts";

@@ -72,6 +72,8 @@ export class Follower {
   }
 
   #resultOf({ status, text, output, undo }: Run): string | undefined {
+    if (output !== undefined && this.#seen.has("output.accepted"))
+      return this.#streams ? undefined : showJson(output, 2);
     if (output !== undefined) {
       if (undo || !this.#seen.has("call.finished")) return undefined;
       return text === "" ? showJson(output, 2) : escapeText(text.replace(/\r?\n$/, ""));

@@ -1,9 +1,12 @@
 import { once } from "node:events";
 import { createReadStream, fstatSync } from "node:fs";
+import { basename } from "node:path";
 import type { Readable } from "node:stream";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
+import type { Attachment } from "../runtime/attachments.ts";
+import { imageTypeOf } from "../tools/image-type.ts";
 import { warn } from "./open.ts";
 
 const MAX_BYTES = 4_000_000;
@@ -17,16 +20,26 @@ const READ_PROBLEMS = new Map([
   ["EACCES", "permission is denied"],
 ]);
 
-/** The prompt, with each file and what is piped in. Empty if there is none of these. */
-export async function composePrompt(prompt: string, files: readonly string[]): Promise<string> {
+export interface Prompt {
+  /** Empty if nothing was given. */
+  text: string;
+  attachments: Attachment[];
+}
+
+/** The prompt, with each file and what is piped in. */
+export async function composePrompt(prompt: string, files: readonly string[]): Promise<Prompt> {
   const attached: string[] = [];
+  const attachments: Attachment[] = [];
   for (const path of files.filter((each) => each !== "-")) {
-    attached.push(tagged("file", await readText(path, createReadStream(path)), ` path=${JSON.stringify(path)}`));
+    const data = await readBytes(path, createReadStream(path));
+    const mediaType = data.toString("latin1", 0, 5) === "%PDF-" ? "application/pdf" : imageTypeOf(data);
+    if (mediaType) attachments.push({ mediaType, data, name: basename(path) });
+    attached.push(tagged("file", mediaType ? "(attached)" : textOf(path, data), ` path=${JSON.stringify(path)}`));
   }
   const hasPrompt = prompt.trim() !== "";
   const piped = await readPiped({ mustWait: files.includes("-") || (!hasPrompt && files.length === 0) });
   const parts = hasPrompt ? [prompt, ...attached, piped.trim() && tagged("stdin", piped)] : [piped, ...attached];
-  return parts.filter((part) => part.trim() !== "").join("\n\n");
+  return { text: parts.filter((part) => part.trim() !== "").join("\n\n"), attachments };
 }
 
 function tagged(tag: string, text: string, attributes = ""): string {
@@ -44,10 +57,10 @@ async function readPiped({ mustWait }: { mustWait: boolean }): Promise<string> {
       return "";
     }
   }
-  return readText("Standard input", stdin);
+  return textOf("Standard input", await readBytes("Standard input", stdin));
 }
 
-async function readText(name: string, stream: Readable): Promise<string> {
+async function readBytes(name: string, stream: Readable): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -62,7 +75,11 @@ async function readText(name: string, stream: Readable): Promise<string> {
   if (size > MAX_BYTES) {
     throw new FairleadError("usage", `${name} is over the limit of 4 MB. Give a part of it, or a tool that reads it.`);
   }
-  const text = decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
+}
+
+function textOf(name: string, bytes: Buffer): string {
+  const text = decode(bytes);
   if (text !== undefined && !text.includes("\0")) return text;
   throw new FairleadError("usage", `${name} is binary, or text in an encoding other than UTF-8 or UTF-16.`);
 }

@@ -13,11 +13,16 @@ const DEFAULT_AGENT = "default";
 /** The top-level agent, then those that inherit from it. All share `tools`, and so their servers and throttles. */
 export function readAgents(settings: Settings, tools: Tools, search: SearchSettings, source: Source): Agent[] {
   const { model, instructions, policy, limits, retry, batch, rollback } = settings;
+  const { effort, output, requiredTools, compaction } = settings;
   checkConditions(policy, ["policy"], source);
   const top: Agent = {
     name: DEFAULT_AGENT,
     model,
     instructions,
+    effort,
+    output,
+    requiredTools,
+    compaction,
     tools,
     search,
     policy,

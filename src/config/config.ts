@@ -5,7 +5,6 @@ import type { Agent } from "../runtime/agent.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
-import type { SearchOptions } from "../tools/search/index.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -40,7 +39,6 @@ export interface Config {
   sandbox: SandboxOptions;
   /** Absent if nothing works on the workspace. */
   builtins: BuiltinOptions | undefined;
-  search: SearchOptions;
   /** The top-level agent, named "default", comes first. No server starts until an agent's tools are listed. */
   agents: Agent[];
   servers: Record<string, ConfiguredServer>;

@@ -7,10 +7,7 @@ import type { ToolRecord, Tools } from "../tools/combine.ts";
 import type { HttpServerOptions, StdioServerOptions } from "../tools/mcp/options.ts";
 import type { ToolOverride } from "../tools/override-options.ts";
 
-type AgentSettings = Pick<
-  Agent,
-  "model" | "instructions" | "search" | "policy" | "limits" | "retry" | "batch" | "rollback"
->;
+type AgentSettings = Omit<Agent, "name" | "tools" | "context" | "~output">;
 
 type Server = (Omit<StdioServerOptions, "sandbox"> | HttpServerOptions) & {
   sandbox?: boolean | Pick<SandboxOptions, "allowedHosts" | "credentials" | "readOnly">;

@@ -11,7 +11,7 @@ import { toolPrefix } from "../tools/mcp/options.ts";
 import { checkOverrides } from "../tools/override-options.ts";
 import { overrideTools } from "../tools/overrides.ts";
 import { readAgents } from "./agents.ts";
-import { boundaryOf, readBuiltins, readSandbox } from "./builtins.ts";
+import { boundaryOf, readAgentsMd, readBuiltins, readSandbox } from "./builtins.ts";
 import type { Config, LoadOptions } from "./config.ts";
 import { readApis } from "./openapi.ts";
 import { placesOf } from "./places.ts";
@@ -65,6 +65,7 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   const sandbox = readSandbox(settings.sandbox, ["sandbox"], around);
   const { servers, toolsets } = await readServers(settings, { ...around, confinement: { ...sandbox, boundary } });
   if (builtins) toolsets.unshift(builtinTools(builtins));
+  toolsets.unshift(...readAgentsMd(settings, around));
   const apis = readApis(settings.openapi, Object.keys(servers), around);
   const off = [...Object.keys(servers).filter((name) => servers[name]?.status === "disabled"), ...apis.disabled];
   const on = Object.keys({ ...servers, ...settings.openapi }).filter((name) => !off.includes(name));
@@ -93,7 +94,6 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
     workspace,
     sandbox,
     builtins,
-    search: { embeddings: search.embeddings, cacheDir: search.cacheDir, env },
     agents,
     servers,
     warnings: warnings.map((warning) => variables.conceal(warning)),

@@ -1,11 +1,13 @@
 import { z } from "zod";
-import { isRecord } from "../core/json.ts";
-import type { Model } from "../core/model.ts";
+import { EFFORTS } from "../core/model.ts";
+import { isStandardSchema, type Schema } from "../core/schema/schema.ts";
 import type { RuleOptions } from "../policies/rules.ts";
+import type { Agent } from "../runtime/agent.ts";
 import type { Tools } from "../tools/combine.ts";
 import { builtinFields } from "./schema-builtins.ts";
+import { modelChoice, provider } from "./schema-models.ts";
 import { apis } from "./schema-openapi.ts";
-import { amount, codeOnly, conditionsOf, count, json, limits, name, patterns, perDay, retry } from "./schema-parts.ts";
+import { codeOnly, conditionsOf, count, json, limits, name, patterns, perDay, retry } from "./schema-parts.ts";
 import { workspaceFields } from "./schema-sandbox.ts";
 import { search } from "./schema-search.ts";
 import { servers } from "./schema-servers.ts";
@@ -49,34 +51,22 @@ const policy = z
     examples: [{ allow: ["github__get_*"] }],
   });
 
-const model = z
-  .strictObject({
-    contextWindow: count.describe("In tokens."),
-    maxOutputTokens: count.describe("The longest reply."),
-    usdPerMTok: z
-      .strictObject({ input: amount, output: amount, cacheRead: amount.optional(), cacheWrite: amount.optional() })
-      .meta({ description: "Dollars per million tokens.", examples: [{ input: 2, output: 8 }] }),
-    images: z.boolean().describe("False for a model that takes no images."),
-    nativeTools: z.boolean().describe("False offers the shell and file tools to Claude as ordinary functions."),
-    options: z.record(z.string(), json).describe("More fields for the request body, such as `temperature`."),
-  })
-  .partial();
-
-const provider = z
-  .strictObject({
-    api: z.string().meta({ description: '"openai-chat" by default.', enum: ["openai-chat", "anthropic"] }),
-    baseUrl: z.string().meta({ description: "Where the API is served.", examples: ["http://127.0.0.1:8080/v1"] }),
-    apiKey: z.string().meta({ description: "Best given as a variable.", examples: ["${LOCAL_KEY}"] }),
-    headers: z.record(z.string(), z.string()).describe("Sent with every request."),
-    models: z.record(z.string(), model).describe("Sizes and prices, by model."),
-  })
-  .partial();
-
 const agentFields = {
-  model: z
-    .union([name, codeOnly<Model>((value) => isRecord(value) && isFunction(value.stream))])
-    .meta({ description: "provider/model.", examples: ["anthropic/claude-sonnet-5-5"] }),
+  model: modelChoice,
   instructions: z.string().describe("The system prompt."),
+  effort: z.enum(EFFORTS).describe("How hard the model should think."),
+  output: z
+    .union([codeOnly<Schema>(isStandardSchema), z.record(z.string(), json)])
+    .meta({ description: "The JSON Schema of the final answer.", examples: [{ type: "object" }] }),
+  requiredTools: z
+    .union([z.array(name.nullable()), codeOnly<Agent["requiredTools"]>(isFunction)])
+    .meta({ description: "The tool that each step must call, from the first.", examples: [["shop__get_order"]] }),
+  compaction: z
+    .union([z.literal(false), z.strictObject({ atTokens: count.optional() })])
+    .meta({
+      description: "When the history is compacted: near the window by default.",
+      examples: [{ atTokens: 50_000 }],
+    }),
   search,
   policy,
   limits,

@@ -10,12 +10,12 @@ const MAX_BYTES = 1_000_000;
 export const UNREADABLE = "\uFFFD";
 
 /** A small file in UTF-8 or UTF-16, with or without a byte order mark. Its lines end in `\n`. */
-export async function readText(file: string): Promise<string> {
-  const bytes = await buffer(createReadStream(file, { end: MAX_BYTES })).catch((error: unknown) => {
+export async function readText(file: string, maxBytes = MAX_BYTES): Promise<string> {
+  const bytes = await buffer(createReadStream(file, { end: maxBytes })).catch((error: unknown) => {
     throw new FairleadError("usage", `${file} could not be read: ${messageOf(error)}.`);
   });
-  if (bytes.length > MAX_BYTES) {
-    throw new FairleadError("usage", `${file} is over the limit of ${plural(MAX_BYTES, "byte")}.`);
+  if (bytes.length > maxBytes) {
+    throw new FairleadError("usage", `${file} is over the limit of ${plural(maxBytes, "byte")}.`);
   }
   return decodeText(bytes);
 }

@@ -8,11 +8,29 @@ import type { Json, JsonObject } from "./json.ts";
  */
 export type StandardShape = "shell" | "read-file" | "write-file" | "edit-file";
 
+export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
+
 export interface Image {
-  mediaType: "image/png" | "image/jpeg" | "image/gif" | "image/webp";
+  mediaType: (typeof IMAGE_TYPES)[number];
   /** Base64. */
   data: string;
 }
+
+export interface Document {
+  mediaType: "application/pdf";
+  name: string;
+  /** Base64. */
+  data: string;
+}
+
+export interface Attachments {
+  images?: readonly Image[];
+  files?: readonly Document[];
+}
+
+export const EFFORTS = ["none", "low", "medium", "high", "max"] as const;
+/** How hard a model should think. An adapter gives the nearest that its provider has. */
+export type Effort = (typeof EFFORTS)[number];
 
 /** A tool as a model is shown it. */
 export interface ToolDefinition {
@@ -47,6 +65,15 @@ export interface ModelCall {
 export interface NativeReply {
   origin: string;
   data: Json;
+  /** It is signed for all that came before it, so the reply cannot outlive a compaction. */
+  isBound?: boolean;
+}
+
+export interface UserMessage extends Attachments {
+  role: "user";
+  text: string;
+  /** A provider's own compaction of what came before. Its origin is sent that in place of the text. */
+  native?: NativeReply;
 }
 
 export interface AssistantMessage {
@@ -60,7 +87,7 @@ export interface AssistantMessage {
 export interface ResultsMessage {
   role: "results";
   to: AssistantMessage;
-  results: { text: string; isError: boolean; images?: readonly Image[] }[];
+  results: ({ text: string; isError: boolean } & Attachments)[];
 }
 
 /** Marks where the tools changed, for a provider that needs the change appended. Others skip it. */
@@ -70,7 +97,7 @@ export interface ToolsMessage {
   after: readonly ToolDefinition[];
 }
 
-export type Message = { role: "user"; text: string } | AssistantMessage | ResultsMessage | ToolsMessage;
+export type Message = UserMessage | AssistantMessage | ResultsMessage | ToolsMessage;
 
 /** Messages and tool lists never change once sent, so an adapter can cache their encoding by identity. */
 export interface ModelRequest {
@@ -80,14 +107,23 @@ export interface ModelRequest {
   tools: readonly ToolDefinition[];
   /** Set when a budget caps this reply. Never above the model's own `maxOutputTokens`. */
   maxOutputTokens?: number;
+  effort?: Effort;
+  /** What a final answer must fit. The instructions say so too, and the runtime checks it. */
+  outputSchema?: JsonObject;
+  /** Asks a model that `compacts` for its compaction of the messages, as the reply's `native`, and for no answer. */
+  compact?: boolean;
 }
+
+/** A call that the provider made by itself, such as a web search. It did not pass the gate. */
+export type ProviderCall = { tool: string; input: Json; usd: number };
 
 export interface ModelReply {
   text: string;
   /** `arguments` is the model's text, untouched. The gate parses it. */
   calls: { providerId?: string; name: string; arguments: string }[];
-  /** Whether there are calls is told by `calls`. Nothing runs from a reply that ended in `length` or `refusal`. */
-  finish: "stop" | "length" | "refusal";
+  /** Whether there are calls is told by `calls`. Nothing runs from a reply that ended in `length` or `refusal`. After `pause` the provider goes on when sent the same history. */
+  finish: "stop" | "length" | "refusal" | "pause";
+  providerCalls?: ProviderCall[];
   /** Absent if the provider reported none. */
   usage?: TokenUsage;
   /** The cost, where the provider states it. */
@@ -106,6 +142,10 @@ export interface Model {
   readonly maxOutputTokens?: number;
   /** It can be given a found tool in the middle of a conversation, and keep its prompt cache. */
   readonly addsTools?: boolean;
+  /** Its provider can compact a history. */
+  readonly compacts?: boolean;
+  /** The most that the provider's own tools can add to the cost of one request. */
+  readonly maxProviderUsd?: number;
   /** Dollars for this usage. Absent, or `undefined`, when the price is unknown. */
   price?(usage: TokenUsage): number | undefined;
   /** A tool's schema in a form that the provider accepts. Throws if there is none; the tool is then left out. */
@@ -120,6 +160,10 @@ export interface ModelErrorOptions extends ErrorOptions {
   retryAfterMs?: number;
   /** Set when the provider cannot have charged: it answered with an error status, or was never reached. */
   unbilled?: boolean;
+  /** The request does not fit the context window. */
+  isOverflow?: boolean;
+  /** The account can pay for no more, though another provider's might. */
+  isOutOfQuota?: boolean;
 }
 
 export class ModelError extends Error {
@@ -127,12 +171,16 @@ export class ModelError extends Error {
   readonly transient: boolean;
   readonly retryAfterMs: number | undefined;
   readonly unbilled: boolean;
+  readonly isOverflow: boolean;
+  readonly isOutOfQuota: boolean;
 
   constructor(message: string, options: ModelErrorOptions = {}) {
     super(message, options);
     this.transient = options.transient ?? false;
     this.retryAfterMs = options.retryAfterMs;
     this.unbilled = options.unbilled ?? false;
+    this.isOverflow = options.isOverflow ?? false;
+    this.isOutOfQuota = options.isOutOfQuota ?? false;
   }
 }
 

@@ -9,7 +9,7 @@ export class Secrets {
   readonly #spellings = new Set<string>();
   #pattern: RegExp | undefined;
 
-  /** Also covers the value as it looks inside JSON text, in a URL and in base64. */
+  /** Also covers the value as it looks inside JSON text, in a URL, in a form and in base64. */
   add(values: Iterable<string | undefined>): void {
     const before = this.#spellings.size;
     for (const value of values) {
@@ -18,6 +18,7 @@ export class Secrets {
         .add(value)
         .add(JSON.stringify(value).slice(1, -1))
         .add(encodeURIComponent(value.toWellFormed()))
+        .add(new URLSearchParams({ "": value }).toString().slice(1))
         .add(Buffer.from(value).toString("base64").replace(/=+$/, ""));
     }
     if (this.#spellings.size === before) return;

@@ -3,7 +3,7 @@ import type { Answer, Principal } from "./journal/events.ts";
 import type { Fact, FactReader } from "./journal/facts.ts";
 import type { Run } from "./journal/view.ts";
 import { type AsJson, isRecord, type Json, type JsonObject, toJson } from "./json.ts";
-import type { Image, StandardShape } from "./model.ts";
+import type { Document, Image, StandardShape } from "./model.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
 import { type Infer, isStandardSchema, type Schema } from "./schema/schema.ts";
 import { suggest } from "./text.ts";
@@ -213,13 +213,15 @@ export interface CompositeTool<Input = unknown, Context = unknown> extends Compo
 
 export type Tool<Input = unknown, Context = unknown> = LeafTool<Input, Context> | CompositeTool<Input, Context>;
 
-/** An output, with the text and images that the model is shown in place of its JSON. */
+/** An output, with the text, images and files that the model is shown in place of its JSON. */
 export class ToolResult<Output = unknown> {
   readonly output: Output;
   readonly text: string;
   readonly images: readonly Image[];
+  readonly files: readonly Document[];
 
-  constructor(output: Output, text: string, images: readonly Image[] = []) {
+  constructor(output: Output, text: string, images: readonly Image[] = [], files: readonly Document[] = []) {
+    this.files = files;
     this.images = images;
     this.output = output;
     this.text = text;

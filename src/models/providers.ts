@@ -1,16 +1,25 @@
+import type { AgentModel } from "../core/ensemble.ts";
+import { FairleadError } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Model, ModelRequest } from "../core/model.ts";
+import type { AiSdkModel } from "./ai-sdk/detect.ts";
 import { checkProviders, type Providers } from "./config.ts";
 import type { Env } from "./credentials.ts";
 import { resolveEndpoint } from "./endpoint.ts";
+import { loadModelChoice, type ModelChoice } from "./ensembles/load.ts";
 
 export { BUILT_IN_PROVIDERS } from "./built-in.ts";
 export { checkProviders, type ModelConfig, type ProviderConfig, type Providers } from "./config.ts";
 export { providerSecrets } from "./credentials.ts";
 
-/** The model named `provider/model`. Sends nothing. Throws a usage error for an unknown provider or a missing key. */
-export async function loadModel(id: string, providers: Providers, env: Env): Promise<Model> {
+/** Sends nothing. Throws a usage error for an unknown provider or a missing key. */
+export function loadAgentModel(choice: ModelChoice, providers: Providers, env: Env): Promise<AgentModel> {
+  return loadModelChoice(choice, (model) => loadModel(model, providers, env));
+}
+
+export async function loadModel(id: string | AiSdkModel, providers: Providers, env: Env): Promise<Model> {
   checkProviders(providers);
+  if (typeof id !== "string") throw new FairleadError("usage", "An AI SDK language model cannot be used yet.");
   const endpoint = resolveEndpoint(id, providers, env);
   const { createModel } = await import("./http-model.ts");
   return createModel(endpoint, env);

@@ -1,14 +1,15 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import { isRecord } from "../core/json.ts";
+import { type AsJson, isRecord } from "../core/json.ts";
 import { type AgentLimits, BUDGET_UNITS, checkLimits, LIMIT_KEYS } from "../core/limits.ts";
-import type { Model } from "../core/model.ts";
+import { type Effort, EFFORTS } from "../core/model.ts";
 import { checkRetry, type RetryOptions } from "../core/retry.ts";
 import type { BatchPolicy } from "../core/run/scope.ts";
-import type { Infer, Schema } from "../core/schema/schema.ts";
+import { type Infer, isStandardSchema, type Schema } from "../core/schema/schema.ts";
 import { suggest } from "../core/text.ts";
 import type { Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
+import { checkModelChoice, type ModelChoice } from "../models/ensembles/load.ts";
 import { type RuleOptions, type Rules, rulesPolicy } from "../policies/rules.ts";
 import { combine, type Tools } from "../tools/combine.ts";
 import { checkSearch, type SearchSettings } from "../tools/search/tool.ts";
@@ -35,11 +36,21 @@ type Rule<T, Context> =
   | NamedRule<T, Context>
   | RuleOptions<`${string}*${string}` | `${string}__${string}`, unknown, Context>;
 
-export interface AgentOptions<T = Tools, Context = unknown, R = Rule<T, Context>> {
+export interface AgentOptions<T = Tools, Context = unknown, R = Rule<T, Context>, OutputSchema = Schema> {
   name: string;
-  /** `provider/model`, or a `Model`. An agent without one can only be given calls to make, with `runtime.call`. */
-  model?: string | Model;
+  /** An agent without one can only be given calls to make, with `runtime.call`. */
+  model?: ModelChoice;
   instructions?: string;
+  /** How hard the model should think. Unset, its provider decides. */
+  effort?: Effort;
+  /** The final answer must be JSON that fits this, and is the run's `output`. */
+  output?: OutputSchema;
+  /** The tool that each step must call, counting from each message of the user's. */
+  requiredTools?:
+    | readonly (string | null)[]
+    | { method(step: { step: number; context: Context }): string | undefined }["method"];
+  /** The history is compacted when it nears the model's window, or at `atTokens`. */
+  compaction?: { atTokens?: number } | false;
   tools?: T & NoInfer<Tools<Context>>;
   /** When tools are deferred, and how they are then ranked. */
   search?: SearchSettings;
@@ -56,12 +67,21 @@ export interface AgentOptions<T = Tools, Context = unknown, R = Rule<T, Context>
 }
 
 /** Plain data. A runtime resolves the names in it when a run needs them. */
-export type Agent<Context = unknown> = Readonly<AgentOptions<Tools, Context, string | RuleOptions>>;
+export type Agent<Context = unknown, Output = unknown> = Readonly<
+  AgentOptions<Tools, Context, string | RuleOptions>
+> & {
+  /** Carries a type, and is never set. */
+  readonly "~output"?: { type: Output };
+};
 
 const KEYS = [
   "name",
   "model",
   "instructions",
+  "effort",
+  "output",
+  "requiredTools",
+  "compaction",
   "tools",
   "search",
   "policy",
@@ -74,9 +94,9 @@ const KEYS = [
 const BATCH_POLICIES = ["continue", "retry", "abort"];
 
 /** Defines an agent, and throws at once if anything in it is malformed. */
-export function agent<const T extends Tools = Tools, Context = unknown>(
-  options: AgentOptions<T, Context>,
-): Agent<Context>;
+export function agent<const T extends Tools = Tools, Context = unknown, const S extends Schema = never>(
+  options: AgentOptions<T, Context, Rule<T, Context>, S>,
+): Agent<Context, [S] extends [never] ? unknown : AsJson<Infer<S>>>;
 export function agent(options: Agent): Agent {
   checkAgent(options);
   return options;
@@ -96,9 +116,8 @@ export function checkAgent(options: Agent): void {
   } = options;
   if (typeof name !== "string" || name.trim() === "") throw new FairleadError("usage", "agent() needs a `name`.");
   if (typeof instructions !== "string") throw new FairleadError("usage", "`instructions` must be text.");
-  if (model !== undefined && typeof model !== "string" && !(isRecord(model) && typeof model.stream === "function")) {
-    throw new FairleadError("usage", '`model` must be a name such as "anthropic/claude-sonnet-5-5", or a Model.');
-  }
+  if (model !== undefined) checkModelChoice(model);
+  checkDemands(options);
   if (!BATCH_POLICIES.includes(batch)) {
     throw new FairleadError("usage", `\`batch\` cannot be \`${batch}\`.${suggest(batch, BATCH_POLICIES)}`);
   }
@@ -108,4 +127,20 @@ export function checkAgent(options: Agent): void {
   checkSearch(options.search ?? {});
   rulesPolicy(policy);
   combine(tools);
+}
+
+function checkDemands({ effort, output, requiredTools = [], compaction = false }: Agent): void {
+  if (effort !== undefined && !EFFORTS.includes(effort))
+    throw new FairleadError("usage", `\`effort\` cannot be \`${effort}\`.${suggest(effort, EFFORTS)}`);
+  if (output !== undefined && !isRecord(output) && !isStandardSchema(output))
+    throw new FairleadError("usage", "`output` must be a Standard Schema, or plain JSON Schema.");
+  if (typeof requiredTools !== "function" && !Array.isArray(requiredTools))
+    throw new FairleadError(
+      "usage",
+      '`requiredTools` must be a list with a name for each step, as in ["triage"], or a function.',
+    );
+  if (compaction === false) return;
+  rejectUnknownOptions("`compaction`", compaction, ["atTokens"]);
+  const { atTokens = 1 } = compaction;
+  if (!(atTokens > 0)) throw new FairleadError("usage", "`compaction.atTokens` must be a number above 0.");
 }

@@ -1,6 +1,7 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import type { JournalEvent } from "../core/journal/events.ts";
 import { fold } from "../core/journal/fold.ts";
+import { requestOf } from "../core/journal/history.ts";
 import { emptyState, known, rootOf } from "../core/journal/state.ts";
 import type { ModelRequest } from "../core/model.ts";
 import type { Host } from "../core/run/scope.ts";
@@ -47,13 +48,9 @@ export class Audit {
       throw new FairleadError("usage", `There is no request ${n}: the run made ${plural(requests.length, "request")}.`);
     const state = emptyState();
     for (const event of events.slice(0, wanted.cursor)) fold(state, event);
-    const { model, instructions, history, tools } = known(state.runs, wanted.run);
-    const request = {
-      instructions: instructions?.first ?? "",
-      messages: history,
-      tools,
-      maxOutputTokens: wanted.maxOutputTokens,
-    };
+    const run = known(state.runs, wanted.run);
+    const { model } = run;
+    const request = requestOf(run, wanted);
     return { model: model?.id ?? "", request, body: model?.settings && (await renderRequest(model.settings, request)) };
   }
 

@@ -8,7 +8,7 @@ import type { Host } from "../core/run/scope.ts";
 import { Secrets } from "../core/secrets.ts";
 import type { Store } from "../core/store.ts";
 import { localEngine } from "../engines/local.ts";
-import { checkProviders, loadModel, type Providers, providerSecrets } from "../models/providers.ts";
+import { checkProviders, loadAgentModel, type Providers, providerSecrets } from "../models/providers.ts";
 import type { Agent } from "./agent.ts";
 import { Registry } from "./registry.ts";
 import { TreeResources } from "./resources.ts";
@@ -48,7 +48,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   }
   const secrets = new Secrets();
   secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env)]);
-  const registry = new Registry(agents, secrets, (id) => loadModel(id, providers, env));
+  const registry = new Registry(agents, secrets, (model) => loadAgentModel(model, providers, env));
 
   const store = await openStore(options.store ?? ".fairlead/fairlead.db");
   const host: Host = {

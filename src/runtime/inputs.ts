@@ -6,6 +6,7 @@ import type { Journal } from "../core/journal/journal.ts";
 import { isOpen, known, rootOf, type WaitState } from "../core/journal/state.ts";
 import { isJson, type Json, MAX_DEPTH, toJson } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
+import type { Attachments } from "../core/model.ts";
 import type { Host } from "../core/run/scope.ts";
 import { validator } from "../core/schema/schema.ts";
 import { plural } from "../core/text.ts";
@@ -41,14 +42,18 @@ export function acceptArguments({ secrets }: Host, value: unknown): Json {
   );
 }
 
-export async function submitMessage(journal: Journal, text: string, limits?: Limits): Promise<void> {
+export async function submitMessage(
+  journal: Journal,
+  said: { text: string } & Attachments,
+  limits?: Limits,
+): Promise<void> {
   await journal.submit((state) => {
     const root = rootOf(state);
     if (root.turn.length > 0 && !root.model)
       throw new FairleadError("conflict", `The run ${root.id} has no model to send a message to.`);
     if (state.undo?.active)
       throw new FairleadError("conflict", `The run ${root.id} is being undone. Let that finish, or cancel it.`);
-    const message: NewEvent = { type: "message.received", run: root.id, text };
+    const message: NewEvent = { type: "message.received", run: root.id, ...said };
     return limits ? [{ type: "resume.requested", run: root.id, limits }, message] : [message];
   });
 }

@@ -1,21 +1,25 @@
+import type { AgentModel } from "../core/ensemble.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
-import type { Model } from "../core/model.ts";
 import type { LoadedAgent } from "../core/run/scope.ts";
+import { toJsonSchema, validator } from "../core/schema/schema.ts";
 import type { Secrets } from "../core/secrets.ts";
 import { suggest } from "../core/text.ts";
+import type { ModelChoice } from "../models/ensembles/load.ts";
 import { rulesPolicy } from "../policies/rules.ts";
 import { combine } from "../tools/combine.ts";
 import { embeddingSecrets } from "../tools/search/embeddings/options.ts";
 import { toolSearch } from "../tools/search/tool.ts";
 import { type Agent, checkAgent } from "./agent.ts";
 
+type LoadModel = (choice: ModelChoice) => Promise<AgentModel>;
+
 /** The agents that this process can run, by name. Each is loaded once, on first use. */
 export class Registry {
   readonly #agents = new Map<string, { agent: Agent; loaded?: Promise<LoadedAgent> }>();
   readonly #secrets: Secrets;
-  readonly #loadModel: (id: string) => Promise<Model>;
+  readonly #loadModel: LoadModel;
 
-  constructor(agents: readonly Agent[], secrets: Secrets, loadModel: (id: string) => Promise<Model>) {
+  constructor(agents: readonly Agent[], secrets: Secrets, loadModel: LoadModel) {
     this.#secrets = secrets;
     this.#loadModel = loadModel;
     for (const agent of agents) this.#add(agent);
@@ -74,12 +78,21 @@ export class Registry {
       retry = {},
       batch = "continue",
       rollback = false,
+      compaction = {},
+      effort,
+      output,
+      requiredTools,
     } = agent;
     const policies = [rulesPolicy(policy)];
     const loaded = await this.#modelOf(agent);
     return {
       name,
       instructions,
+      effort,
+      output: output && { jsonSchema: await toJsonSchema(output), validate: validator(output) },
+      requiredTool:
+        typeof requiredTools === "object" ? ({ step }) => requiredTools[step - 1] ?? undefined : requiredTools,
+      compaction,
       toolset: combine(tools),
       search: toolSearch(agent.search ?? {}, loaded.model),
       policies,
@@ -99,7 +112,7 @@ export class Registry {
         modelProblem: `The agent \`${name}\` has no model. Set its \`model\`, as in "anthropic/claude-sonnet-5-5".`,
       };
     try {
-      return { model: typeof model === "string" ? await this.#loadModel(model) : model };
+      return { model: await this.#loadModel(model) };
     } catch (error) {
       return { model: undefined, modelProblem: messageOf(error) };
     }

@@ -5,13 +5,14 @@ import type { Answer, NewEvent, Reversal, Source } from "../core/journal/events.
 import type { Journal } from "../core/journal/journal.ts";
 import { rootOf } from "../core/journal/state.ts";
 import { type Run, viewUnreadable } from "../core/journal/view.ts";
-import { canonical } from "../core/json.ts";
+import { canonical, type Json } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
 import type { Host } from "../core/run/scope.ts";
 import type { TreeQuery } from "../core/store.ts";
 import type { Effect, ToolSummary } from "../core/tool.ts";
 import { previewRules } from "../policies/rules.ts";
 import type { Agent } from "./agent.ts";
+import { acceptAttachments } from "./attachments.ts";
 import { Audit } from "./audit.ts";
 import { acceptArguments, acceptJson, acceptMessage, submitAnswer, submitMessage, submitSettlement } from "./inputs.ts";
 import { findInRun, findRun, pick } from "./lookup.ts";
@@ -50,14 +51,20 @@ export class Runtime implements AsyncDisposable {
   }
 
   /** Starts a run, and resolves when it rests. */
-  async run<Context>(
-    agent: Agent<Context> | string,
+  run<Context, Output>(
+    agent: Agent<Context, Output> | string,
     prompt: string,
-    options: RunOptions<NoInfer<Context>> = {},
-  ): Promise<Run> {
+    options?: RunOptions<NoInfer<Context>>,
+  ): Promise<Run<unknown extends Output ? Json | undefined : Output>>;
+  async run(agent: Agent | string, prompt: string, options: RunOptions = {}): Promise<Run> {
     return this.#start(agent, options, async (run) => {
       checkModel(this.#host, await this.#registry.load(agent), options);
-      return { type: "message.received", run, text: acceptMessage(this.#host, prompt) };
+      return {
+        type: "message.received",
+        run,
+        text: acceptMessage(this.#host, prompt),
+        ...acceptAttachments(options.attachments),
+      };
     });
   }
 
@@ -120,11 +127,15 @@ export class Runtime implements AsyncDisposable {
   }
 
   /** Continues a run with a follow-up. A run that is working or waiting sees it at its next step. */
-  async send(runId: string, message: string, options: FollowOptions & { limits?: Limits } = {}): Promise<Run> {
-    rejectUnknownOptions("send()", options, [...FOLLOW, "limits"]);
+  async send(
+    runId: string,
+    message: string,
+    options: FollowOptions & Pick<RunOptions, "limits" | "attachments"> = {},
+  ): Promise<Run> {
+    rejectUnknownOptions("send()", options, [...FOLLOW, "limits", "attachments"]);
     const limits = acceptLimits(options.limits);
-    const text = acceptMessage(this.#host, message);
-    return this.#act(runId, options, (journal) => submitMessage(journal, text, limits));
+    const said = { text: acceptMessage(this.#host, message), ...acceptAttachments(options.attachments) };
+    return this.#act(runId, options, (journal) => submitMessage(journal, said, limits));
   }
 
   /** Carries a run on from wherever it is, under this process's code and policy. `limits` replace the run's from now on. */
@@ -335,6 +346,7 @@ export class Runtime implements AsyncDisposable {
     // An undo that was interrupted is finished as it was planned.
     if (state.undo?.active) return structuredClone(state.undo.reversals);
     await this.#registry.load(rootOf(state).agent);
+    await journal.recall();
     return planUndo(this.#host, state, to === undefined ? undefined : pick("call", to, [...state.calls.values()]));
   }
 }

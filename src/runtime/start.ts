@@ -7,6 +7,7 @@ import { unknownPriceMessage } from "../core/run/request-bound.ts";
 import type { Host, LoadedAgent } from "../core/run/scope.ts";
 import { validator } from "../core/schema/schema.ts";
 import type { Agent } from "./agent.ts";
+import type { Attachment } from "./attachments.ts";
 import { acceptJson } from "./inputs.ts";
 import type { FollowOptions } from "./trees.ts";
 
@@ -14,6 +15,8 @@ export interface RunOptions<Context = unknown> extends FollowOptions {
   /** Stored as JSON, and given to every tool. */
   context?: Context;
   principal?: Principal;
+  /** Images and PDFs that go with the prompt. */
+  attachments?: readonly Attachment[];
   /** These replace the agent's own, for this run. */
   limits?: Limits;
 }
@@ -26,7 +29,14 @@ export async function startEvent(
   options: RunOptions,
   source?: Source,
 ): Promise<NewEvent> {
-  rejectUnknownOptions("A run's options", options, ["onEvent", "signal", "context", "principal", "limits"]);
+  rejectUnknownOptions("A run's options", options, [
+    "onEvent",
+    "signal",
+    "context",
+    "principal",
+    "attachments",
+    "limits",
+  ]);
   const { principal } = options;
   if (principal !== undefined && !(typeof principal?.id === "string" && principal.id !== "")) {
     throw new FairleadError("usage", 'A `principal` needs an `id`, as in { id: "dana" }.');

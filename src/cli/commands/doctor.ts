@@ -6,7 +6,7 @@ import { NO_TOKENS } from "../../core/model.ts";
 import { unknownPriceMessage } from "../../core/run/request-bound.ts";
 import { Secrets } from "../../core/secrets.ts";
 import { formatUsd, plural } from "../../core/text.ts";
-import { loadModel, providerSecrets } from "../../models/providers.ts";
+import { loadAgentModel, providerSecrets } from "../../models/providers.ts";
 import type { Agent } from "../../runtime/agent.ts";
 import { createSandbox } from "../../sandbox/create.ts";
 import type { Control } from "../../sandbox/sandbox.ts";
@@ -97,7 +97,7 @@ async function checkModel(named: Agent["model"], agents: Agent[], config: Config
   }
   try {
     const { providers, env } = config.runtimeOptions;
-    const model = typeof named === "string" ? await loadModel(named, providers, env) : named;
+    const model = await loadAgentModel(named, providers, env);
     const loaded: Check = { name: "model", status: "ok", message: `${model.id} is set up (it was not called)` };
     const [input, output] = ["inputTokens", "outputTokens"].map((kind) =>
       model.price?.({ ...NO_TOKENS, [kind]: 1000 }),

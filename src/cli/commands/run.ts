@@ -2,7 +2,7 @@ import type { Config } from "../../config/config.ts";
 import { FairleadError } from "../../core/errors.ts";
 import type { Run } from "../../core/journal/view.ts";
 import type { Budget } from "../../core/limits.ts";
-import { loadModel } from "../../models/providers.ts";
+import { loadAgentModel } from "../../models/providers.ts";
 import type { Agent } from "../../runtime/agent.ts";
 import type { FollowOptions } from "../../runtime/trees.ts";
 import { Follower } from "../follow.ts";
@@ -15,7 +15,7 @@ import {
   invocation,
   limitsFrom,
 } from "../options.ts";
-import { composePrompt } from "../prompt-input.ts";
+import { composePrompt, type Prompt } from "../prompt-input.ts";
 import { withRunOf } from "../reopen.ts";
 import { canPrompt } from "../terminal/output.ts";
 
@@ -38,8 +38,13 @@ export async function run(options: Options, words: string[]): Promise<number> {
   return withRuntime(config.runtimeOptions, async (runtime) => {
     const follower = new Follower(runtime, options);
     const begin = (message: string, follow: FollowOptions): Promise<Run> =>
-      runtime.run(agent, message, { ...follow, ...identity, limits: limitsFrom(options) });
-    if (prompt !== undefined) return follower.finish((follow) => begin(prompt, follow));
+      runtime.run(agent, message, {
+        ...follow,
+        ...identity,
+        attachments: prompt?.attachments,
+        limits: limitsFrom(options),
+      });
+    if (prompt !== undefined) return follower.finish((follow) => begin(prompt.text, follow));
     const { converse } = await import("../conversation.ts");
     return converse({ runtime, follower, begin, fairlead: invocation(options), title: `Talking to ${model}` });
   });
@@ -59,8 +64,8 @@ async function continueRun(options: Options, words: string[]): Promise<number> {
     async ({ runtime, follower, id: runId }) => {
       const prompt = await promptFrom(options, words.slice(namesRun ? 1 : 0));
       const begin = (message: string, follow: FollowOptions) =>
-        runtime.send(runId, message, { ...follow, limits: limitsFrom(options) });
-      if (prompt !== undefined) return follower.finish((follow) => begin(prompt, follow));
+        runtime.send(runId, message, { ...follow, attachments: prompt?.attachments, limits: limitsFrom(options) });
+      if (prompt !== undefined) return follower.finish((follow) => begin(prompt.text, follow));
       const { converse } = await import("../conversation.ts");
       return converse({ runtime, follower, begin, fairlead: invocation(options), title: `Continuing ${runId}` });
     },
@@ -68,9 +73,9 @@ async function continueRun(options: Options, words: string[]): Promise<number> {
 }
 
 /** `undefined` stands for a conversation. */
-async function promptFrom(options: Options, words: string[]): Promise<string | undefined> {
+async function promptFrom(options: Options, words: string[]): Promise<Prompt | undefined> {
   const prompt = await composePrompt(words.join(" "), options.file ?? []);
-  if (prompt !== "") return prompt;
+  if (prompt.text !== "") return prompt;
   if (words.length === 0 && canPrompt(options)) return undefined;
   throw new FairleadError(
     "usage",
@@ -84,5 +89,5 @@ async function checkModel({ model }: Agent, { file, runtimeOptions }: Config): P
     const fix = file === undefined ? "write a config with `fairlead init`" : `set \`model\` in ${file}`;
     throw new FairleadError("usage", `No model is set. Pass --model PROVIDER/MODEL, or ${fix}.`);
   }
-  return (typeof model === "string" ? await loadModel(model, runtimeOptions.providers, runtimeOptions.env) : model).id;
+  return (await loadAgentModel(model, runtimeOptions.providers, runtimeOptions.env)).id;
 }

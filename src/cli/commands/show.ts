@@ -1,9 +1,12 @@
+import type { Run } from "../../core/journal/view.ts";
+import { formatUsd } from "../../core/text.ts";
 import type { SentRequest } from "../../runtime/audit.ts";
 import { EXIT } from "../exit-codes.ts";
 import { warn, withStore } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
 import { escapeJson, showJson } from "../terminal/escape.ts";
-import { printJson, printResult, stdout } from "../terminal/output.ts";
+import { paragraph } from "../terminal/layout.ts";
+import { type Line, printJson, printResult, stdout } from "../terminal/output.ts";
 import { summarise } from "../terminal/summary.ts";
 import { timeline } from "../terminal/timeline.ts";
 
@@ -22,9 +25,21 @@ export function show(options: Options, id: string): Promise<number> {
     }
     const events = await runtime.audit.events(run.id);
     if (options.events) printResult(options, events, () => events.map((event) => showJson(event)));
-    else printResult(options, run, () => [...timeline(events), ...summarise(run, { fairlead: invocation(options) })]);
+    else
+      printResult(options, run, () => [
+        ...timeline(events),
+        ...cacheLines(run),
+        ...summarise(run, { fairlead: invocation(options) }),
+      ]);
     return EXIT.done;
   });
+}
+
+function cacheLines({ cache }: Run): Line[] {
+  if (!cache) return [];
+  const { hitRate, savedUsd } = cache;
+  const money = savedUsd === null ? "" : `, which ${savedUsd < 0 ? "cost" : "saved"} ${formatUsd(Math.abs(savedUsd))}`;
+  return ["", paragraph(`Prompt cache: ${Math.round(hitRate * 100)}% of the input was read from it${money}.`)];
 }
 
 /** A pipe or a file gets the very bytes. A terminal, and `--json`, get the same value with nothing hidden in it. */

@@ -9,7 +9,11 @@ export function addRunning(program: Command, lazy: Lazy): void {
     .description("Do one task. With no prompt, on a terminal, hold a conversation. Piped input is added to the prompt.")
     .argument("[prompt...]", "what to do")
     .option("-m, --model <id>", "as provider/model; needs no config")
-    .option("-f, --file <path>", "add a text file to the prompt; may be repeated; `-` waits for piped input", collect)
+    .option(
+      "-f, --file <path>",
+      "add a text file, an image or a PDF to the prompt; may be repeated; `-` waits for piped input",
+      collect,
+    )
     .option("--worktree", "work in a git worktree of the run's own")
     .option("-c, --continue", "send the prompt to the last run, or to the run whose id comes first");
   withLimits(withAgent(run))

@@ -50,8 +50,14 @@ export function retryLines(call: CallEntry, event: Extract<JournalEvent, { type:
 }
 
 export function modelFailureLines(event: Extract<JournalEvent, { type: "model.failed" }>, depth: number): Line[] {
-  const { retryAt, at, message } = event;
-  const lead = `${indentOf(depth)}${retryAt === undefined ? MARKS.failed : MARKS.retry} `;
-  const tail = retryAt === undefined ? "" : `retry in ${formatDuration(retryAt - at)}`;
+  const { retryAt, at, message, isPassedOver, isOverflow } = event;
+  const next = isOverflow ? "compacting" : isPassedOver ? "going on without it" : "";
+  const tail = retryAt === undefined ? next : `retry in ${formatDuration(retryAt - at)}`;
+  const lead = `${indentOf(depth)}${tail === "" ? MARKS.failed : MARKS.retry} `;
   return [row(lead, "The request failed", "", tail), remark(message, depth)];
+}
+
+export function compactionText({ by }: Extract<JournalEvent, { type: "history.compacted" }>): string {
+  const how = { provider: "by the provider", summary: "into a summary", abridging: "by abridging, as no summary came" };
+  return `The history was compacted ${how[by]}`;
 }

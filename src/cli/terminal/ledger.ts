@@ -38,6 +38,7 @@ export class Ledger {
         if (event.run === this.root) this.model = event.model?.id ?? this.model;
         return;
       case "model.replied":
+      case "model.settled":
         this.#spend(event.usd);
         for (const key of ["inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"] as const) {
           this.usage[key] += event.usage?.[key] ?? 0;

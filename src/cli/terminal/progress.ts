@@ -1,6 +1,6 @@
 import type { JournalEvent, RunEvent } from "../../core/journal/events.ts";
 import { shorten } from "../../core/text.ts";
-import { callRow, finishedLines, indentOf, modelFailureLines, retryLines } from "./calls.ts";
+import { callRow, compactionText, finishedLines, indentOf, modelFailureLines, retryLines } from "./calls.ts";
 import { escapeLine, StreamEscaper } from "./escape.ts";
 import { factLines } from "./facts.ts";
 import { formatCost, joinFacts } from "./format.ts";
@@ -53,7 +53,7 @@ export class Progress {
     const depth = this.#ledger.depthOf(event.run);
     switch (event.type) {
       case "model.requested":
-        this.#activity = "Thinking";
+        this.#activity = event.summary ? "Compacting" : "Thinking";
         return [];
       case "model.replied": {
         this.#activity = "Working";
@@ -65,7 +65,11 @@ export class Progress {
       }
       case "model.failed":
         this.#endText();
-        return event.retryAt === undefined ? [] : modelFailureLines(event, depth);
+        return event.retryAt !== undefined || event.isPassedOver || event.isOverflow
+          ? modelFailureLines(event, depth)
+          : [];
+      case "history.compacted":
+        return [paragraph(compactionText(event), `${indentOf(depth)}${dim("·")} `)];
       case "warning.raised":
         this.#warned.add(event.message);
         return [paragraph(event.message, `${MARKS.warning} `)];

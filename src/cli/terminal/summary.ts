@@ -36,8 +36,12 @@ export function summarise(run: Run, { fairlead, shown = new Set() }: SummaryOpti
   return [...sections.flatMap((section) => ["", ...section]), "", statusLine(run)];
 }
 
-function statusLine({ status, id, usage, undo }: Run): Line {
-  const cost = joinFacts(formatCost(usage), !!undo?.reversed.length && "undone");
+function statusLine({ status, id, usage, undo, agreement }: Run): Line {
+  const cost = joinFacts(
+    formatCost(usage),
+    agreement && `${agreement.last.agreed} of ${agreement.last.asked} agree`,
+    !!undo?.reversed.length && "undone",
+  );
   const parts = [formatStatus(status), dim(id), dim(cost)].filter(Boolean);
   return (columns) => parts.join(status.length + id.length + cost.length + 6 <= columns ? dim(" · ") : " ");
 }

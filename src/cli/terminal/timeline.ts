@@ -1,7 +1,7 @@
 import type { Answer, JournalEvent, Outcome } from "../../core/journal/events.ts";
 import { NO_TOKENS } from "../../core/model.ts";
 import { plural, shorten } from "../../core/text.ts";
-import { callRow, finishedLines, indentOf, modelFailureLines, remark, retryLines } from "./calls.ts";
+import { callRow, compactionText, finishedLines, indentOf, modelFailureLines, remark, retryLines } from "./calls.ts";
 import { escapeLine, showJson } from "./escape.ts";
 import { factLines } from "./facts.ts";
 import { formatCost, formatDuration, formatTime, joinFacts, previewJson, previewText } from "./format.ts";
@@ -71,8 +71,11 @@ class Narrator {
         return note(`Cancelled${by(event.by)}${because(event.reason)}`, MARKS.stopped);
       case "undo.requested":
         return note(`Undo of ${plural(event.reversals.length, "effect")} requested${by(event.by)}`);
+      case "history.compacted":
+        return note(compactionText(event));
       case "model.requested":
       case "model.replied":
+      case "model.settled":
       case "model.failed":
         return this.#step(event, depth);
       case "wait.opened":
@@ -99,10 +102,27 @@ class Narrator {
     }
     const { number = 0, at = event.at } = this.#requests.get(event.run) ?? {};
     const cost = formatCost({ ...NO_TOKENS, ...event.usage, usd: event.usd ?? null });
-    const facts = joinFacts(cost, formatDuration(event.at - at), event.finish !== "stop" && event.finish);
+    const { cacheReadTokens: cached = 0 } = event.usage ?? {};
+    const facts = joinFacts(cost, cached > 0 && `${plural(cached, "token")} cached`, formatDuration(event.at - at));
+    const byProvider = (event.providerCalls ?? []).map(({ tool, input }) =>
+      row(`${indentOf(depth)}  ${dim("·")} `, escapeLine(tool), previewJson(input), "by the provider"),
+    );
+    if (event.type === "model.settled") {
+      const { draft } = event;
+      return [
+        row(`${indentOf(depth)}${dim("○")} `, `${draft ? "Draft" : "Summary"} ${number}`, facts),
+        ...byProvider,
+        draft && remark(draft.text, depth),
+        draft?.reason !== undefined && remark(`Passed over: ${draft.reason}`, depth),
+      ];
+    }
+    const { finish, agreement, model } = event;
+    const votes = agreement && `${agreement.agreed} of ${agreement.asked} agree`;
     const text = event.text.trim();
+    const title = model === undefined ? `Reply ${number}` : `Reply of ${escapeLine(model)}`;
     return [
-      row(`${indentOf(depth)}${cyan("●")} `, `Reply ${number}`, facts),
+      row(`${indentOf(depth)}${cyan("●")} `, title, joinFacts(!model && facts, votes, finish !== "stop" && finish)),
+      ...byProvider,
       text !== "" && paragraph(text, `${indentOf(depth)}  `),
     ];
   }

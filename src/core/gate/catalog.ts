@@ -1,6 +1,7 @@
+import type { AgentModel } from "../ensemble.ts";
 import { messageOf } from "../errors.ts";
 import { digest, type Json, type JsonObject } from "../json.ts";
-import type { Model, ToolDefinition } from "../model.ts";
+import type { ToolDefinition } from "../model.ts";
 import type { LoadedAgent } from "../run/scope.ts";
 import type { Parsed } from "../schema/arguments.ts";
 import { decodeEmbeddedJson, mapSubschemas } from "../schema/json-schema.ts";
@@ -99,7 +100,7 @@ export async function buildCatalog(
 }
 
 /** The catalog with one more direct tool, unless the name is taken. */
-export async function withTool(catalog: Catalog, name: string, tool: Tool, model?: Model): Promise<Catalog> {
+export async function withTool(catalog: Catalog, name: string, tool: Tool, model?: AgentModel): Promise<Catalog> {
   if (catalog.entries.has(name)) return catalog;
   const entry = await toEntry(name, tool, model, new Secrets(), []);
   const entries = new Map(catalog.entries).set(name, entry);
@@ -113,7 +114,7 @@ function byName(a: Entry, b: Entry): number {
 async function toEntry(
   originalName: string,
   tool: Tool,
-  model: Model | undefined,
+  model: AgentModel | undefined,
   secrets: Secrets,
   warnings: string[],
 ): Promise<Entry> {

@@ -1,8 +1,9 @@
+import type { AgentModel } from "../ensemble.ts";
 import { messageOf, ToolError } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
 import { outcomeText } from "../journal/history.ts";
 import type { CallState } from "../journal/state.ts";
-import type { Model } from "../model.ts";
+import type { Attachments } from "../model.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Secrets } from "../secrets.ts";
 import { plural, sliceText } from "../text.ts";
@@ -13,8 +14,8 @@ export type Success = Extract<Outcome, { status: "ok" }>;
 const MAX_STORED_LENGTH = 50_000_000;
 const MAX_TURN_LENGTH = 100_000;
 const MIN_PREVIEW_LENGTH = 400;
-const MAX_IMAGES = 8;
-const MAX_IMAGE_LENGTH = 5_000_000;
+const MAX_ATTACHMENTS = 8;
+const MAX_ATTACHMENT_LENGTH = 5_000_000;
 const MAX_MATCHES = 20;
 
 /** What a tool returned, as redacted JSON. The call succeeded even if its result cannot be kept. */
@@ -26,7 +27,7 @@ export function toSuccess(returned: unknown, secrets: Secrets): Success {
             status: "ok",
             output: secrets.redactValue(returned.output),
             text: secrets.redact(returned.text),
-            ...imagesOf(returned),
+            ...attachmentsOf(returned, secrets),
           }
         : { status: "ok", output: secrets.redactValue(returned) };
     if (outcomeText(success).length <= MAX_STORED_LENGTH) return success;
@@ -37,20 +38,26 @@ export function toSuccess(returned: unknown, secrets: Secrets): Success {
   }
 }
 
-function imagesOf({ images }: ToolResult): Pick<Success, "images"> {
-  if (images.length > MAX_IMAGES || images.some(({ data }) => data.length > MAX_IMAGE_LENGTH)) {
-    throw new RangeError(`it is over the limit of ${MAX_IMAGES} images, each of 5 MB in base64`);
+function attachmentsOf({ images, files }: ToolResult, secrets: Secrets): Attachments {
+  const all = [...images, ...files];
+  if (all.length > MAX_ATTACHMENTS || all.some(({ data }) => data.length > MAX_ATTACHMENT_LENGTH)) {
+    throw new RangeError(`it is over the limit of ${MAX_ATTACHMENTS} images and files, each of 5 MB in base64`);
   }
-  return images.length > 0 ? { images: images.map(({ mediaType, data }) => ({ mediaType, data })) } : {};
+  return {
+    ...(images.length > 0 && { images: images.map(({ mediaType, data }) => ({ mediaType, data })) }),
+    ...(files.length > 0 && {
+      files: files.map(({ mediaType, name, data }) => ({ mediaType, name: secrets.redact(name), data })),
+    }),
+  };
 }
 
 /** Characters for all the results of one turn: about a quarter of the window. */
-function turnAllowance(model: Model | undefined): number {
+function turnAllowance(model: AgentModel | undefined): number {
   return Math.min(MAX_TURN_LENGTH, model?.contextWindow ?? Infinity);
 }
 
 /** Previews for the results that do not fit, by call. Small results stay whole, and the large ones share what is left. */
-export function previewsFor(turn: readonly CallState[], model: Model): Record<string, string> | undefined {
+export function previewsFor(turn: readonly CallState[], model: AgentModel): Record<string, string> | undefined {
   const results = turn.map(({ id, outcome }) => ({ id, text: outcome ? outcomeText(outcome) : "" }));
   let left = turnAllowance(model);
   let previews: Record<string, string> | undefined;
@@ -76,18 +83,18 @@ export function readResultTool(scope: Scope): Tool {
     inputSchema: {
       type: "object",
       properties: {
-        id: { type: "string", description: "The id that the shortened result gave." },
+        id: { type: "string", description: "The id that the shortened result gave, or an earlier call's." },
         offset: { type: "integer", minimum: 0, description: "The character to start at." },
         search: { type: "string", minLength: 1, description: "Exact text to find. Gives each match with its offset." },
       },
       required: ["id"],
     },
     effect: "read",
-    execute({ id, offset = 0, search }) {
+    async execute({ id, offset = 0, search }) {
       const call = scope.state.calls.get(id);
       if (!call?.outcome || call.run !== scope.run)
         throw new ToolError(`No result has the id "${id}".`, { kind: "input" });
-      const text = outcomeText(call.outcome);
+      const text = outcomeText(await scope.pass.journal.outcomeOf(call));
       if (search !== undefined) return findMatches(text, search, offset);
       const page = sliceText(text, offset, offset + pageLength);
       const end = offset + page.length;

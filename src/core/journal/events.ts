@@ -1,8 +1,19 @@
+import type { Agreement } from "../ensemble.ts";
 import type { ErrorKind } from "../errors.ts";
 import type { Failure } from "../failure.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { BudgetUnit, Limits, Spend } from "../limits.ts";
-import type { Image, ModelCall, ModelReply, NativeReply, TokenUsage, ToolDefinition } from "../model.ts";
+import type {
+  Attachments,
+  ModelCall,
+  ModelReply,
+  ModelRequest,
+  NativeReply,
+  ProviderCall,
+  TokenUsage,
+  ToolDefinition,
+  UserMessage,
+} from "../model.ts";
 import type { Effect } from "../tool.ts";
 import type { Fact } from "./facts.ts";
 
@@ -48,7 +59,7 @@ export interface Rest {
 
 /** A call's one result. `message` is the whole text that the model is shown. */
 export type Outcome =
-  | { status: "ok"; output: Json; text?: string; images?: readonly Image[]; warnings?: string[] }
+  | ({ status: "ok"; output: Json; text?: string; warnings?: string[] } & Attachments)
   | { status: "error"; kind: ErrorKind; message: string }
   | { status: "denied" | "cancelled" | "unknown"; message: string };
 
@@ -79,6 +90,23 @@ export type Pause = { state: Json; underway?: boolean; repeatable?: boolean } & 
   | { until: number; reason: string }
 );
 
+/** What an agent asks of its model, beside instructions and tools. */
+export type Wishes = Pick<ModelRequest, "effort" | "outputSchema">;
+
+/** A request for the provider's own compaction of the history, or one that stands apart from the history. */
+export type SummaryRequest = "native" | { instructions: string; prompt: string };
+
+/** What a request came to. */
+export interface Cost {
+  usage?: TokenUsage;
+  /** Absent when the price or the usage is unknown. */
+  usd?: number;
+  /** What the same tokens would have cost more with no cache. Writing to one can make it negative. */
+  savedUsd?: number;
+  providerCalls?: ProviderCall[];
+  spent: Spend;
+}
+
 /** A change to a total that spans runs. The store refuses the whole append if it would pass `cap`. */
 export interface Charge {
   account: string;
@@ -102,7 +130,7 @@ interface Step {
 
 /** Events that anyone may append. Their fold commutes with that of the owner's events. */
 export type InputEvent =
-  | { type: "message.received"; text: string }
+  | ({ type: "message.received"; text: string } & Attachments)
   | { type: "wait.answered"; wait: string; answer: Answer; by?: string }
   /** `note` tells the model. */
   | { type: "call.settled"; call: string; happened: boolean; output?: Json; note?: string; by?: string }
@@ -130,6 +158,7 @@ export type OwnerEvent =
       model?: { id: string; settings?: JsonObject };
       instructions?: string;
       tools?: readonly ToolDefinition[];
+      wishes?: Wishes;
     }
   | ({ type: "run.rested" } & Rest)
   | { type: "warning.raised"; message: string }
@@ -141,23 +170,43 @@ export type OwnerEvent =
       notes?: string[];
       /** What the model is shown in place of results that are too large, by call. */
       previews?: Record<string, string>;
+      /** The notes send back a reply that would have ended the run. */
+      objects?: boolean;
+      /** The tool that the reply must call. */
+      required?: string;
+      summary?: SummaryRequest;
       maxOutputTokens?: number;
       /** The output limit is lower than the model's own, to fit a budget. */
       rationed?: boolean;
       reserved: Spend;
     }
-  | {
+  | ({
       type: "model.replied";
       text: string;
       calls: ModelCall[];
       finish: ModelReply["finish"];
       native?: NativeReply;
-      usage?: TokenUsage;
-      /** Absent when the price or the usage is unknown. */
-      usd?: number;
+      /** Who wrote it, if not the model that was asked last. */
+      model?: string;
+      agreement?: Agreement;
+    } & Cost)
+  /** The reply was a summary, or a draft, and does not join the history by this event. */
+  | ({ type: "model.settled"; draft?: { text: string; reason?: string } } & Cost)
+  | {
+      type: "model.failed";
+      message: string;
       spent: Spend;
+      retryAt?: number;
+      partialText?: string;
+      /** The step goes on with another request. */
+      isPassedOver?: boolean;
+      /** The history is to be compacted, and the step tried again. */
+      isOverflow?: boolean;
     }
-  | { type: "model.failed"; message: string; spent: Spend; retryAt?: number; partialText?: string }
+  /** The history is now `messages`, and then the last `keep` that it had, not counting changes of tools. */
+  | { type: "history.compacted"; by: "provider" | "summary" | "abridging"; messages: UserMessage[]; keep: number }
+  /** The last reply, as the agent's output schema reads it. */
+  | { type: "output.accepted"; output: Json }
   | ({
       type: "call.proposed";
       call: string;

@@ -51,7 +51,8 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
       call.settlement = { happened: event.happened, output: event.output };
       state.inDoubt.delete(call);
       if (call.pause?.underway) call.pause = undefined;
-      if (event.note) rootOf(state).inbox.push({ text: event.note, about: call, isNote: true });
+      if (event.note)
+        rootOf(state).inbox.push({ message: { role: "user", text: event.note }, about: call, isNote: true });
   }
 }
 

@@ -1,16 +1,19 @@
 import { type Spend, SPEND_UNITS } from "../limits.ts";
 import { type AssistantMessage, NO_TOKENS, type TokenUsage, totalTokens } from "../model.ts";
-import type { StampedEvent } from "./events.ts";
+import type { Cost, StampedEvent } from "./events.ts";
 import { nextMessages } from "./history.ts";
-import { isWithin, lineage, type RunState, type TreeState } from "./state.ts";
+import { isWithin, lineage, type RunState, stepsTaken, type TreeState } from "./state.ts";
 
 type StepEvent = Extract<StampedEvent, { type: `model.${string}` | "run.configured" }>;
+
+const MAX_SAID = 20;
 
 export function foldModel(state: TreeState, run: RunState, event: StepEvent): void {
   switch (event.type) {
     case "run.configured":
       if (event.model) [run.model, run.measured] = [event.model, undefined];
       if (event.tools) run.tools = event.tools;
+      if (event.wishes) run.wishes = event.wishes;
       if (event.instructions !== undefined) {
         run.instructions = { first: run.instructions?.first ?? event.instructions, latest: event.instructions };
       }
@@ -19,9 +22,13 @@ export function foldModel(state: TreeState, run: RunState, event: StepEvent): vo
       return foldRequest(state, run, event);
     case "model.replied":
       return foldReply(run, event);
+    case "model.settled":
+      return foldCost(run, event);
     case "model.failed":
       settle(run, event.spent, 0);
       for (const each of lineage(run)) each.unconfirmedUsd += event.spent.usd ?? 0;
+      if (event.isPassedOver) return;
+      if (event.isOverflow) run.overflow = "due";
       run.retry =
         event.retryAt === undefined ? undefined : { failures: (run.retry?.failures ?? 0) + 1, at: event.retryAt };
       if (event.partialText) run.text = event.partialText;
@@ -30,13 +37,15 @@ export function foldModel(state: TreeState, run: RunState, event: StepEvent): vo
 
 function foldRequest(state: TreeState, run: RunState, event: Extract<StepEvent, { type: "model.requested" }>): void {
   for (const message of nextMessages(run, event)) run.history.push(message);
-  if (run.duties.some(({ outcome }) => outcome?.status !== "ok")) run.failedChecks++;
+  if (event.objects) run.objections++;
+  if (run.reply) run.steps = stepsTaken(run);
   if (run.reply) for (const call of run.justSettled.splice(0)) state.unknown.delete(call);
-  for (const { about, isNote } of run.inbox.splice(0, event.take ?? 0)) {
+  for (const { message, about, isNote } of run.inbox.splice(0, event.take ?? 0)) {
     if (about && (!run.reply || isWithin(about, (call) => run.turn.includes(call)))) run.justSettled.push(about);
     else if (about) state.unknown.delete(about);
     if (isNote) continue;
-    run.text = "";
+    if (run.said.push(message) > MAX_SAID) run.said.splice(1, 1);
+    [run.text, run.steps, run.repliedBy] = ["", 0, undefined];
     if (!run.parent) state.denials = 0;
     forgetRecentTurns(run);
   }
@@ -44,7 +53,8 @@ function foldRequest(state: TreeState, run: RunState, event: Extract<StepEvent, 
   run.hasPreviews ||= event.previews !== undefined;
   run.turn = [];
   run.duties = [];
-  run.reply = undefined;
+  run.reply = run.output = undefined;
+  run.required = event.required;
   run.request = { reserved: event.reserved, charges: event.charges, rationed: event.rationed };
   addSpend(run, event.reserved, 0);
   // The run has moved on, so the last undo no longer describes it.
@@ -52,17 +62,33 @@ function foldRequest(state: TreeState, run: RunState, event: Extract<StepEvent, 
 }
 
 function foldReply(run: RunState, event: Extract<StepEvent, { type: "model.replied" }>): void {
-  const { text, calls, native, usage } = event;
+  const { text, calls, native, usage, agreement } = event;
   const message: AssistantMessage = { role: "assistant", text, calls, ...(native && { native }) };
   run.history.push(message);
   run.reply = { message, finish: event.finish, wasRationed: run.request?.rationed };
-  run.retry = undefined;
+  run.retry = run.overflow = undefined;
+  run.lastFinish = event.finish;
+  run.repliedBy = event.model ?? run.model?.id;
+  if (agreement) {
+    const { lowest = agreement } = run.agreement ?? {};
+    const isLower = agreement.agreed / agreement.asked < lowest.agreed / lowest.asked;
+    run.agreement = { last: agreement, lowest: isLower ? agreement : lowest };
+  }
   run.text = text || (calls.length > 0 ? run.text : "");
   if (calls.length > 0) run.recentTurns.push(run.turn);
   for (const { providerId } of calls) if (providerId !== undefined) run.providerIds.add(providerId);
-  if (usage) run.measured = { tokens: totalTokens(usage), messages: run.history.length, tools: run.tools };
-  if (usage && event.spent.usd === undefined) for (const { unpriced } of lineage(run)) addTokens(unpriced, usage);
-  settle(run, event.spent, event.usd, usage);
+  // What a provider's own tools read is counted in the usage, again and again, and is not the size of the history.
+  if (usage && !event.providerCalls?.length)
+    run.measured = { tokens: totalTokens(usage), messages: run.history.length, tools: run.tools };
+  foldCost(run, event);
+}
+
+function foldCost(run: RunState, { usage, usd, savedUsd = 0, spent }: Cost): void {
+  for (const each of lineage(run)) {
+    if (usage && spent.usd === undefined) addTokens(each.unpriced, usage);
+    each.savedUsd += savedUsd;
+  }
+  settle(run, spent, usd, usage);
 }
 
 function settle(run: RunState, spent: Spend, usd: number | undefined, usage?: TokenUsage): void {
@@ -94,6 +120,6 @@ function addTokens(total: TokenUsage, more: TokenUsage): void {
 
 export function forgetRecentTurns(run: RunState): void {
   run.recentTurns = [];
-  run.failedChecks = 0;
+  run.objections = 0;
   run.lastOutcomes.clear();
 }

@@ -1,6 +1,7 @@
 import { NO_TOKENS } from "../model.ts";
 import { isInput, type StampedEvent, wakes } from "./events.ts";
 import { foldCall } from "./fold-calls.ts";
+import { foldCompaction } from "./fold-compaction.ts";
 import { addSpend, foldModel, forgetRecentTurns } from "./fold-steps.ts";
 import { known, rootOf, type RunState, type TreeState, type WaitState } from "./state.ts";
 
@@ -23,8 +24,14 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "run.configured":
     case "model.requested":
     case "model.replied":
+    case "model.settled":
     case "model.failed":
       return foldModel(state, run, event);
+    case "history.compacted":
+      return foldCompaction(run, event);
+    case "output.accepted":
+      run.output = event.output;
+      return;
     case "call.started":
       addSpend(run, event.spent ?? {}, event.spent?.usd ?? 0);
       return foldCall(state, run, event);
@@ -41,10 +48,12 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "wait.answered":
     case "wait.closed":
       return foldWait(state, run, event);
-    case "message.received":
-      run.inbox.push({ text: event.text });
+    case "message.received": {
+      const { text, images, files } = event;
+      run.inbox.push({ message: { role: "user", text, ...(images && { images }), ...(files && { files }) } });
       if (state.cancel && !run.parent) state.cancel.isOvertaken = true;
       return;
+    }
     case "resume.requested":
       run.limits = { ...run.limits, ...event.limits };
       return;
@@ -60,7 +69,7 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "undo.finished":
       if (state.undo) state.undo.finished = true;
       // At the front, so that the order does not depend on how it raced with an input.
-      if (event.note) run.inbox.unshift({ text: event.note, isNote: true });
+      if (event.note) run.inbox.unshift({ message: { role: "user", text: event.note }, isNote: true });
   }
 }
 
@@ -87,6 +96,10 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
     activeMsBefore: state.activeMs,
     tools: [],
     history: [],
+    said: [],
+    released: 0,
+    steps: 0,
+    savedUsd: 0,
     inbox: [],
     justSettled: [],
     providerIds: new Set(),
@@ -96,7 +109,7 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
     calls: [],
     turn: [],
     duties: [],
-    failedChecks: 0,
+    objections: 0,
     recentTurns: [],
     lastOutcomes: new Map(),
     usage: { ...NO_TOKENS, usd: 0 },
@@ -128,6 +141,7 @@ function restRun(
   if (status === "failed" || cause === "corrections" || cause === "cancelled")
     run.duties = run.duties.filter(({ duty, outcome }) => duty === "setup" && outcome?.status === "ok");
   if (cause === "output" && run.turn.length === 0) run.reply = undefined;
+  if (cause === "model") run.overflow = undefined;
   if (cause === "cancelled") run.retry = undefined;
 }
 

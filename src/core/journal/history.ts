@@ -1,8 +1,11 @@
-import type { Message } from "../model.ts";
-import type { Outcome, OwnerEvent } from "./events.ts";
+import type { Message, ModelRequest } from "../model.ts";
+import type { Outcome, OwnerEvent, SummaryRequest } from "./events.ts";
 import type { RunState } from "./state.ts";
 
-export type Additions = Pick<Extract<OwnerEvent, { type: "model.requested" }>, "take" | "notes" | "previews">;
+export type Additions = Pick<
+  Extract<OwnerEvent, { type: "model.requested" }>,
+  "take" | "notes" | "previews" | "objects" | "required"
+>;
 
 // Stored runs are replayed through this file, and providers sign and cache what it produces.
 // It must give the same text for the same events in every version, so all wording lives in the events.
@@ -18,20 +21,33 @@ export function nextMessages(run: RunState, { take = 0, notes = [], previews = {
   if (run.reply && run.turn.length > 0) {
     const results = run.turn.map(({ id, outcome }) => {
       if (!outcome) throw new Error(`A request was made before \`${id}\` had a result.`);
-      const images = outcome.status === "ok" && outcome.images;
+      const { images, files } = outcome.status === "ok" ? outcome : {};
       return {
         text: previews[id] ?? outcomeText(outcome),
         isError: outcome.status !== "ok",
         ...(images && { images }),
+        ...(files && { files }),
       };
     });
     messages.push({ role: "results", to: run.reply.message, results });
   }
-  for (const text of [...notes, ...run.inbox.slice(0, take).map((entry) => entry.text)]) {
-    messages.push({ role: "user", text });
-  }
+  for (const text of notes) messages.push({ role: "user", text });
+  for (const { message } of run.inbox.slice(0, take)) messages.push(message);
   if (run.sent && run.sent.tools !== run.tools) {
     messages.push({ role: "tools", before: run.sent.tools, after: run.tools });
   }
   return messages;
+}
+
+/** The request that was just journaled. */
+export function requestOf(
+  { instructions, history, tools, wishes }: RunState,
+  { summary, maxOutputTokens }: { summary?: SummaryRequest; maxOutputTokens?: number },
+): ModelRequest {
+  if (typeof summary === "object") {
+    const messages = [{ role: "user", text: summary.prompt } as const];
+    return { instructions: summary.instructions, messages, tools: [], maxOutputTokens };
+  }
+  const request = { instructions: instructions?.first ?? "", messages: [...history], tools, maxOutputTokens };
+  return { ...request, ...wishes, ...(summary && { compact: true }) };
 }

@@ -1,9 +1,10 @@
 import { type Clock, tick } from "../clock.ts";
 import { FairleadError } from "../errors.ts";
 import type { Append, Store } from "../store.ts";
-import type { Delta, NewEvent, RunEvent, StampedEvent } from "./events.ts";
+import type { Delta, NewEvent, Outcome, RunEvent, StampedEvent } from "./events.ts";
+import { RELEASED } from "./fold-compaction.ts";
 import { fold } from "./fold.ts";
-import { emptyState, type TreeState } from "./state.ts";
+import { type CallState, emptyState, type TreeState } from "./state.ts";
 
 /**
  * One tree's events in a store, and their fold.
@@ -60,6 +61,27 @@ export class Journal {
   /** Folds what others have appended. */
   catchUp(): Promise<void> {
     return this.#inTurn(() => this.#readNew());
+  }
+
+  /** A finished call's outcome, read from the store if a compaction has let go of it. */
+  async outcomeOf({ id, outcome }: CallState): Promise<Outcome> {
+    const found = outcome === RELEASED ? (await this.#storedOutcomes()).get(id) : outcome;
+    if (!found) throw new Error(`The call \`${id}\` has no outcome.`);
+    return found;
+  }
+
+  /** Brings back the outcomes that a compaction has let go of, for the calls that may have to be undone. */
+  async recall(): Promise<void> {
+    const released = this.state.effects.filter(({ outcome }) => outcome === RELEASED);
+    if (released.length === 0) return;
+    const outcomes = await this.#storedOutcomes();
+    for (const call of released) call.outcome = outcomes.get(call.id);
+  }
+
+  async #storedOutcomes(): Promise<Map<string, Outcome>> {
+    await this.flush();
+    const events = await this.#store.read(this.tree);
+    return new Map(events.flatMap((event) => (event.type === "call.finished" ? [[event.call, event.outcome]] : [])));
   }
 
   /** Becomes the owner, unless a live one exists. */

@@ -1,7 +1,8 @@
+import type { Agreement } from "../ensemble.ts";
 import type { Failure } from "../failure.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Limits, Spend } from "../limits.ts";
-import type { AssistantMessage, Message, ModelReply, TokenUsage, ToolDefinition } from "../model.ts";
+import type { AssistantMessage, Message, ModelReply, TokenUsage, ToolDefinition, UserMessage } from "../model.ts";
 import type {
   Answer,
   Charge,
@@ -13,6 +14,7 @@ import type {
   Reversal,
   Source,
   WaitRequest,
+  Wishes,
 } from "./events.ts";
 import type { Fact, FactReader, RecordedFact } from "./facts.ts";
 
@@ -78,15 +80,32 @@ export interface RunState {
   /** `first` stays at the head of every request; a change is appended to the history. */
   instructions?: { first: string; latest: string };
   tools: readonly ToolDefinition[];
+  wishes?: Wishes;
   /** What the last request carried. */
   sent?: { instructions: string; tools: readonly ToolDefinition[] };
   history: Message[];
+  /** The task, and the user's latest messages. They outlive a compaction. */
+  said: UserMessage[];
+  /** After a request that did not fit: whether the compaction is yet to come. */
+  overflow?: "due" | "answered";
+  /** How many of `calls` a compaction has taken out of the history. */
+  released: number;
   /** Text that joins the history at the next step. A note alone does not call for a step. */
-  inbox: { text: string; about?: CallState; isNote?: boolean }[];
+  inbox: { message: UserMessage; about?: CallState; isNote?: boolean }[];
   /** Calls that the model hears are settled before it has replied to their being unknown. That reply is still guarded. */
   justSettled: CallState[];
   /** The last reply, until the next request. */
   reply?: { message: AssistantMessage; finish: ModelReply["finish"]; wasRationed?: boolean };
+  lastFinish?: ModelReply["finish"];
+  /** The model that gave the last reply since the user last spoke. */
+  repliedBy?: string;
+  /** How many steps since then did as they were required to, the last reply's apart. */
+  steps: number;
+  /** The tool that the last request required. */
+  required?: string;
+  output?: Json;
+  /** Of the last vote, and of the closest. */
+  agreement?: { last: Agreement; lowest: Agreement };
   /** The request in flight, or lost. */
   request?: { reserved: Spend; charges?: Charge[]; rationed?: boolean };
   /** Set after a failed request that will be tried again. */
@@ -105,8 +124,8 @@ export interface RunState {
   turn: CallState[];
   /** The calls that the runtime has made by itself since the last request. */
   duties: CallState[];
-  /** How many replies in a row have been sent back because a check failed. */
-  failedChecks: number;
+  /** How many replies in a row have been sent back that would have ended the run. */
+  objections: number;
   /** The turns since the last message or stop, by which progress is judged. */
   recentTurns: CallState[][];
   /** The last outcome of each distinct call in those turns. */
@@ -117,6 +136,8 @@ export interface RunState {
   /** These cover the run and its descendants. `spent` includes open reservations. */
   usage: TokenUsage & { usd: number | null };
   spent: Required<Spend>;
+  /** What caching saved, where the price was known. */
+  savedUsd: number;
   /** Dollars kept for requests whose cost was never reported. */
   unconfirmedUsd: number;
   /** Tokens that `spent.usd` leaves out, because their price was unknown. */
@@ -224,6 +245,13 @@ export function tookEffect({ outcome, settlement, nested }: CallState): boolean 
 /** Whether the call, or any call that it was made under, passes the test. */
 export function isWithin(call: CallState | undefined, test: (call: CallState) => boolean): boolean {
   return call !== undefined && (test(call) || isWithin(call.parent ?? call.run.parent, test));
+}
+
+/** Since the user last spoke. A step that did not make its required call does not count, and so is taken again. */
+export function stepsTaken({ steps, reply, required, turn }: RunState): number {
+  const isMade = ({ tool, outcome, attempts }: CallState) =>
+    tool === required && (attempts > 0 || outcome?.status === "denied");
+  return steps + Number(reply !== undefined && reply.finish !== "pause" && (!required || turn.some(isMade)));
 }
 
 export function isPaused({ attempt, outcome }: CallState): boolean {

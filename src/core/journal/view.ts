@@ -1,3 +1,4 @@
+import type { Agreement } from "../ensemble.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { BUDGET_UNITS } from "../limits.ts";
 import { NO_TOKENS, type TokenUsage } from "../model.ts";
@@ -57,7 +58,8 @@ export interface UndoReport {
 
 type NoEarlyEnd = { cause?: undefined; reason?: undefined; report?: undefined };
 
-export type Run = {
+/** `Output` is what the agent's output schema gives. */
+export type Run<Output = Json | undefined> = {
   id: string;
   agent: string;
   /** An ISO 8601 time. */
@@ -70,6 +72,10 @@ export type Run = {
   usage: Usage;
   /** What requests that never reported may have cost. It counts against budgets, and is not in `usage`. */
   unconfirmedUsd?: number;
+  /** Present once a prompt cache has been used. `hitRate` is the share of input tokens that were read from it. */
+  cache?: { hitRate: number; savedUsd: number | null };
+  /** Where models voted: how many agreed on the last step, and on the closest one. */
+  agreement?: { last: Agreement; lowest: Agreement };
   warnings?: string[];
   /** The files that commands made, relative to the workspace. */
   artifacts?: { path: string; bytes: number }[];
@@ -78,9 +84,9 @@ export type Run = {
   worktree?: { path: string; base: string };
   undo?: UndoReport;
 } &
-  /** `output` is the result of a run with no model. */
+  /** `output` is the answer as the output schema reads it, or the result of a run with no model. */
   (
-    | ({ status: "done"; output?: Json } & NoEarlyEnd)
+    | ({ status: "done" } & (undefined extends Output ? { output?: Output } : { output: Output }) & NoEarlyEnd)
     | ({ status: "running"; output?: undefined } & NoEarlyEnd)
     | ({ status: "waiting"; waits: [Wait, ...Wait[]]; output?: undefined } & NoEarlyEnd)
     | { status: "stopped" | "failed"; output?: undefined; cause: Cause; reason: string; report: Report }
@@ -106,6 +112,8 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
     unsettled: unsettled.map(summarise),
     usage: { ...run.usage, usd: run.usage.usd === null ? null : round(run.usage.usd) },
     ...(run.unconfirmedUsd > 0 && { unconfirmedUsd: round(run.unconfirmedUsd) }),
+    ...viewCache(run),
+    ...(run.agreement && { agreement: run.agreement }),
     ...(!run.parent && state.warnings.size > 0 && { warnings: [...state.warnings] }),
     ...(!run.parent && viewFacts(factReader(state))),
     ...(!run.parent && state.undo && { undo: viewUndo(state.undo) }),
@@ -115,8 +123,10 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
   if (rest?.status === "waiting" && wait)
     return structuredClone({ id, status: "waiting", ...common, waits: [wait, ...moreWaits] });
   if (!rest || rest.status === "waiting") return structuredClone({ id, status: "running", ...common });
-  if (rest.status === "done")
-    return structuredClone({ id, status: "done", ...common, ...(output && { output: output.output }) });
+  if (rest.status === "done") {
+    const value = output ? output.output : run.output;
+    return structuredClone({ id, status: "done", ...common, ...(value !== undefined && { output: value }) });
+  }
 
   const { status, cause = "internal", reason = "" } = rest;
   const calls = [...state.calls.values()].filter(isOurs);
@@ -148,6 +158,13 @@ export function viewUnreadable(
     ...nothing,
     report,
   };
+}
+
+function viewCache({ usage, savedUsd }: RunState): Pick<Run, "cache"> {
+  const { inputTokens, cacheReadTokens, cacheWriteTokens, usd } = usage;
+  if (cacheReadTokens + cacheWriteTokens === 0) return {};
+  const hitRate = round(cacheReadTokens / (inputTokens + cacheReadTokens + cacheWriteTokens));
+  return { cache: { hitRate, savedUsd: usd === null ? null : round(savedUsd) } };
 }
 
 function viewFacts(facts: FactReader): Pick<Run, "artifacts" | "evidence" | "worktree"> {

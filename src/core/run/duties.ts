@@ -1,9 +1,6 @@
 import { Lane } from "../gate/lane.ts";
 import { offer } from "../gate/offer.ts";
 import { type CallState, known } from "../journal/state.ts";
-import { plural, shorten } from "../text.ts";
-import { limitsOf } from "./budget.ts";
-import { DEFAULT_CORRECTIONS } from "./progress.ts";
 import type { Scope } from "./scope.ts";
 
 /** Calls the `setup` tools before a run's first step or call. One that does not succeed fails the run. */
@@ -18,12 +15,7 @@ export async function setUp(scope: Scope): Promise<void> {
 /** Calls the `check` tools on a run that would be done, and gives what to tell the model if one fails. */
 export async function runChecks(scope: Scope): Promise<string | undefined> {
   const failure = await perform(scope, "check");
-  if (failure === undefined) return undefined;
-  const { corrections = DEFAULT_CORRECTIONS } = limitsOf(scope);
-  if (scope.run.failedChecks < corrections)
-    return `[You are not done: a check failed. Mend the cause, then answer again.]\n${failure}`;
-  const reason = `A check still fails after ${plural(corrections, "correction")}: ${shorten(failure, 600)}`;
-  return scope.raise(scope, { status: "stopped", cause: "corrections", reason, aborts: "nothing" });
+  return failure === undefined ? undefined : `A check failed:\n${failure}`;
 }
 
 /** In order, each through the gate, up to the first that does not succeed. */

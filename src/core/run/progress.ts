@@ -46,7 +46,7 @@ export function reviewProgress(scope: Scope, findTool: (name: string) => Tool | 
   return "[You are repeating calls and getting the same results. Unless you are waiting for a change, try something else or say what stands in the way.]";
 }
 
-function needsCorrection(outcome: Outcome | undefined): boolean {
+export function needsCorrection(outcome: Outcome | undefined): boolean {
   return outcome?.status === "error" && (outcome.kind === "input" || outcome.kind === "logic");
 }
 

@@ -1,6 +1,7 @@
+import type { SummaryRequest } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Spend } from "../limits.ts";
-import { type Message, type Model, NO_TOKENS, type ToolDefinition } from "../model.ts";
+import { type Attachments, type Message, type Model, NO_TOKENS, type ToolDefinition } from "../model.ts";
 import type { Scope } from "./scope.ts";
 
 /** The output limit that a budget imposes on a model whose own is not known. */
@@ -12,6 +13,10 @@ const REQUEST_OVERHEAD = 600;
 const MESSAGE_OVERHEAD = 16;
 /** Providers scale an image down before they count it. */
 const IMAGE_TOKENS = 6000;
+/** A page is read as text and as an image. */
+const PAGE_TOKENS = 6000;
+/** Where a PDF hides its pages in compressed objects, each is taken to fill at least so many bytes. */
+const MIN_PAGE_BYTES = 1500;
 
 export interface RequestBound {
   spend: Spend;
@@ -19,19 +24,31 @@ export interface RequestBound {
   rationed?: boolean;
 }
 
-export function unknownPriceMessage({ id }: Model): string {
+export function unknownPriceMessage({ id }: Pick<Model, "id">): string {
   const [provider = id, ...name] = id.split("/");
   const line = `"providers": { "${provider}": { "models": { "${name.join("/")}": { "usdPerMTok": { "input": 3, "output": 15 } } } } }`;
   return `There is a limit in dollars, but the price of ${id} is unknown. Add its real prices to the config, as in: ${line}`;
 }
 
 /** The most that the next request can cost, with its output limit rationed to fit the room where that leaves a useful reply. */
-export function estimateRequest(scope: Scope, model: Model, added: Message[], room: Required<Spend>): RequestBound {
-  const input = inputBound(scope.run, added);
+export function estimateRequest(
+  scope: Scope,
+  model: Model,
+  added: Message[],
+  room: Required<Spend>,
+  summary?: SummaryRequest,
+): RequestBound {
+  const input =
+    typeof summary === "object"
+      ? REQUEST_OVERHEAD + Buffer.byteLength(summary.instructions + summary.prompt)
+      : inputBound(scope.run, added);
   const wanted =
     model.maxOutputTokens ?? Math.min(ASSUMED_MAX_OUTPUT, Math.ceil((model.contextWindow ?? Infinity) / 4));
   const bucket = dearestInputBucket(model);
-  const cost = (outputTokens: number) => model.price?.({ ...NO_TOKENS, [bucket]: input, outputTokens });
+  const cost = (outputTokens: number) => {
+    const usd = model.price?.({ ...NO_TOKENS, [bucket]: input, outputTokens });
+    return usd === undefined ? undefined : usd + (model.maxProviderUsd ?? 0);
+  };
   const full = cost(wanted);
   if (full === undefined && room.usd < Infinity) {
     scope.raise(scope, { status: "failed", cause: "model", reason: unknownPriceMessage(model), aborts: "nothing" });
@@ -72,9 +89,14 @@ function sizeOf(part: Message | readonly ToolDefinition[]): number {
 function measure(part: Message | readonly ToolDefinition[]): number {
   if (!("role" in part) || part.role === "assistant") return Buffer.byteLength(JSON.stringify(part));
   if (part.role === "tools") return 0;
-  if (part.role === "user") return Buffer.byteLength(part.text) + MESSAGE_OVERHEAD;
-  return part.results.reduce(
-    (sum, { text, images = [] }) => sum + Buffer.byteLength(text) + MESSAGE_OVERHEAD + images.length * IMAGE_TOKENS,
-    0,
-  );
+  const parts = part.role === "user" ? [part] : part.results;
+  return parts.reduce((sum, each) => sum + Buffer.byteLength(each.text) + MESSAGE_OVERHEAD + attachedTokens(each), 0);
+}
+
+function attachedTokens({ images = [], files = [] }: Attachments): number {
+  const pages = files.map(({ data }) => {
+    const pdf = Buffer.from(data, "base64").toString("latin1");
+    return pdf.match(/\/Type\s*\/Page\b/g)?.length ?? Math.ceil(pdf.length / MIN_PAGE_BYTES);
+  });
+  return pages.reduce((sum, count) => sum + count * PAGE_TOKENS, images.length * IMAGE_TOKENS);
 }

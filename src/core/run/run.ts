@@ -5,7 +5,8 @@ import type { Rest } from "../journal/events.ts";
 import { cancelCall } from "../journal/finish.ts";
 import type { CallState, RunState } from "../journal/state.ts";
 import { withDeadline } from "./deadline.ts";
-import { runChecks, setUp } from "./duties.ts";
+import { objectTo } from "./demands.ts";
+import { setUp } from "./duties.ts";
 import { reviewProgress } from "./progress.ts";
 import type { Scope } from "./scope.ts";
 import { takeStep } from "./step.ts";
@@ -20,14 +21,15 @@ export async function advanceRun(scope: Scope): Promise<Rest> {
     for (;;) {
       await finishTurn(scope);
       await scope.pass.journal.catchUp();
-      const failedCheck = endingOf(run)?.status === "done" && run.model ? await runChecks(scope) : undefined;
-      ending = failedCheck === undefined ? endingOf(run) : undefined;
+      const objection = endingOf(run)?.status === "done" && run.model ? await objectTo(scope) : undefined;
+      ending = objection === undefined ? endingOf(run) : undefined;
       if (ending) return;
 
       const { model, modelProblem: reason } = scope.agent;
       if (!model) scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
       const catalog = run.turn.some(({ repeated }) => repeated) ? (await offer(scope)).catalog : undefined;
-      await takeStep(scope, model, failedCheck ?? reviewProgress(scope, (name) => catalog?.entries.get(name)?.tool));
+      const advice = reviewProgress(scope, (name) => catalog?.entries.get(name)?.tool);
+      await takeStep(scope, model, { objection, advice });
     }
   };
   await scope.blockedOn(scope.spawn(() => withDeadline(scope, loop)));
@@ -62,7 +64,7 @@ async function finishTurn(scope: Scope): Promise<void> {
 function endingOf({ reply, turn, inbox, model }: RunState): Rest | undefined {
   const [onlyCall] = turn;
   if (onlyCall && !model) return onlyCall.outcome?.status === "ok" ? { status: "done" } : failureOf(onlyCall);
-  if (!reply || onlyCall || inbox.some(({ isNote }) => !isNote)) return undefined;
+  if (!reply || reply.finish === "pause" || onlyCall || inbox.some(({ isNote }) => !isNote)) return undefined;
   // The next reservation either makes room to go on, or stops the run for the budget that cut it off.
   if (reply.finish === "length" && reply.wasRationed) return undefined;
   if (reply.finish === "refusal") return { status: "failed", cause: "refusal", reason: "The model refused to answer." };

@@ -1,14 +1,17 @@
 import type { Clock } from "../clock.ts";
+import type { AgentModel } from "../ensemble.ts";
 import { messageOf } from "../errors.ts";
 import type { ToolSearch } from "../gate/exposure.ts";
 import type { Lane } from "../gate/lane.ts";
 import type { EventBody, Principal, Rest } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { CallState, RunState, TreeState } from "../journal/state.ts";
+import type { JsonObject } from "../json.ts";
 import type { AgentLimits, Budget } from "../limits.ts";
-import type { Model } from "../model.ts";
+import type { Effort } from "../model.ts";
 import type { Policy } from "../policy.ts";
 import type { RetryOptions } from "../retry.ts";
+import type { validator } from "../schema/schema.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Store } from "../store.ts";
 import type { Resource, Tool } from "../tool.ts";
@@ -21,9 +24,13 @@ export type BatchPolicy = "continue" | "retry" | "abort";
 export interface LoadedAgent {
   name: string;
   /** Absent if the agent names none, or it cannot be used here; `modelProblem` then says why. */
-  model: Model | undefined;
+  model: AgentModel | undefined;
   modelProblem?: string;
   instructions: string;
+  effort?: Effort;
+  output?: { jsonSchema: JsonObject | undefined; validate: ReturnType<typeof validator> };
+  requiredTool?(step: { step: number; context: unknown }): string | undefined;
+  compaction: { atTokens?: number } | false;
   toolset: Toolset<Tool>;
   search: ToolSearch;
   policies: readonly Policy[];

@@ -11,6 +11,7 @@ import type { Host, Scope } from "./scope.ts";
 export async function advanceUndo(root: Scope, undo: UndoState): Promise<Rest> {
   const { journal } = root.pass;
   const reverse = async () => {
+    await journal.recall();
     cancelRun(journal, root.run, "the run is being undone");
     for (const { call: id, by } of undo.reversals) {
       if (!by) continue;
@@ -30,6 +31,7 @@ export async function advanceUndo(root: Scope, undo: UndoState): Promise<Rest> {
 /** Asks for the undo of a run that has failed, and says whether there is anything to undo. */
 export async function startRollback(journal: Journal, host: Host, after: Rest): Promise<boolean> {
   if (journal.state.undo?.active) return false;
+  await journal.recall();
   const reversals = await planUndo(host, journal.state, journal.state.effectsWhenDone);
   if (reversals.length > 0)
     journal.record({ type: "undo.requested", run: journal.tree, reversals, after, by: "rollback" });

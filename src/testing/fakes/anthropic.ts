@@ -77,7 +77,12 @@ function answer(turn: FullTurn, body: JsonObject): ReturnType<Dialect["answer"]>
     ]);
   }
 
-  const reasons = { stop: calls.length > 0 ? "tool_use" : "end_turn", length: "max_tokens", refusal: "refusal" };
+  const reasons = {
+    stop: calls.length > 0 ? "tool_use" : "end_turn",
+    length: "max_tokens",
+    refusal: "refusal",
+    pause: "pause_turn",
+  };
   const counts = {
     input_tokens: usage.inputTokens,
     cache_read_input_tokens: usage.cacheReadTokens,

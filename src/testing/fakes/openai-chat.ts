@@ -95,7 +95,12 @@ function answer(turn: FullTurn, body: JsonObject): ReturnType<Dialect["answer"]>
     ...head,
     choices: [{ index: 0, delta, finish_reason: reason }],
   });
-  const reasons = { stop: calls.length > 0 ? "tool_calls" : "stop", length: "length", refusal: "content_filter" };
+  const reasons = {
+    stop: calls.length > 0 ? "tool_calls" : "stop",
+    length: "length",
+    refusal: "content_filter",
+    pause: "stop",
+  };
   const counts = {
     prompt_tokens: totalTokens(usage) - usage.outputTokens,
     completion_tokens: usage.outputTokens,

@@ -1,6 +1,6 @@
+import type { AgentModel } from "../../core/ensemble.ts";
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import type { ToolSearch } from "../../core/gate/exposure.ts";
-import type { Model } from "../../core/model.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { type Tool, tool, ToolResult, type ToolSummary } from "../../core/tool.ts";
 import { checkEmbeddingOptions } from "./embeddings/options.ts";
@@ -22,7 +22,7 @@ export function checkSearch(settings: SearchSettings): void {
     throw new FairleadError("usage", "`search.aboveTokens` must be a number, 0 or more.");
 }
 
-export function toolSearch({ aboveTokens, ...options }: SearchSettings, model: Model | undefined): ToolSearch {
+export function toolSearch({ aboveTokens, ...options }: SearchSettings, model: AgentModel | undefined): ToolSearch {
   return {
     aboveTokens: aboveTokens ?? Math.min(DEFAULT_ABOVE_TOKENS, (model?.contextWindow ?? Infinity) / 2),
     tool: (tools) => searchTool(tools, options, model?.addsTools === true),

@@ -1,0 +1,21 @@
+import type { Cost } from "../journal/events.ts";
+import { settleRequest } from "../journal/finish.ts";
+import type { RunState } from "../journal/state.ts";
+import { type Model, type ModelReply, totalTokens } from "../model.ts";
+
+/** What the run's open request came to. Where the provider did not say, the reservation stands. */
+export function costOf(run: RunState, model: Model, { usage, providerCalls, ...reply }: ModelReply, steps: number) {
+  const listed = usage && model.price?.(usage);
+  const fees = providerCalls?.reduce((sum, call) => sum + call.usd, 0) ?? 0;
+  const usd = reply.usd ?? (listed === undefined ? undefined : listed + fees);
+  const reserved = run.request?.reserved;
+  const spent = { steps, tokens: usage ? totalTokens(usage) : reserved?.tokens, usd: usd ?? reserved?.usd };
+
+  const cached = usage ? usage.cacheReadTokens + usage.cacheWriteTokens : 0;
+  const uncached =
+    usage && cached > 0
+      ? model.price?.({ ...usage, inputTokens: usage.inputTokens + cached, cacheReadTokens: 0, cacheWriteTokens: 0 })
+      : undefined;
+  const savedUsd = uncached === undefined || listed === undefined ? undefined : uncached - listed;
+  return { usage, usd, savedUsd, providerCalls, ...settleRequest(run, spent) } satisfies Cost;
+}

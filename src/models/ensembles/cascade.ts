@@ -1,0 +1,43 @@
+import { type AgentModel, choose, type DraftCheck, type Ensemble, type Step } from "../../core/ensemble.ts";
+import { ModelError } from "../../core/model.ts";
+
+/**
+ * Has each model draft the step, cheapest first, until a draft passes. A draft is checked before any of its calls runs.
+ * A run stays with the model that it has reached, whose cache is warm, until the user speaks again.
+ */
+export function cascade(models: readonly AgentModel[], check: DraftCheck | undefined): Ensemble["choose"] {
+  return async (step) => {
+    const reached = models.findLastIndex((model) => idsOf(model).includes(step.previous ?? ""));
+    const first = step.isSummary || reached < 0 ? 0 : reached + Number(step.isCorrection);
+    for (const model of models.slice(first, -1)) {
+      try {
+        const choice = await choose(model, quietly(step));
+        const problem = step.isSummary ? undefined : await step.problemWith(choice.draft, check);
+        if (problem === undefined) return choice;
+        step.passOver(problem);
+      } catch (error) {
+        if (!(error instanceof ModelError) || error.isOverflow) throw error;
+      }
+    }
+    return choose(models.at(-1)!, step);
+  };
+}
+
+export function idsOf(model: AgentModel): readonly string[] {
+  return "members" in model ? model.members : [model.id];
+}
+
+/** A reply that may not be taken is not shown while it is written. */
+export function quietly(step: Step): Step {
+  const { previous, isCorrection, isSummary } = step;
+  return {
+    previous,
+    isCorrection,
+    isSummary,
+    ask: (model) => step.ask(model, { isQuiet: true }),
+    passOver: (reason) => step.passOver(reason),
+    problemWith: (draft, check) => step.problemWith(draft, check),
+    now: () => step.now(),
+    warn: (message) => step.warn(message),
+  };
+}
