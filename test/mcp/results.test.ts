@@ -51,7 +51,7 @@ test("images reach the model under their true type, up to the limit, and never c
     ...Array(7).fill(image(png)),
   ];
   const { images, text: shown } = readResult({ outputSchema: undefined }, { content });
-  expect(images).toEqual(Array(8).fill({ mediaType: "image/png", data: png }));
+  expect(images).toEqual(Array.from({ length: 8 }, () => ({ mediaType: "image/png", data: png })));
   expect(shown.split("\n").filter((line) => line.includes("not shown"))).toEqual([
     "[image: image/jpeg, 3,750,012 bytes, not shown]",
     "[audio: audio/wav, 3 bytes, not shown]",

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { loadConfig } from "../../src/config/load.ts";
 import { probeServer } from "../../src/tools/mcp/index.ts";
+import { Project } from "../cli/project.ts";
 import { client, httpShop, sseShop } from "./support.ts";
 
 test.each([
@@ -12,6 +14,15 @@ test.each([
   await expect.poll(async () => Object.keys(await server.list()), { timeout: 10_000 }).toContain("s__grown");
   expect(shop.requests[0].line).toBe(first);
   expect(new Set(shop.requests.map(({ headers }) => headers["x-team"]))).toEqual(new Set(["blue"]));
+});
+
+test("a config's `type`, `exposure` and `maxTimeoutMs` become the server's options", async () => {
+  const project = new Project();
+  const settings = { url: (await sseShop()).url, exposure: "code", maxTimeoutMs: 90_000 };
+  project.write("fairlead.json", { mcpServers: { s: { type: "sse", ...settings } } });
+  const { servers, warnings } = await loadConfig({ cwd: project.dir, env: {} });
+  expect(servers.s).toMatchObject({ options: { transport: "sse", ...settings } });
+  expect(warnings).toEqual([]);
 });
 
 test("a server that is wrongly said to speak SSE still works", async () => {

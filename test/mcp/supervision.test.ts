@@ -7,6 +7,7 @@ import { mcpServer } from "../../src/tools/mcp/index.ts";
 import { calls, open, results, tempFolder } from "../support/runs.ts";
 import { client, isAlive, sloppy } from "./support.ts";
 
+const isFull = process.env.MODE === "full";
 const policy = { default: "allow" };
 const alive = (server) => server.entries("start").filter(({ pid }) => isAlive(pid));
 
@@ -31,7 +32,7 @@ test("F24: a silent server and a dead one are named, and cost the healthy one no
   expect(JSON.stringify(events)).toMatch(/`dead` is not available/);
 });
 
-test.runIf(process.env.MODE === "full")(
+test.runIf(isFull)(
   "F24: with no connect timeout set, the others stop waiting for a server that is still being tried",
   async () => {
     const silent = sloppy({ silent: true });
@@ -42,7 +43,7 @@ test.runIf(process.env.MODE === "full")(
   },
 );
 
-test("a server that is stuck for good is replaced after a timeout", async () => {
+test.runIf(isFull)("a server that is stuck for good is replaced after a timeout", async () => {
   const fixture = sloppy();
   const { call, list } = client({ ...fixture.options, connectTimeoutMs: 2500 });
   await list();

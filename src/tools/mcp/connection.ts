@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   Client,
   type ClientCapabilities,
+  type JSONRPCRequest,
   type McpSubscription,
   type Progress,
   ProtocolError,
@@ -13,7 +14,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { toJson } from "../../core/json.ts";
-import { readElicitation } from "./elicitation.ts";
+import { type ElicitResponse, readElicitation } from "./elicitation.ts";
 import { sender } from "./exchange.ts";
 import type { ListedTool } from "./listing.ts";
 import { MAX_TIMEOUT_MS } from "./options.ts";
@@ -61,15 +62,8 @@ export class Connection {
     for (const list of ["tools", "resources", "prompts"] as const) {
       this.#client.setNotificationHandler(`notifications/${list}/list_changed`, () => void (this.isStale = true));
     }
-    this.#client.setRequestHandler("elicitation/create", async ({ params }) => {
-      const asked = readElicitation(toJson(params));
-      if (!asked) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "This question cannot be put to a person.");
-      const source = transport.hasPerRequestStream ? sender.getStore() : undefined;
-      const taskId = params["_meta"]?.["io.modelcontextprotocol/related-task"]?.taskId;
-      const response = await this.switchboard.ask(asked, { source, taskId });
-      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the SDK checks the content before sending it
-      return response as { action: typeof response.action };
-    });
+    // Behind a handler of its own, the SDK refuses any form with an optional field as the Python SDK writes one.
+    this.#client.fallbackRequestHandler = (request) => this.#serve(request);
   }
 
   get isGone(): boolean {
@@ -165,6 +159,16 @@ export class Connection {
     this.#isRetired = true;
     this.#closing ??= this.#close().catch(() => {});
     return this.#closing;
+  }
+
+  /** Answers a request from an older server. */
+  async #serve({ method, params }: JSONRPCRequest): Promise<ElicitResponse> {
+    if (method !== "elicitation/create") throw new ProtocolError(ProtocolErrorCode.MethodNotFound, "Method not found");
+    const asked = readElicitation(toJson(params));
+    if (!asked) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "This question cannot be put to a person.");
+    const source = this.#transport.hasPerRequestStream ? sender.getStore() : undefined;
+    const taskId = params?.["_meta"]?.["io.modelcontextprotocol/related-task"]?.taskId;
+    return this.switchboard.ask(asked, { source, taskId });
   }
 
   async #close(): Promise<void> {

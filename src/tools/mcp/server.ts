@@ -65,6 +65,7 @@ export class SupervisedServer implements Toolset<Tool> {
   }
 
   async list(listing: Listing): Promise<Readonly<Record<string, Tool>>> {
+    // oxlint-disable-next-line typescript/unbound-method -- it is kept once, by its identity
     this.#access.reportSecretsTo(listing.keepSecret);
     if (!this.#known) await this.#start();
     else if (this.#connection?.isOpen && this.#connection.isStale) {
