@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import type { Boundary } from "../sandbox/boundary.ts";
@@ -7,8 +9,10 @@ import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import { type BuiltinOptions, BUILTINS, checkMemory, type SandboxSettings } from "../tools/builtins/options.ts";
 import { codeTools } from "../tools/code/index.ts";
 import type { Tools } from "../tools/combine.ts";
+import { LOCK_FILE } from "../tools/lock/lock.ts";
 import { agentsMd } from "../tools/skills/agents-md.ts";
 import type { LoadOptions } from "./config.ts";
+import { specFiles } from "./openapi.ts";
 import { resolvePath } from "./places.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
@@ -34,7 +38,12 @@ export function boundaryOf(settings: Settings, { file, dir, workspace, stateDir 
       ...inWorkspace(settings.hidden),
       ...(settings.memory ? [resolvePath(dir, settings.memory.folder)] : []),
     ],
-    readOnly: [...(file === undefined ? [] : [file]), ...inWorkspace(settings.protected)],
+    readOnly: [
+      ...(file === undefined ? [] : [file]),
+      ...[join(dir, LOCK_FILE)].filter(existsSync),
+      ...specFiles(settings.openapi, dir),
+      ...inWorkspace(settings.protected),
+    ],
   };
 }
 

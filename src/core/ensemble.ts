@@ -43,12 +43,16 @@ export type DraftCheck = (
 
 /** A model made of models. Its traits are those that hold for every member. */
 export interface Ensemble extends Omit<Model, "stream" | "settings" | "compacts" | "maxProviderUsd"> {
-  /** The ids of all the models in it, at any depth. */
-  readonly members: readonly string[];
+  /** All the models in it, at any depth. */
+  readonly members: readonly Model[];
   choose(step: Step): Promise<Choice>;
 }
 
 export type AgentModel = Model | Ensemble;
+
+export function membersOf(model: AgentModel): readonly Model[] {
+  return "members" in model ? model.members : [model];
+}
 
 export async function choose(model: AgentModel, step: Step): Promise<Choice> {
   return "choose" in model ? model.choose(step) : { draft: await step.ask(model) };

@@ -8,3 +8,6 @@ export function imageTypeOf(bytes: Buffer): Image["mediaType"] | undefined {
   if (/^GIF8[79]a/.test(start)) return "image/gif";
   return /^RIFF.{4}WEBP/s.test(start) ? "image/webp" : undefined;
 }
+
+/** What comes to 5 MB in base64, the most that providers take. */
+export const MAX_IMAGE_BYTES = 3_750_000;

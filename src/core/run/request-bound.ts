@@ -1,3 +1,4 @@
+import { type AgentModel, membersOf } from "../ensemble.ts";
 import type { SummaryRequest } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Spend } from "../limits.ts";
@@ -24,7 +25,8 @@ export interface RequestBound {
   rationed?: boolean;
 }
 
-export function unknownPriceMessage({ id }: Pick<Model, "id">): string {
+export function unknownPriceMessage(model: AgentModel): string {
+  const { id } = membersOf(model).find((member) => member.price?.(NO_TOKENS) === undefined) ?? model;
   const [provider = id, ...name] = id.split("/");
   const line = `"providers": { "${provider}": { "models": { "${name.join("/")}": { "usdPerMTok": { "input": 3, "output": 15 } } } } }`;
   return `There is a limit in dollars, but the price of ${id} is unknown. Add its real prices to the config, as in: ${line}`;

@@ -1,4 +1,4 @@
-import { type AgentModel, choose, type DraftCheck, type Ensemble, type Step } from "../../core/ensemble.ts";
+import { type AgentModel, choose, type DraftCheck, type Ensemble, membersOf, type Step } from "../../core/ensemble.ts";
 import { ModelError } from "../../core/model.ts";
 
 /**
@@ -7,7 +7,7 @@ import { ModelError } from "../../core/model.ts";
  */
 export function cascade(models: readonly AgentModel[], check: DraftCheck | undefined): Ensemble["choose"] {
   return async (step) => {
-    const reached = models.findLastIndex((model) => idsOf(model).includes(step.previous ?? ""));
+    const reached = models.findLastIndex((model) => membersOf(model).some(({ id }) => id === step.previous));
     const first = step.isSummary || reached < 0 ? 0 : reached + Number(step.isCorrection);
     for (const model of models.slice(first, -1)) {
       try {
@@ -21,10 +21,6 @@ export function cascade(models: readonly AgentModel[], check: DraftCheck | undef
     }
     return choose(models.at(-1)!, step);
   };
-}
-
-export function idsOf(model: AgentModel): readonly string[] {
-  return "members" in model ? model.members : [model.id];
 }
 
 /** A reply that may not be taken is not shown while it is written. */

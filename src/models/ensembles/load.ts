@@ -1,9 +1,9 @@
-import type { AgentModel, DraftCheck, Ensemble } from "../../core/ensemble.ts";
+import { type AgentModel, type DraftCheck, type Ensemble, membersOf } from "../../core/ensemble.ts";
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
 import type { Model } from "../../core/model.ts";
 import { type AiSdkModel, isAiSdkModel } from "../ai-sdk/detect.ts";
-import { cascade, idsOf } from "./cascade.ts";
+import { cascade } from "./cascade.ts";
 import { fallback } from "./fallback.ts";
 import { type Ballot, vote } from "./vote.ts";
 
@@ -57,7 +57,7 @@ function ensemble(kind: string, models: AgentModel[], choose: Ensemble["choose"]
   const adapting = models.filter((model) => model.adaptSchema && adapters.delete(model.adaptSchema));
   return {
     id: `${kind}(${models.map(({ id }) => id).join(", ")})`,
-    members: models.flatMap(idsOf),
+    members: models.flatMap(membersOf),
     ...(windows.length > 0 && { contextWindow: Math.min(...windows) }),
     maxOutputTokens: Math.max(...models.map(({ maxOutputTokens = 0 }) => maxOutputTokens)),
     addsTools: models.every(({ addsTools }) => addsTools),

@@ -88,6 +88,13 @@ export function checkBuiltinOptions(options: BuiltinOptions): void {
     if (!Array.isArray(list) || list.some((item) => typeof item !== "string"))
       throw new FairleadError("usage", `\`${key}\` must be a list of text.`);
   }
+  const times = { "sandbox.timeoutMs": options.sandbox?.timeoutMs, "sandbox.setup.timeoutMs": setup?.timeoutMs };
+  for (const [key, ms = 1] of Object.entries(times)) {
+    if (!(Number.isSafeInteger(ms) && ms > 0))
+      throw new FairleadError("usage", `\`${key}\` must be a whole number above 0.`);
+  }
+  if (Object.values(options.fileChecks ?? {}).some((command) => typeof command !== "string"))
+    throw new FairleadError("usage", "`fileChecks` must give one command, as text, for each glob.");
   const unknown = use.find((name) => !BUILTINS.includes(name));
   if (unknown !== undefined)
     throw new FairleadError("usage", `There is no built-in \`${unknown}\`.${suggest(unknown, BUILTINS)}`);

@@ -1,8 +1,8 @@
 import type { FileHandle } from "node:fs/promises";
 import { ToolError } from "../../core/errors.ts";
-import type { Image } from "../../core/model.ts";
 import { plural, sliceText } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool.ts";
+import { imageTypeOf, MAX_IMAGE_BYTES } from "../image-type.ts";
 import { withFile } from "./disk.ts";
 import { type Encoding, encodingOf, isBinary } from "./encoding.ts";
 import type { Place } from "./locate.ts";
@@ -11,22 +11,13 @@ import type { InputOf, READ } from "./schemas.ts";
 const PAGE_LINES = 2000;
 const PAGE_LENGTH = 50_000;
 const LINE_LENGTH = 2000;
-/** What the gate accepts as base64. */
-const MAX_IMAGE_BYTES = 3_750_000;
-
-const SIGNATURES: readonly [Image["mediaType"], RegExp][] = [
-  ["image/png", /^89504e470d0a1a0a/],
-  ["image/jpeg", /^ffd8ff/],
-  ["image/gif", /^474946383[79]61/],
-  ["image/webp", /^52494646.{8}57454250/],
-];
 
 export function readPage(place: Place, input: InputOf<typeof READ>, signal: AbortSignal): Promise<ToolResult> {
   const { offset = 1, limit = PAGE_LINES } = input;
   const path = place.name;
   return withFile(place, async (file, { size }) => {
     const { buffer, bytesRead } = await file.read({ position: 0 });
-    const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(buffer.toString("hex", 0, 12))) ?? [];
+    const mediaType = imageTypeOf(buffer);
     if (mediaType) {
       if (size > MAX_IMAGE_BYTES) {
         throw new ToolError(`${path} is an image of over ${MAX_IMAGE_BYTES / 1e6} MB. Make a smaller copy to look at.`);

@@ -6,23 +6,16 @@ import type { Image } from "../../core/model.ts";
 import type { Secrets } from "../../core/secrets.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool.ts";
+import { imageTypeOf, MAX_IMAGE_BYTES } from "../image-type.ts";
 import { decode } from "../web/body.ts";
 import { isRead, readBytes } from "./http.ts";
 import { isJsonType } from "./parameters.ts";
 
 const MAX_ERROR_BYTES = 64_000;
 const MAX_ERROR_LENGTH = 4000;
-/** 5 MB in base64, the most that a model is shown. */
-const MAX_IMAGE_BYTES = 3_750_000;
 /** Where the next page or the new resource is. */
 const SHOWN_HEADERS = ["link", "location", "x-total-count"];
 const HEAD_HEADERS = ["content-type", "content-length", "etag", "last-modified", "allow"];
-const SIGNATURES: [Image["mediaType"], RegExp][] = [
-  ["image/png", /^89504e470d0a1a0a/],
-  ["image/jpeg", /^ffd8ff/],
-  ["image/gif", /^474946383[79]61/],
-  ["image/webp", /^52494646.{8}57454250/],
-];
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|x-ndjson|javascript|x-www-form-urlencoded)$/;
 /** No byte of a request is written before the connection and its TLS handshake succeed. */
 const HANDSHAKE_FAILED = /CERT|^UNABLE_TO_|^ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|.*HANDSHAKE_FAILURE)$/;
@@ -62,8 +55,7 @@ export async function readResponse(
     const { output, text } = readText(bytes, contentType, secrets);
     return result(output, text);
   }
-  const signature = bytes.toString("hex", 0, 12);
-  const imageType = SIGNATURES.find(([, pattern]) => pattern.test(signature))?.[0];
+  const imageType = imageTypeOf(bytes);
   const images =
     imageType && bytes.length <= MAX_IMAGE_BYTES ? [{ mediaType: imageType, data: bytes.toString("base64") }] : [];
   const label = `[${mediaType}, ${plural(bytes.length, "byte")}${images.length > 0 ? "" : ", not shown"}]`;

@@ -46,13 +46,13 @@ function searchTool(tools: readonly ToolSummary[], options: SearchOptions, addsT
     },
     effect: "read",
     timeoutMs: 600_000,
-    async execute({ query, limit }, { record, signal }) {
+    async execute({ query, limit }, context) {
       index ??= import("./index.ts").then(({ createToolIndex }) => createToolIndex(searched, options));
-      const found = (await (await index).search(query, limit, { signal })).flatMap(
+      const found = (await (await index).search(query, limit, { signal: context.signal })).flatMap(
         ({ name }) => byName.get(name) ?? [],
       );
       const deferred = found.filter(({ exposure }) => exposure === "deferred").map(({ name }) => name);
-      if (deferred.length > 0) await record({ type: "found", tools: deferred });
+      if (deferred.length > 0) await context.record({ type: "found", tools: deferred });
       const output = found.map(({ exposure: _exposure, ...summary }) => summary);
       return new ToolResult(output, await describeFound(found, addsTools));
     },

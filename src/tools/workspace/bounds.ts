@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { type Boundary, isWithin } from "../../sandbox/boundary.ts";
 import { realOf } from "./paths.ts";
@@ -15,6 +15,7 @@ export function boundaryAt(options: WorkspaceOptions, at: string): Boundary {
         : `This run worked in ${root}, which is gone. Start a new run.`;
     throw new ToolError(message, { kind: "fatal" });
   }
+  const { readOnly = [] } = options;
   const place = (paths: readonly string[]) => {
     const real = paths.map(realOf);
     const copies = real.filter((path) => isWithin(home, path)).map((path) => realOf(join(root, relative(home, path))));
@@ -23,6 +24,9 @@ export function boundaryAt(options: WorkspaceOptions, at: string): Boundary {
   return {
     root,
     hidden: place([stateDir, ...(options.hidden ?? [])]).filter((path) => !isWithin(path, root)),
-    readOnly: place(options.readOnly ?? []),
+    // A protected link must itself stay, as well as what it leads to.
+    readOnly: [
+      ...new Set([...place(readOnly), ...readOnly.map((path) => join(realOf(dirname(path)), basename(path)))]),
+    ],
   };
 }
