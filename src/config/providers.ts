@@ -1,5 +1,4 @@
 import { messageOf } from "../core/errors.ts";
-import { isRecord } from "../core/json.ts";
 import { checkProviders, type Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
 import type { Settings } from "./schema.ts";
@@ -27,6 +26,8 @@ export function readProviders(settings: Settings, agents: Agent[], gaps: Gap[], 
 }
 
 function pathsIn(value: unknown, path: Path): Path[] {
-  const members = isRecord(value) ? Object.entries(value) : [];
+  // An SDK client refers to itself.
+  const isOpen = typeof value === "object" && value !== null && !(path.length === 3 && path[2] === "client");
+  const members = isOpen ? Object.entries(value) : [];
   return [path, ...members.flatMap(([key, member]) => pathsIn(member, [...path, key]))];
 }

@@ -3,6 +3,7 @@ import type { DraftCheck } from "../core/ensemble.ts";
 import { isRecord } from "../core/json.ts";
 import type { Model } from "../core/model.ts";
 import { type AiSdkModel, isAiSdkModel } from "../models/ai-sdk/detect.ts";
+import { APIS } from "../models/built-in.ts";
 import type { ModelChoice } from "../models/ensembles/load.ts";
 import type { Ballot } from "../models/ensembles/vote.ts";
 import { amount, codeOnly, count, json, name } from "./schema-parts.ts";
@@ -34,6 +35,15 @@ export const modelChoice: z.ZodType<ModelChoice> = z
     examples: ["anthropic/claude-sonnet-5-5"],
   });
 
+const providerTool = z.strictObject({
+  definition: z.record(z.string(), json).meta({
+    description: "As the provider's API takes it.",
+    examples: [{ type: "web_search_20250305", name: "web_search" }],
+  }),
+  usdPerCall: amount.describe("What the provider charges for one call."),
+  maxUses: count.describe("In one request. 5 by default.").optional(),
+});
+
 const model = z
   .strictObject({
     contextWindow: count.describe("In tokens."),
@@ -42,6 +52,10 @@ const model = z
       .strictObject({ input: amount, output: amount, cacheRead: amount.optional(), cacheWrite: amount.optional() })
       .meta({ description: "Dollars per million tokens.", examples: [{ input: 2, output: 8 }] }),
     images: z.boolean().describe("False for a model that takes no images."),
+    files: z.boolean().describe("Whether the model takes PDFs."),
+    strict: z.boolean().describe("False never asks the provider to enforce a schema."),
+    serverCompaction: z.boolean().describe("False has the runtime summarise a long history, and not the provider."),
+    providerTools: z.array(providerTool).describe("Tools that the provider runs. Their calls do not pass the gate."),
     nativeTools: z.boolean().describe("False offers the shell and file tools to Claude as ordinary functions."),
     options: z.record(z.string(), json).describe("More fields for the request body, such as `temperature`."),
   })
@@ -49,10 +63,11 @@ const model = z
 
 export const provider = z
   .strictObject({
-    api: z.string().meta({ description: '"openai-chat" by default.', enum: ["openai-chat", "anthropic"] }),
+    api: z.string().meta({ description: '"openai-chat" by default.', enum: [...APIS] }),
     baseUrl: z.string().meta({ description: "Where the API is served.", examples: ["http://127.0.0.1:8080/v1"] }),
     apiKey: z.string().meta({ description: "Best given as a variable.", examples: ["${LOCAL_KEY}"] }),
     headers: z.record(z.string(), z.string()).describe("Sent with every request."),
+    client: codeOnly<object>(isRecord),
     models: z.record(z.string(), model).describe("Sizes and prices, by model."),
   })
   .partial();

@@ -1,8 +1,7 @@
-import { canonical, type JsonObject } from "../core/json.ts";
+import { canonical, isJsonObject, type Json, type JsonObject } from "../core/json.ts";
 import type { Settings } from "./protocol.ts";
 
 const COMMA = Buffer.from(",");
-const MESSAGES = Buffer.from(',"messages":[');
 const END = Buffer.from("]}");
 
 /** Remembers a result for as long as its argument lives. The argument must never change. */
@@ -23,9 +22,27 @@ export function sendable(text: string, whenBlank: string): string {
 export const BLANK = { user: "(empty message)", assistant: "(no reply)", result: "(no output)" };
 
 /** The fields of a body that are not the conversation. Ours come last, so that no option overrides them. */
-export function fixedFields({ model, options, limitField }: Settings, limit: number | undefined): JsonObject {
-  const kept = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null));
-  return { ...kept, model, stream: true, ...(limit !== undefined && { [limitField]: limit }) };
+export function fixedFields(
+  { model, options, limitField }: Settings,
+  limit: number | undefined,
+  defaults: JsonObject = {},
+): JsonObject {
+  return {
+    ...withOptions(defaults, options),
+    model,
+    stream: true,
+    ...(limit !== undefined && { [limitField]: limit }),
+  };
+}
+
+/** The user's options win. Objects are merged, and `null` leaves a field out. */
+export function withOptions(defaults: JsonObject, options: JsonObject): JsonObject {
+  const merged = Object.entries({ ...defaults, ...options }).flatMap(([name, value]): [string, Json][] => {
+    const ours = defaults[name];
+    if (value === null) return [];
+    return [[name, ours !== value && isJsonObject(ours) && isJsonObject(value) ? withOptions(ours, value) : value]];
+  });
+  return Object.fromEntries(merged);
 }
 
 /** `"name":value`, to go among the members of a body. */
@@ -34,10 +51,16 @@ export function member(name: string, value: unknown): Buffer {
 }
 
 /** Puts a body together from parts that are JSON already, so that a step copies the history but never encodes it again. */
-export function joinBody(fields: JsonObject, members: readonly Buffer[], messages: readonly Buffer[]): Buffer {
+export function joinBody(
+  fields: JsonObject,
+  members: readonly Buffer[],
+  messages: readonly Buffer[],
+  listName = "messages",
+): Buffer {
   const parts: Buffer[] = [Buffer.from(canonical(fields).slice(0, -1))];
-  for (const part of members) parts.push(COMMA, part);
-  parts.push(MESSAGES);
+  if (Object.keys(fields).length > 0) parts.push(COMMA);
+  for (const part of members) parts.push(part, COMMA);
+  parts.push(Buffer.from(`"${listName}":[`));
   for (const message of messages) parts.push(message, COMMA);
   if (messages.length > 0) parts.pop();
   parts.push(END);

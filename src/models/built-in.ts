@@ -1,4 +1,5 @@
-export type Api = "anthropic" | "openai-chat";
+export const APIS = ["anthropic", "google", "openai-chat", "openai-responses"] as const;
+export type Api = (typeof APIS)[number];
 
 export interface BuiltInProvider {
   api: Api;

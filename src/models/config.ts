@@ -1,7 +1,7 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import { isJson, isRecord, type JsonObject } from "../core/json.ts";
 import { closest, suggest } from "../core/text.ts";
-import { type Api, BUILT_IN_PROVIDERS, builtInProvider } from "./built-in.ts";
+import { type Api, APIS, BUILT_IN_PROVIDERS, builtInProvider } from "./built-in.ts";
 
 /** Dollars per million tokens. The cache rates default to `input`. */
 export interface Rates {
@@ -11,12 +11,28 @@ export interface Rates {
   cacheWrite?: number;
 }
 
+/** A tool that the provider runs by itself, such as web search. Its calls do not pass the gate. */
+export interface ProviderToolConfig {
+  /** As the provider's API takes it. */
+  definition: JsonObject;
+  usdPerCall: number;
+  /** In one request. 5 by default. */
+  maxUses?: number;
+}
+
 export interface ModelConfig {
   contextWindow?: number;
   maxOutputTokens?: number;
   usdPerMTok?: Rates;
-  /** `false` for a model that takes no images: a line of text stands in for those in tool results. */
+  /** `false` for a model that takes no images: a line of text stands in for them. */
   images?: boolean;
+  /** Whether the model takes PDFs. By default only hosted models that are known to. */
+  files?: boolean;
+  /** `false` never asks the provider to enforce a schema. */
+  strict?: boolean;
+  /** `false` has the runtime summarise a long history, where the provider could compact it. */
+  serverCompaction?: boolean;
+  providerTools?: ProviderToolConfig[];
   /** `false` offers a Claude model the shell and file tools as they are, and not as Anthropic's own. */
   nativeTools?: boolean;
   /** More fields for the request body, such as `temperature`; `null` leaves a field out. They are journaled. */
@@ -29,26 +45,24 @@ export interface ProviderConfig {
   baseUrl?: string;
   apiKey?: string;
   headers?: Record<string, string>;
+  /** A client of the API's official SDK, used in place of ours. It brings its own address and credentials. */
+  client?: object;
   models?: Record<string, ModelConfig>;
 }
 
 export type Providers = Record<string, ProviderConfig>;
 
-const APIS = ["anthropic", "openai-chat"];
-const SUBSTITUTES = new Map([
-  ["openai-responses", 'Use "openai-chat", which OpenAI serves at the same URL.'],
-  ["google", `Use "openai-chat" with the baseUrl ${BUILT_IN_PROVIDERS.google.baseUrl}, as \`google/MODEL\` does.`],
-]);
-
 /** Body fields that the adapters write themselves, and what to do in place of setting them. */
 const RESERVED_OPTIONS = new Map([
   ["model", "The model is named as `provider/model`."],
-  ["messages", "The run supplies them."],
-  ["system", "Set the agent's `instructions`."],
-  ["tools", "Set the agent's `tools`."],
+  ...["messages", "input", "contents", "previous_response_id", "conversation"].map(
+    (name) => [name, "The run supplies the history."] as const,
+  ),
+  ...["system", "instructions", "systemInstruction"].map((name) => [name, "Set the agent's `instructions`."] as const),
+  ["tools", "Set the agent's `tools`, or `providerTools` beside `options`."],
   ["stream", "Replies are always streamed."],
   ["n", "A run reads one reply."],
-  ...["max_tokens", "max_completion_tokens", "n_predict"].map(
+  ...["max_tokens", "max_completion_tokens", "max_output_tokens", "n_predict"].map(
     (name) => [name, "Set `maxOutputTokens` beside `options`, so that budgets can count on it."] as const,
   ),
 ]);
@@ -61,15 +75,17 @@ export function checkProviders(providers: unknown): asserts providers is Provide
 function checkProvider(name: string, provider: unknown): void {
   const key = `providers.${name}`;
   if (name === "" || name.includes("/")) refuse(key, "needs a name with no slash: models are named `provider/model`.");
-  const { api, baseUrl, apiKey, headers, models } = fieldsOf(key, provider, [
+  const { api, baseUrl, apiKey, headers, client, models } = fieldsOf(key, provider, [
     "api",
     "baseUrl",
     "apiKey",
     "headers",
+    "client",
     "models",
   ]);
   if (api !== undefined) checkApi(`${key}.api`, api);
-  if (baseUrl !== undefined) checkBaseUrl(`${key}.baseUrl`, baseUrl);
+  if (client !== undefined) checkClient(key, client, { baseUrl, apiKey, headers });
+  else if (baseUrl !== undefined) checkBaseUrl(`${key}.baseUrl`, baseUrl);
   else if (!builtInProvider(name)) {
     const meant = closest(name, Object.keys(BUILT_IN_PROVIDERS));
     const hint = meant === undefined ? "" : ` If you meant the built-in provider, its name is \`${meant}\`.`;
@@ -85,8 +101,16 @@ function checkProvider(name: string, provider: unknown): void {
 
 function checkApi(key: string, api: unknown): void {
   if (typeof api !== "string") refuse(key, `must be text.${suggest("", APIS)}`);
-  if (SUBSTITUTES.has(api)) refuse(key, `cannot be "${api}" in this version. ${SUBSTITUTES.get(api)}`);
-  if (!APIS.includes(api)) refuse(key, `cannot be "${api}".${suggest(api, APIS)}`);
+  if (!APIS.some((known) => known === api)) refuse(key, `cannot be "${api}".${suggest(api, APIS)}`);
+}
+
+function checkClient(key: string, client: unknown, others: Record<string, unknown>): void {
+  if (!isRecord(client) || (typeof client.post !== "function" && !isRecord(client.models))) {
+    refuse(`${key}.client`, "must be a client of the provider's SDK, such as `new OpenAI()`.");
+  }
+  for (const [name, value] of Object.entries(others)) {
+    if (value !== undefined) refuse(`${key}.${name}`, "cannot be set beside `client`. Set it on the client.");
+  }
 }
 
 export function checkBaseUrl(key: string, baseUrl: unknown): void {
@@ -104,26 +128,46 @@ export function checkHeaderValue(key: string, value: unknown): void {
 }
 
 function checkModel(key: string, config: unknown): void {
-  const { usdPerMTok, options, images, nativeTools, ...sizes } = fieldsOf(key, config, [
+  const { usdPerMTok, options, providerTools, contextWindow, maxOutputTokens, ...flags } = fieldsOf(key, config, [
     "contextWindow",
     "maxOutputTokens",
     "usdPerMTok",
     "options",
     "images",
+    "files",
     "nativeTools",
+    "strict",
+    "serverCompaction",
+    "providerTools",
   ]);
-  for (const [name, flag] of Object.entries({ images, nativeTools })) {
+  for (const [name, flag] of Object.entries(flags)) {
     if (flag !== undefined && typeof flag !== "boolean") refuse(`${key}.${name}`, "must be true or false.");
   }
-  for (const [name, size] of Object.entries(sizes)) {
+  for (const [name, size] of Object.entries({ contextWindow, maxOutputTokens })) {
     if (size !== undefined && !(typeof size === "number" && Number.isSafeInteger(size) && size > 0)) {
       refuse(`${key}.${name}`, "must be a whole number of tokens, above 0.");
     }
   }
   if (usdPerMTok !== undefined) checkRates(`${key}.usdPerMTok`, usdPerMTok);
+  if (providerTools !== undefined) checkProviderTools(`${key}.providerTools`, providerTools);
   for (const [name, value] of entriesOf(`${key}.options`, options)) {
     if (RESERVED_OPTIONS.has(name)) refuse(`${key}.options.${name}`, `cannot be set. ${RESERVED_OPTIONS.get(name)}`);
     if (value !== undefined && !isJson(value)) refuse(`${key}.options.${name}`, "must be a JSON value.");
+  }
+}
+
+function checkProviderTools(key: string, tools: unknown): void {
+  if (!Array.isArray(tools)) refuse(key, "must be a list of `{ definition, usdPerCall }`.");
+  for (const [index, tool] of tools.entries()) {
+    const at = `${key}.${index}`;
+    const { definition, usdPerCall, maxUses = 1 } = fieldsOf(at, tool, ["definition", "usdPerCall", "maxUses"]);
+    if (!isJson(definition) || !isRecord(definition))
+      refuse(`${at}.definition`, "must be the tool as the provider's API takes it.");
+    if (!(typeof usdPerCall === "number" && Number.isFinite(usdPerCall) && usdPerCall >= 0)) {
+      refuse(`${at}.usdPerCall`, "must be a number, 0 or more: budgets need the price of a call.");
+    }
+    if (!(Number.isSafeInteger(maxUses) && Number(maxUses) > 0))
+      refuse(`${at}.maxUses`, "must be a whole number, above 0.");
   }
 }
 

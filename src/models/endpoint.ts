@@ -17,21 +17,28 @@ export interface Endpoint {
   keySource: string;
   /** Names are in lower case. */
   headers: Record<string, string>;
+  /** The user's own SDK client. With one, `baseUrl` only tells who serves the model, and there is no key. */
+  client?: object;
   config: ModelConfig;
 }
 
 /** The part of a request's URL that the SDK adds. People often paste it along with the base. */
 const REQUEST_PATHS: Record<Api, RegExp> = {
   anthropic: /(\/v1(\/messages)?)?\/*$/,
+  google: /\/*$/,
   "openai-chat": /(\/chat\/completions)?\/*$/,
+  "openai-responses": /(\/responses)?\/*$/,
 };
 
 export function resolveEndpoint(id: string, providers: Providers, env: Env): Endpoint {
   const [provider, model] = splitId(id, providers);
   const builtIn = builtInProvider(provider);
   const entry = own(providers, provider) ?? {};
-  const api = entry.api ?? builtIn?.api ?? "openai-chat";
+  const config = own(entry.models ?? {}, model) ?? {};
+  if (entry.client)
+    return { provider, model, config, ...clientEndpoint(provider, entry.client, entry.api ?? builtIn?.api) };
   const url = new URL(entry.baseUrl ?? builtInBaseUrl(builtIn, env));
+  const api = entry.api ?? defaultApi(builtIn, url);
   const basic = basicCredentials(url);
   const headers = Object.fromEntries([
     ...(basic === undefined ? [] : [["authorization", `Basic ${basic}`] as const]),
@@ -50,8 +57,36 @@ export function resolveEndpoint(id: string, providers: Providers, env: Env): End
     query: Object.fromEntries(url.searchParams),
     ...key,
     headers,
-    config: own(entry.models ?? {}, model) ?? {},
+    config,
   };
+}
+
+/** People point the built-in providers at servers that speak only Chat Completions. */
+function defaultApi(builtIn: BuiltInProvider | undefined, url: URL): Api {
+  if (builtIn === BUILT_IN_PROVIDERS.openai && !isOpenAiHost(url.href)) return "openai-chat";
+  if (builtIn === BUILT_IN_PROVIDERS.google && /\/openai(\/|$)/.test(url.pathname)) return "openai-chat";
+  return builtIn?.api ?? "openai-chat";
+}
+
+function clientEndpoint(
+  provider: string,
+  client: object,
+  chosen: Api | undefined,
+): Omit<Endpoint, "provider" | "model" | "config"> {
+  const api = "post" in client ? ("messages" in client ? "anthropic" : (chosen ?? "openai-chat")) : "google";
+  const keySource = `\`providers.${provider}.client\``;
+  if (chosen !== undefined && (chosen !== api || "chat" in client !== api.startsWith("openai"))) {
+    throw new FairleadError("usage", `${keySource} is not a client of the SDK for the API "${chosen}".`);
+  }
+  const url = URL.parse("baseURL" in client ? String(client.baseURL) : BUILT_IN_PROVIDERS.google.baseUrl);
+  if (!url) throw new FairleadError("usage", `${keySource} has no usable \`baseURL\`.`);
+  const baseUrl = url.origin + url.pathname.replace(REQUEST_PATHS[api], "");
+  return { api, baseUrl, query: {}, apiKey: undefined, keySource, headers: {}, client };
+}
+
+/** OpenAI's own API, in any region, or Azure's. */
+export function isOpenAiHost(url: string): boolean {
+  return /(^|\.)(api\.openai|(openai|cognitiveservices|services\.ai)\.azure)\.com$/.test(new URL(url).hostname);
 }
 
 export function isLoopback(url: string): boolean {
@@ -111,5 +146,8 @@ function own<T>(record: Record<string, T>, key: string): T | undefined {
 export function isServedBy({ provider, api, baseUrl }: Endpoint, name: string): boolean {
   const builtIn = builtInProvider(name);
   if (!builtIn) return false;
-  return new URL(baseUrl).host === new URL(builtIn.baseUrl).host || (provider === name && api === builtIn.api);
+  return (
+    new URL(baseUrl).host === new URL(builtIn.baseUrl).host ||
+    (provider === name && (api === "anthropic") === (builtIn.api === "anthropic"))
+  );
 }

@@ -3,15 +3,14 @@ import { classify } from "../core/failure.ts";
 import { isJsonObject, isRecord, type Json } from "../core/json.ts";
 import { ModelError } from "../core/model.ts";
 import { shorten } from "../core/text.ts";
+import { diagnose } from "./diagnose.ts";
 import { type Endpoint, isLoopback } from "./endpoint.ts";
 import { countOf, objectOf, textOf } from "./fields.ts";
 import { NotSentError } from "./transport.ts";
 
-/** These come with status 429 as a rate limit does, but waiting a little does not help. */
-const OUT_OF_QUOTA = /insufficient_quota|billing_error|billing_hard_limit|spend_limit_reached|credit balance|PerDay/;
-const TOO_LONG = /context[ _](length|window|size)|prompt is too long|too many tokens/i;
 const PERMANENT_TYPES = /^(invalid_request|authentication|permission|not_found)_error$/;
 const UNTRUSTED_CERTIFICATE = /CERT|UNABLE_TO_VERIFY/;
+const OVERFLOW_FIX = "The conversation is too long for this model: set its `contextWindow`, or use a larger one.";
 const QUOTA_FIX = "The account is out of credit or quota: add to it, or use another model.";
 
 /** For what an SDK threw before any of the reply came. */
@@ -19,26 +18,26 @@ export function requestFailure(error: unknown, endpoint: Endpoint): ModelError {
   if (!isRecord(error) || typeof error.status !== "number") return connectionFailure(error, endpoint);
   const { status } = error;
   const { kind, message, retryAfterMs } = classify(error, Date.now());
-  const isOutOfQuota = status === 402 || OUT_OF_QUOTA.test(message + JSON.stringify(error.error));
+  const { isOverflow, isOutOfQuota } = diagnose(status, message + JSON.stringify(error.error));
   const location = error.headers instanceof Headers ? error.headers.get("location") : null;
-  const fix = isOutOfQuota ? QUOTA_FIX : fixFor(status, message, location, endpoint);
+  const fix = isOutOfQuota ? QUOTA_FIX : isOverflow ? OVERFLOW_FIX : fixFor(status, location, endpoint);
   return new ModelError(`${endpoint.baseUrl} answered ${sentence(message)} ${fix}`.trimEnd(), {
-    transient: kind === "transient" && !isOutOfQuota && !TOO_LONG.test(status === 429 ? "" : message),
+    transient: kind === "transient" && !isOutOfQuota && !isOverflow,
+    isOverflow,
+    isOutOfQuota,
     retryAfterMs,
     unbilled: true,
   });
 }
 
-function fixFor(status: number, message: string, location: string | null, endpoint: Endpoint): string {
+function fixFor(status: number, location: string | null, endpoint: Endpoint): string {
   const { provider, model, apiKey, keySource } = endpoint;
   const baseUrlKey = `\`providers.${provider}.baseUrl\``;
   if (status < 400) return `Redirects are not followed: point ${baseUrlKey} at ${location ?? "the API itself"}.`;
-  if (status === 401) return apiKey === undefined ? `Set ${keySource}.` : `Check the key in ${keySource}.`;
+  if (status === 401)
+    return apiKey === undefined && !endpoint.client ? `Set ${keySource}.` : `Check the key in ${keySource}.`;
   if (status === 403) return `Check that the key in ${keySource} may use \`${model}\`.`;
   if (status === 404) return `Check the model's name, \`${model}\`, and ${baseUrlKey}.`;
-  if (status === 413 || (status !== 429 && TOO_LONG.test(message))) {
-    return "The conversation is too long for this model: start a new run, or use a larger context window.";
-  }
   return "";
 }
 
@@ -62,11 +61,13 @@ export function reportedFailure(error: Json, { baseUrl }: Endpoint): ModelError 
   const said = textOf(isJsonObject(error) ? message : error) || text;
   const status = countOf(code);
   const isRefused = status >= 400 && status < 500 && classify({ status }, 0).kind !== "transient";
-  const isOutOfQuota = OUT_OF_QUOTA.test(text);
-  return new ModelError(
-    `${baseUrl} reported an error during the reply: ${sentence(said)}${isOutOfQuota ? ` ${QUOTA_FIX}` : ""}`,
-    { transient: !isOutOfQuota && !isRefused && !PERMANENT_TYPES.test(textOf(type)) },
-  );
+  const { isOverflow, isOutOfQuota } = diagnose(status, text);
+  const fix = isOutOfQuota ? QUOTA_FIX : isOverflow ? OVERFLOW_FIX : "";
+  return new ModelError(`${baseUrl} reported an error during the reply: ${sentence(said)} ${fix}`.trimEnd(), {
+    transient: !isOutOfQuota && !isOverflow && !isRefused && !PERMANENT_TYPES.test(textOf(type)),
+    isOverflow,
+    isOutOfQuota,
+  });
 }
 
 export function brokenStream(reason: string, { baseUrl }: Endpoint): ModelError {

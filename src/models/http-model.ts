@@ -1,25 +1,34 @@
 import { isJsonObject, type JsonObject, toJson } from "../core/json.ts";
-import type { Model, ModelRequest } from "../core/model.ts";
-import { anthropic } from "./anthropic/protocol.ts";
+import { type Model, ModelError, type ModelRequest } from "../core/model.ts";
 import type { Api } from "./built-in.ts";
 import type { Env } from "./credentials.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { requestFailure } from "./failures.ts";
 import { objectOf } from "./fields.ts";
-import { openAiChat } from "./openai-chat/protocol.ts";
 import { loadPricing } from "./prices.ts";
 import { type Post, type Protocol, type Settings } from "./protocol.ts";
-import { readReply } from "./read-reply.ts";
+import { readReply, readUnstreamed } from "./read-reply.ts";
 import { adaptSchema } from "./schema/adapt.ts";
 import { createFetch } from "./transport.ts";
 
-const PROTOCOLS: Record<Api, Protocol> = { anthropic, "openai-chat": openAiChat };
+const PROTOCOLS: Record<Api, () => Promise<Protocol>> = {
+  anthropic: async () => (await import("./anthropic/protocol.ts")).anthropic,
+  google: () => Promise.reject(new Error("The Gemini API cannot be used yet.")),
+  "openai-chat": async () => (await import("./openai-chat/protocol.ts")).openAiChat,
+  "openai-responses": () => Promise.reject(new Error("The Responses API cannot be used yet.")),
+};
+
+const DEFAULT_MAX_USES = 5;
 
 /** The SDK is loaded by the first request. */
 export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> {
   const { provider, api, baseUrl, model, config } = endpoint;
-  const protocol = PROTOCOLS[api];
+  const protocol = await PROTOCOLS[api]();
   const own = protocol.settings(endpoint);
+  const providerTools = (config.providerTools ?? []).map(({ maxUses = DEFAULT_MAX_USES, ...tool }) => ({
+    ...tool,
+    maxUses,
+  }));
   const settings: Settings = {
     api,
     baseUrl,
@@ -27,6 +36,7 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
     ...own,
     options: objectOf(toJson(own.options)),
     ...(config.images === false && { images: false }),
+    ...(providerTools.length > 0 && { providerTools }),
   };
   const encode = protocol.encoder(settings);
   const { price, contextWindow } = await loadPricing(endpoint);
@@ -38,20 +48,26 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
     contextWindow: config.contextWindow ?? contextWindow,
     maxOutputTokens: settings.maxOutputTokens,
     addsTools: protocol.addsTools?.(settings),
+    compacts: settings.compacts,
+    maxProviderUsd: providerTools.reduce((usd, { usdPerCall, maxUses }) => usd + usdPerCall * maxUses, 0),
     price,
-    adaptSchema,
+    adaptSchema: protocol.adaptSchema ?? adaptSchema,
     async *stream(request, signal) {
       const post = await (connecting ??= createFetch(baseUrl, env).then((fetch) => protocol.connect(endpoint, fetch)));
-      const response = await post(encode(request), signal).catch((error: unknown) => {
-        throw requestFailure(error, endpoint);
+      const encoded = encode(request);
+      const response = await post(encoded, signal).catch((error: unknown) => {
+        throw error instanceof ModelError ? error : requestFailure(error, endpoint);
       });
-      yield* readReply(response, protocol.assembler(settings, endpoint, request), endpoint);
+      const read = encoded.isUnstreamed ? readUnstreamed : readReply;
+      yield* read(response, protocol.assembler(settings, endpoint, request), endpoint);
     },
   };
 }
 
-export function renderBody(settings: JsonObject | undefined, request: ModelRequest): string | undefined {
-  return isSettings(settings) ? PROTOCOLS[settings.api].encoder(settings)(request).body.toString() : undefined;
+export async function renderBody(settings: JsonObject | undefined, request: ModelRequest): Promise<string | undefined> {
+  if (!isSettings(settings)) return undefined;
+  const protocol = await PROTOCOLS[settings.api]();
+  return protocol.encoder(settings)(request).body.toString();
 }
 
 function isSettings(value: JsonObject | undefined): value is Settings {

@@ -4,6 +4,8 @@ import type { Api } from "./built-in.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Fetch } from "./transport.ts";
 
+export type ProviderTool = { definition: JsonObject; usdPerCall: number; maxUses: number };
+
 /** All that a request's body depends on, beside the request. It is journaled, so it holds no credential. */
 export type Settings = {
   api: Api;
@@ -15,6 +17,15 @@ export type Settings = {
   options: JsonObject;
   /** Present only for a model that takes no images. */
   images?: false;
+  /** Present only for a model that takes PDFs. */
+  files?: true;
+  /** Present only where the provider is asked to enforce the schemas that it can. */
+  strict?: true;
+  /** Present only where the provider compacts a long history. */
+  compacts?: true;
+  providerTools?: ProviderTool[];
+  /** Whatever else one protocol's encoder needs to know. */
+  traits?: JsonObject;
   /** Present only where tools of a standard shape are offered in the provider's own form. */
   nativeTools?: true;
 };
@@ -23,6 +34,10 @@ export interface EncodedRequest {
   body: Buffer;
   /** Features that this body needs switched on. */
   betas?: string[];
+  /** Set for a request that goes elsewhere than the usual path. */
+  path?: string;
+  /** The answer is one JSON object and not a stream. The assembler takes it as its only event. */
+  isUnstreamed?: boolean;
 }
 
 /** Sends one request. Rejects with the SDK's error unless the status is 2xx. */
@@ -32,18 +47,22 @@ export type Post = (request: EncodedRequest, signal: AbortSignal) => Promise<Res
 export interface Assembler {
   /** Gives what a viewer should see of this event. `source` is its text. */
   take(event: JsonObject, source: string): ModelChunk[];
+  /** Whether nothing follows this event, which has been taken. A server may hold the connection open after it. */
+  isLast?(event: JsonObject): boolean;
   /** `undefined` until the provider has said why the reply ended. */
   reply(): ModelReply | undefined;
 }
 
 /** What differs between one model API and another. */
 export interface Protocol {
-  settings(endpoint: Endpoint): Pick<Settings, "maxOutputTokens" | "limitField" | "options" | "nativeTools">;
+  settings(endpoint: Endpoint): Omit<Settings, "api" | "baseUrl" | "model" | "images" | "providerTools">;
+  /** In place of the form that every provider takes. */
+  adaptSchema?: (schema: JsonObject) => JsonObject;
   addsTools?(settings: Settings): boolean;
   /** Stored runs are shown through this, and providers sign its output: the same input must always give the same bytes. */
   encoder(settings: Settings): (request: ModelRequest) => EncodedRequest;
   assembler(settings: Settings, endpoint: Endpoint, request: ModelRequest): Assembler;
-  /** Loads the SDK. */
+  /** Loads the SDK, unless the endpoint has a `client`. */
   connect(endpoint: Endpoint, fetch: Fetch): Promise<Post>;
 }
 

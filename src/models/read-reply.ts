@@ -23,11 +23,11 @@ export async function* readReply(
         const event = data.startsWith("[DONE]") ? undefined : parseObject(data);
         if (event === null) throw brokenStream("an event is cut short or is not JSON", endpoint);
         if (event?.error) throw reportedFailure(event.error, endpoint);
-        if (event === undefined || event.type === "message_stop") {
+        if (event) for (const chunk of assembler.take(event, data)) yield chunk;
+        if (event === undefined || assembler.isLast?.(event)) {
           isOver = true;
           break;
         }
-        for (const chunk of assembler.take(event, data)) yield chunk;
       }
     }
     const reply = assembler.reply();
@@ -39,6 +39,24 @@ export async function* readReply(
     // Cancelling a stream that has failed rejects with the failure that was thrown above.
     reader?.cancel("finished").catch(() => {});
   }
+}
+
+/** The same, for an answer that is one JSON object. */
+export async function* readUnstreamed(
+  response: Response,
+  assembler: Assembler,
+  endpoint: Endpoint,
+): AsyncGenerator<ModelChunk> {
+  const text = await response.text().catch((error: unknown) => {
+    throw brokenStream(messageOf(error), endpoint);
+  });
+  const event = parseObject(text);
+  if (!event) throw brokenStream("it is cut short or is not JSON", endpoint);
+  if (event.error) throw reportedFailure(event.error, endpoint);
+  yield* assembler.take(event, text);
+  const reply = assembler.reply();
+  if (!reply) throw brokenStream("it is incomplete", endpoint);
+  yield { type: "reply", reply };
 }
 
 function unfinished(opening: string, endpoint: Endpoint): ModelError {

@@ -21,6 +21,44 @@ export function clientOptions({ baseUrl, apiKey, headers, query }: Endpoint, fet
   } as const;
 }
 
+/** As much of the Anthropic and OpenAI clients as we use. */
+interface SdkClient {
+  post(path: string, options: object): { asResponse(): Promise<Response> };
+}
+
+type Send = (
+  path: string,
+  body: Buffer,
+  options: { signal: AbortSignal; headers?: Record<string, string> },
+) => Promise<Response>;
+
+/** Posts through the user's own client, or else through the one that `create` makes. */
+export async function sender({ client }: Endpoint, create: () => Promise<SdkClient>): Promise<Send> {
+  if (isSdkClient(client)) {
+    // The clients for Azure, Bedrock and Vertex read and rewrite the body, so it cannot go as bytes.
+    return (path, body, options) =>
+      client.post(path, { ...options, body: JSON.parse(body.toString()), stream: true, maxRetries: 0 }).asResponse();
+  }
+  const ours = await create();
+  return (path, body, options) => ours.post(path, { ...options, body, stream: true }).asResponse();
+}
+
+function isSdkClient(client: object | undefined): client is SdkClient {
+  return client !== undefined && "post" in client;
+}
+
+/** For both of OpenAI's APIs. */
+export function openAiSender(endpoint: Endpoint, fetch: Fetch): Promise<Send> {
+  return sender(endpoint, async () => {
+    const { OpenAI } = await import("openai");
+    const ambient = { adminAPIKey: null, organization: null, project: null, webhookSecret: null };
+    return withoutVariable(
+      "OPENAI_CUSTOM_HEADERS",
+      () => new OpenAI({ ...clientOptions(endpoint, fetch), ...ambient }),
+    );
+  });
+}
+
 /** Hides a variable from a constructor. The SDKs have no option that stops them adding its headers to every request. */
 export function withoutVariable<T>(name: string, construct: () => T): T {
   const value = process.env[name];

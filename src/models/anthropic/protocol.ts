@@ -1,6 +1,6 @@
 import { BUILT_IN_PROVIDERS } from "../built-in.ts";
 import { originOf, type Protocol } from "../protocol.ts";
-import { clientOptions, withoutVariable } from "../sdk.ts";
+import { clientOptions, sender, withoutVariable } from "../sdk.ts";
 import { messagesAssembler } from "./reply.ts";
 import { messagesEncoder } from "./request.ts";
 import { nativesFor } from "./tools.ts";
@@ -25,16 +25,15 @@ export const anthropic: Protocol = {
   encoder: messagesEncoder,
   assembler: (settings, _, { tools }) => messagesAssembler(originOf(settings), nativesFor(settings, tools)),
   async connect(endpoint, fetch) {
-    const { Anthropic } = await import("@anthropic-ai/sdk");
-    const options = { ...clientOptions(endpoint, fetch), webhookKey: null, streamIdleTimeout: null };
-    const client = withoutVariable(
-      "ANTHROPIC_CUSTOM_HEADERS",
-      () => new Anthropic({ ...options, openTelemetry: false }),
-    );
+    const send = await sender(endpoint, async () => {
+      const { Anthropic } = await import("@anthropic-ai/sdk");
+      const options = { ...clientOptions(endpoint, fetch), webhookKey: null, streamIdleTimeout: null };
+      return withoutVariable("ANTHROPIC_CUSTOM_HEADERS", () => new Anthropic({ ...options, openTelemetry: false }));
+    });
     const configured = endpoint.headers["anthropic-beta"] ?? [];
     return ({ body, betas }, signal) => {
       const headers = betas && { "anthropic-beta": [configured, betas].flat().join(",") };
-      return client.post("/v1/messages", { body, headers, signal, stream: true }).asResponse();
+      return send("/v1/messages", body, { headers, signal });
     };
   },
 };

@@ -55,6 +55,7 @@ export function messagesAssembler(origin: string, natives: NativeTools): Assembl
       }
       return [];
     },
+    isLast: ({ type }) => type === "message_stop",
     reply() {
       if (stopReason === "") return undefined;
       const finish = FINISHES.get(stopReason) ?? "stop";

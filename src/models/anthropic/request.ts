@@ -2,9 +2,9 @@ import type { ImageBlockParam } from "@anthropic-ai/sdk/resources/messages";
 import { legalName } from "../../core/gate/catalog.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { AssistantMessage, Image, Message, ModelCall, ModelRequest, ToolsMessage } from "../../core/model.ts";
+import { shownResult } from "../attachments.ts";
 import { BLANK, fixedFields, joinBody, member, memoize, sendable } from "../body.ts";
 import { countOf, objectOf, objectsOf, textOf } from "../fields.ts";
-import { shownResult } from "../images.ts";
 import { type EncodedRequest, originOf, type Settings } from "../protocol.ts";
 import { TOOL_CHANGE_BETAS, toolEncoders } from "./tools.ts";
 

@@ -1,6 +1,6 @@
-import { type Endpoint, isServedBy } from "../endpoint.ts";
+import { type Endpoint, isOpenAiHost, isServedBy } from "../endpoint.ts";
 import { originOf, type Protocol } from "../protocol.ts";
-import { clientOptions, withoutVariable } from "../sdk.ts";
+import { openAiSender } from "../sdk.ts";
 import { chatAssembler } from "./reply.ts";
 import { chatEncoder } from "./request.ts";
 
@@ -18,14 +18,11 @@ export const openAiChat: Protocol = {
       statesCost: isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok,
     }),
   async connect(endpoint, fetch) {
-    const { OpenAI } = await import("openai");
-    const ambient = { adminAPIKey: null, organization: null, project: null, webhookSecret: null };
-    const options = { ...clientOptions(endpoint, fetch), ...ambient };
-    const client = withoutVariable("OPENAI_CUSTOM_HEADERS", () => new OpenAI(options));
-    return ({ body }, signal) => client.post("/chat/completions", { body, signal, stream: true }).asResponse();
+    const send = await openAiSender(endpoint, fetch);
+    return ({ body }, signal) => send("/chat/completions", body, { signal });
   },
 };
 
 function isOpenAi(endpoint: Endpoint): boolean {
-  return isServedBy(endpoint, "openai") || /\.(api\.openai|openai\.azure)\.com$/.test(new URL(endpoint.baseUrl).host);
+  return isServedBy(endpoint, "openai") || isOpenAiHost(endpoint.baseUrl);
 }

@@ -8,9 +8,9 @@ import type {
   ResultsMessage,
   ToolDefinition,
 } from "../../core/model.ts";
+import { shownResult } from "../attachments.ts";
 import { BLANK, fixedFields, joinBody, member, memoize, sendable } from "../body.ts";
 import { objectOf, objectsOf } from "../fields.ts";
-import { shownResult } from "../images.ts";
 import { type EncodedRequest, originOf, type Settings } from "../protocol.ts";
 
 /** What goes out under the user's role. A `tool` message cannot hold images, so those of results do. */

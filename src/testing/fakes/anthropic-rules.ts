@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { countOf, objectOf, objectsOf, textOf } from "../../models/fields.ts";
 import { checkImage } from "./images.ts";
-import { checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
+import { checkEnvelope, checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
 import type { FakeOptions, FakeRequest } from "./types.ts";
 
 /** Anthropic's own tools, and the name that each must have. */
@@ -21,6 +21,7 @@ export function isThinking({ type }: JsonObject): boolean {
 }
 
 export function checkMessagesRequest({ body, headers }: FakeRequest, options: FakeOptions): void {
+  checkEnvelope(body);
   demand(headers["anthropic-version"], "The header `anthropic-version` is required.");
   demand(countOf(body.max_tokens) > 0, "`max_tokens` is required.");
   demand(

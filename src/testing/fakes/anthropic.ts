@@ -42,6 +42,8 @@ const MESSAGES: Dialect = {
   },
   binding: ({ system, tools }) => [system, tools],
   opaque: ({ content }) => [...objectsOf(content).entries()].filter(([, block]) => isThinking(block)),
+  overflow: (tokens, contextWindow) =>
+    MESSAGES.errorBody(400, `prompt is too long: ${tokens} tokens > ${contextWindow} maximum`),
   frame: (event) => `event: ${textOf(event.type)}\ndata: ${JSON.stringify(event)}\n\n`,
   errorBody: (status, message) => ({
     type: "error",

@@ -9,6 +9,15 @@ const SIGNATURES = new Map([
   ["image/webp", /^RIFF.{4}WEBP/s],
 ]);
 
+export function checkPdf(where: string, mediaType: Json | undefined, data: Json | undefined): void {
+  demand(mediaType === "application/pdf", `${where}: a file must be a PDF.`);
+  const bytes = Buffer.from(textOf(data), "base64");
+  demand(
+    bytes.toString("base64") === data && bytes.toString("latin1", 0, 5) === "%PDF-",
+    `${where}: a PDF is not valid.`,
+  );
+}
+
 export function checkImage(where: string, mediaType: Json | undefined, data: Json | undefined): void {
   const signature = SIGNATURES.get(textOf(mediaType));
   demand(signature, `${where}: the media type of an image must be one of ${[...SIGNATURES.keys()].join(", ")}.`);

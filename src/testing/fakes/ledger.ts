@@ -1,5 +1,4 @@
 import { canonical, digest, type JsonObject } from "../../core/json.ts";
-import { objectsOf } from "../../models/fields.ts";
 import { demand } from "./rules.ts";
 import type { Dialect } from "./types.ts";
 
@@ -10,21 +9,26 @@ const ANYTHING = "*";
 export class Ledger {
   readonly #dialect: Dialect;
   readonly #issued = new Map<string, Set<string>>();
+  readonly #capacity: number;
 
-  constructor(dialect: Dialect) {
+  /** Past `capacity` replies, the oldest are forgotten. */
+  constructor(dialect: Dialect, capacity = Infinity) {
     this.#dialect = dialect;
+    this.#capacity = capacity;
   }
 
   /** Throws if a reply came back changed. Gives the function that records the next one. */
-  check(body: JsonObject): (reply: JsonObject | undefined) => void {
+  check(body: JsonObject, messages: JsonObject[]): (reply: JsonObject | undefined) => void {
     let prefix = digest([body.model, this.#dialect.binding(body)]);
-    for (const [index, message] of objectsOf(body.messages).entries()) {
+    for (const [index, message] of messages.entries()) {
       if (message.role === "assistant") this.#checkReply(`messages.${index}`, message, this.#issued.get(prefix));
       prefix = digest([prefix, message]);
     }
     return (reply) => {
       const issued = this.#issued.get(prefix) ?? new Set();
       this.#issued.set(prefix, issued.add(reply ? canonical(this.#dialect.opaque(reply)) : ANYTHING));
+      const [oldest = ""] = this.#issued.keys();
+      if (this.#issued.size > this.#capacity) this.#issued.delete(oldest);
     };
   }
 

@@ -5,7 +5,7 @@ import { objectOf, objectsOf, textOf } from "../../models/fields.ts";
 import { without } from "../../models/schema/keywords.ts";
 import { checkImage } from "./images.ts";
 import { pieces } from "./pieces.ts";
-import { checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
+import { checkEnvelope, checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
 import { startFake } from "./server.ts";
 import type { Dialect, FakeOptions, FakeProvider, FakeRequest, FakeScript, FullTurn } from "./types.ts";
 
@@ -39,6 +39,13 @@ const CHAT: Dialect = {
     ];
     return [...parts.entries()].filter(([, fields]) => Object.keys(fields).length > 0);
   },
+  overflow: (tokens, contextWindow) => ({
+    error: {
+      message: `This model's maximum context length is ${contextWindow} tokens. However, your messages resulted in ${tokens} tokens.`,
+      type: "invalid_request_error",
+      code: "context_length_exceeded",
+    },
+  }),
   frame: (event) => `data: ${JSON.stringify(event)}\n\n`,
   errorBody: (status, message) => ({
     error: { message, type: status < 500 ? "invalid_request_error" : "server_error", code: null },
@@ -46,6 +53,7 @@ const CHAT: Dialect = {
 };
 
 function check({ body }: FakeRequest, options: FakeOptions): void {
+  checkEnvelope(body);
   const names = new Set<string>();
   for (const tool of objectsOf(body.tools)) {
     const { name, parameters } = objectOf(tool.function);

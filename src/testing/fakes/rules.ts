@@ -1,4 +1,4 @@
-import { isJson, type Json, type JsonObject } from "../../core/json.ts";
+import { type Json, type JsonObject } from "../../core/json.ts";
 import { mapSubschemas } from "../../core/schema/json-schema.ts";
 import { objectOf, textOf } from "../../models/fields.ts";
 import type { FakeOptions } from "./types.ts";
@@ -12,11 +12,11 @@ export function isBlank(text: Json | undefined): boolean {
   return textOf(text).trim() === "";
 }
 
-export function checkEnvelope(body: JsonObject): void {
-  demand(isJson(body), "The body holds ill-formed Unicode, or is nested too deeply.");
+export function checkEnvelope(body: JsonObject, listName = "messages"): void {
   demand(!isBlank(body.model), "`model` is required.");
   demand(body.stream === true, "This fake only streams.");
-  demand(Array.isArray(body.messages) && body.messages.length > 0, "`messages` must not be empty.");
+  const list = body[listName];
+  demand(Array.isArray(list) && list.length > 0, `\`${listName}\` must not be empty.`);
   demand(
     body.tools === undefined || (Array.isArray(body.tools) && body.tools.length > 0),
     "`tools` must not be empty.",

@@ -2,11 +2,12 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { messageOf, rejectUnknownOptions } from "../../core/errors.ts";
-import { NO_TOKENS } from "../../core/model.ts";
+import { isJson } from "../../core/json.ts";
+import { NO_TOKENS, type TokenUsage } from "../../core/model.ts";
 import { objectOf, objectsOf } from "../../models/fields.ts";
 import { replyFor } from "../script.ts";
 import { Ledger } from "./ledger.ts";
-import { checkEnvelope } from "./rules.ts";
+import { demand } from "./rules.ts";
 import type {
   Dialect,
   FakeOptions,
@@ -20,12 +21,22 @@ import type {
 } from "./types.ts";
 
 const DEFAULT_USAGE = { ...NO_TOKENS, inputTokens: 100, outputTokens: 10 };
+const BYTES_PER_TOKEN = 4;
+const LONG_RUN_MEMORY = 1000;
 
 export async function startFake(dialect: Dialect, script: FakeScript, options: FakeOptions): Promise<FakeProvider> {
-  rejectUnknownOptions("A fake provider", options, ["apiKey", "acceptsRefs", "models"]);
+  rejectUnknownOptions("A fake provider", options, [
+    "apiKey",
+    "acceptsRefs",
+    "contextWindow",
+    "keepsRequests",
+    "models",
+  ]);
+  const { contextWindow, keepsRequests = true } = options;
   const requests: FakeRequest[] = [];
   const refusals: string[] = [];
-  const ledger = new Ledger(dialect);
+  const ledger = new Ledger(dialect, keepsRequests ? Infinity : LONG_RUN_MEMORY);
+  let serial = 0;
   const attempts = new Map<number, number>();
 
   function refuse(response: ServerResponse, status: number, message: string): void {
@@ -36,21 +47,32 @@ export async function startFake(dialect: Dialect, script: FakeScript, options: F
   async function respond(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const { url: path = "", headers, method } = incoming;
     const text = new TextDecoder("utf-8", { fatal: true }).decode(await buffer(incoming));
-    if (method !== "POST" || path.split("?")[0] !== dialect.path)
-      return refuse(response, 404, `Nothing is at ${path}.`);
+    if (method !== "POST" || !isServed(path, dialect)) return refuse(response, 404, `Nothing is at ${path}.`);
     const body = objectOf(JSON.parse(text));
     const request = { path, headers, text, body };
-    const serial = requests.push(request);
-    const key = headers["x-api-key"] ?? headers.authorization?.replace(/^Bearer /, "");
+    if (!keepsRequests) requests.length = 0;
+    requests.push(request);
+    const number = ++serial;
+    const key = headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization?.replace(/^Bearer /, "");
     if (options.apiKey !== undefined && key !== options.apiKey) return refuse(response, 401, "The API key is wrong.");
-    checkEnvelope(body);
+    demand(isJson(body), "The body holds ill-formed Unicode, or is nested too deeply.");
     dialect.check(request, options);
-    const record = ledger.check(body);
+    const messages = dialect.messages?.(body) ?? objectsOf(body.messages);
+    const record = ledger.check(body, messages);
 
-    const messages = objectsOf(body.messages);
+    const inputTokens =
+      contextWindow === undefined ? DEFAULT_USAGE.inputTokens : Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+    if (contextWindow !== undefined && inputTokens > contextWindow) {
+      return sendStatus(response, dialect, { status: 400, body: dialect.overflow(inputTokens, contextWindow) });
+    }
+    const usage = { ...DEFAULT_USAGE, inputTokens };
+    const compaction = dialect.compact?.(request, usage);
+    if (Array.isArray(compaction)) return sendEvents(response, dialect, compaction);
+    if (compaction) return sendStatus(response, dialect, { status: 200, body: compaction });
+
     const step = messages.filter(({ role }) => role === "assistant").length;
     const turn: FakeTurn = await replyFor(script, { step, ...dialect.view(messages) });
-    const answer = dialect.answer(complete(turn, serial), body);
+    const answer = dialect.answer(complete(turn, number, usage), body);
     const events = turn.events ?? answer.events;
     const attempt = attempts.get(step) ?? 0;
     const fault = turn.faults?.[attempt];
@@ -78,14 +100,19 @@ export async function startFake(dialect: Dialect, script: FakeScript, options: F
   return { url, provider, requests, refusals, close, [Symbol.asyncDispose]: close };
 }
 
-function complete(turn: FakeTurn, serial: number): FullTurn {
+function isServed(url: string, { path }: Dialect): boolean {
+  const [asked = ""] = url.split("?");
+  return typeof path === "string" ? asked === path : path.test(asked);
+}
+
+function complete(turn: FakeTurn, serial: number, usage: TokenUsage): FullTurn {
   const calls = (turn.calls ?? []).map(({ id, tool, input = {}, arguments: text, fields }, index) => ({
     id: id ?? `fake_${serial}_${index}`,
     tool,
     arguments: text ?? JSON.stringify(input),
     fields,
   }));
-  return { ...turn, text: turn.text ?? "", calls, usage: { ...DEFAULT_USAGE, ...turn.usage } };
+  return { ...turn, text: turn.text ?? "", calls, usage: { ...usage, ...turn.usage } };
 }
 
 function sendStatus(response: ServerResponse, dialect: Dialect, fault: Extract<Fault, { status: number }>): void {

@@ -23,6 +23,8 @@ export interface FakeTurn extends ScriptedTurn {
   fields?: JsonObject;
   /** Adds a redacted thinking block, in Anthropic Messages. */
   redactedReasoning?: boolean;
+  /** Calls that the provider makes by itself, to one of its own tools that the request declares. */
+  providerCalls?: { tool: string; input?: JsonObject }[];
   /** The stream to send, in place of one made from the other fields. */
   events?: RawEvent[];
   /** Each spoils one request for this step, in order. The request after them gets the reply. */
@@ -36,6 +38,10 @@ export interface FakeOptions {
   apiKey?: string;
   /** Whether a tool's schema may hold `$ref`. True by default. */
   acceptsRefs?: boolean;
+  /** In tokens of four bytes. A longer request gets the provider's overflow error, and usage follows a request's size. */
+  contextWindow?: number;
+  /** `false` keeps only the latest request, and the signatures of the last thousand replies: for long runs. */
+  keepsRequests?: boolean;
   /** Passed on in `provider`, for prices and limits. */
   models?: ProviderConfig["models"];
 }
@@ -71,7 +77,10 @@ export interface FullTurn extends FakeTurn {
 export interface Dialect {
   api: Api;
   basePath: string;
-  path: string;
+  /** Without the query. */
+  path: string | RegExp;
+  /** The history as messages, in which all of one reply is one message with the role `assistant`. `body.messages` by default. */
+  messages?(body: JsonObject): JsonObject[];
   /** Throws at what the real API would refuse. */
   check(request: FakeRequest, options: FakeOptions): void;
   view(messages: JsonObject[]): Omit<ScriptView, "step">;
@@ -81,6 +90,10 @@ export interface Dialect {
   opaque(message: JsonObject): unknown[];
   /** The stream for a turn, and the assistant message that it amounts to. */
   answer(turn: FullTurn, body: JsonObject): { events: RawEvent[]; message: JsonObject };
+  /** Answers a request for a compaction, without the script: with a stream, or one object. `undefined` for other requests. */
+  compact?(request: FakeRequest, usage: TokenUsage): RawEvent[] | JsonObject | undefined;
+  /** The body of the answer, with status 400, to a request that does not fit the window. */
+  overflow(tokens: number, contextWindow: number): JsonObject;
   frame(event: JsonObject): string;
   errorBody(status: number, message: string): JsonObject;
 }

@@ -1,0 +1,27 @@
+/** These often come with status 429, as a rate limit does, but waiting a little does not help. */
+const OUT_OF_QUOTA = [
+  /insufficient_quota|billing_hard_limit|billing_not_active/, // OpenAI
+  /billing_error|spend_limit_reached|credit balance|reached your specified .{0,20}usage limits/, // Anthropic
+  /PerDay|credits are depleted|spending cap/, // Gemini
+  /insufficient (credits|balance)|requires more credits/i, // OpenRouter, DeepSeek
+  /too many tokens per day|ServiceQuotaExceeded/i, // Bedrock
+];
+
+const OVERFLOW = [
+  /prompt is too long|request_too_large|exceed context limit/i, // Anthropic
+  /context[ _](length|window|size)/i, // OpenAI, OpenRouter, llama.cpp, vLLM, Ollama
+  /input token count.{0,40}exceeds/i, // Gemini
+  /maximum (model|prompt) length|max_model_len/i, // vLLM, xAI
+  /(input|prompt) (is )?too (long|large)|too many (input )?tokens/i, // Bedrock, Ollama, llama.cpp
+];
+
+/** Throttling is often worded like an overflow: "Too many tokens, please wait before trying again." */
+const THROTTLED = /rate.?limit|throttl|please wait|per min/i;
+
+/** What an error says about the request. `status` is 0 where there is none, and `text` is all of the error. */
+export function diagnose(status: number, text: string): { isOverflow: boolean; isOutOfQuota: boolean } {
+  const says = (wordings: RegExp[]) => wordings.some((wording) => wording.test(text));
+  const isOutOfQuota = status === 402 || says(OUT_OF_QUOTA);
+  const isTooLong = status === 413 || (status !== 429 && !THROTTLED.test(text) && says(OVERFLOW));
+  return { isOverflow: isTooLong && !isOutOfQuota, isOutOfQuota };
+}
