@@ -47,6 +47,8 @@ export { createRuntime, type RuntimeOptions } from "./runtime/create.ts";
 export type { Runtime } from "./runtime/runtime.ts";
 export type { RunOptions } from "./runtime/start.ts";
 export type { RunStream } from "./runtime/streams.ts";
+export { createSandbox } from "./sandbox/create.ts";
+export type { Confined, Launch, Sandbox, SandboxOptions, SandboxReport } from "./sandbox/sandbox.ts";
 export { builtinTools } from "./tools/builtins/index.ts";
 export type { BuiltinOptions } from "./tools/builtins/options.ts";
 export { type CodeOptions, codeTools } from "./tools/code/index.ts";

@@ -1,11 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { FairleadError, messageOf } from "../core/errors.ts";
+import { FairleadError } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import type { Boundary } from "../sandbox/boundary.ts";
-import { createSandbox } from "../sandbox/create.ts";
-import { checkEgressRules } from "../sandbox/egress/rules.ts";
-import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import { type BuiltinOptions, BUILTINS, checkMemory, type SandboxSettings } from "../tools/builtins/options.ts";
 import { codeTools } from "../tools/code/index.ts";
 import type { Tools } from "../tools/combine.ts";
@@ -14,6 +11,7 @@ import { agentsMd } from "../tools/skills/agents-md.ts";
 import type { LoadOptions } from "./config.ts";
 import { specFiles } from "./openapi.ts";
 import { resolvePath } from "./places.ts";
+import { checkAt, readSandbox } from "./sandbox.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
 
@@ -45,34 +43,6 @@ export function boundaryOf(settings: Settings, { file, dir, workspace, stateDir 
       ...inWorkspace(settings.protected),
     ],
   };
-}
-
-function checkAt(source: Source, path: Path, check: () => unknown): void {
-  try {
-    check();
-  } catch (error) {
-    throw source.mistake(path, messageOf(error));
-  }
-}
-
-/** The options of the sandbox itself, checked one entry at a time so that a mistake gets its own line. */
-export function readSandbox(
-  given: Settings["sandbox"] = {},
-  path: Path,
-  { source, dir }: Pick<Surroundings, "source" | "dir">,
-): SandboxOptions {
-  const { setup, timeoutMs: _timeoutMs, readOnly, ...options } = given;
-  const at = (key: Path, check: () => unknown) => checkAt(source, [...path, ...key], check);
-  const setupHosts = typeof setup === "object" && !Array.isArray(setup) ? setup.allowedHosts : undefined;
-  for (const [key, hosts = []] of [
-    [["allowedHosts"], options.allowedHosts],
-    [["setup", "allowedHosts"], setupHosts],
-  ] as const) {
-    for (const [index, host] of hosts.entries()) at([...key, index], () => checkEgressRules({ allowedHosts: [host] }));
-  }
-  at(["credentials"], () => checkEgressRules({ allowedHosts: options.allowedHosts, credentials: options.credentials }));
-  at([], () => createSandbox(options));
-  return { ...options, ...(readOnly && { readOnly: readOnly.map((each) => resolvePath(dir, each)) }) };
 }
 
 /** The toolset that reads AGENTS.md, unless that is turned off. */

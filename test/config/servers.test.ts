@@ -14,7 +14,7 @@ test("F28: a VS Code file loads as it is", async () => {
       "wiki": { "url": "https://example.com//mcp", "headers": { "X-Pin": "\${input:wiki-pin}", "X-Team": "\${input:team}" } },
     },
   }`;
-  const { servers, workspace, warnings } = await loadJson(text, { WIKI_PIN: "12345678" });
+  const { servers, workspace, warnings, stateDir, file } = await loadJson(text, { WIKI_PIN: "12345678" });
   expect(warnings).toEqual([]);
   expect(servers).toEqual({
     files: {
@@ -23,7 +23,11 @@ test("F28: a VS Code file loads as it is", async () => {
     },
     wiki: {
       status: "enabled",
-      options: { url: "https://example.com//mcp", headers: { "X-Pin": "12345678", "X-Team": "blue" } },
+      options: {
+        url: "https://example.com//mcp",
+        headers: { "X-Pin": "12345678", "X-Team": "blue" },
+        oauth: { stateDir, configFile: file },
+      },
     },
   });
 });
@@ -73,9 +77,7 @@ test("what is not honoured is warned of, and grants nothing", async () => {
   const { warnings, agents } = await loadJson({ mcpServers: { s: entry } });
   expect(warnings.map((warning) => /`mcpServers\.s\.(\w+)`/.exec(warning)?.[1])).toEqual([
     "alwaysAllow",
-    "oauth",
     "gpuLayers",
-    "type",
     "headers",
   ]);
   expect(agents[0].policy).toBeUndefined();
