@@ -1,12 +1,16 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** The suites that need a real model. Each runs only in its own mode, and alone. */
+const REAL_SUITES: Record<string, string> = { model: "test/real/local.test.ts", live: "test/real/live.test.ts" };
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts"],
-    testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
     // Node runs the sources as they are; nothing needs Vite's transform.
     experimental: { viteModuleRunner: false, nodeLoader: false },
+    ...(REAL_SUITES[mode]
+      ? { include: [REAL_SUITES[mode]], testTimeout: 900_000, reporters: ["verbose"] }
+      : { include: ["test/**/*.test.ts"], exclude: Object.values(REAL_SUITES), testTimeout: 60_000 }),
   },
-});
+}));
