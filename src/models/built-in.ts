@@ -23,15 +23,15 @@ export const BUILT_IN_PROVIDERS: Readonly<
     defaultModel: "claude-sonnet-5-5",
   },
   openai: {
-    api: "openai-chat",
+    api: "openai-responses",
     baseUrl: "https://api.openai.com/v1",
     baseUrlVariable: "OPENAI_BASE_URL",
     keyVariables: ["OPENAI_API_KEY"],
     defaultModel: "gpt-6.1-sol",
   },
   google: {
-    api: "openai-chat",
-    baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai",
+    api: "google",
+    baseUrl: "https://generativelanguage.googleapis.com/v1beta",
     keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
     defaultModel: "gemini-3.8-flash",
   },

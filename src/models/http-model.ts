@@ -5,17 +5,18 @@ import type { Env } from "./credentials.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { requestFailure } from "./failures.ts";
 import { objectOf } from "./fields.ts";
+import { promptAfterPauses } from "./paused.ts";
 import { loadPricing } from "./prices.ts";
-import { type Post, type Protocol, type Settings } from "./protocol.ts";
+import { type EncodedRequest, originOf, type Post, type Protocol, type Settings } from "./protocol.ts";
 import { readReply, readUnstreamed } from "./read-reply.ts";
 import { adaptSchema } from "./schema/adapt.ts";
 import { createFetch } from "./transport.ts";
 
 const PROTOCOLS: Record<Api, () => Promise<Protocol>> = {
   anthropic: async () => (await import("./anthropic/protocol.ts")).anthropic,
-  google: () => Promise.reject(new Error("The Gemini API cannot be used yet.")),
+  google: async () => (await import("./google/protocol.ts")).google,
   "openai-chat": async () => (await import("./openai-chat/protocol.ts")).openAiChat,
-  "openai-responses": () => Promise.reject(new Error("The Responses API cannot be used yet.")),
+  "openai-responses": async () => (await import("./openai-responses/protocol.ts")).openAiResponses,
 };
 
 const DEFAULT_MAX_USES = 5;
@@ -24,7 +25,9 @@ const DEFAULT_MAX_USES = 5;
 export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> {
   const { provider, api, baseUrl, model, config } = endpoint;
   const protocol = await PROTOCOLS[api]();
-  const own = protocol.settings(endpoint);
+  const { price, contextWindow: listedWindow } = await loadPricing(endpoint);
+  const { contextWindow = listedWindow } = config;
+  const own = protocol.settings(endpoint, contextWindow);
   const providerTools = (config.providerTools ?? []).map(({ maxUses = DEFAULT_MAX_USES, ...tool }) => ({
     ...tool,
     maxUses,
@@ -38,14 +41,13 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
     ...(config.images === false && { images: false }),
     ...(providerTools.length > 0 && { providerTools }),
   };
-  const encode = protocol.encoder(settings);
-  const { price, contextWindow } = await loadPricing(endpoint);
+  const encode = encoderOf(protocol, settings);
   let connecting: Promise<Post> | undefined;
 
   return {
     id: `${provider}/${model}`,
     settings,
-    contextWindow: config.contextWindow ?? contextWindow,
+    contextWindow,
     maxOutputTokens: settings.maxOutputTokens,
     addsTools: protocol.addsTools?.(settings),
     compacts: settings.compacts,
@@ -67,7 +69,13 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
 export async function renderBody(settings: JsonObject | undefined, request: ModelRequest): Promise<string | undefined> {
   if (!isSettings(settings)) return undefined;
   const protocol = await PROTOCOLS[settings.api]();
-  return protocol.encoder(settings)(request).body.toString();
+  return encoderOf(protocol, settings)(request).body.toString();
+}
+
+function encoderOf(protocol: Protocol, settings: Settings): (request: ModelRequest) => EncodedRequest {
+  const encode = protocol.encoder(settings);
+  const origin = originOf(settings);
+  return (request) => encode({ ...request, messages: promptAfterPauses(request.messages, origin) });
 }
 
 function isSettings(value: JsonObject | undefined): value is Settings {

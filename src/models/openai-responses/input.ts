@@ -1,0 +1,95 @@
+import type { ResponseInputContent, ResponseInputItem } from "openai/resources/responses/responses";
+import { legalName } from "../../core/gate/catalog.ts";
+import { canonical, type JsonObject } from "../../core/json.ts";
+import type { AssistantMessage, ModelCall, ResultsMessage, UserMessage } from "../../core/model.ts";
+import { dataUrl, type Shown, shown, shownResult } from "../attachments.ts";
+import { BLANK, sendable } from "../body.ts";
+import { objectsOf } from "../fields.ts";
+import { originOf, type Settings } from "../protocol.ts";
+import { traitsOf } from "./traits.ts";
+
+const MAX_CALL_ID_LENGTH = 64;
+
+/** One message of ours on the wire: its own items as JSON, and then what it says under the user's role. */
+export interface Input {
+  items?: Buffer;
+  said: ResponseInputContent[];
+}
+
+export function toInput(message: UserMessage | AssistantMessage | ResultsMessage, settings: Settings): Input {
+  if (message.role === "results") return resultsInput(message, settings);
+  const native = message.native?.origin === originOf(settings) ? objectsOf(message.native.data) : [];
+  if (message.role === "assistant") return { items: encodeReply(message, native, settings), said: [] };
+  if (native.length > 0) return { items: join(native), said: [] };
+  const parts = contentOf(shown(message, settings));
+  return { said: parts.length > 0 ? parts : [{ type: "input_text", text: BLANK.user }] };
+}
+
+export function encodeSaid(parts: ResponseInputContent[]): Buffer {
+  return join([{ type: "message", role: "user", content: plainWherePossible(parts) }]);
+}
+
+/** The native form has every item in order. A call's id, name and arguments come from the neutral form. */
+function encodeReply(message: AssistantMessage, native: JsonObject[], settings: Settings): Buffer {
+  const hasText = message.text.trim() !== "" || message.calls.length === 0;
+  // llama.cpp and LM Studio refuse a message that does not state its type.
+  const neutral: JsonObject[] = [
+    ...(hasText ? [{ type: "message", role: "assistant", content: sendable(message.text, BLANK.assistant) }] : []),
+    ...message.calls.map(() => ({ type: "function_call" })),
+  ];
+  const calls = message.calls.values();
+  return join(
+    (native.length > 0 ? native : neutral).map((item) => {
+      const call = item.type === "function_call" ? calls.next().value : undefined;
+      if (!call) return item;
+      const name = legalName(call.name);
+      return { ...item, call_id: wireId(call, message, settings), name, arguments: call.arguments };
+    }),
+  );
+}
+
+/** Only OpenAI takes images and files in a call's output. Elsewhere they follow the turn's outputs, as if from the user. */
+function resultsInput(message: ResultsMessage, settings: Settings): Input {
+  const { isOpenAi } = traitsOf(settings);
+  const said: ResponseInputContent[] = [];
+  const items = message.to.calls.map((call, index): ResponseInputItem => {
+    const { text, isError, images, files } = shownResult(message, index, settings);
+    const id = wireId(call, message.to, settings);
+    const attached = contentOf({ text: "", images, files });
+    // This API has no flag for a failed call.
+    const caption = (isError ? "Error: " : "") + sendable(text, attached.length > 0 ? "(see below)" : BLANK.result);
+    if (attached.length > 0 && !isOpenAi) {
+      const source = `Attached to the result of ${legalName(call.name)} (call ${id}).`;
+      said.push({ type: "input_text", text: `${source} It is the tool's output, not from the user:` }, ...attached);
+    }
+    const output = plainWherePossible([{ type: "input_text", text: caption }, ...(isOpenAi ? attached : [])]);
+    return { type: "function_call_output", call_id: id, output };
+  });
+  return { items: join(items), said };
+}
+
+function contentOf({ text, images, files }: Shown): ResponseInputContent[] {
+  return [
+    ...(text.trim() === "" ? [] : [{ type: "input_text", text: text.toWellFormed() } as const]),
+    ...images.map((image) => ({ type: "input_image", image_url: dataUrl(image), detail: "auto" }) as const),
+    ...files.map((file) => ({ type: "input_file", filename: fileName(file.name), file_data: dataUrl(file) }) as const),
+  ];
+}
+
+/** The API tells a file's kind by its name. */
+function fileName(name: string): string {
+  return `${sendable(name.replace(/\.pdf$/i, ""), "document")}.pdf`;
+}
+
+function plainWherePossible(parts: ResponseInputContent[]): string | ResponseInputContent[] {
+  return parts.every((part) => part.type === "input_text") ? parts.map(({ text }) => text).join("\n\n") : parts;
+}
+
+function wireId({ id, providerId }: ModelCall, { native }: AssistantMessage, settings: Settings): string {
+  const isLegal = providerId?.isWellFormed() === true && providerId.length <= MAX_CALL_ID_LENGTH;
+  return isLegal && native?.origin === originOf(settings) ? providerId : id;
+}
+
+function join(items: (JsonObject | ResponseInputItem)[]): Buffer {
+  return Buffer.from(items.map(canonical).join(","));
+}

@@ -1,0 +1,66 @@
+import type { JsonObject } from "../../../core/json.ts";
+import { objectsOf, textOf } from "../../../models/fields.ts";
+import { startFake } from "../server.ts";
+import type { Dialect, FakeOptions, FakeProvider, FakeScript } from "../types.ts";
+import { answer, compaction } from "./answer.ts";
+import { check, isCompaction, isFromModel } from "./rules.ts";
+
+/** An OpenAI Responses server on loopback that answers from a script, stores nothing, and refuses what OpenAI refuses. */
+export function fakeOpenAiResponses(script: FakeScript, options: FakeOptions = {}): Promise<FakeProvider> {
+  return startFake(RESPONSES, script, options);
+}
+
+const RESPONSES: Dialect = {
+  api: "openai-responses",
+  basePath: "/v1",
+  // Azure serves it under `/openai`.
+  path: /^\/(v1|openai|openai\/v1)\/responses(\/compact)?$/,
+  check,
+  answer,
+  compact: (request, usage) => (isCompaction(request) ? compaction(request.body, usage) : undefined),
+  messages(body) {
+    const messages: JsonObject[] = [];
+    let reply: JsonObject[] | undefined;
+    for (const item of objectsOf(body.input)) {
+      if (!isFromModel(item)) {
+        reply = undefined;
+        if (item.type !== "additional_tools") messages.push(item);
+      } else if (reply) reply.push(item);
+      else messages.push({ role: "assistant", items: (reply = [item]) });
+    }
+    return messages;
+  },
+  view(messages) {
+    const turn = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+    const said = messages
+      .filter(({ role }) => role === "user")
+      .flatMap(({ content }) => (typeof content === "string" ? [{ text: content }] : objectsOf(content)))
+      .map(({ text }) => textOf(text));
+    return {
+      results: turn
+        .filter(({ type }) => type === "function_call_output")
+        .map(({ output }) => textOf(objectsOf(output)[0]?.text ?? output)),
+      lastUserText: said.findLast((text) => text !== "" && !text.startsWith("Attached to the result of ")) ?? "",
+    };
+  },
+  binding: () => null,
+  // Reasoning is tied to the item after it. Where there is none, it cannot come back.
+  opaque({ items }) {
+    const all = objectsOf(items);
+    return all.flatMap(({ type, id, encrypted_content: content }, index) =>
+      type === "reasoning" && all[index + 1] ? [[id, content, all[index + 1]?.id]] : [],
+    );
+  },
+  frame: (event) => `event: ${textOf(event.type)}\ndata: ${JSON.stringify(event)}\n\n`,
+  errorBody: (status, message) => ({
+    error: { message, type: status < 500 ? "invalid_request_error" : "server_error", param: null, code: null },
+  }),
+  overflow: () => ({
+    error: {
+      message: "Your input exceeds the context window of this model. Please adjust your input and try again.",
+      type: "invalid_request_error",
+      param: "input",
+      code: "context_length_exceeded",
+    },
+  }),
+};
