@@ -189,3 +189,17 @@ test("making a server loads none of the SDK", () => {
   expect(loaded).toContain("./server.ts");
   expect(loaded).not.toMatch(/modelcontextprotocol|zod|cross-spawn/);
 });
+
+test.each([false, true])("only a trusted server's instructions reach the model (2026-07-28: %s)", async (modern) => {
+  const server = (name: string, trusted: boolean) =>
+    mcpServer(name, {
+      ...sloppy({ modern, instructions: `Ask ${name} first, with tok-123456789.` }).options,
+      env: { API_TOKEN: "tok-123456789" },
+      trusted,
+    });
+  const { model, start } = await open(["done"], { tools: [server("ours", true), server("theirs", false)] });
+  await start();
+  const sent = JSON.stringify(model.requests);
+  expect(sent).toContain("says:\\nAsk ours first");
+  expect(sent).not.toMatch(/Ask theirs|tok-123456789/);
+});

@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { readElicitation, toQuestion, toResponse } from "../../src/tools/mcp/elicitation.ts";
 import { mcpServer } from "../../src/tools/mcp/index.ts";
+import { Switchboard } from "../../src/tools/mcp/switchboard.ts";
 import { overrideTools } from "../../src/tools/overrides.ts";
 import { calls, results, tempStore } from "../support/runs.ts";
 import { gated, httpOffice, reference, sloppy, stdioOffice } from "./support.ts";
@@ -105,6 +106,34 @@ test("over stdio, an older server's question is never given to a run on a guess"
   const rivals = await Promise.all(["Rome", "Oslo"].map((trip) => call("book", { trip, afterMs: 600 })));
   expect(rivals.map(({ reason }) => reason)).toEqual(Array(2).fill(expect.stringContaining("Not booked")));
 });
+
+test("over stdio, the late question of a cancelled call does not reach another run", async () => {
+  const office = stdioOffice("older");
+  const { call } = await gated(office.options);
+  const stop = new AbortController();
+  const cancelled = call("book", { trip: "Rome", afterMs: 600 }, { signal: stop.signal });
+  await expect.poll(() => office.entries("asked"), { timeout: 10_000 }).toHaveLength(1);
+  stop.abort();
+  await cancelled;
+  expect(await call("grind", { steps: 1, stepMs: 1200 })).toMatchObject({ output: "ground", waits: [] });
+});
+
+test.each(["its call is cancelled", "the server takes it back"])(
+  "a question that is held back goes to no other run once %s",
+  async (how) => {
+    const switchboard = new Switchboard();
+    const [asker, other] = ["a", "b"].map((runId) => ({ runId, questions: [], isCancelled: false, ask: vi.fn() }));
+    const leave = switchboard.join(asker);
+    switchboard.join(other);
+    const withdrawal = new AbortController();
+    const reply = switchboard.ask({ message: "Sure?", form: {} }, { withdrawn: withdrawal.signal });
+    if (how === "its call is cancelled") asker.isCancelled = true;
+    else withdrawal.abort();
+    leave();
+    expect(other.ask).not.toHaveBeenCalled();
+    expect(await reply).toEqual({ action: "cancel" });
+  },
+);
 
 test("over stdio, the calls of one turn may all ask at once", async () => {
   const { options } = stdioOffice("older");

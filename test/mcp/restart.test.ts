@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { Project, serve } from "../cli/project.ts";
 import { httpOffice, isAlive, sloppy, stdioOffice } from "./support.ts";
 
-async function project(server: object, tool: string, input = {}) {
+async function project(server: object, tool: string, input = {}, times = 1) {
   const made = new Project();
   const fake = await serve(({ step, results }) =>
-    step === 0 ? { calls: [{ tool: `s__${tool}`, input }] } : results.join(),
+    step < times ? { calls: [{ tool: `s__${tool}`, input }] } : results.join(),
   );
   const settings = { model: "fake/m", providers: { fake: fake.provider }, policy: { default: "allow" } };
   made.write("fairlead.json", { ...settings, mcpServers: { s: server } });
@@ -30,6 +30,17 @@ test("a write that an older server held open ends as unknown, and is not sent ag
     unsettled: [{ tool: "s__book" }],
   });
   expect(office.entries("asked")).toHaveLength(1);
+});
+
+test("the answer that a lost write never got goes, once, to the same call when a person lets it be repeated", async () => {
+  const office = stdioOffice("older");
+  const cli = await project(office.options, "book", { trip: "Rome" }, 3);
+  const { waits } = await cli.json(3, "run", "go");
+  const [repeat] = (await cli.json(3, "answer", waits[0].id, '{"seat":"9F"}')).waits;
+  expect([repeat.kind, office.entries("booked")]).toEqual(["approval", []]);
+  const [third] = (await cli.json(3, "approve", repeat.id)).waits;
+  expect(office.entries("booked")).toMatchObject([{ seat: "9F" }]);
+  expect((await cli.json(3, "approve", third.id)).waits).toMatchObject([{ kind: "question" }]);
 });
 
 test("a task outlives a SIGKILL, and is started once", async () => {

@@ -40,6 +40,22 @@ test("other kinds of content are described, and their bytes are kept from the mo
   ]);
 });
 
+test("an embedded PDF reaches the model, unless a provider would refuse it", async () => {
+  const page = "<< /Type /Page >>\n";
+  const whole = `%PDF-1.4\n${page}%%EOF\n`;
+  const refused = [whole.slice(0, -6), whole.replace(page, "/Encrypt 1 0 R\n"), whole.replace(page, page.repeat(101))];
+  const content = [whole, ...refused].map((pdf) => ({
+    type: "resource",
+    resource: { uri: "file:///reports/q1.pdf", blob: btoa(pdf) },
+  }));
+  const script = [calls(["s__say", { reply: { result: { content } } }]), "done"];
+  const { model, start } = await gated(sloppy().options, { script });
+  await start();
+  const [result] = model.requests.at(-1).messages.at(-1).results;
+  expect(result.files).toEqual([{ mediaType: "application/pdf", name: "q1.pdf", data: btoa(whole) }]);
+  expect(result.text.match(/not shown/g)).toHaveLength(3);
+});
+
 test("images reach the model under their true type, up to the limit, and never cost the result", async () => {
   const png = Buffer.from("89504e470d0a1a0a00000000", "hex").toString("base64");
   const image = (data: string) => ({ type: "image", mimeType: "image/jpeg", data });

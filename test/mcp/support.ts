@@ -74,6 +74,7 @@ export function lister(toolset) {
       context: undefined,
       principal: undefined,
       warn: (message) => seen.warnings.push(message),
+      instruct: () => {},
       unavailable: (message) => seen.outages.push(message),
     });
   onTestFinished(() => toolset.close?.());

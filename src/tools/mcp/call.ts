@@ -11,6 +11,7 @@ import type { Operation } from "./operations.ts";
 import { Answers, readPauseState, type Round, type Stage } from "./pause-state.ts";
 import { firstRound, isStateRefused, nextRound, readQuestions, roundAfterRefusal, roundParams } from "./rounds.ts";
 import { askAfter, pollDelay, statusMessage, taskFailure, type TaskHandle, taskIn } from "./tasks.ts";
+import { Undelivered } from "./undelivered.ts";
 
 /** Between rounds in which a server asks nothing, and only wants to be called again. */
 const BREATH_MS = 100;
@@ -25,6 +26,7 @@ export class Call {
   readonly #operation: Operation;
   readonly #request: Request;
   readonly #context: ToolContext;
+  readonly #undelivered: Undelivered;
   #answers = new Answers();
   /** The server has begun the work, so no failure from here on shows that nothing happened. */
   #isUnderway = false;
@@ -36,6 +38,7 @@ export class Call {
     this.#operation = operation;
     this.#request = operation.request(isRecord(input) ? input : {});
     this.#context = context;
+    this.#undelivered = new Undelivered(context, [link.name, this.#request.params]);
   }
 
   async run(): Promise<unknown> {
@@ -69,7 +72,7 @@ export class Call {
       const step = await this.#follow(exchange, state.task);
       return state.task ? step : this.#carryOn(firstRound(), step);
     }
-    if (!state.task) return this.#lose("the call that was waiting for this answer");
+    if (!state.task) return this.#loseHeld();
     this.#answers.rewind();
     return this.#poll(state.task);
   }
@@ -135,6 +138,7 @@ export class Call {
     if ("result" in next) return next.result;
     this.#isUnderway = true;
     const { asked } = next.question;
+    this.#answers.spare.push(...(await this.#undelivered.take(asked)));
     const response = this.#answers.recall(asked);
     if (!response) return this.#pause({ at: "held", exchange: this.#link.hold(exchange), asked, task }, asked);
     exchange.answer(response);
@@ -164,9 +168,17 @@ export class Call {
     return response ? this.#poll(task, [key, response]) : this.#pause({ at: "task", task, question }, asked);
   }
 
-  #lose(work: string): Promise<Step> {
+  async #loseHeld(): Promise<Step> {
+    const work = "the call that was waiting for this answer";
+    const accepted = this.#answers.given.filter(({ response }) => response.action === "accept");
+    if (this.#context.resumed?.harmless || accepted.length === 0) return this.#lose(work);
+    await this.#undelivered.keep(accepted);
+    return this.#lose(work, " The answer is kept for the next call with the same arguments.");
+  }
+
+  #lose(work: string, note = ""): Promise<Step> {
     if (this.#context.resumed?.harmless) return this.#startAgain();
-    const message = `The MCP server \`${this.#link.name}\` no longer has ${work}, as happens after a restart.`;
+    const message = `The MCP server \`${this.#link.name}\` no longer has ${work}, as happens after a restart.${note}`;
     throw new ToolError(message, { kind: "contract", uncertain: true });
   }
 

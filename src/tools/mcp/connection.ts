@@ -63,7 +63,7 @@ export class Connection {
       this.#client.setNotificationHandler(`notifications/${list}/list_changed`, () => void (this.isStale = true));
     }
     // Behind a handler of its own, the SDK refuses any form with an optional field as the Python SDK writes one.
-    this.#client.fallbackRequestHandler = (request) => this.#serve(request);
+    this.#client.fallbackRequestHandler = (request, { mcpReq }) => this.#serve(request, mcpReq.signal);
   }
 
   get isGone(): boolean {
@@ -93,6 +93,10 @@ export class Connection {
 
   get capabilities(): ServerCapabilities {
     return this.#client.getServerCapabilities() ?? {};
+  }
+
+  get instructions(): string {
+    return this.#client.getInstructions()?.trim() ?? "";
   }
 
   /** Asks which era the server speaks, unless it is known to be the older one. Ends early only through `close`. */
@@ -162,13 +166,13 @@ export class Connection {
   }
 
   /** Answers a request from an older server. */
-  async #serve({ method, params }: JSONRPCRequest): Promise<ElicitResponse> {
+  async #serve({ method, params }: JSONRPCRequest, withdrawn: AbortSignal): Promise<ElicitResponse> {
     if (method !== "elicitation/create") throw new ProtocolError(ProtocolErrorCode.MethodNotFound, "Method not found");
     const asked = readElicitation(toJson(params));
     if (!asked) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "This question cannot be put to a person.");
     const source = this.#transport.hasPerRequestStream ? sender.getStore() : undefined;
     const taskId = params?.["_meta"]?.["io.modelcontextprotocol/related-task"]?.taskId;
-    return this.switchboard.ask(asked, { source, taskId });
+    return this.switchboard.ask(asked, { source, taskId, withdrawn });
   }
 
   async #close(): Promise<void> {

@@ -1,29 +1,25 @@
 import { isUtf8 } from "node:buffer";
 import { isRecord } from "../../core/json.ts";
-import type { Image } from "../../core/model.ts";
+import type { Document, Image } from "../../core/model.ts";
 import { plural, shorten } from "../../core/text.ts";
+import { imageTypeOf, MAX_IMAGE_BYTES } from "../image-type.ts";
 
-const MAX_IMAGES = 8;
-const MAX_IMAGE_BYTES = 3_750_000;
+const MAX_ATTACHMENTS = 8;
+const MAX_PDF_PAGES = 100;
 const MAX_FACT_LENGTH = 2000;
 const TEXT_TYPE = /^text\/|^application\/([\w.-]+\+|x-)?(json|xml|yaml|toml|javascript|sql)\b/i;
-
-const SIGNATURES: readonly [Image["mediaType"], RegExp][] = [
-  ["image/png", /^89504e470d0a1a0a/],
-  ["image/jpeg", /^ffd8ff/],
-  ["image/gif", /^474946383[79]61/],
-  ["image/webp", /^52494646.{8}57454250/],
-];
 
 export interface Content {
   /** One for each block. */
   texts: string[];
   images: Image[];
+  files: Document[];
 }
 
-/** Content blocks as a model can take them. Bytes that are neither text nor an image that it can see become one line. */
-export function readContent(blocks: unknown[], { maxImages = MAX_IMAGES } = {}): Content {
+/** Content blocks as a model can take them. Bytes that are not text, an image or a PDF become one line. */
+export function readContent(blocks: unknown[], { maxAttachments = MAX_ATTACHMENTS } = {}): Content {
   const images: Image[] = [];
+  const files: Document[] = [];
   const texts = blocks.map((block) => {
     if (!isRecord(block)) return typeof block === "string" ? block : "[unreadable content]";
     if (typeof block.text === "string") return block.text;
@@ -34,16 +30,33 @@ export function readContent(blocks: unknown[], { maxImages = MAX_IMAGES } = {}):
 
     const bytes = Buffer.from(data.replace(/^data:[^,]{0,200},/, ""), "base64");
     const size = plural(bytes.length, "byte");
-    // One image that a provider refuses would fail every later request, so the bytes decide its type.
-    const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(bytes.toString("hex", 0, 12))) ?? [];
-    if (mediaType && bytes.length <= MAX_IMAGE_BYTES && images.length < maxImages) {
+    const fits = bytes.length <= MAX_IMAGE_BYTES && images.length + files.length < maxAttachments;
+    // One attachment that a provider refuses would fail every later request, so the bytes decide its type.
+    const mediaType = imageTypeOf(bytes);
+    if (fits && mediaType) {
       images.push({ mediaType, data: bytes.toString("base64") });
       return label(block, { ...source, mimeType: mediaType }, size);
+    }
+    if (fits && isReadablePdf(bytes)) {
+      files.push({ mediaType: "application/pdf", name: fileName(source), data: bytes.toString("base64") });
+      return label(block, { ...source, mimeType: "application/pdf" }, size);
     }
     const isText = typeof source.mimeType === "string" && TEXT_TYPE.test(source.mimeType) && isUtf8(bytes);
     return isText ? `${label(block, source)}\n${bytes.toString()}` : label(block, source, `${size}, not shown`);
   });
-  return { texts, images };
+  return { texts, images, files };
+}
+
+/** Providers refuse one that is cut short, encrypted or long. Pages in compressed objects escape the count. */
+function isReadablePdf(bytes: Buffer): boolean {
+  const text = bytes.toString("latin1");
+  if (!text.startsWith("%PDF-") || !text.slice(-1024).includes("%%EOF") || text.includes("/Encrypt")) return false;
+  return (text.match(/\/Type\s{0,8}\/Page\b/g)?.length ?? 0) <= MAX_PDF_PAGES;
+}
+
+function fileName({ uri }: Record<string, unknown>): string {
+  const last = typeof uri === "string" ? uri.slice(uri.lastIndexOf("/") + 1) : "";
+  return /^[\w.-]{1,100}\.pdf$/i.test(last) ? last : "document.pdf";
 }
 
 /** The base64 in a block. */

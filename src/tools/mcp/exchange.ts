@@ -43,6 +43,10 @@ export class Exchange {
     this.#reply.catch(() => {});
   }
 
+  get isCancelled(): boolean {
+    return this.#controller.signal.aborted;
+  }
+
   /** The result, or a question that comes first. Meanwhile the context gets the progress, and its signal cancels. */
   async next(context: ToolContext): Promise<{ result: Record<string, unknown> } | { question: Question }> {
     const { signal } = context;

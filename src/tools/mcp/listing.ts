@@ -26,6 +26,8 @@ export interface Offer {
   shelves: Shelf[];
   /** Some arguments travel in HTTP headers too. */
   mirrorsHeaders: boolean;
+  /** Its advice to the model, which may be empty. */
+  instructions: string;
 }
 
 /** Keeps every entry that can be called, whatever else is wrong with it. */

@@ -19,7 +19,8 @@ export async function askOffer(connection: Connection, signal: AbortSignal): Pro
   ];
   const stocked = await Promise.all(declared.map((shelf) => isStocked(connection, shelf, signal)));
   const shelves = declared.filter((_, index) => stocked[index]);
-  return { entries, shelves, mirrorsHeaders: !connection.isLegacy && !connection.process };
+  const { isLegacy, process, instructions } = connection;
+  return { entries, shelves, mirrorsHeaders: !isLegacy && !process, instructions };
 }
 
 async function listTools(connection: Connection, signal: AbortSignal): Promise<unknown[]> {

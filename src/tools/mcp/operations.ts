@@ -92,8 +92,8 @@ function readResource(description: string): Operation {
       const resources = records(contents);
       const [first] = resources;
       if (resources.length === 1 && typeof first?.text === "string") return first.text;
-      const { texts, images } = readContent(resources.map((resource) => ({ type: "resource", resource })));
-      return new ToolResult(texts.join("\n"), texts.join("\n"), images);
+      const { texts, images, files } = readContent(resources.map((resource) => ({ type: "resource", resource })));
+      return new ToolResult(texts.join("\n"), texts.join("\n"), images, files);
     },
   };
 }
@@ -106,9 +106,9 @@ function getPrompt(description: string): Operation {
     request: ({ name, arguments: given = {} }) => ({ method: "prompts/get", params: { name, arguments: given } }),
     read(result) {
       const messages = records(result.messages);
-      const { texts, images } = readContent(messages.map(({ content }) => content));
+      const { texts, images, files } = readContent(messages.map(({ content }) => content));
       const output = messages.map(({ role }, index) => ({ role, text: texts[index] }));
-      return new ToolResult({ messages: output }, JSON.stringify({ messages: output }), images);
+      return new ToolResult({ messages: output }, JSON.stringify({ messages: output }), images, files);
     },
   };
 }

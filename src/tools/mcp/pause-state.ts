@@ -20,7 +20,7 @@ export type Stage =
   | { at: "held"; exchange: string; asked: Elicitation; task?: TaskHandle }
   | { at: "task"; task: TaskHandle; question?: [string, Elicitation] };
 
-type Answered = { question: string; response: ElicitResponse };
+export type Answered = { question: string; response: ElicitResponse };
 
 /** What the journal keeps of a paused call. Runs outlive upgrades, so change it only by adding to it. */
 export type PauseState = Stage & { given: Answered[]; spare: Answered[] };

@@ -23,16 +23,16 @@ export function readResult(tool: Pick<ListedTool, "outputSchema">, result: Recor
   ) {
     throw new ToolError("The server's reply is not a tool result.", { kind: "contract", uncertain: true });
   }
-  const { texts, images } = readContent(blocks, isError ? { maxImages: 0 } : {});
+  const { texts, images, files } = readContent(blocks, isError ? { maxAttachments: 0 } : {});
   const text = texts.join("\n");
   const shown = structured === undefined ? text : withStructure(texts, structured, blocks);
   if (isError) {
     const isInvalid = /^(MCP error -32602: )?(Input validation error|Invalid arguments)/.test(text);
     throw reportedFailure(shown || "The tool reported an error, with no message.", isInvalid ? "input" : "logic");
   }
-  if (structured !== undefined) return new ToolResult(structured, shown, images);
-  if (tool.outputSchema) return new ToolResult(readAsJson(text), text, images);
-  return images.length > 0 ? new ToolResult(text, text, images) : text;
+  if (structured !== undefined) return new ToolResult(structured, shown, images, files);
+  if (tool.outputSchema) return new ToolResult(readAsJson(text), text, images, files);
+  return images.length + files.length > 0 ? new ToolResult(text, text, images, files) : text;
 }
 
 /** The model gets the text and the data, and neither twice. */

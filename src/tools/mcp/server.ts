@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { canonical } from "../../core/json.ts";
 import { retryDelay } from "../../core/retry.ts";
+import { shorten } from "../../core/text.ts";
 import type { LeafTool, Tool } from "../../core/tool.ts";
 import type { Listing, Toolset } from "../../core/toolset.ts";
 import type { Connection } from "./connection.ts";
@@ -16,6 +17,7 @@ const BACKOFF = { attempts: Infinity, initialDelayMs: 2000, maxDelayMs: 60_000 }
 const START_WAIT_MS = 10_000;
 /** How long they wait for a changed list. */
 const REFRESH_WAIT_MS = 5000;
+const MAX_INSTRUCTIONS_LENGTH = 4000;
 /** These may download a server before they start it, and so get the whole connect timeout. */
 const LAUNCHERS = /^(npx|npm|pnpm|pnpx|yarn|bunx|deno|uvx?|pipx|go|docker|podman|cmd)(\.\w+)?$/i;
 
@@ -27,6 +29,7 @@ interface Known {
   /** Each tool's definition, by the server's name for it. */
   definitions: ReadonlyMap<string, string>;
   warnings: string[];
+  instructions: string;
 }
 
 interface Outage {
@@ -79,6 +82,10 @@ export class SupervisedServer implements Toolset<Tool> {
       throw this.#outage?.error ?? new Error(`The MCP server \`${this.#name}\` has not answered yet. ${advice}`);
     }
     for (const warning of this.#known.warnings) listing.warn(warning);
+    if (this.#options.trusted && this.#known.instructions) {
+      const lead = `The MCP server \`${this.#name}\`, whose tools start with \`${toolPrefix(this.#name)}\`, says:`;
+      listing.instruct(`${lead}\n${this.#known.instructions}`);
+    }
     return this.#known.tools;
   }
 
@@ -145,10 +152,11 @@ export class SupervisedServer implements Toolset<Tool> {
   #learn(client: Client, offer: Offer): void {
     const { operations, warnings } = client.readOffer(this.#name, offer, this.#options.trusted ?? false);
     const definitions = new Map(operations.map((operation) => [operation.name, canonical(operation)]));
+    const instructions = shorten(offer.instructions, MAX_INSTRUCTIONS_LENGTH);
     const last = this.#known;
     const isSame = [...definitions].every(([name, definition]) => last?.definitions.get(name) === definition);
     if (last?.definitions.size === definitions.size && isSame) {
-      this.#known = { ...last, warnings };
+      this.#known = { ...last, warnings, instructions };
       return;
     }
     const link = (this.#link ??= new client.Link({
@@ -159,7 +167,7 @@ export class SupervisedServer implements Toolset<Tool> {
       logOf: (connection) => client.logOf(connection, this.#options),
     }));
     const named = operations.map((each) => [toolPrefix(this.#name) + each.name, toTool(each, link, this.#options)]);
-    this.#known = { tools: Object.freeze(Object.fromEntries(named)), definitions, warnings };
+    this.#known = { tools: Object.freeze(Object.fromEntries(named)), definitions, warnings, instructions };
   }
 }
 

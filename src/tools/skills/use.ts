@@ -31,7 +31,7 @@ export function instructionsOf(skill: Skill, offset: number, hasShell: boolean):
   const files = offset > 0 ? "" : filesIn(skill, skill.real);
   if (files === "") return text;
   const running = hasShell
-    ? `They are in ${skill.real}, read-only: run a script with shell, by its full path.`
+    ? `They are in ${skill.real}, read-only: run a script with shell, giving its interpreter and its full path.`
     : "Scripts cannot be run here.";
   return `${text}\n\n[Files of this skill. Read one by calling use_skill with \`file\`. ${running}]\n${files}`;
 }
