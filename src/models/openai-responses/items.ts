@@ -20,6 +20,8 @@ const PARTS = new Map([
 /** Gathers the output items of a response. Servers leave out events, indexes and ids, so no one of them is relied on. */
 export class OutputItems {
   readonly #slots: Slot[] = [];
+  readonly #unfinished = new Set<Slot>();
+  readonly #seen = new Set<string>();
   #listed: JsonObject[] = [];
 
   take(event: JsonObject, source: string): void {
@@ -50,20 +52,21 @@ export class OutputItems {
   #takeItem(event: JsonObject, source: string, isDone: boolean): void {
     const [item = {}] = withExactArguments([objectOf(event.item)], source);
     if (!isDone) return void this.#add(event, item);
-    const isRepeat = ({ item: known, isDone: wasDone, index }: Slot) =>
-      wasDone && index === event.output_index && JSON.stringify(known) === JSON.stringify(item);
     // An item that is sent twice must not run twice.
-    if ((item.id || item.call_id) && this.#slots.some(isRepeat)) return;
+    const key = JSON.stringify([event.output_index, item]);
+    if ((item.id || item.call_id) && this.#seen.has(key)) return;
+    this.#seen.add(key);
     const [slot = this.#add(event, item)] = this.#open(item.type, item.id, event.output_index);
     const written = item.type === "function_call" && !item.arguments && slot.streamed.get("function_call_arguments");
     slot.item = written ? { ...item, arguments: written } : item;
     slot.isDone = true;
+    this.#unfinished.delete(slot);
   }
 
   /** The unfinished items that an event may be about. An id or an index narrows them, if any has it. */
   #open(type: Json | undefined, id: Json | undefined, index: Json | undefined): Slot[] {
     const narrow = (slots: Slot[], fits: (slot: Slot) => boolean) => (slots.some(fits) ? slots.filter(fits) : slots);
-    const open = this.#slots.filter(({ item, isDone }) => !isDone && item.type === type);
+    const open = [...this.#unfinished].filter(({ item }) => item.type === type);
     const named = narrow(open, ({ item }) => Boolean(id) && item.id === id);
     return narrow(named, (slot) => index !== undefined && slot.index === index);
   }
@@ -71,6 +74,7 @@ export class OutputItems {
   #add({ output_index: index }: JsonObject, item: JsonObject): Slot {
     const slot = { index, item, streamed: new Map(), isDone: false };
     this.#slots.push(slot);
+    this.#unfinished.add(slot);
     return slot;
   }
 }

@@ -23,6 +23,7 @@ const SHOWN = new Map<string, "text" | "reasoning">([
   ["response.reasoning_text.delta", "reasoning"],
   ["response.reasoning_summary_text.delta", "reasoning"],
 ]);
+const BETWEEN_MESSAGES = "\n\n";
 /** The codes of a failed response that blame the request, so that sending it again cannot help. */
 const PERMANENT_CODES = /^invalid_|image|_policy|data_residency/;
 
@@ -61,6 +62,8 @@ export function responsesAssembler(settings: Settings, endpoint: Endpoint, reque
         reply = toReply(endedResponse(event, endpoint));
         return hasShownText || reply.text === "" ? [] : [{ type: "text", text: reply.text }];
       }
+      const beginsMessage = event.type === "response.output_item.added" && objectOf(event.item).type === "message";
+      if (beginsMessage && hasShownText) return [{ type: "text", text: BETWEEN_MESSAGES }];
       const [type, text] = [SHOWN.get(textOf(event.type)), textOf(event.delta)];
       if (!type || text === "") return [];
       hasShownText ||= type === "text";
@@ -109,7 +112,7 @@ function failure(error: JsonObject, endpoint: Endpoint): ModelError {
 /** A model may comment on its work before it answers. An output schema applies to the answer alone. */
 function answerOf(messages: JsonObject[]): string {
   const final = messages.filter((message) => message.phase === "final_answer" && saidIn(message) !== "");
-  return (final.length > 0 ? final : messages).map(saidIn).filter(Boolean).join("\n\n");
+  return (final.length > 0 ? final : messages).map(saidIn).filter(Boolean).join(BETWEEN_MESSAGES);
 }
 
 function finishOf(response: JsonObject, items: JsonObject[], limit: number | undefined): ModelReply["finish"] {
