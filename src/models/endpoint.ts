@@ -1,7 +1,14 @@
 import { FairleadError } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import { type Api, BUILT_IN_PROVIDERS, type BuiltInProvider, builtInProvider } from "./built-in.ts";
-import { checkBaseUrl, checkHeaderValue, type ModelConfig, type ProviderConfig, type Providers } from "./config.ts";
+import {
+  checkBaseUrl,
+  checkHeaderValue,
+  type ModelConfig,
+  type ProviderConfig,
+  type Providers,
+  refuseWithoutUrl,
+} from "./config.ts";
 import { basicCredentials, type Env, isCredentialName } from "./credentials.ts";
 
 /** Where one model is served, and how to be let in. */
@@ -25,10 +32,12 @@ export interface Endpoint {
 /** The part of a request's URL that the SDK adds. People often paste it along with the base. */
 const REQUEST_PATHS: Record<Api, RegExp> = {
   anthropic: /(\/v1(\/messages)?)?\/*$/,
-  google: /\/*$/,
+  google: /(\/models(\/[^/]+:\w+)?)?\/*$/,
   "openai-chat": /(\/chat\/completions)?\/*$/,
   "openai-responses": /(\/responses)?\/*$/,
 };
+
+const VERTEX_URL = "https://aiplatform.googleapis.com";
 
 export function resolveEndpoint(id: string, providers: Providers, env: Env): Endpoint {
   const [provider, model] = splitId(id, providers);
@@ -37,6 +46,7 @@ export function resolveEndpoint(id: string, providers: Providers, env: Env): End
   const config = own(entry.models ?? {}, model) ?? {};
   if (entry.client)
     return { provider, model, config, ...clientEndpoint(provider, entry.client, entry.api ?? builtIn?.api) };
+  if (!builtIn && entry.baseUrl === undefined) refuseWithoutUrl(provider);
   const url = new URL(entry.baseUrl ?? builtInBaseUrl(builtIn, env));
   const api = entry.api ?? defaultApi(builtIn, url);
   const basic = basicCredentials(url);
@@ -78,7 +88,8 @@ function clientEndpoint(
   if (chosen !== undefined && (chosen !== api || "chat" in client !== api.startsWith("openai"))) {
     throw new FairleadError("usage", `${keySource} is not a client of the SDK for the API "${chosen}".`);
   }
-  const url = URL.parse("baseURL" in client ? String(client.baseURL) : BUILT_IN_PROVIDERS.google.baseUrl);
+  const google = "vertexai" in client && client.vertexai === true ? VERTEX_URL : BUILT_IN_PROVIDERS.google.baseUrl;
+  const url = URL.parse("baseURL" in client ? String(client.baseURL) : google);
   if (!url) throw new FairleadError("usage", `${keySource} has no usable \`baseURL\`.`);
   const baseUrl = url.origin + url.pathname.replace(REQUEST_PATHS[api], "");
   return { api, baseUrl, query: {}, apiKey: undefined, keySource, headers: {}, client };
@@ -146,6 +157,7 @@ function own<T>(record: Record<string, T>, key: string): T | undefined {
 export function isServedBy({ provider, api, baseUrl }: Endpoint, name: string): boolean {
   const builtIn = builtInProvider(name);
   if (!builtIn) return false;
+  if (baseUrl === VERTEX_URL) return name === "google";
   return (
     new URL(baseUrl).host === new URL(builtIn.baseUrl).host ||
     (provider === name && (api === "anthropic") === (builtIn.api === "anthropic"))

@@ -1,5 +1,4 @@
 import type { AgentModel } from "../core/ensemble.ts";
-import { FairleadError } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Model, ModelRequest } from "../core/model.ts";
 import type { AiSdkModel } from "./ai-sdk/detect.ts";
@@ -19,7 +18,7 @@ export function loadAgentModel(choice: ModelChoice, providers: Providers, env: E
 
 export async function loadModel(id: string | AiSdkModel, providers: Providers, env: Env): Promise<Model> {
   checkProviders(providers);
-  if (typeof id !== "string") throw new FairleadError("usage", "An AI SDK language model cannot be used yet.");
+  if (typeof id !== "string") return (await import("./ai-sdk/bridge.ts")).bridge(id, providers);
   const endpoint = resolveEndpoint(id, providers, env);
   const { createModel } = await import("./http-model.ts");
   return createModel(endpoint, env);
