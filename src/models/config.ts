@@ -28,9 +28,9 @@ export interface ModelConfig {
   images?: boolean;
   /** Whether the model takes PDFs. By default only hosted models that are known to. */
   files?: boolean;
-  /** `false` never asks the provider to enforce a schema. */
+  /** Whether to ask the provider to enforce schemas. By default only where it is known to. */
   strict?: boolean;
-  /** `false` has the runtime summarise a long history, where the provider could compact it. */
+  /** Whether the provider compacts a long history and clears old results. By default only where it is known to. */
   serverCompaction?: boolean;
   providerTools?: ProviderToolConfig[];
   /** `false` offers a Claude model the shell and file tools as they are, and not as Anthropic's own. */
@@ -87,9 +87,9 @@ function checkProvider(name: string, provider: unknown): void {
   if (client !== undefined) checkClient(key, client, { baseUrl, apiKey, headers });
   else if (baseUrl !== undefined) checkBaseUrl(`${key}.baseUrl`, baseUrl);
   else if (!builtInProvider(name)) {
-    const meant = closest(name, Object.keys(BUILT_IN_PROVIDERS));
-    const hint = meant === undefined ? "" : ` If you meant the built-in provider, its name is \`${meant}\`.`;
-    refuse(key, `needs a \`baseUrl\`, such as "http://127.0.0.1:8080/v1".${hint}`);
+    // An entry with nothing but `models` describes those of an AI SDK provider.
+    const onlyDescribes = models !== undefined && [api, apiKey, headers].every((value) => value === undefined);
+    if (!onlyDescribes || closest(name, Object.keys(BUILT_IN_PROVIDERS))) refuseWithoutUrl(name);
   }
   if (apiKey !== undefined) checkHeaderValue(`${key}.apiKey`, apiKey);
   for (const [header, value] of entriesOf(`${key}.headers`, headers)) {
@@ -97,6 +97,12 @@ function checkProvider(name: string, provider: unknown): void {
     checkHeaderValue(`${key}.headers.${header}`, value);
   }
   for (const [model, config] of entriesOf(`${key}.models`, models)) checkModel(`${key}.models.${model}`, config);
+}
+
+export function refuseWithoutUrl(name: string): never {
+  const meant = closest(name, Object.keys(BUILT_IN_PROVIDERS));
+  const hint = meant === undefined ? "" : ` If you meant the built-in provider, its name is \`${meant}\`.`;
+  refuse(`providers.${name}`, `needs a \`baseUrl\`, such as "http://127.0.0.1:8080/v1".${hint}`);
 }
 
 function checkApi(key: string, api: unknown): void {

@@ -10,8 +10,9 @@ import { NotSentError } from "./transport.ts";
 
 const PERMANENT_TYPES = /^(invalid_request|authentication|permission|not_found)_error$/;
 const UNTRUSTED_CERTIFICATE = /CERT|UNABLE_TO_VERIFY/;
-const OVERFLOW_FIX = "The conversation is too long for this model: set its `contextWindow`, or use a larger one.";
-const QUOTA_FIX = "The account is out of credit or quota: add to it, or use another model.";
+export const OVERFLOW_FIX =
+  "The conversation is too long for this model: set its `contextWindow`, or use a larger one.";
+export const QUOTA_FIX = "The account is out of credit or quota: add to it, or use another model.";
 
 /** For what an SDK threw before any of the reply came. */
 export function requestFailure(error: unknown, endpoint: Endpoint): ModelError {
@@ -80,6 +81,6 @@ export function notAStream(opening: string, { baseUrl, provider }: Endpoint): Mo
 }
 
 /** One short line, since a gateway's error may be a whole web page. */
-function sentence(text: string): string {
+export function sentence(text: string): string {
   return shorten(text.replace(/\s+/g, " ").trim(), 600).replace(/(?<![.!?…])$/, ".");
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../core/json.ts";
 import type { Model, TokenUsage } from "../core/model.ts";
-import type { Rates } from "./config.ts";
+import type { ModelConfig, Rates } from "./config.ts";
 import { type Endpoint, isLoopback, isServedBy } from "./endpoint.ts";
 import { objectOf } from "./fields.ts";
 
@@ -12,9 +12,17 @@ const RATE_OPTIONS = new Set(["service_tier", "speed", "inference_geo"]);
 
 /** The config's rates, else those bundled with genai-prices. With neither there is no `price`: unknown is not free. */
 export async function loadPricing(endpoint: Endpoint): Promise<Pricing> {
-  const { usdPerMTok, contextWindow } = endpoint.config;
-  const rates = usdPerMTok ?? (runsOnThisMachine(endpoint) ? { input: 0, output: 0 } : undefined);
-  const listed = rates && contextWindow ? {} : await listedPricing(endpoint);
+  const { model, config } = endpoint;
+  const usdPerMTok = config.usdPerMTok ?? (runsOnThisMachine(endpoint) ? { input: 0, output: 0 } : undefined);
+  const providerId = usdPerMTok && config.contextWindow ? undefined : await listedProvider(endpoint);
+  return pricingFor(providerId, model, { ...config, usdPerMTok });
+}
+
+/** The same, given the provider's id in the bundled data. */
+export async function pricingFor(providerId: string | undefined, model: string, config: ModelConfig): Promise<Pricing> {
+  const { usdPerMTok: rates, contextWindow } = config;
+  const listed =
+    providerId === undefined || (rates && contextWindow) ? {} : await listedPricing(providerId, model, config);
   return rates ? { ...listed, price: (usage) => priceAt(rates, usage) } : listed;
 }
 
@@ -29,16 +37,20 @@ function priceAt({ input, output, cacheRead = input, cacheWrite = input }: Rates
 }
 
 /** The price list is chosen by who serves the model, never by the model's name. */
-async function listedPricing(endpoint: Endpoint): Promise<Pricing> {
-  const { baseUrl, model, config } = endpoint;
-  const providerId = LISTED_PROVIDERS.find((name) => isServedBy(endpoint, name));
-  if (providerId === undefined && (isLoopback(baseUrl) || !baseUrl.startsWith("https:"))) return {};
-  const { calcPrice, findProvider } = await import("@pydantic/genai-prices");
-  const provider = findProvider(providerId === undefined ? { providerApiUrl: baseUrl } : { providerId });
-  if (!provider || (providerId === undefined && !isAt(provider.api_pattern, baseUrl))) return {};
+async function listedProvider(endpoint: Endpoint): Promise<string | undefined> {
+  const { baseUrl } = endpoint;
+  const builtIn = LISTED_PROVIDERS.find((name) => isServedBy(endpoint, name));
+  if (builtIn !== undefined || isLoopback(baseUrl) || !baseUrl.startsWith("https:")) return builtIn;
+  const { findProvider } = await import("@pydantic/genai-prices");
+  const provider = findProvider({ providerApiUrl: baseUrl });
+  return provider && isAt(provider.api_pattern, baseUrl) ? provider.id : undefined;
+}
 
-  const { options = {} } = config;
-  const lookUp = { providerId: provider.id, priceContext: rateOptions(options) };
+async function listedPricing(providerId: string, model: string, { options = {} }: ModelConfig): Promise<Pricing> {
+  const { calcPrice, findProvider } = await import("@pydantic/genai-prices");
+  if (findProvider({ providerId })?.id !== providerId) return {};
+
+  const lookUp = { providerId, priceContext: rateOptions(options) };
   const cachesForAnHour = objectOf(options.cache_control).ttl === "1h";
   const found = calcPrice({ input_tokens: 1000, output_tokens: 1000 }, model, lookUp);
   const contextWindow = found?.model.context_window;

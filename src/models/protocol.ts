@@ -55,7 +55,10 @@ export interface Assembler {
 
 /** What differs between one model API and another. */
 export interface Protocol {
-  settings(endpoint: Endpoint): Omit<Settings, "api" | "baseUrl" | "model" | "images" | "providerTools">;
+  settings(
+    endpoint: Endpoint,
+    contextWindow?: number,
+  ): Omit<Settings, "api" | "baseUrl" | "model" | "images" | "providerTools">;
   /** In place of the form that every provider takes. */
   adaptSchema?: (schema: JsonObject) => JsonObject;
   addsTools?(settings: Settings): boolean;

@@ -20,10 +20,10 @@ const COMMON: Damage[] = [
   ["`$ref`", '{"type":"string"}', '{"$ref":"#"}'],
   ["missing or altered", "my plan", "my other plan"],
   ["foreign", '"model":"x"', '"model":"y"'],
-  ["what precedes it has changed", '"Go"', '"Stop"'],
 ];
 const OWN: Record<string, Damage[]> = {
   anthropic: [
+    ["what precedes it has changed", '"Go"', '"Stop"'],
     ["No result follows", /,\{"type":"tool_result"[^}]*\}/, ""],
     ["is not legal", /id_2/g, "lookup:0"],
     ["must be an object", '"input":{}', '"input":"{"'],

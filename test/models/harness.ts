@@ -15,7 +15,7 @@ import {
   tool,
 } from "../../src/index.ts";
 import { objectsOf } from "../../src/models/fields.ts";
-import { loadModel, type ProviderConfig } from "../../src/models/providers.ts";
+import { loadModel, type ProviderConfig, type Providers, renderRequest } from "../../src/models/providers.ts";
 import { fakeAnthropic, fakeOpenAiChat, type FakeProvider } from "../../src/testing/fakes/index.ts";
 
 export const ADAPTERS = [
@@ -67,6 +67,12 @@ export function recorder(inputSchema: JsonObject = { type: "object" }) {
 
 export function modelOn({ provider }: { provider: ProviderConfig }, overrides: ProviderConfig = {}): Promise<Model> {
   return loadModel("fake/x", { fake: { ...provider, ...overrides } }, {});
+}
+
+/** The body that a built-in provider would be sent. Nothing is sent. */
+export async function bodyFor(id: string, providers: Providers = {}, request = HELLO): Promise<JsonObject> {
+  const env = { ANTHROPIC_API_KEY: "k", OPENAI_API_KEY: "k", GEMINI_API_KEY: "k", OPENROUTER_API_KEY: "k" };
+  return JSON.parse((await renderRequest((await loadModel(id, providers, env)).settings, request))!);
 }
 
 export async function ask(model: Model, request = HELLO): Promise<ModelReply & { chunks: ModelChunk[] }> {

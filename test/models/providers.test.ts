@@ -14,8 +14,6 @@ test.each<[unknown, string]>([
   [{ "a/b": { baseUrl } }, "no slash"],
   [{ own: { baseUrl: "localhost:8080" } }, "`providers.own.baseUrl` must be a URL"],
   [{ own: { baseUrl, api: "openai" } }, "Closest: `openai-chat`"],
-  [{ own: { baseUrl, api: "openai-responses" } }, 'Use "openai-chat"'],
-  [{ own: { baseUrl, api: "google" } }, "google/MODEL"],
   [{ own: { baseUrl, apiKey: "two\nlines" } }, "`providers.own.apiKey` holds a line break"],
   [{ own: { baseUrl, headers: { "x y": "1" } } }, "not legal in HTTP"],
   [{ own: { baseUrl, headers: { x: 1 } } }, "`providers.own.headers.x` must be text"],

@@ -2,14 +2,9 @@ import { describe, expect, test } from "vitest";
 import { canonical } from "../../src/core/json.ts";
 import type { AssistantMessage } from "../../src/core/model.ts";
 import type { ModelRequest } from "../../src/index.ts";
-import { loadModel, type Providers, renderRequest } from "../../src/models/providers.ts";
+import { renderRequest } from "../../src/models/providers.ts";
 import { fakeAnthropic, fakeOpenAiChat } from "../../src/testing/fakes/index.ts";
-import { ADAPTERS, ask, HELLO, messagesOf, modelOn, recorder, runOn } from "./harness.ts";
-
-async function bodyFor(id: string, providers: Providers = {}, request = HELLO): Promise<unknown> {
-  const env = { ANTHROPIC_API_KEY: "k", OPENAI_API_KEY: "k", GEMINI_API_KEY: "k" };
-  return JSON.parse((await renderRequest((await loadModel(id, providers, env)).settings, request))!);
-}
+import { ADAPTERS, ask, bodyFor, HELLO, messagesOf, modelOn, recorder, runOn } from "./harness.ts";
 
 describe.each(ADAPTERS)("$api", ({ start }) => {
   test("text and reasoning are streamed as they come", async () => {
@@ -82,11 +77,12 @@ test("Chat Completions joins the user's messages in a row", async () => {
 
 test("the output limit goes by the name that the provider knows", async () => {
   const capped = { ...HELLO, maxOutputTokens: 300 };
-  expect(await bodyFor("openai/x", {}, capped)).toMatchObject({ max_completion_tokens: 300 });
-  expect(await bodyFor("openai/x", {}, capped)).not.toHaveProperty("max_tokens");
-  expect(await bodyFor("google/x", {}, capped)).toMatchObject({ max_tokens: 300 });
-  expect(await bodyFor("google/x")).not.toHaveProperty("max_tokens");
-  expect(await bodyFor("google/x", { google: { models: { x: { maxOutputTokens: 9 } } } })).toMatchObject({
+  const chat = { openai: { api: "openai-chat" } } as const;
+  expect(await bodyFor("openai/x", chat, capped)).toMatchObject({ max_completion_tokens: 300 });
+  expect(await bodyFor("openai/x", chat, capped)).not.toHaveProperty("max_tokens");
+  expect(await bodyFor("ollama/x", {}, capped)).toMatchObject({ max_tokens: 300 });
+  expect(await bodyFor("ollama/x")).not.toHaveProperty("max_tokens");
+  expect(await bodyFor("ollama/x", { ollama: { models: { x: { maxOutputTokens: 9 } } } })).toMatchObject({
     max_tokens: 9,
   });
   expect(await bodyFor("anthropic/x")).toMatchObject({ max_tokens: 16_384 });

@@ -85,7 +85,7 @@ describe.each(ADAPTERS)("$api", ({ start }) => {
     skip(!existsSync(REAL_TOOLS), "../shared/data/mcp-tools is not beside this checkout");
     const listed = readdirSync(REAL_TOOLS).flatMap((file) =>
       (JSON.parse(readFileSync(new URL(file, REAL_TOOLS), "utf8")) as { name: string; inputSchema: JsonObject }[]).map(
-        ({ name, inputSchema }) => [`${file}__${name}`, recorder(inputSchema).tool] as const,
+        ({ name, inputSchema }) => [`${file}__${name}`, { ...recorder(inputSchema).tool, exposure: "direct" }] as const,
       ),
     );
     const tools = Object.fromEntries(listed);

@@ -1,29 +1,48 @@
+import type { JsonObject } from "../../core/json.ts";
 import { BUILT_IN_PROVIDERS } from "../built-in.ts";
-import { originOf, type Protocol } from "../protocol.ts";
+import { claudeVersion } from "../claude.ts";
+import { isServedBy } from "../endpoint.ts";
+import type { Protocol } from "../protocol.ts";
 import { clientOptions, sender, withoutVariable } from "../sdk.ts";
 import { messagesAssembler } from "./reply.ts";
 import { messagesEncoder } from "./request.ts";
-import { nativesFor } from "./tools.ts";
 
 /** The API requires a limit. */
 const DEFAULT_MAX_OUTPUT = 16_384;
+const SMALLEST_WINDOW = 200_000;
 
-/** Anthropic Messages. */
+/** Anthropic Messages. Other servers of this API refuse fields that they do not know, so they get few unless asked. */
 export const anthropic: Protocol = {
-  settings: ({ baseUrl, model, config }) => ({
-    maxOutputTokens: config.maxOutputTokens ?? DEFAULT_MAX_OUTPUT,
-    limitField: "max_tokens",
-    ...(model.startsWith("claude") && config.nativeTools !== false && { nativeTools: true }),
-    options: {
-      // Other servers of this API may refuse the field.
-      ...(baseUrl === BUILT_IN_PROVIDERS.anthropic.baseUrl && { cache_control: { type: "ephemeral" } }),
-      ...config.options,
-    },
-  }),
+  settings(endpoint, contextWindow = SMALLEST_WINDOW) {
+    const { baseUrl, model, config } = endpoint;
+    const version = claudeVersion(model) ?? 0;
+    const isAnthropic = baseUrl === BUILT_IN_PROVIDERS.anthropic.baseUrl;
+    const cachesHistory = isAnthropic || (version > 0 && isServedBy(endpoint, "openrouter"));
+    return {
+      maxOutputTokens: config.maxOutputTokens ?? DEFAULT_MAX_OUTPUT,
+      limitField: "max_tokens",
+      ...(model.startsWith("claude") && config.nativeTools !== false && { nativeTools: true }),
+      ...((config.files ?? (isAnthropic || version > 0)) && { files: true }),
+      ...((config.strict ?? (isAnthropic && version >= 4.5)) && { strict: true }),
+      // Where a gateway refuses to compact, the runtime writes its own summary.
+      ...((config.serverCompaction ?? version >= 4.6) && { compacts: true }),
+      // Every server of Claude takes a mark on a block. One on the last message would move, and so rewrite the history.
+      ...(version > 0 &&
+        !cachesHistory &&
+        config.options?.cache_control === undefined && { traits: { cachesSystem: true } }),
+      options: {
+        ...(cachesHistory && { cache_control: { type: "ephemeral" } }),
+        ...((config.serverCompaction ?? (isAnthropic && version >= 4)) && {
+          context_management: clearing(contextWindow),
+        }),
+        ...config.options,
+      },
+    };
+  },
   // Changing tools among the messages is newer than Claude 4.
   addsTools: ({ nativeTools, model }) => nativeTools === true && !/^claude-([a-z]+-)?[1-4]\b/.test(model),
   encoder: messagesEncoder,
-  assembler: (settings, _, { tools }) => messagesAssembler(originOf(settings), nativesFor(settings, tools)),
+  assembler: (settings, _, request) => messagesAssembler(settings, request),
   async connect(endpoint, fetch) {
     const send = await sender(endpoint, async () => {
       const { Anthropic } = await import("@anthropic-ai/sdk");
@@ -37,3 +56,10 @@ export const anthropic: Protocol = {
     };
   },
 };
+
+/** Each clearing costs the cache, so it comes late and frees much. */
+function clearing(contextWindow: number): JsonObject {
+  const tokens = (share: number) => ({ type: "input_tokens", value: Math.ceil(contextWindow * share) });
+  const keep = { type: "tool_uses", value: 10 };
+  return { edits: [{ type: "clear_tool_uses_20250919", trigger: tokens(0.6), clear_at_least: tokens(0.15), keep }] };
+}

@@ -1,9 +1,20 @@
 import { type Json, type JsonObject, toJson } from "../../core/json.ts";
-import { type ModelChunk, ModelError, type ModelReply, type TokenUsage, totalTokens } from "../../core/model.ts";
+import {
+  type ModelChunk,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+  type ProviderCall,
+  type TokenUsage,
+  totalTokens,
+} from "../../core/model.ts";
 import { parseArguments } from "../../core/schema/arguments.ts";
 import { countOf, objectOf, objectsOf, sourcesOf, textOf } from "../fields.ts";
-import type { Assembler } from "../protocol.ts";
-import { type NativeTools, translateCall } from "./native-tools.ts";
+import { type Assembler, originOf, type Settings } from "../protocol.ts";
+import { without } from "../schema/keywords.ts";
+import { hasSignature, isProviderCall } from "./messages.ts";
+import { translateCall } from "./native-tools.ts";
+import { nativesFor } from "./tools.ts";
 
 interface Block {
   fields: JsonObject;
@@ -16,13 +27,15 @@ interface Block {
 const FINISHES = new Map<string, ModelReply["finish"]>([
   ["max_tokens", "length"],
   ["model_context_window_exceeded", "length"],
-  ["pause_turn", "length"],
+  ["pause_turn", "pause"],
   ["server_timeout", "length"],
   ["refusal", "refusal"],
   ["schema_enforcement_failed", "refusal"],
 ]);
 
-export function messagesAssembler(origin: string, natives: NativeTools): Assembler {
+export function messagesAssembler(settings: Settings, { tools, compact }: ModelRequest): Assembler {
+  const origin = originOf(settings);
+  const natives = nativesFor(settings, tools);
   const blocks: Block[] = [];
   const byIndex = new Map<Json | undefined, Block>();
   const usage: JsonObject = {};
@@ -31,6 +44,7 @@ export function messagesAssembler(origin: string, natives: NativeTools): Assembl
   /** Counts are totals so far, and one that an event leaves out still stands. */
   function count(totals: Json | undefined): void {
     for (const [name, total] of Object.entries(objectOf(totals))) if (countOf(total) > 0) usage[name] = total;
+    usage.iterations = objectOf(totals).iterations ?? usage.iterations ?? null;
   }
 
   return {
@@ -60,6 +74,8 @@ export function messagesAssembler(origin: string, natives: NativeTools): Assembl
       if (stopReason === "") return undefined;
       const finish = FINISHES.get(stopReason) ?? "stop";
       const ofType = (type: string) => blocks.filter(({ fields }) => fields.type === type);
+      if (compact)
+        return { ...compactionOf(ofType("compaction")[0]?.fields, origin), calls: [], finish, usage: toUsage(usage) };
       const texts = ofType("text").map(({ fields }) => textOf(fields.text));
       const calls: ModelReply["calls"] = [];
       const kept = blocks.flatMap((block) => {
@@ -70,10 +86,43 @@ export function messagesAssembler(origin: string, natives: NativeTools): Assembl
         calls.push({ providerId: textOf(id), ...(translated ?? written) });
         return [{ ...others, ...(translated && { name, input: objectText(written.arguments) }) }];
       });
-      const data = toJson(kept);
-      return { text: texts.join(""), calls, finish, usage: toUsage(usage), native: { origin, data } };
+      const data = objectsOf(toJson(kept));
+      const native = { origin, data, ...(data.some(hasSignature) && { isBound: true }) };
+      const providerCalls = data.filter(isProviderCall).map((block) => providerCallOf(block, settings));
+      return {
+        text: texts.join(""),
+        calls,
+        finish,
+        usage: toUsage(usage),
+        native,
+        ...(providerCalls.length > 0 && { providerCalls }),
+      };
     },
   };
+}
+
+/**
+ * With no summary, as from a gateway that ignored the request, there is no native form. A block's `tool_changes` lead on
+ * from a list of tools that is no longer sent, and cannot be taken out, so then the summary goes back as plain text.
+ */
+function compactionOf(block: JsonObject | undefined, origin: string): Pick<ModelReply, "text" | "native"> {
+  const text = textOf(block?.content);
+  if (!block || text === "") return { text };
+  return { text, native: { origin, data: objectsOf(block.tool_changes).length > 0 ? [] : toJson([block]) } };
+}
+
+/** Code execution is called under names such as `bash_code_execution`, and an MCP server's tools under their own. */
+function providerCallOf(
+  { name, server_name: server, input = {} }: JsonObject,
+  { providerTools = [] }: Settings,
+): ProviderCall {
+  const tool = textOf(name);
+  const declared = providerTools.find(({ definition }) =>
+    server
+      ? definition.mcp_server_name === server
+      : typeof definition.name === "string" && tool.endsWith(definition.name),
+  );
+  return { tool, input, usd: declared?.usdPerCall ?? 0 };
 }
 
 function extend(block: Block, delta: JsonObject): ModelChunk[] {
@@ -82,6 +131,7 @@ function extend(block: Block, delta: JsonObject): ModelChunk[] {
   for (const name of ["text", "thinking", "signature"]) {
     if (typeof delta[name] === "string") fields[name] = textOf(fields[name]) + delta[name];
   }
+  if (delta.type === "compaction_delta") Object.assign(fields, without(delta, ["type"]));
   if (delta.citation) fields.citations = [...objectsOf(fields.citations), delta.citation];
   return shown(delta);
 }
@@ -110,11 +160,14 @@ function objectText(text: string): string {
 }
 
 function toUsage(usage: JsonObject): TokenUsage | undefined {
+  // The totals leave out what a compaction took.
+  const parts = [usage, ...objectsOf(usage.iterations).filter(({ type }) => type === "compaction")];
+  const sum = (name: string) => parts.reduce((total, part) => total + countOf(part[name]), 0);
   const tokens = {
-    inputTokens: countOf(usage.input_tokens),
-    cacheReadTokens: countOf(usage.cache_read_input_tokens),
-    cacheWriteTokens: countOf(usage.cache_creation_input_tokens),
-    outputTokens: countOf(usage.output_tokens),
+    inputTokens: sum("input_tokens"),
+    cacheReadTokens: sum("cache_read_input_tokens"),
+    cacheWriteTokens: sum("cache_creation_input_tokens"),
+    outputTokens: sum("output_tokens"),
   };
   return totalTokens(tokens) > 0 ? tokens : undefined;
 }

@@ -1,8 +1,10 @@
 import type { BetaSystemMessageParam, BetaTool } from "@anthropic-ai/sdk/resources/beta/messages";
-import { canonical } from "../../core/json.ts";
+import { canonical, type JsonObject, toJson } from "../../core/json.ts";
 import type { ToolDefinition } from "../../core/model.ts";
 import { member, memoize } from "../body.ts";
-import type { Settings } from "../protocol.ts";
+import { countOf, objectOf, textOf } from "../fields.ts";
+import type { ProviderTool, Settings } from "../protocol.ts";
+import { ANTHROPIC_STRICT, strictSchema } from "../schema/strict.ts";
 import { BASH, EDITOR, type NativeTools, nativeToolsOf } from "./native-tools.ts";
 
 type Tools = readonly ToolDefinition[];
@@ -11,6 +13,10 @@ type Declaration = BetaTool | typeof BASH | typeof EDITOR;
 /** The first allows a change of tools among the messages, and the second allows it to hold a definition. */
 export const TOOL_CHANGE_BETAS = ["mid-conversation-tool-changes-2026-07-01", "inline-tools-2026-09-15"];
 
+const MAX_STRICT_TOOLS = 20;
+/** Half of what one request may hold. The tools get one half and the answer the other, so that neither changes the other. */
+export const STRICT_SHARE = { optionals: 12, unions: 8 };
+
 export function nativesFor({ nativeTools }: Settings, tools: Tools): NativeTools {
   return nativeTools ? nativeToolsOf(tools) : new Map();
 }
@@ -18,9 +24,34 @@ export function nativesFor({ nativeTools }: Settings, tools: Tools): NativeTools
 export function toolEncoders(settings: Settings) {
   const declare = (tools: Tools) => tools.flatMap((tool) => declarationOf(tool, nativesFor(settings, tools)));
   return {
-    encodeTools: memoize((tools: Tools) => member("tools", declare(tools))),
+    encodeTools: memoize((tools: Tools) => {
+      const ours = settings.strict ? makeStrict(declare(tools)) : declare(tools);
+      return member("tools", [...ours, ...(settings.providerTools ?? []).map(providerDeclaration)]);
+    }),
     encodeToolChange: memoize((before: Tools) => memoize((after: Tools) => change(declare(before), declare(after)))),
   };
+}
+
+/** Makes tools strict, in order, while the request's limits have room. One that is added later is never strict. */
+function makeStrict(declarations: Declaration[]): Declaration[] {
+  const room = { tools: MAX_STRICT_TOOLS, ...STRICT_SHARE };
+  return declarations.map((tool) => {
+    if (room.tools === 0 || !("input_schema" in tool)) return tool;
+    const strict = strictSchema(objectOf(toJson(tool.input_schema)), ANTHROPIC_STRICT);
+    if (!strict || strict.optionals > room.optionals || strict.unions > room.unions) return tool;
+    room.tools--;
+    room.optionals -= strict.optionals;
+    room.unions -= strict.unions;
+    return { ...tool, input_schema: { ...strict.schema, type: "object" }, strict: true };
+  });
+}
+
+/** Only some of the provider's tools take a limit. */
+function providerDeclaration({ definition, maxUses }: ProviderTool): JsonObject {
+  const takesLimit = /^(web_search|web_fetch|advisor)_/.test(textOf(definition.type));
+  const limit = Math.min(maxUses, countOf(definition.max_uses) || maxUses);
+  // The journal does not keep the order of keys, and a request must be rebuilt from it byte for byte.
+  return objectOf(JSON.parse(canonical(takesLimit ? { ...definition, max_uses: limit } : definition)));
 }
 
 /** The system message that turns one list of tools into another, or `null` if they are the same. */

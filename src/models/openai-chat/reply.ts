@@ -26,8 +26,14 @@ const FINISHES = new Map<string, ModelReply["finish"]>([
 ]);
 const FAILED_FINISHES = new Set(["error", "abort", "network_error", "insufficient_system_resource"]);
 
-/** `statesCost` is for a provider whose `usage.cost` is known to be in dollars. */
-export function chatAssembler(origin: string, { statesCost }: { statesCost: boolean }): Assembler {
+interface Habits {
+  /** Its `usage.cost` is known to be in dollars. */
+  statesCost: boolean;
+  /** It signs its reasoning for all that came before, as Claude does behind any API. */
+  bindsReasoning: boolean;
+}
+
+export function chatAssembler(origin: string, { statesCost, bindsReasoning }: Habits): Assembler {
   const calls: StreamedCall[] = [];
   const opaque: JsonObject = {};
   let usage: JsonObject = {};
@@ -64,13 +70,14 @@ export function chatAssembler(origin: string, { statesCost }: { statesCost: bool
         ...(hasFields(opaque) && { message: opaque }),
         ...(calls.some((call) => hasFields(call.opaque)) && { calls: calls.map((call) => call.opaque) }),
       };
+      const isBound = bindsReasoning && objectsOf(opaque.reasoning_details ?? opaque.thinking_blocks).length > 0;
       return {
         text,
         calls: calls.map((call) => ({ providerId: call.id, name: call.name, arguments: call.arguments })),
         finish: hasRefused ? "refusal" : (FINISHES.get(finishReason) ?? "stop"),
         usage: toUsage(usage),
         usd: statesCost ? statedCost(usage) : undefined,
-        native: { origin, data: toJson(data) },
+        native: { origin, data: toJson(data), ...(isBound && { isBound }) },
       };
     },
   };
@@ -101,7 +108,7 @@ function toUsage(usage: JsonObject): TokenUsage | undefined {
 }
 
 /** With the user's own upstream key, `cost` is only the router's fee. */
-function statedCost({ cost, is_byok: hasOwnKey, cost_details: details }: JsonObject): number | undefined {
+export function statedCost({ cost, is_byok: hasOwnKey, cost_details: details }: JsonObject): number | undefined {
   const upstream = hasOwnKey === true ? objectOf(details).upstream_inference_cost : 0;
   if (typeof cost !== "number" || typeof upstream !== "number") return undefined;
   const usd = cost + upstream;

@@ -7,25 +7,36 @@ import type {
   ModelRequest,
   ResultsMessage,
   ToolDefinition,
+  UserMessage,
 } from "../../core/model.ts";
-import { shownResult } from "../attachments.ts";
-import { BLANK, fixedFields, joinBody, member, memoize, sendable } from "../body.ts";
+import { dataUrl, type Shown, shown, shownResult } from "../attachments.ts";
+import { BLANK, joinBody, member, memoize, sendable } from "../body.ts";
 import { objectOf, objectsOf } from "../fields.ts";
 import { type EncodedRequest, originOf, type Settings } from "../protocol.ts";
+import { OPENAI_STRICT, strictSchema } from "../schema/strict.ts";
+import { fieldsOf } from "./fields.ts";
 
-/** What goes out under the user's role. A `tool` message cannot hold images, so those of results do. */
+/** What goes out under the user's role. A `tool` message cannot hold images or files, so those of results do. */
 type Said = Extract<Message, { role: "user" | "results" }>;
-
-const encodeTools = memoize((tools: readonly ToolDefinition[]) => member("tools", tools.map(toTool)));
 
 export function chatEncoder(settings: Settings): (request: ModelRequest) => EncodedRequest {
   const origin = originOf(settings);
   const encode = memoize((message: AssistantMessage | ResultsMessage) =>
     Buffer.from(message.role === "assistant" ? encodeReply(message, origin) : encodeResults(message, settings)),
   );
-  const encodeUser = memoize((message: Said) => encodeUsers([message], origin));
+  const partsOf = memoize((message: Said) =>
+    message.role === "user" ? userParts(message, settings) : resultParts(message, settings),
+  );
+  const encodeUser = memoize((message: Said) => encodeParts(partsOf(message)));
+  const encodeTools = memoize((tools: readonly ToolDefinition[]) =>
+    member(
+      "tools",
+      tools.map((tool) => toTool(tool, settings)),
+    ),
+  );
 
-  return ({ instructions, messages, tools, maxOutputTokens = settings.maxOutputTokens }) => {
+  return (request) => {
+    const { instructions, messages, tools } = request;
     const encoded: Buffer[] = instructions.trim() === "" ? [] : [encodeText("system", instructions.toWellFormed())];
     let said: Said[] = [];
     for (const message of messages) {
@@ -33,48 +44,55 @@ export function chatEncoder(settings: Settings): (request: ModelRequest) => Enco
       if (message.role !== "user") {
         encoded.push(encode(message));
         if (said.length > 0) said = [];
-        if (message.role === "assistant" || settings.images === false || !hasImages(message)) continue;
+        if (message.role === "assistant" || partsOf(message).length === 0) continue;
       }
       if (said.push(message) === 1) encoded.push(encodeUser(message));
-      else encoded[encoded.length - 1] = encodeUsers(said, origin);
+      else encoded[encoded.length - 1] = encodeParts(said.flatMap(partsOf));
     }
     const members = tools.length > 0 ? [encodeTools(tools)] : [];
-    return { body: joinBody(fixedFields(settings, maxOutputTokens), members, encoded) };
+    return { body: joinBody(fieldsOf(settings, request), members, encoded) };
   };
 }
 
-function toTool({ name, description, inputSchema }: ToolDefinition): ChatCompletionFunctionTool {
-  return { type: "function", function: { name, description, parameters: inputSchema } };
+function toTool({ name, description, inputSchema }: ToolDefinition, settings: Settings): ChatCompletionFunctionTool {
+  const strict = settings.strict && strictSchema(inputSchema, OPENAI_STRICT);
+  const parameters = strict?.schema ?? inputSchema;
+  return { type: "function", function: { name, description, parameters, ...(strict && { strict: true }) } };
 }
 
 /** Messages in a row become one, because the chat templates of many local models insist that roles alternate. */
-function encodeUsers(messages: Said[], origin: string): Buffer {
-  const parts = messages.flatMap((message): ChatCompletionContentPart[] =>
-    message.role === "user"
-      ? [{ type: "text", text: sendable(message.text, BLANK.user) }]
-      : imageParts(message, origin),
-  );
+function encodeParts(parts: ChatCompletionContentPart[]): Buffer {
   const content = parts.every((part) => part.type === "text") ? parts.map(({ text }) => text).join("\n\n") : parts;
   return Buffer.from(JSON.stringify({ role: "user", content }));
 }
 
-function hasImages({ results }: ResultsMessage): boolean {
-  return results.some(({ images = [] }) => images.length > 0);
+function userParts(message: UserMessage, settings: Settings): ChatCompletionContentPart[] {
+  const said = shown(message, settings);
+  return [...mediaParts(said), { type: "text", text: sendable(said.text, BLANK.user) }];
 }
 
-function imageParts({ to, results }: ResultsMessage, origin: string): ChatCompletionContentPart[] {
-  return to.calls.flatMap((call, index): ChatCompletionContentPart[] => {
-    const images = results[index]?.images ?? [];
-    if (images.length === 0) return [];
-    const source = `${legalName(call.name)} (call ${wireId(call, to, origin)})`;
+function resultParts(message: ResultsMessage, settings: Settings): ChatCompletionContentPart[] {
+  return message.to.calls.flatMap((call, index): ChatCompletionContentPart[] => {
+    const result = shownResult(message, index, settings);
+    const media = mediaParts(result);
+    if (media.length === 0) return [];
+    const source = `${legalName(call.name)} (call ${wireId(call, message.to, originOf(settings))})`;
+    const kind = result.files.length > 0 ? "Files" : "Images";
     return [
-      { type: "text", text: `Images in the result of ${source}. They are the tool's output, not from the user:` },
-      ...images.map(({ mediaType, data }) => ({
-        type: "image_url" as const,
-        image_url: { url: `data:${mediaType};base64,${data}` },
-      })),
+      { type: "text", text: `${kind} in the result of ${source}. They are the tool's output, not from the user:` },
+      ...media,
     ];
   });
+}
+
+function mediaParts({ images, files }: Shown): ChatCompletionContentPart[] {
+  return [
+    ...images.map((image) => ({ type: "image_url" as const, image_url: { url: dataUrl(image) } })),
+    ...files.map((file) => ({
+      type: "file" as const,
+      file: { filename: file.name.toWellFormed(), file_data: dataUrl(file) },
+    })),
+  ];
 }
 
 function encodeText(role: string, content: string): Buffer {
@@ -102,10 +120,11 @@ function encodeReply(message: AssistantMessage, origin: string): string {
 function encodeResults(message: ResultsMessage, settings: Settings): string {
   const { to } = message;
   const messages = to.calls.map((call, index) => {
-    const { text, isError, images } = shownResult(message, index, settings);
+    const { text, isError, images, files } = shownResult(message, index, settings);
     // This API has no flag for a failed call.
-    const content =
-      (isError ? "Error: " : "") + sendable(text, images.length > 0 ? "(see the images below)" : BLANK.result);
+    const whenBlank =
+      images.length > 0 ? "(see the images below)" : files.length > 0 ? "(see the files below)" : BLANK.result;
+    const content = (isError ? "Error: " : "") + sendable(text, whenBlank);
     return JSON.stringify({ role: "tool", tool_call_id: wireId(call, to, originOf(settings)), content });
   });
   return messages.join(",");

@@ -90,9 +90,14 @@ export function strictSchema(root: JsonObject, rules: StrictRules): StrictSchema
 
 /** The same for an agent's `output`. An answer needs no field that its schema does not name, so its objects may be closed. */
 export function strictOutput(output: JsonObject, rules: StrictRules): StrictSchema | undefined {
-  if (output.type !== "object") return undefined;
+  // Adapting merges a root's alternatives and puts oddly named fields into words, so closing it would then lose some.
+  if (output.type !== "object" || output.anyOf || output.oneOf || output.allOf) return undefined;
   try {
-    return strictSchema(close(adaptSchema(output)), rules);
+    const adapted = adaptSchema(output);
+    const isWhole = Object.keys(objectOf(output.properties)).every((name) =>
+      Object.hasOwn(objectOf(adapted.properties), name),
+    );
+    return isWhole ? strictSchema(close(adapted), rules) : undefined;
   } catch {
     // The instructions still give the schema, and the runtime still checks the answer.
     return undefined;

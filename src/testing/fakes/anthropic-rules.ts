@@ -1,33 +1,28 @@
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { countOf, objectOf, objectsOf, textOf } from "../../models/fields.ts";
-import { checkImage } from "./images.ts";
+import { blocksOf, isCompaction, isThinking } from "./anthropic-blocks.ts";
+import { checkContextManagement, checkProviderCalls, checkReasoning, checkStrictness } from "./anthropic-features.ts";
+import { checkImage, checkPdf } from "./images.ts";
 import { checkEnvelope, checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
 import type { FakeOptions, FakeRequest } from "./types.ts";
 
 /** Anthropic's own tools, and the name that each must have. */
 const NATIVE_NAMES = new Map([
   ["bash_20250124", "bash"],
+  ["code_execution_20250825", "code_execution"],
+  ["web_fetch_20250910", "web_fetch"],
+  ["web_search_20250305", "web_search"],
+  ["web_search_20260209", "web_search"],
   ["text_editor_20250124", "str_replace_editor"],
   ["text_editor_20250429", "str_replace_based_edit_tool"],
   ["text_editor_20250728", "str_replace_based_edit_tool"],
 ]);
 
-export function blocksOf({ content }: JsonObject): JsonObject[] {
-  return typeof content === "string" ? [{ type: "text", text: content }] : objectsOf(content);
-}
-
-export function isThinking({ type }: JsonObject): boolean {
-  return type === "thinking" || type === "redacted_thinking";
-}
-
 export function checkMessagesRequest({ body, headers }: FakeRequest, options: FakeOptions): void {
   checkEnvelope(body);
   demand(headers["anthropic-version"], "The header `anthropic-version` is required.");
   demand(countOf(body.max_tokens) > 0, "`max_tokens` is required.");
-  demand(
-    countOf(objectOf(body.thinking).budget_tokens) < countOf(body.max_tokens),
-    "`max_tokens` must be greater than `thinking.budget_tokens`.",
-  );
+  checkStrictness(body);
   const tools = new Set<string>();
   for (const tool of objectsOf(body.tools)) {
     demand(!tools.has(textOf(tool.name)), `Two tools are named \`${textOf(tool.name)}\`.`);
@@ -37,8 +32,10 @@ export function checkMessagesRequest({ body, headers }: FakeRequest, options: Fa
   const messages = objectsOf(body.messages);
   const betas = String(headers["anthropic-beta"]).split(/\s*,\s*/);
   const pairing = new Pairing();
-  demand(messages[0]?.role === "user", "The first message must be the user's.");
-  demand(messages.at(-1)?.role !== "assistant", "The last message must not be the assistant's.");
+  checkReasoning(body, messages);
+  checkContextManagement(body, messages, betas);
+  checkProviderCalls(messages);
+  demand(messages[0]?.role === "user" || isCompaction(messages[0]), "The first message must be the user's.");
   for (const [index, message] of messages.entries()) {
     const where = `messages.${index}`;
     const blocks = blocksOf(message);
@@ -49,6 +46,7 @@ export function checkMessagesRequest({ body, headers }: FakeRequest, options: Fa
     if (message.role === "assistant") checkReply(where, blocks, pairing);
     else if (message.role !== "user") {
       demand(message.role === "system", `${where}: unknown role.`);
+      demand(messages[index - 1]?.role === "user", `${where}: a system message must follow the user's.`);
       demand(messages[index + 1]?.role !== "user", `${where}: a system message must be last or precede a reply.`);
       for (const block of blocks) checkToolChange(block, tools, betas, options);
     }
@@ -90,6 +88,7 @@ function checkResults(where: string, blocks: JsonObject[], pairing: Pairing): vo
 function checkContent(where: string, { type, text, source }: JsonObject): void {
   demand(type !== "text" || !isBlank(text), `${where}: a text block is empty.`);
   if (type === "image") checkImage(where, objectOf(source).media_type, objectOf(source).data);
+  if (type === "document") checkPdf(where, objectOf(source).media_type, objectOf(source).data);
 }
 
 function checkReply(where: string, blocks: JsonObject[], pairing: Pairing): void {

@@ -3,9 +3,9 @@ import { totalTokens } from "../../core/model.ts";
 import { parseExactJson } from "../../core/schema/arguments.ts";
 import { objectOf, objectsOf, textOf } from "../../models/fields.ts";
 import { without } from "../../models/schema/keywords.ts";
-import { checkImage } from "./images.ts";
+import { checkImage, checkPdf } from "./images.ts";
 import { pieces } from "./pieces.ts";
-import { checkEnvelope, checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
+import { checkEnvelope, checkSchema, checkStrictSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
 import { startFake } from "./server.ts";
 import type { Dialect, FakeOptions, FakeProvider, FakeRequest, FakeScript, FullTurn } from "./types.ts";
 
@@ -56,12 +56,19 @@ function check({ body }: FakeRequest, options: FakeOptions): void {
   checkEnvelope(body);
   const names = new Set<string>();
   for (const tool of objectsOf(body.tools)) {
-    const { name, parameters } = objectOf(tool.function);
+    const { name, parameters, strict } = objectOf(tool.function);
     checkToolName(name);
     demand(!names.has(name), `Two tools are named \`${name}\`.`);
     names.add(name);
     checkSchema(name, parameters, options);
+    if (strict) checkStrictSchema(`\`${name}\``, objectOf(parameters), ["allOf"], false);
   }
+  const format = objectOf(objectOf(body.response_format).json_schema);
+  if (body.response_format && format.strict) {
+    checkToolName(format.name);
+    checkStrictSchema("The format", objectOf(format.schema), ["allOf"], false);
+  }
+  demand(objectsOf(body.messages).at(-1)?.role !== "assistant", "The last message must not be the assistant's.");
 
   const pairing = new Pairing();
   for (const [index, message] of objectsOf(body.messages).entries()) {
@@ -83,12 +90,14 @@ function check({ body }: FakeRequest, options: FakeOptions): void {
   pairing.expectAllAnswered();
 }
 
-function checkPart(where: string, role: Json | undefined, { type, text, image_url: image }: JsonObject): void {
+function checkPart(where: string, role: Json | undefined, { type, text, image_url: image, file }: JsonObject): void {
   if (type === "text") return demand(!isBlank(text), `${where}: a text part is empty.`);
-  demand(type === "image_url", `${where}: unknown type of content.`);
-  demand(role === "user", `${where}: only a user message may hold an image.`);
-  const [, mediaType, data] = /^data:([^;,]*);base64,(.*)$/s.exec(textOf(objectOf(image).url)) ?? [];
-  checkImage(where, mediaType, data);
+  demand(type === "image_url" || type === "file", `${where}: unknown type of content.`);
+  demand(role === "user", `${where}: only a user message may hold an image or a file.`);
+  const [, mediaType, data] =
+    /^data:([^;,]*);base64,(.*)$/s.exec(textOf(objectOf(image).url ?? objectOf(file).file_data)) ?? [];
+  demand(type !== "file" || !isBlank(objectOf(file).filename), `${where}: a file needs a name.`);
+  (type === "file" ? checkPdf : checkImage)(where, mediaType, data);
 }
 
 function isObjectText(text: Json | undefined): boolean {

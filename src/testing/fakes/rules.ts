@@ -43,6 +43,31 @@ export function checkSchema(tool: string, schema: Json | undefined, { acceptsRef
   visit(root);
 }
 
+/** What every strict decoder asks of a schema. `refused` are the keywords that this one does not know. */
+export function checkStrictSchema(
+  subject: string,
+  schema: JsonObject,
+  refused: readonly string[],
+  allowsOptional: boolean,
+) {
+  const counts = { optionals: 0, unions: 0 };
+  function visit(inner: JsonObject): JsonObject {
+    for (const keyword of ["oneOf", "not", "if", "patternProperties", "uniqueItems", ...refused]) {
+      demand(!(keyword in inner), `${subject} is strict, so it cannot have \`${keyword}\`.`);
+    }
+    demand(inner.type ?? inner.anyOf ?? inner.$ref, `${subject} is strict, so each of its schemas needs a type.`);
+    const isObject = [inner.type].flat().includes("object");
+    demand(!isObject || inner.additionalProperties === false, `${subject} is strict, so its objects must be closed.`);
+    const optional = Object.keys(objectOf(inner.properties)).filter((name) => ![inner.required].flat().includes(name));
+    demand(allowsOptional || optional.length === 0, `${subject} is strict, so \`${optional[0]}\` must be required.`);
+    counts.optionals += optional.length;
+    if (inner.anyOf || Array.isArray(inner.type)) counts.unions++;
+    return mapSubschemas(inner, visit);
+  }
+  visit(schema);
+  return counts;
+}
+
 /** Follows the calls of a history: each has an id of its own, and one result before anything else is said. */
 export class Pairing {
   readonly #seen = new Set<string>();

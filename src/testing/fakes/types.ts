@@ -86,6 +86,8 @@ export interface Dialect {
   view(messages: JsonObject[]): Omit<ScriptView, "step">;
   /** The part of a request, beside its messages, that opaque fields are tied to. */
   binding(body: JsonObject): unknown;
+  /** Opaque fields hold only under the very conversation in which they were issued. Otherwise they must just be intact. */
+  isBound?: true;
   /** What the provider needs back unchanged in an assistant message. Empty if there is nothing. */
   opaque(message: JsonObject): unknown[];
   /** The stream for a turn, and the assistant message that it amounts to. */
