@@ -2,7 +2,7 @@ import { readdirSync, renameSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { calls, tempStore } from "../support/runs.ts";
 import { project, working } from "../workspace/support.ts";
-import { canConfine, session, sh, sleeper } from "./support.ts";
+import { canConfine, session, sh, site, sleeper } from "./support.ts";
 
 describe.runIf(canConfine)("the shell", () => {
   test("keeps its folder, variables and functions, and gives output and errors in order", async () => {
@@ -18,6 +18,33 @@ describe.runIf(canConfine)("the shell", () => {
       "$A 'é'\n[Exit code 0]",
       "42\n[Exit code 0]",
     ]);
+  });
+
+  test("a strict mode lasts for one command", async () => {
+    const { said } = await session(["set -euo pipefail", "echo $UNSET; false | true"]);
+    expect(said[1]).toBe("\n[Exit code 0]");
+  });
+
+  test("a server that a command starts is reached at 127.0.0.1, and one on the host is still refused", async () => {
+    const outside = await site();
+    const client = `
+      const server = http.createServer((request, response) => request.pipe(response)).listen(0, "127.0.0.1", async () => {
+        const url = "http://127.0.0.1:" + server.address().port;
+        const bodies = ["a", "b", "c".repeat(1e6)];
+        const echoed = await Promise.all(bodies.map(async (body) => (await fetch(url, { method: "POST", body })).text()));
+        console.log(String(echoed) === String(bodies));
+        child_process.exec("curl -sd plain " + url, (_, output) => process.exit(console.log(output)));
+      })`;
+    const ask = `node -e '${client}'`;
+    const { said, facts } = await session([ask, sh(ask, { restart: true }), `curl -s ${outside.url}`]);
+    expect(said[0]).toBe("true\nplain\n[Exit code 0]");
+    expect(said[1]).toContain("true\nplain\n[Exit code 0]");
+    expect([await facts("egress"), outside.requests]).toMatchObject([[{ port: outside.port, allowed: false }], []]);
+  });
+
+  test("npm's look for a newer version is not made, so it is no denial", async () => {
+    const { said, facts } = await session(["npm config get update-notifier"]);
+    expect([said[0], await facts("egress")]).toEqual(["false\n[Exit code 0]", []]);
   });
 
   test("outlives commands that would upset a plain pipe to bash", async () => {

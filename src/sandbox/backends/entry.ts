@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { OFFER_LINES } from "../egress/inward.ts";
 import type { EgressProxy } from "../egress/types.ts";
 
 /** Where the proxy is found inside a sandbox that has a network namespace of its own. */
@@ -19,7 +20,8 @@ if command -v socat >/dev/null; then
   socat -u /dev/null TCP4:127.0.0.1:${RELAY.port},retry=5000,interval=0.001 </dev/null
 else
   [ "$(NODE_OPTIONS= node -e '${NODE_RELAY}' </dev/null 2>/dev/null &)" = up ]
-fi || { echo "The relay to the proxy did not start. It needs socat or node on the sandbox's PATH." >&2; exit 1; }`;
+fi || { echo "The relay to the proxy did not start. It needs socat or node on the sandbox's PATH." >&2; exit 1; }
+(bash --norc -c '${OFFER_LINES}' bash ${RELAY.port} </dev/null >/dev/null 2>&1 &)`;
 
 /** The first thing to run inside. It prints one byte on each stream when all is set up, then becomes the program. */
 export function entry(argv: readonly string[], { relay }: { relay: boolean }): string[] {

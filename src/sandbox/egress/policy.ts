@@ -1,6 +1,5 @@
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
-import ipaddr from "ipaddr.js";
 import { messageOf } from "../../core/errors.ts";
 import { type Endpoint, entryFor, isDefaultPort, matches, normalHost } from "./hosts.ts";
 import { type ParsedRules, parseRules } from "./rules.ts";
@@ -57,13 +56,14 @@ export class EgressPolicy {
     }
     const [first] = found;
     if (first === undefined) return { status: "unresolved", decision, message: `${host} has no address.` };
+    const open = await publicAmong(found);
     const addresses = found.filter(
-      (address) => host === "localhost" || isPublic(address) || this.#lists({ host: address, port }),
+      (address) => host === "localhost" || open.includes(address) || this.#lists({ host: address, port }),
     );
     if (addresses.length === 0) {
       return refusal(target, `resolves to ${first}, which is not a public address`, { host: first, port });
     }
-    const tls = scheme === "https" || (secret && (isDefaultPort(port) || addresses.some(isPublic)));
+    const tls = scheme === "https" || (secret && (isDefaultPort(port) || open.length > 0));
     return { status: "allowed", decision, route: { ...target, addresses, tls, credentials } };
   }
 
@@ -92,11 +92,11 @@ function refusal(target: Endpoint, why: string, missing: Endpoint): Verdict {
   return { status: "refused", message, decision: { ...target, allowed: false, reason: message } };
 }
 
-function isPublic(address: string): boolean {
-  const parsed = ipaddr.parse(address);
+async function publicAmong(addresses: string[]): Promise<string[]> {
+  const { default: ipaddr } = await import("ipaddr.js");
   // Only 2000::/3 is global. The library calls unassigned and IPv4-compatible addresses unicast too.
-  const global = parsed.kind() === "ipv4" || /^[23][\da-f]{3}:/.test(address);
-  return global && parsed.range() === "unicast";
+  const isGlobal = (address: string) => isIP(address) === 4 || /^[23][\da-f]{3}:/.test(address);
+  return addresses.filter((address) => isGlobal(address) && ipaddr.parse(address).range() === "unicast");
 }
 
 async function systemResolve(host: string): Promise<string[]> {

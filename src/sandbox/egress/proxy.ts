@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
-import { createServer as createHttpServer } from "node:http";
 import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { FairleadError } from "../../core/errors.ts";
-import { EgressPolicy } from "./policy.ts";
+import { http } from "./http.ts";
+import { Inward, OFFER } from "./inward.ts";
+import { EgressPolicy, type Route } from "./policy.ts";
 import { type Exit, forward, hangUp, tunnel } from "./relay.ts";
 import type { EgressProxy, ProxyOptions } from "./types.ts";
 import { dial, MAX_HEADER_BYTES } from "./upstream.ts";
@@ -21,28 +22,35 @@ const folders = new Set<string>();
 /** Starts a proxy with one policy. Neither it nor its connections keep the process alive. */
 export async function startProxy(options: ProxyOptions): Promise<EgressProxy> {
   const policy = new EgressPolicy(options);
+  const inward = new Inward();
   const clients = new Set<Socket>();
   const upstreams = new Set<Socket>();
   let closing: Promise<void> | undefined;
   let listening: Promise<number> | undefined;
 
-  const exit: Exit = {
-    async decide(wanted, scheme) {
-      const verdict = await policy.decide(wanted, scheme);
-      options.onDecision(verdict.decision);
-      return verdict;
-    },
-    dial(route) {
-      // One client can pipeline many requests, so the limit on clients does not bound these.
-      if (upstreams.size >= MAX_CONNECTIONS) throw new Error(`${MAX_CONNECTIONS} connections are open already`);
-      return track(upstreams, dial(route));
-    },
+  const exit: Exit = async (wanted, scheme) => {
+    const verdict = await policy.decide(wanted, scheme);
+    // What goes back to a server in the sandbox has not left it, so it needs no decision and gets no credential.
+    const line = verdict.status === "refused" && scheme !== "https" && (await inward.connect(wanted));
+    if (line) return { route: { ...wanted, addresses: [], tls: false, credentials: {} }, dial: () => line };
+    options.onDecision(verdict.decision);
+    if (verdict.status === "allowed") return { route: verdict.route, dial: () => dialOut(verdict.route) };
+    return { status: verdict.status === "refused" ? 403 : 502, message: verdict.message };
   };
 
+  function dialOut(route: Route): Socket {
+    // One client can pipeline many requests, so the limit on clients does not bound these.
+    if (upstreams.size >= MAX_CONNECTIONS) throw new Error(`${MAX_CONNECTIONS} connections are open already`);
+    return track(upstreams, dial(route));
+  }
+
   // An upload may take as long as it needs. Headers may not.
-  const server = createHttpServer({ maxHeaderSize: MAX_HEADER_BYTES, requestTimeout: 0, headersTimeout: 60_000 });
+  const server = http.createServer({ maxHeaderSize: MAX_HEADER_BYTES, requestTimeout: 0, headersTimeout: 60_000 });
   server.on("request", (request, response) => void forward(exit, request, response));
-  server.on("connect", (request, client, head) => void tunnel(exit, request, client, head));
+  server.on("connect", (request, client, head) => {
+    if (request.url === OFFER) inward.offer(request.socket);
+    else void tunnel(exit, request, client, head);
+  });
   server.on("connection", (client) => {
     track(clients, client);
     if (clients.size > MAX_CONNECTIONS) hangUp(client, 503, `The proxy takes ${MAX_CONNECTIONS} connections at once.`);

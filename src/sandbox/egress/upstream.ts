@@ -1,7 +1,7 @@
-import { type ClientRequest, type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
+import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import { connect, isIP, type LookupFunction, type Socket } from "node:net";
-import { connect as connectTls } from "node:tls";
 import { bracket } from "./hosts.ts";
+import { http } from "./http.ts";
 import type { Route } from "./policy.ts";
 
 export const MAX_HEADER_BYTES = 65_536;
@@ -13,7 +13,9 @@ export function dial({ host, port, addresses, tls }: Route): Socket {
   const lookup: LookupFunction = (_host, _options, found) => process.nextTick(found, null, all);
   const options = { host, port, lookup, autoSelectFamily: true };
   const socket = tls
-    ? connectTls({ ...options, rejectUnauthorized: true, ...(!isIP(host) && { servername: host }) })
+    ? process
+        .getBuiltinModule("node:tls")
+        .connect({ ...options, rejectUnauthorized: true, ...(!isIP(host) && { servername: host }) })
     : connect({ ...options, allowHalfOpen: true });
   const giveUp = () => socket.destroy(Object.assign(new Error("the connection timed out"), { code: "ETIMEDOUT" }));
   const timer = setTimeout(giveUp, CONNECT_TIMEOUT_MS).unref();
@@ -37,7 +39,7 @@ export function send(
   const host = bracket(route.host) + (route.port === (route.tls ? 443 : 80) ? "" : `:${route.port}`);
   // The answer to a TRACE is the request itself.
   const credentials = method === "TRACE" ? {} : route.credentials;
-  const body = request({
+  const body = http.request({
     method,
     path,
     headers: { ...headers, ...credentials, host, connection: "close" },

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { lstatSync, readlinkSync, renameSync, watch } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { accessTo, type Boundary, isWithin } from "../boundary.ts";
@@ -39,7 +38,7 @@ export function guard(
     for (const path of new Set(candidates())) {
       const kind = kindOf(path);
       if (kind === undefined || kind === before.get(path) || before.get(path) === "entry") continue;
-      const tag = `blocked-${randomBytes(3).toString("hex")}`;
+      const tag = `blocked-${crypto.randomUUID().slice(0, 6)}`;
       // A secret keeps a name that hides it.
       const isSecret = isWithin(boundary.root, path) && accessTo(boundary, path) === "none";
       const aside = isSecret ? `${path}.${tag}` : join(dirname(path), `${tag}-${basename(path)}`);

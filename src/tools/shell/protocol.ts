@@ -12,7 +12,7 @@ const LOOP = [
   // The inner loop catches a stray `break`. Each redirection is undone afterwards, and with it any `exec >file`.
   // With `builtin eval`, unlike `eval`, the `&&` leaves `set -e` at work within the command.
   'for __fl_once in 1; do builtin eval -- "$__fl_text" </dev/null 2>&1 >&2 97>&- && builtin :; done;',
-  "__fl_status=$?; builtin set +euvx;",
+  "__fl_status=$?; builtin set +euvx +o pipefail;",
   "IFS= builtin read -rd '' __fl_text;",
   'builtin printf %s "$__fl_text";',
   String.raw`{ builtin printf '%s\0' "$__fl_text" "$__fl_status" "$PWD"; builtin jobs -rl; builtin printf '\0'; } >&97;`,
@@ -40,6 +40,9 @@ export const ENVIRONMENT = {
   GIT_TERMINAL_PROMPT: "0",
   DEBIAN_FRONTEND: "noninteractive",
   PIP_NO_INPUT: "1",
+  // A look for a newer version would be refused, and would count against the run as a denial.
+  PIP_DISABLE_PIP_VERSION_CHECK: "1",
+  npm_config_update_notifier: "false",
   MPLBACKEND: "Agg",
   // Keeps Python's output in order with its errors, and shows it after a timeout.
   PYTHONUNBUFFERED: "1",
