@@ -35,6 +35,17 @@ describe.runIf(hasBubblewrap).each(CONFINING)("%s", (backend) => {
     expect(lastCommit(scene.root)).toBe("Ada second\n\nfile");
   });
 
+  test.runIf(backend === "bubblewrap")(
+    "a tracked hidden file does not look modified, so stash and rebase work",
+    async () => {
+      const scene = repository();
+      const script =
+        "git status --short; grep tracked .env.test; echo two > file; git stash -q && git rebase -q HEAD && git stash pop -q";
+      expect(await scene.run(script)).toEqual({ code: 0, stdout: "", stderr: "" });
+      expect([git(scene.root, "status", "--short"), scene.read(".env.test")]).toEqual(["M file", "tracked"]);
+    },
+  );
+
   test("a worktree in the state folder can commit, and cannot touch the main checkout", async () => {
     const scene = repository();
     const root = scene.path(".fairlead/worktrees/run");

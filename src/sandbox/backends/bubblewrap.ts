@@ -2,7 +2,7 @@ import { existsSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isWithin } from "../boundary.ts";
-import { isFolder, list, orAbsent, readLine, realPath } from "../view/paths.ts";
+import { list, orAbsent, readLine, realPath } from "../view/paths.ts";
 import { inheritedVariables, SYSTEM, toolchains } from "../view/toolchains.ts";
 import { type View, viewOf } from "../view/workspace.ts";
 import { couldNotStart, type Driver, SandboxUnavailable } from "./driver.ts";
@@ -80,7 +80,7 @@ function mounts(view: View, root: string): string[] {
     (path) => existsSync(path) && !wanted.some((other) => path.startsWith(`${other}/`)),
   );
   const bind = (flag: string, paths: string[]) => paths.flatMap((path) => [flag, path, path]);
-  const mask = (path: string) => ["--ro-bind", join(view.scratch, isFolder(path) ? "empty-folder" : "empty"), path];
+  const mask = (path: string) => ["--ro-bind", view.maskFor(path), path];
   // A hidden path is masked wherever it would be seen, which for a folder shown through a link is under the link's name.
   const sources = [...shown, ...view.writable].map((path) => ({ path, real: realPath(path) ?? path }));
   const secrets = [...view.hidden, ...tools.hidden, "/usr/local/etc", "/usr/etc"].flatMap(

@@ -1,7 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
 import { isWithin } from "../boundary.ts";
-import { isFolder } from "../view/paths.ts";
 import { type View, viewOf } from "../view/workspace.ts";
 import { type Driver, SandboxUnavailable } from "./driver.ts";
 import { entry, proxyVariables, RELAY, variablesScript } from "./entry.ts";
@@ -95,7 +93,7 @@ function mounts(view: View): string[] {
   }
   for (const path of [...view.shown, ...view.frozen]) byTarget.set(path, mount(path, path, "read"));
   for (const path of view.hidden.filter(isSeen)) {
-    byTarget.set(path, mount(join(view.scratch, isFolder(path) ? "empty-folder" : "empty"), path, "read"));
+    byTarget.set(path, mount(view.maskFor(path), path, "read"));
   }
   return [...byTarget.values()];
 }

@@ -93,7 +93,7 @@ export function toolchains(root: string): { shown: string[]; hidden: string[] } 
     }
     if (existsSync(join(folder, "rustup"))) {
       const rustup = process.env.RUSTUP_HOME ?? join(home, LOCATORS.RUSTUP_HOME);
-      for (const name of ["toolchains", "settings.toml"]) show(join(rustup, name));
+      for (const name of ["toolchains", "update-hashes", "settings.toml"]) show(join(rustup, name));
     }
   }
 

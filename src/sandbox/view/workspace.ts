@@ -7,6 +7,7 @@ import { accessTo, type Boundary, isWithin } from "../boundary.ts";
 import type { Launch, SandboxOptions } from "../sandbox.ts";
 import { gitFiles, gitSettings, linkedWorktree } from "./git.ts";
 import { guard } from "./guard.ts";
+import { masksIn } from "./masks.ts";
 import { isFolder, orAbsent, realPath } from "./paths.ts";
 import { scan } from "./scan.ts";
 import { makeScratch, removeScratch } from "./scratch.ts";
@@ -21,8 +22,10 @@ export interface View {
   hidden: string[];
   /** Folders above a protected path. Were one renamed, another could take its place. */
   pinned: string[];
-  /** A private folder on the host, removed at the end. It holds `empty`, `empty-folder` and `hosts`. */
+  /** A private folder on the host, removed at the end. It holds `hosts`. */
   scratch: string;
+  /** What to mount over a hidden path. */
+  maskFor(path: string): string;
   variables: Record<string, string>;
   attend: NonNullable<Supervision["attend"]>;
 }
@@ -66,7 +69,6 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
   }
 
   const scratch = makeScratch((folder) => ({
-    empty: "",
     hosts: "127.0.0.1 localhost sandbox\n::1 localhost\n",
     ...gitFiles(folder, root, protections.hidden.filter(inRoot), git),
   }));
@@ -77,6 +79,7 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
     writable: [root, ...(worktree?.writable ?? [])],
     pinned: [...pinned].toSorted(),
     scratch,
+    maskFor: masksIn(scratch, root, worktree?.own ?? join(root, ".git")),
     variables: { GIT_CONFIG_SYSTEM: join(scratch, "gitconfig") },
     attend(sandbox) {
       const stop = guard({ boundary, folders, named, mounted }, sandbox);

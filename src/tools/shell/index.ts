@@ -87,7 +87,7 @@ function describeShell({ sandbox, egress: { allowedHosts = [] } }: ShellOptions)
     "Start a server or other long job with `&`: the call returns at once, and later calls show what the job printed.",
     "A timeout, `exit` or a failure under `set -e` ends the shell and its jobs.",
     sandbox.confines
-      ? `It runs in a sandbox, where only files in the workspace last. ${network}`
+      ? `It runs in a sandbox, where only files in the workspace last. .env files are hidden and cannot be made, and git's config and hooks are read-only. ${network}`
       : "It runs on the user's own machine, with no sandbox.",
   ].join(" ");
 }
