@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
+import { Shadow } from "../../src/tools/workspace/shadow.ts";
 import { Project, serve } from "../cli/project.ts";
 import { tempFolder } from "../support/runs.ts";
 import { project, runCommands } from "./support.ts";
@@ -33,6 +34,18 @@ test("undo reverses additions, edits, deletions, modes and links, and removes th
   expect(readlinkSync(at("link"))).toBe("a.txt");
   expect([statSync(at("a.txt")).mode & 0o777, statSync(at("run.sh")).mode & 0o111]).toEqual([0o600, 0]);
   expect(await reasons(facts)).toEqual([]);
+});
+
+test("a call that made and removed hundreds of files is undone, with git started a few times", async () => {
+  const files = Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`old/${index}`, `${index}\r\n`]));
+  const { workspace, read, root } = project(files);
+  const { undo } = await runCommands(workspace, "rm -r old; mkdir new; for i in $(seq 200); do echo $i > new/$i; done");
+  const git = vi.spyOn(Shadow.prototype, "git");
+  await undo();
+  expect(git.mock.calls.length).toBeLessThan(10);
+  git.mockRestore();
+  expect(readdirSync(root).toSorted()).toEqual([".fairlead", "old"]);
+  expect(Object.keys(files).map(read)).toEqual(Object.values(files));
 });
 
 test("the user's edits survive: merged where that is clean, else kept and listed", async () => {

@@ -2,12 +2,16 @@ import { randomUUID } from "node:crypto";
 import { chmod, lstat, mkdir, readFile, readlink, rename, rm, rmdir, symlink, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { type Boundary, isWithin } from "../../sandbox/boundary.ts";
-import { fromRaw, ifMissing, onDisk, parentsOf, type RawPath } from "./paths.ts";
-import { type Delta, EXECUTABLE_MODE, LINK_MODE, type Shadow } from "./shadow.ts";
+import { codeOf, fromRaw, ifMissing, onDisk, parentsOf, type RawPath } from "./paths.ts";
+import { type Delta, EXECUTABLE_MODE, holds, LINK_MODE, type Reader, type Shadow } from "./shadow.ts";
 
 /** Puts one file back as it was before a call. Gives the reason if it must stay as it is. Safe to repeat. */
-export async function restore(shadow: Shadow, boundary: Boundary, delta: Delta): Promise<string | undefined> {
-  const { root, hidden } = boundary;
+export async function restore(
+  shadow: Shadow,
+  read: Reader,
+  { root, hidden }: Boundary,
+  delta: Delta,
+): Promise<string | undefined> {
   const { path, from, to } = delta;
   if (hidden.some((folder) => isWithin(folder, join(root, fromRaw(path))))) return "it is now a hidden path";
   for (const parent of parentsOf(path)) {
@@ -18,7 +22,7 @@ export async function restore(shadow: Shadow, boundary: Boundary, delta: Delta):
   const target = onDisk(root, path);
   let stats = await lstat(target).catch(ifMissing);
   if (stats?.isDirectory() && from && !to && (await removeIfEmpty(target))) stats = undefined;
-  const [old, made] = await Promise.all([from && shadow.read(from), to && shadow.read(to)]);
+  const old = from && (await read(from));
   if (!stats) {
     if (to && from) return "it has been deleted since";
     if (from && old) await put(root, path, old, from.mode);
@@ -28,7 +32,7 @@ export async function restore(shadow: Shadow, boundary: Boundary, delta: Delta):
   const isLink = stats.isSymbolicLink();
   if (!isLink && !stats.isFile()) return "something else has taken its place";
   const now = isLink ? await readlink(target, "buffer") : await readFile(target);
-  const isAsMade = made?.equals(now) && isLink === (to?.mode === LINK_MODE);
+  const isAsMade = to && holds(to, now) && isLink === (to.mode === LINK_MODE);
 
   if (!from || !old) {
     if (!isAsMade) return "the run made it, and it has been edited since";
@@ -38,10 +42,10 @@ export async function restore(shadow: Shadow, boundary: Boundary, delta: Delta):
   }
   const isAsBefore = old.equals(now) && isLink === (from.mode === LINK_MODE);
   if (isAsBefore && !isAsMade) return undefined;
-  if (!to || !made) return "a different file is there now";
+  if (!to) return "a different file is there now";
   const isPlain = !isLink && from.mode !== LINK_MODE && to.mode !== LINK_MODE;
   let bytes = isAsMade ? old : undefined;
-  if (!bytes && isPlain) bytes = from.blob === to.blob ? now : await shadow.merge(now, made, old);
+  if (!bytes && isPlain) bytes = from.blob === to.blob ? now : await shadow.merge(now, await read(to), old);
   if (!bytes) return "it has been edited since, in a way that conflicts with the undo";
   await put(root, path, bytes, from.mode, isPlain ? permissionsAfter(delta, stats.mode & 0o7777) : undefined);
   return undefined;
@@ -73,12 +77,14 @@ async function put(root: string, path: RawPath, bytes: Buffer, mode: string, per
 }
 
 async function removeEmptyParents(root: string, path: RawPath): Promise<void> {
-  for (const parent of parentsOf(path).toReversed()) await removeIfEmpty(onDisk(root, parent));
+  for (const parent of parentsOf(path).toReversed()) {
+    if (!(await removeIfEmpty(onDisk(root, parent)))) return;
+  }
 }
 
 function removeIfEmpty(folder: Buffer): Promise<boolean> {
   return rmdir(folder).then(
     () => true,
-    () => false,
+    (error: unknown) => codeOf(error) === "ENOENT",
   );
 }

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { fields, git, GitError, type GitOptions } from "./git.ts";
+import { asInput, fields, git, GitError, type GitOptions } from "./git.ts";
 import { fromRaw, type RawPath, writeWhole } from "./paths.ts";
 import type { FileChange } from "./types.ts";
 
@@ -24,6 +24,13 @@ export const EXECUTABLE_MODE = "100755";
 export interface Version {
   mode: string;
   blob: string;
+}
+
+export type Reader = (version: Version) => Promise<Buffer>;
+
+/** Whether these bytes are that version's, going by git's name for them. */
+export function holds({ blob }: Version, bytes: Buffer): boolean {
+  return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === blob;
 }
 
 export interface Delta {
@@ -102,6 +109,20 @@ export class Shadow {
 
   read({ blob }: Version): Promise<Buffer> {
     return this.git(["cat-file", "blob", blob]);
+  }
+
+  /** Lends a reader of these versions. They are unpacked together, since starting git for each takes minutes. */
+  withContents<T>(versions: readonly Version[], work: (read: Reader) => Promise<T>): Promise<T> {
+    return this.withScratch(async (folder) => {
+      const options = { workspace: folder, env: { GIT_INDEX_FILE: join(folder, "index") } };
+      const entries = versions.map(({ blob }) => `100644 ${blob}\t${blob}`);
+      if (entries.length > 0) {
+        await this.git(["update-index", "-z", "--index-info"], { ...options, input: asInput(entries) });
+        // What is damaged is left out, and reported when it is read.
+        await this.git(["checkout-index", "--all"], options).catch(() => {});
+      }
+      return work((version) => readFile(join(folder, version.blob)).catch(() => this.read(version)));
+    });
   }
 
   async deltas(before: string, after: string): Promise<Delta[]> {

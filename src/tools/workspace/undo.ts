@@ -32,16 +32,19 @@ export async function undoCall(shadow: Shadow, context: ToolContext, boundaryAt:
       }
       const unsure = new Set(ending.unsure);
       const deltas = await shadow.deltas(span.before, ending.tree);
-      // Additions go first, since one may stand where a file or a folder has to come back.
-      for (const delta of [...deltas.filter(({ from }) => !from), ...deltas.filter(({ from }) => from)]) {
-        context.signal.throwIfAborted();
-        if (!delta.from && marked.has(delta.path)) continue;
-        const reason = unsure.has(delta.path)
-          ? "it changed after the call was cut short"
-          : await restore(shadow, boundary, delta).catch(messageOf);
-        if (reason === undefined) restored++;
-        else kept.push(`${fromRaw(delta.path)} was left as it is: ${reason}.`);
-      }
+      const earlier = deltas.flatMap(({ from }) => from ?? []);
+      await shadow.withContents(earlier, async (read) => {
+        // Additions go first, since one may stand where a file or a folder has to come back.
+        for (const delta of [...deltas.filter(({ from }) => !from), ...deltas.filter(({ from }) => from)]) {
+          context.signal.throwIfAborted();
+          if (!delta.from && marked.has(delta.path)) continue;
+          const reason = unsure.has(delta.path)
+            ? "it changed after the call was cut short"
+            : await restore(shadow, read, boundary, delta).catch(messageOf);
+          if (reason === undefined) restored++;
+          else kept.push(`${fromRaw(delta.path)} was left as it is: ${reason}.`);
+        }
+      });
     });
   }
   const reasons = kept.slice(0, MAX_NAMED);
