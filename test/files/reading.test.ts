@@ -67,6 +67,7 @@ test("glob and grep skip what git ignores, unless it is named, and look in neste
   expect(await say("glob", { pattern: "deep/*", path: "src" })).toBe("src/deep/c.js");
   expect(await say("glob", { pattern: "*", path: "out" })).toBe("out/d.ts");
   expect(await say("grep", { pattern: "^two", ignoreCase: true, glob: "*.js" })).toBe("src/deep/c.js:2:Two");
+  expect(await say("grep", { pattern: "(?i)^two", glob: "*.js" })).toBe("src/deep/c.js:2:Two");
   expect(await say("grep", { pattern: "one", path: "out/d.ts" })).toBe("out/d.ts:1:one");
 });
 

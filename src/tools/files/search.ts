@@ -125,7 +125,10 @@ function bounded<T>(work: () => T): T {
 
 function compile(pattern: string, flags: string): RegExp {
   try {
-    return new RegExp(pattern, flags);
+    // Models write `(?i)` as they would for ripgrep, and JavaScript has no such prefix.
+    return pattern.startsWith("(?i)")
+      ? new RegExp(pattern.slice(4), `${flags.replace("i", "")}i`)
+      : new RegExp(pattern, flags);
   } catch (error) {
     throw new ToolError(`${messageOf(error)}. Put \\ before a character to match it literally.`, { kind: "input" });
   }
