@@ -76,6 +76,16 @@ test("a tool that is exposed to code is reached by a script, which can search, a
   expect(refund.inputs).toEqual([{ id: "7" }]);
 });
 
+test("one search gives only so much, names the other matches, and gives any of those when asked by name", async () => {
+  const huge = (name: string) => [name, refundTool({ description: `Refund an order. ${"Terms. ".repeat(3000)}` })];
+  const tools = Object.fromEntries(["shop__a", "shop__b", "shop__c"].map(huge));
+  const { model, start } = await open([search, calls(["search_tools", { query: "shop__c" }]), "Done."], { tools });
+  await start();
+  const definedIn = (request: number) => results(model, request)[0].match(/(?<="name":")\w+/g);
+  expect([definedIn(1), definedIn(2)]).toEqual([["shop__a"], ["shop__c"]]);
+  expect(results(model, 1)[0]).toMatch(/\nshop__b: Refund an order.*\nshop__c: Refund an order/);
+});
+
 test("with nothing to run code, such a tool is deferred, with a warning", async () => {
   const { start } = await open(["Hi."], { tools: { refund: refundTool({ exposure: "code" }) } });
   expect((await start()).warnings).toEqual([expect.stringContaining("so they are deferred")]);

@@ -13,6 +13,8 @@ export interface SearchSettings extends SearchOptions {
 
 const DEFAULT_ABOVE_TOKENS = 10_000;
 const MAX_SOURCES_NAMED = 100;
+/** For the definitions that one search gives: about 4,000 tokens, which then stay in every request. */
+const MAX_GIVEN_LENGTH = 16_000;
 
 export function checkSearch(settings: SearchSettings): void {
   rejectUnknownOptions("`search`", settings, ["aboveTokens", "embeddings", "cacheDir", "onWarning", "env"]);
@@ -51,10 +53,11 @@ function searchTool(tools: readonly ToolSummary[], options: SearchOptions, addsT
       const found = (await (await index).search(query, limit, { signal: context.signal })).flatMap(
         ({ name }) => byName.get(name) ?? [],
       );
-      const deferred = found.filter(({ exposure }) => exposure === "deferred").map(({ name }) => name);
+      const given = withinBudget(found);
+      const deferred = given.filter(({ exposure }) => exposure === "deferred").map(({ name }) => name);
       if (deferred.length > 0) await context.record({ type: "found", tools: deferred });
       const output = found.map(({ exposure: _exposure, ...summary }) => summary);
-      return new ToolResult(output, await describeFound(found, addsTools));
+      return new ToolResult(output, [await describeFound(given, addsTools), ...mention(found, given)].join("\n"));
     },
   });
 }
@@ -67,13 +70,35 @@ function overview(tools: readonly ToolSummary[]): string {
   return `It covers ${plural(tools.length, "tool")}${named && `, from: ${named}`}.`;
 }
 
+/** The best match whatever its size, and the others that there is room for. */
+function withinBudget(found: ToolSummary[]): ToolSummary[] {
+  let left = MAX_GIVEN_LENGTH;
+  return found.filter(({ description, inputSchema, examples }, rank) => {
+    const { length } = JSON.stringify([description, inputSchema, examples]);
+    if (rank > 0 && length > left) return false;
+    left -= length;
+    return true;
+  });
+}
+
+function mention(found: ToolSummary[], given: ToolSummary[]): string[] {
+  const lines = found.filter((each) => !given.includes(each)).map(headline);
+  return lines.length > 0 ? ["These match too. Search for one by its name to get its definition:", ...lines] : [];
+}
+
+function headline({ name, description }: ToolSummary): string {
+  return `${name}: ${shorten(description.replaceAll(/\s+/g, " "), 100)}`;
+}
+
 async function describeFound(found: ToolSummary[], addsTools: boolean): Promise<string> {
   if (found.length === 0) return "No tool matches. Try other words, or fewer.";
   const forCode = found.filter(({ exposure }) => exposure === "code");
   const others = found.filter(({ exposure }) => exposure !== "code");
-  const lines = others.map(({ name, description, inputSchema, examples }) =>
-    addsTools ? `${name}: ${shorten(description, 100)}` : JSON.stringify({ name, description, inputSchema, examples }),
-  );
+  const lines = addsTools
+    ? others.map(headline)
+    : others.map(({ name, description, inputSchema, examples }) =>
+        JSON.stringify({ name, description, inputSchema, examples }),
+      );
   if (others.length > 0) lines.unshift(addsTools ? "These are now among your tools:" : "Call these with call_tool:");
   if (forCode.length > 0) {
     const { declare } = await import("../code/declarations.ts");
