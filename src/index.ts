@@ -8,6 +8,7 @@ export type { Cause, JournalEvent, Outcome, Principal, Reversal, RunEvent } from
 export type { Fact } from "./core/journal/facts.ts";
 export type { CallSummary, Run, Usage, Wait } from "./core/journal/view.ts";
 export type { Json, JsonObject } from "./core/json.ts";
+export type { Label } from "./core/labels.ts";
 export type { AgentLimits, Budget, Limits } from "./core/limits.ts";
 export {
   type Effort,

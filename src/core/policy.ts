@@ -1,14 +1,22 @@
+import type { Model, ModelReply, ModelRequest } from "./model.ts";
 import type { CallContext, Effect } from "./tool.ts";
 
 /** A validated call, as a policy sees it. */
 export interface PolicyCall extends CallContext {
+  /** The id of the root run. */
+  tree: string;
   tool: string;
   /** The tool's name before it was made legal for providers. */
   originalName: string;
+  description: string;
+  /** A digest of the tool's name, description, schema and effect. */
+  definition: string;
   /** `none` for a composite, whose nested calls are judged one by one. */
   effect: Effect | "none";
   /** The very value that the tool will get. */
   input: unknown;
+  /** Where it sends that: nowhere, `tool:NAME` if its tool does not say, or `?` if that could not be told. */
+  destinations: readonly string[];
 }
 
 export interface Verdict {
@@ -16,16 +24,46 @@ export interface Verdict {
   reason: string;
   /** No rule matched. */
   byDefault?: boolean;
+  /** The id of the standing approval that allows it. */
+  grant?: string;
+}
+
+/** What an approval must meet. */
+export interface Terms {
+  /** Who may give it. */
+  approvers?: string[];
+  /** After this it can be neither given nor used. */
+  expiresInMs?: number;
+}
+
+export type Score = Pick<Verdict, "action" | "reason"> & { risk?: number };
+
+/** A model that scores calls. The gate makes the request, so that it is budgeted and journaled. */
+export interface Classifier {
+  /** Changes whenever its scores would. */
+  id: string;
+  covers(call: PolicyCall): boolean;
+  model(): Promise<Model>;
+  /** `said` is what the user has said to the root run. No tool's result is on offer. */
+  request(call: PolicyCall, said: readonly string[]): ModelRequest;
+  /** Must not throw. */
+  read(reply: ModelReply): Score;
 }
 
 type Awaitable<T> = T | PromiseLike<T>;
 
-/** Each method is one rank in the order of decisions; `undefined` passes the call on. A policy that throws denies. */
+/** The first four are ranks in the order of decisions; `undefined` passes the call on. A policy that throws denies. */
 export interface Policy {
   /** The reason to deny. Nothing outranks it, not even an approval. */
   forbid?(call: PolicyCall): Awaitable<string | undefined>;
-  /** Decides a call that is neither forbidden, guarded nor approved. The first of an agent's policies to answer wins. */
+  /** A standing approval, given by someone whom the terms allow. It lifts no guard. */
+  grant?(call: PolicyCall, terms: () => Promise<Terms>): Awaitable<{ id: string; reason: string } | undefined>;
+  /** The first of an agent's policies to answer wins. */
   judge?(call: PolicyCall): Awaitable<Verdict | undefined>;
+  /** Decides where `judge` gave nothing but a default. */
+  classifier?: Classifier;
+  terms?(call: PolicyCall): Awaitable<Terms>;
+  rate?(destination: string): "safe" | "public" | undefined;
   /** Warnings about what looks like a mistake, given the agent's tools. */
   review?(tools: readonly Pick<PolicyCall, "tool" | "originalName">[]): string[];
 }
@@ -34,6 +72,8 @@ export interface Policy {
 export interface Guard {
   id: string;
   reason: string;
+  /** Clearing this for the run would lift the guard from later calls. */
+  destination?: string;
 }
 
 export interface Case {
@@ -45,14 +85,23 @@ export interface Case {
   approval?: { guards: readonly string[]; yieldsToRules?: boolean };
   /** The tool's own `needsApproval`. */
   toolAsks(): Awaitable<boolean | string>;
+  /** What the classifier has said of this call, and the key to keep that under. */
+  scoreOf(classifier: Classifier): { key: string; score: Score | undefined };
+}
+
+/** The call cannot be decided until it has been scored. */
+export interface Unscored {
+  classifier: Classifier;
+  key: string;
 }
 
 const STRICTNESS = { allow: 0, ask: 1, deny: 2 };
 
 /** The order of decisions. The first rank that applies decides. */
-export async function decide(the: Case): Promise<Verdict> {
-  for (const policy of the.authorities.flat()) {
-    const reason = await policy.forbid?.(the.call);
+export async function decide(the: Case): Promise<Verdict | Unscored> {
+  const { call, authorities } = the;
+  for (const policy of authorities.flat()) {
+    const reason = await policy.forbid?.(call);
     if (reason !== undefined) return { action: "deny", reason };
   }
 
@@ -64,13 +113,31 @@ export async function decide(the: Case): Promise<Verdict> {
   if (the.approval && !the.approval.yieldsToRules) return approved;
 
   const verdicts: Verdict[] = [];
-  for (const policies of the.authorities) verdicts.push(await judge(policies, the.call));
+  for (const policies of authorities) verdicts.push(await judge(policies, call));
   const asks = await the.toolAsks();
   if (asks) verdicts.push({ action: "ask", reason: typeof asks === "string" ? asks : "The tool asks for approval." });
-  if (the.approval) return verdicts.find(({ action, byDefault }) => action === "ask" && !byDefault) ?? approved;
-  return verdicts.reduce((strictest, next) =>
-    STRICTNESS[next.action] > STRICTNESS[strictest.action] ? next : strictest,
+  const askRule = verdicts.find(({ action, byDefault }) => action === "ask" && !byDefault);
+  if (the.approval && !askRule) return approved;
+
+  // It outranks the rules, but is looked up only where they would not simply let the call run.
+  const classifiers = authorities.map((policies, index) =>
+    verdicts[index]?.byDefault ? policies.find(({ classifier }) => classifier?.covers(call))?.classifier : undefined,
   );
+  if (verdicts.some(({ action }) => action !== "allow") || classifiers.some(Boolean)) {
+    for (const policy of authorities[0] ?? []) {
+      const grant = await policy.grant?.(call, () => termsOf(authorities.flat(), call));
+      if (grant) return { action: "allow", reason: grant.reason, grant: grant.id };
+    }
+  }
+  if (the.approval && askRule) return askRule;
+
+  for (const [index, classifier] of classifiers.entries()) {
+    if (!classifier || askRule) continue;
+    const { key, score } = the.scoreOf(classifier);
+    if (!score) return { classifier, key };
+    verdicts[index] = score;
+  }
+  return verdicts.reduce((kept, next) => (STRICTNESS[next.action] > STRICTNESS[kept.action] ? next : kept));
 }
 
 async function judge(policies: readonly Policy[], call: PolicyCall): Promise<Verdict> {
@@ -80,5 +147,19 @@ async function judge(policies: readonly Policy[], call: PolicyCall): Promise<Ver
   }
   return call.effect === "write"
     ? { action: "ask", reason: "It is a write, and no rule allows it.", byDefault: true }
-    : { action: "allow", reason: "It changes nothing outside the workspace." };
+    : { action: "allow", reason: "It changes nothing outside the workspace.", byDefault: true };
+}
+
+/** The strictest of the policies' terms: only those whom all allow, and the shortest time. */
+export async function termsOf(policies: readonly Policy[], call: PolicyCall): Promise<Terms> {
+  return strictest(await Promise.all(policies.map(async (policy) => (await policy.terms?.(call)) ?? {})));
+}
+
+export function strictest(all: readonly Terms[]): Terms {
+  const [first, ...others] = all.flatMap(({ approvers }) => (approvers ? [approvers] : []));
+  const expiresInMs = Math.min(...all.map((terms) => terms.expiresInMs ?? Infinity));
+  return {
+    ...(first && { approvers: first.filter((name) => others.every((names) => names.includes(name))) }),
+    ...(expiresInMs < Infinity && { expiresInMs }),
+  };
 }

@@ -3,6 +3,7 @@ import type { Answer, Principal } from "./journal/events.ts";
 import type { Fact, FactReader } from "./journal/facts.ts";
 import type { Run } from "./journal/view.ts";
 import { type AsJson, isRecord, type Json, type JsonObject, toJson } from "./json.ts";
+import type { Labels } from "./labels.ts";
 import type { Document, Image, StandardShape } from "./model.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
 import { type Infer, isStandardSchema, type Schema } from "./schema/schema.ts";
@@ -36,6 +37,8 @@ export interface CallContext<Context = unknown> {
   /** The run's context, as it was stored. */
   context: Context;
   principal: Principal | undefined;
+  /** What whoever proposed the call had read, and so what its input may hold. */
+  labels: Labels;
   /** What the tools of this run's tree have put on record, in any process. */
   facts: FactReader;
 }
@@ -135,7 +138,13 @@ interface CommonOptions<Input, Context> {
   /** Asks, as an ask rule would. Text in place of `true` is the reason. */
   needsApproval?: boolean | Hook<[input: Input, context: CallContext<Context>], Awaitable<boolean | string>>;
   /** What the approver is shown beside the arguments, such as a diff. It must change nothing. */
-  preview?(input: Input, context: CallContext<Context>): Awaitable<string | undefined>;
+  preview?:
+    | Hook<[input: Input, context: CallContext<Context>], Awaitable<string | undefined>>
+    | LookUp<Input, unknown, string | undefined>;
+  /** Its results may hold text that an outsider wrote. True unless declared, but a composite's are only what it gathers. */
+  untrusted?: boolean;
+  /** Its results must not leave unasked, once the run has also read untrusted text. */
+  private?: boolean;
   /**
    * The runtime calls this tool itself, with no arguments, and the model is not offered it. A `setup` must succeed
    * before a run's first step, and a `check` before the run is done; the model is told why a check failed.
@@ -162,8 +171,14 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
   /** With this, each report of progress starts `timeoutMs` afresh, up to this much in all. */
   maxTimeoutMs?: number;
   retry?: RetryOptions;
-  /** Another of the agent's tools, which gets the same input if this one fails and cannot have taken effect. */
-  fallback?: string;
+  /** Other tools of the agent's, which get the same input if this one fails and cannot have taken effect: the most reliable first. */
+  fallback?: string | readonly string[];
+  /** Its input leaves for somewhere that others can read. True of a write, and of a tool with a `destination`, unless declared. */
+  outward?: boolean;
+  /** Where that is: addresses, hosts, URLs or repositories. It must give them all, or throw. */
+  destination?(input: Input): string | readonly string[];
+  /** The state of what the call acts on, such as a head commit. If it changes while the call awaits approval, the call asks again. */
+  fingerprint?: Hook<[input: Input, context: CallContext<Context>], unknown> | LookUp<Input, unknown, unknown>;
   /** The price of one attempt. */
   usd?: number | Hook<[input: Input], number>;
   /** What a write acts on. While a write is unsettled, only a repeat on the same target asks. */
@@ -191,6 +206,8 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
 }
 
 export interface CompositeOptions<Input, Output, Context> extends CommonOptions<Input, Context> {
+  /** A schema of nothing but enums, numbers and booleans. The result must fit it, and is then not untrusted, whatever the composite read. */
+  quarantine?: Schema;
   /** Tools whose exposure is `code` are reached through this one. */
   runsCode?: true;
   /** Runs again from the top after a restart. It must make the same requests in the same order, and await nothing else. */
@@ -268,6 +285,8 @@ const COMMON_KEYS = [
   "describe",
   "needsApproval",
   "preview",
+  "untrusted",
+  "private",
   "duty",
   "concurrent",
   "polling",
@@ -282,6 +301,9 @@ const LEAF_KEYS = [
   "maxTimeoutMs",
   "retry",
   "fallback",
+  "outward",
+  "destination",
+  "fingerprint",
   "usd",
   "target",
   "reconcile",
@@ -320,7 +342,7 @@ export function tool<const S extends Schema, Output, Context = unknown>(
 export function composite<const S extends Schema, Output, Context = unknown>(
   options: CompositeOptions<Infer<S>, Output, Context> & { inputSchema: S },
 ): CompositeTool<Infer<S>, Context> {
-  checkCommon("composite()", options, [...COMMON_KEYS, "runsCode"]);
+  checkCommon("composite()", options, [...COMMON_KEYS, "runsCode", "quarantine"]);
   return { kind: "composite", ...options };
 }
 

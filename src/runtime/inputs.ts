@@ -1,5 +1,6 @@
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { listTools } from "../core/gate/offer.ts";
+import { UNKNOWN_DESTINATION } from "../core/gate/outward-guard.ts";
 import { settledEvent, type Settlement } from "../core/gate/reconcile.ts";
 import type { Answer, NewEvent } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
@@ -9,7 +10,7 @@ import type { Limits } from "../core/limits.ts";
 import type { Attachments } from "../core/model.ts";
 import type { Host } from "../core/run/scope.ts";
 import { validator } from "../core/schema/schema.ts";
-import { plural } from "../core/text.ts";
+import { plural, suggest } from "../core/text.ts";
 import { onlyOne } from "./lookup.ts";
 
 const MAX_MESSAGE_LENGTH = 8_000_000;
@@ -70,6 +71,7 @@ export async function submitAnswer(
   const open = [...state.openWaits].filter(({ request }) => request.kind !== "timer");
   const wait = id === undefined ? onlyOne(tree, "open wait", open) : known(state.waits, id);
   refuseUnlessOpen(wait);
+  if (answer.decision === "approved") checkTerms(host, wait, answer.clears, by);
   const problem = await problemWith(host, wait, answer);
   if (problem) throw new FairleadError("usage", host.secrets.redact(`${problem} The wait is still open.`));
   await journal.submit(() => {
@@ -84,6 +86,27 @@ function refuseUnlessOpen(wait: WaitState): void {
     "conflict",
     `The wait ${wait.id} is already decided: it was ${wait.answer?.decision ?? "withdrawn"}.`,
   );
+}
+
+/** Anyone may deny, at any time. */
+function checkTerms({ clock }: Host, { id, run, request }: WaitState, clears?: string, by?: string): void {
+  if (request.kind !== "approval") return;
+  const { approvers, expiresAt = Infinity, destinations = [] } = request;
+  if (clock.now() >= expiresAt)
+    throw new FairleadError("conflict", `The wait ${id} has expired. Resume ${run.id}, and the model will be told.`);
+  if (approvers && !approvers.includes(by ?? "")) {
+    const who =
+      approvers.length > 0
+        ? `Only ${approvers.join(", ")}`
+        : "The rules' lists of approvers have no name in common, so nobody";
+    throw new FairleadError("usage", `${who} may approve this call, and you are ${by ?? "not named in `by`"}.`);
+  }
+  const clearable = destinations.filter((destination) => destination !== UNKNOWN_DESTINATION);
+  if (clears !== undefined && !clearable.includes(clears))
+    throw new FairleadError(
+      "usage",
+      `This call does not ask about \`${clears}\`, so that cannot be cleared.${suggest(clears, clearable)}`,
+    );
 }
 
 async function problemWith(host: Host, { request, run, id }: WaitState, answer: Answer): Promise<string | undefined> {

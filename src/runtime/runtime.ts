@@ -19,7 +19,7 @@ import { findInRun, findRun, pick } from "./lookup.ts";
 import type { Registry } from "./registry.ts";
 import { acceptLimits, checkModel, type RunOptions, startEvent } from "./start.ts";
 import { type RunStream, toStream, watchTree } from "./streams.ts";
-import type { FollowOptions, Trees } from "./trees.ts";
+import { type FollowOptions, timersOf, type Trees } from "./trees.ts";
 
 /** `by` names the person, for the audit trail. */
 export type DecisionOptions = FollowOptions & { by?: string };
@@ -152,11 +152,11 @@ export class Runtime implements AsyncDisposable {
     );
   }
 
-  /** Approves one call, once. `input` replaces its arguments, which are then validated and judged again. */
-  async approve(waitId: string, options: DecisionOptions & { input?: unknown } = {}): Promise<Run> {
-    rejectUnknownOptions("approve()", options, [...FOLLOW, "by", "input"]);
+  /** Approves one call, once. `input` replaces its arguments, which are then validated and judged again. `clear` lets the run's later calls send to that destination unguarded. */
+  async approve(waitId: string, options: DecisionOptions & { input?: unknown; clear?: string } = {}): Promise<Run> {
+    rejectUnknownOptions("approve()", options, [...FOLLOW, "by", "input", "clear"]);
     const edit = options.input !== undefined && { input: acceptArguments(this.#host, options.input) };
-    return this.#answer(waitId, { decision: "approved", ...edit }, options);
+    return this.#answer(waitId, { decision: "approved", ...edit, clears: options.clear }, options);
   }
 
   /** The model is told the reason. */
@@ -265,9 +265,7 @@ export class Runtime implements AsyncDisposable {
       ...(await store.list({ status: "waiting", hasOpenTimer: true })),
     ];
     const adopt = async (journal: Journal) => {
-      const isDue = [...journal.state.openWaits].some(
-        ({ request }) => request.kind === "timer" && request.until <= clock.now(),
-      );
+      const isDue = timersOf(journal.state).some((until) => until <= clock.now());
       const { rest, agent, source } = rootOf(journal.state);
       if (!this.#registry.has(agent) || canonical(source ?? {}) !== canonical(this.#source ?? {})) return [];
       if (await this.#trees.isLive(journal)) return [];

@@ -216,6 +216,8 @@ export class Trees {
   }
 }
 
-function timersOf({ openWaits }: TreeState): number[] {
-  return [...openWaits].flatMap(({ request }) => (request.kind === "timer" ? request.until : []));
+export function timersOf({ openWaits }: TreeState): number[] {
+  return [...openWaits].flatMap(({ request }) =>
+    request.kind === "timer" ? request.until : request.kind === "approval" ? (request.expiresAt ?? []) : [],
+  );
 }

@@ -1,4 +1,4 @@
-import { type StampedEvent, wakes } from "../core/journal/events.ts";
+import { type StampedEvent, type WaitRequest, wakes } from "../core/journal/events.ts";
 import type { TreeSummary } from "../core/store.ts";
 
 export interface IndexEntry {
@@ -21,13 +21,17 @@ export function indexEntry(event: StampedEvent): IndexEntry | undefined {
     case "call.settled":
       return { id: event.call, open: null };
     case "wait.opened":
-      return { id: event.wait, open: event.request.kind === "timer" ? "timer" : "wait", isNew: true };
+      return { id: event.wait, open: hasTimer(event.request) ? "timer" : "wait", isNew: true };
     case "wait.answered":
     case "wait.closed":
       return { id: event.wait, open: null };
     default:
       return undefined;
   }
+}
+
+function hasTimer(request: WaitRequest): boolean {
+  return request.kind === "timer" || (request.kind === "approval" && request.expiresAt !== undefined);
 }
 
 export function statusAfter(tree: string, status: TreeSummary["status"], event: StampedEvent): TreeSummary["status"] {

@@ -1,3 +1,4 @@
+import { undelimit } from "../core/labels.ts";
 import type { ModelReply, TokenUsage } from "../core/model.ts";
 
 export interface ScriptedCall {
@@ -24,7 +25,7 @@ export type ScriptedReply = string | ScriptedTurn;
 export interface ScriptView {
   /** How many replies the history already holds. */
   step: number;
-  /** The results of the last turn's calls, in order. */
+  /** The results of the last turn's calls, in order, without the lines that mark one as untrusted. */
   results: string[];
   lastUserText: string;
 }
@@ -36,7 +37,8 @@ export async function replyFor<Turn extends ScriptedTurn>(
   script: Script<string | Turn>,
   view: ScriptView,
 ): Promise<Turn | ScriptedTurn> {
-  const reply = typeof script === "function" ? await script(view) : script[view.step];
+  const reply =
+    typeof script === "function" ? await script({ ...view, results: view.results.map(undelimit) }) : script[view.step];
   if (reply === undefined) throw new Error(`The script has no reply for step ${view.step + 1}.`);
   return typeof reply === "string" ? { text: reply } : reply;
 }

@@ -72,12 +72,15 @@ export function missingHooks(tools: Listed): string[] {
   const names = new Set(Object.keys(tools).flatMap(namesOf));
   return Object.entries(tools).flatMap(([name, tool]) => {
     if (tool.kind !== "leaf") return [];
-    const { fallback, reconcile, verify, undo } = tool;
-    return Object.entries({ fallback, reconcile, verify, undo }).flatMap(([role, hook]) => {
-      const called = typeof hook === "object" ? hook.tool : hook;
-      if (typeof called !== "string" || names.has(called)) return [];
-      return `The ${role} of \`${name}\` calls \`${called}\`, which is not among the tools.${guess(called, names)}`;
-    });
+    const { fallback = [], reconcile, verify, undo, preview, fingerprint } = tool;
+    const fallbacks = [fallback].flat().map((each) => ["fallback", each] as const);
+    return [...fallbacks, ...Object.entries({ reconcile, verify, undo, preview, fingerprint })].flatMap(
+      ([role, hook]) => {
+        const called = typeof hook === "object" ? hook.tool : hook;
+        if (typeof called !== "string" || names.has(called)) return [];
+        return `The ${role} of \`${name}\` calls \`${called}\`, which is not among the tools.${guess(called, names)}`;
+      },
+    );
   });
 }
 

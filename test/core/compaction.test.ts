@@ -25,11 +25,11 @@ function expectPaired({ messages }) {
 
 test("F2: wherever the cut falls, calls and their results stay or go together", async () => {
   const cuts = new Set();
-  for (let atTokens = 100; atTokens < 12_000; atTokens += 700) {
+  for (const [atTokens, length] of [300, 700, 1500, 3000].flatMap((at) => [10, 400, 1500].map((size) => [at, size]))) {
     const three = calls(...[1, 2, 3].map((n) => ["page", { n }]));
-    const { runtime, start, model } = await open(worker([three, ...reading(1), three, ...reading(9)]), {
-      tools: { page: pages(atTokens % 1500) },
-      compaction: { atTokens: atTokens / 3 },
+    const { runtime, start, model } = await open(worker([three, ...reading(1), three, ...reading(45)]), {
+      tools: { page: pages(length) },
+      compaction: { atTokens },
     });
     expect((await start()).status).toBe("done");
     model.requests.forEach(expectPaired);
@@ -123,7 +123,7 @@ describe("a model's own forms", () => {
         if (native) expect(native.data).toBe(JSON.stringify(messages.slice(0, index)));
     }
     const afterCut = model.requests.findLast(({ messages }) => messages.at(-1).text?.startsWith("[Your last turn"));
-    expect(afterCut.messages.at(-1).text).toMatch(/Result of call_\w+: page \d+ x{3000}/);
+    expect(afterCut.messages.at(-1).text).toMatch(/Result of call_\w+: <untrusted-data.*\n +page \d+ x{3000}/);
   });
 
   test("a provider's compaction heads the new history", async () => {

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { undelimit } from "../../src/core/labels.ts";
 import { agent, createRuntime, tool } from "../../src/index.ts";
 import { systemClock } from "../../src/runtime/system-clock.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
@@ -63,7 +64,7 @@ export function results(model, request = -1) {
   return model.requests
     .at(request)
     .messages.findLast(({ role }) => role === "results")
-    .results.map(({ text }) => text);
+    .results.map(({ text }) => undelimit(text));
 }
 
 export function userTexts(model) {

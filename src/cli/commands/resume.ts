@@ -55,7 +55,7 @@ async function resumeAll(options: Options): Promise<number> {
 async function orphansBySource(runtime: Runtime): Promise<JournalEvent[][][]> {
   const journals: JournalEvent[][] = [];
   for await (const { id, cause, waits } of eachRun(runtime)) {
-    const hasTimer = waits.some(({ kind }) => kind === "timer");
+    const hasTimer = waits.some((wait) => wait.kind === "timer" || "expiresAt" in wait);
     if (cause === "interrupted" || hasTimer) journals.push(await runtime.audit.events(id));
   }
   const sourceOf = ([first]: JournalEvent[]) => canonical((first?.type === "run.started" && first.source) || {});

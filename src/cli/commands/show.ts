@@ -29,6 +29,7 @@ export function show(options: Options, id: string): Promise<number> {
       printResult(options, run, () => [
         ...timeline(events),
         ...cacheLines(run),
+        ...confidenceLines(run),
         ...summarise(run, { fairlead: invocation(options) }),
       ]);
     return EXIT.done;
@@ -40,6 +41,10 @@ function cacheLines({ cache }: Run): Line[] {
   const { hitRate, savedUsd } = cache;
   const money = savedUsd === null ? "" : `, which ${savedUsd < 0 ? "cost" : "saved"} ${formatUsd(Math.abs(savedUsd))}`;
   return ["", paragraph(`Prompt cache: ${Math.round(hitRate * 100)}% of the input was read from it${money}.`)];
+}
+
+function confidenceLines({ confidence }: Run): Line[] {
+  return confidence ? ["", paragraph(`Confidence is ${confidence.level}: ${confidence.reasons.join("; ")}.`)] : [];
 }
 
 /** A pipe or a file gets the very bytes. A terminal, and `--json`, get the same value with nothing hidden in it. */

@@ -21,6 +21,7 @@ export function factLines(fact: Fact, indent: string): Line[] {
     case "leftover":
       return note(fact.reason, MARKS.warning);
     case "checkpoint":
+    case "labels":
     case "found":
     case "state":
       return [];

@@ -39,6 +39,7 @@ export class Ledger {
         return;
       case "model.replied":
       case "model.settled":
+      case "call.scored":
         this.#spend(event.usd);
         for (const key of ["inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"] as const) {
           this.usage[key] += event.usage?.[key] ?? 0;

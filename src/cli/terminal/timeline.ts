@@ -82,6 +82,8 @@ class Narrator {
       case "wait.answered":
         return this.#wait(event, depth);
       case "call.started":
+      case "call.scored":
+      case "call.granted":
       case "call.recorded":
       case "call.failed":
       case "call.finished":
@@ -147,16 +149,25 @@ class Narrator {
 function detailOf(answer: Answer): string {
   if (answer.decision === "denied") return because(answer.reason);
   if (answer.decision === "answered") return `: ${showJson(answer.value)}`;
-  return answer.input === undefined ? "" : `, edited to ${showJson(answer.input)}`;
+  const edit = answer.input === undefined ? "" : `, edited to ${showJson(answer.input)}`;
+  return edit + (answer.clears ? `, clearing ${answer.clears} for the run` : "");
 }
 
 function callLines(
   call: CallEntry,
-  event: Exclude<EventOf<"call">, { type: "call.proposed" | "call.returned" | "call.extended" | "call.paused" }>,
+  event: Exclude<
+    EventOf<"call">,
+    { type: `call.${"proposed" | "returned" | "extended" | "paused" | "scoring" | "fingerprinted"}` }
+  >,
 ): Line[] {
   switch (event.type) {
     case "call.started":
       return [!event.attempt && callRow(call, MARKS.opened)];
+    case "call.scored":
+    case "call.granted": {
+      const reason = event.type === "call.scored" ? event.score.reason : event.reason;
+      return [paragraph(`${call.tool}: ${reason}`, `${indentOf(call.depth)}${dim("·")} `)];
+    }
     case "call.recorded":
       return factLines(event.fact, `${indentOf(call.depth)}  `);
     case "call.failed":

@@ -1,7 +1,7 @@
 import { type CallState, type TreeState } from "../journal/state.ts";
 import { toJson } from "../json.ts";
 import type { Host } from "../run/scope.ts";
-import { callContext } from "./admission.ts";
+import { callContext } from "./context.ts";
 import { listTools } from "./offer.ts";
 
 const PATIENCE_MS = 5000;

@@ -1,86 +1,72 @@
 import { messageOf } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
 import { closeWaits } from "../journal/finish.ts";
-import {
-  type CallState,
-  factReader,
-  isOpen,
-  known,
-  lastApproval,
-  type TreeState,
-  type WaitState,
-  wasEdited,
-} from "../journal/state.ts";
-import { canonical } from "../json.ts";
-import { type Case, decide, type Guard, type PolicyCall, type Verdict } from "../policy.ts";
+import { type CallState, isOpen, lastApproval, type WaitState, wasEdited } from "../journal/state.ts";
+import { canonical, digest } from "../json.ts";
+import { type Case, decide, type Guard, type PolicyCall, termsOf } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
-import { shorten } from "../text.ts";
-import type { CallContext } from "../tool.ts";
+import { type ApprovalRequest, askForApproval } from "./approval.ts";
+import { callContext } from "./context.ts";
+import { destinationsOf, outwardGuards } from "./outward-guard.ts";
 import { repeatGuards } from "./repeat-guard.ts";
+import { score } from "./scoring.ts";
 import type { Validated } from "./validation.ts";
 
 export type Admission = { go: true } | { go: false; wait: WaitState } | { go: false; refusal: Outcome };
 
-const MAX_PREVIEW_LENGTH = 100_000;
-
-export function callContext({ state }: { state: TreeState }, { run, id }: CallState): CallContext {
-  const { context, principal } = structuredClone({ context: run.context, principal: run.principal });
-  return { agent: run.agent, runId: run.id, callId: id, context, principal, facts: factReader(state) };
-}
+const refuse = (why: string): Admission => ({ go: false, refusal: { status: "denied", message: `Not run: ${why}` } });
 
 /** Judges the call as things stand now, and opens or withdraws its approval to match. */
 export async function admit(scope: Scope, validated: Validated): Promise<Admission> {
-  const { call, entry, json } = validated;
+  const { call } = validated;
   const wait = lastApproval(call);
   const answer = wait?.answer;
-  if (answer?.decision === "denied") {
-    const reason = answer.reason ? ` Their reason: ${answer.reason}` : "";
-    return { go: false, refusal: { status: "denied", message: `Not run: a person denied this call.${reason}` } };
-  }
-
+  if (answer?.decision === "denied")
+    return refuse(`a person denied this call.${answer.reason ? ` Their reason: ${answer.reason}` : ""}`);
   const request = wait?.request.kind === "approval" ? wait.request : undefined;
-  const isCurrent =
-    request !== undefined &&
-    request.definition === entry.digest() &&
-    (wasEdited(wait) || canonical(request.input) === canonical(json));
-  const guards = repeatGuards(validated);
+  const lapse = wait && request && lapseOf(scope, validated, wait, request);
+  if (lapse === EXPIRED && wait && isOpen(wait)) return refuse("nobody approved it in time.");
+
+  const judged = policyCall(scope, validated);
+  const guards = [...repeatGuards(validated), ...outwardGuards(scope, validated, judged.destinations)];
   const shown = request?.guards ?? [];
-  const approval = answer && isCurrent ? { guards: shown } : request ? undefined : approvalInAdvance(scope, call);
-  const verdict = await scope.unlessHalted(judge(scope, validated, guards, approval));
+  const approval = answer && !lapse ? { guards: shown } : request ? undefined : approvalInAdvance(scope, call);
+  const verdict = await scope.unlessHalted(judge(scope, validated, judged, guards, approval));
   // An answer that arrived meanwhile sends the call round again.
   if (wait && wait.answer !== answer) return { go: false, wait };
+  if ("classifier" in verdict) {
+    await score(scope, validated, judged, verdict);
+    return admit(scope, validated);
+  }
 
-  const covers = isCurrent && guards.every(({ id }) => shown.includes(id));
+  const covers = !lapse && guards.every(({ id }) => shown.includes(id));
   if (verdict.action === "ask" && wait && isOpen(wait) && covers) return { go: false, wait };
   closeWaits(scope.pass.journal, wait ? [wait] : []);
-  if (verdict.action === "allow") return { go: true };
   const reason = scope.host.secrets.redact(verdict.reason);
-  if (verdict.action === "deny")
-    return { go: false, refusal: { status: "denied", message: `Not run: policy denies this call. ${reason}` } };
+  if (verdict.grant !== undefined && call.grant !== verdict.grant)
+    scope.record({ type: "call.granted", call: call.id, grant: verdict.grant, reason });
+  if (verdict.action === "allow") return { go: true };
+  if (verdict.action === "deny") return refuse(`policy denies this call. ${reason}`);
 
-  const preview = await scope.unlessHalted(previewOf(scope, validated));
-  const id = scope.clock.id("wait");
-  scope.record({
-    type: "wait.opened",
-    wait: id,
-    call: call.id,
-    request: {
-      kind: "approval",
-      tool: entry.name,
-      input: json,
-      reason: answer && !isCurrent ? `${reason} The tool or its arguments changed after the last approval.` : reason,
-      preview,
-      definition: entry.digest(),
-      ...(guards.length > 0 && { guards: guards.map((guard) => guard.id) }),
-    },
-  });
-  return { go: false, wait: known(scope.state.waits, id) };
+  const policies = scope.lineage.flatMap(({ agent }) => agent.policies);
+  const terms = await scope.unlessHalted(termsOf(policies, judged));
+  const why = answer && lapse ? `${reason} ${lapse}` : reason;
+  return { go: false, wait: await askForApproval(scope, validated, { reason: why, guards, terms }) };
 }
 
-async function previewOf(scope: Scope, validated: Validated): Promise<string | undefined> {
-  const preview = async () => validated.entry.tool.preview?.(validated.input(), callContext(scope, validated.call));
-  const text = await preview().catch((error: unknown) => `There is no preview: ${messageOf(error)}`);
-  return text && shorten(scope.host.secrets.redact(text), MAX_PREVIEW_LENGTH);
+const EXPIRED = "The last approval expired before it was used.";
+
+/** Why the request no longer describes the call. */
+function lapseOf(
+  { clock }: Scope,
+  { call, entry, json }: Validated,
+  wait: WaitState,
+  request: ApprovalRequest,
+): string | undefined {
+  if (request.definition !== entry.digest() || !(wasEdited(wait) || canonical(request.input) === canonical(json)))
+    return "The tool or its arguments changed after the last approval.";
+  if (request.fingerprint !== call.fingerprint) return "Its target changed after it was shown for the last approval.";
+  return call.attempts === 0 && clock.now() >= (request.expiresAt ?? Infinity) ? EXPIRED : undefined;
 }
 
 /**
@@ -92,25 +78,45 @@ function approvalInAdvance({ state }: Scope, { undoes, duty, tool }: CallState):
   return undoes && { guards: [], yieldsToRules: state.undo?.after !== undefined && tool !== undoes.tool };
 }
 
+export function policyCall(
+  scope: Pick<Scope, "state">,
+  validated: Pick<Validated, "call" | "entry" | "input">,
+): PolicyCall {
+  const { entry } = validated;
+  const [tree = ""] = scope.state.runs.keys();
+  return {
+    ...callContext(scope, validated.call),
+    tree,
+    tool: entry.name,
+    originalName: entry.originalName,
+    definition: entry.digest(),
+    effect: entry.tool.kind === "leaf" ? entry.tool.effect : "none",
+    description: entry.summary.description,
+    input: validated.input(),
+    destinations: destinationsOf(validated),
+  };
+}
+
 async function judge(
   scope: Scope,
   validated: Validated,
+  call: PolicyCall,
   guards: Guard[],
   approval: Case["approval"],
-): Promise<Verdict> {
-  const { entry } = validated;
-  const { needsApproval = false } = entry.tool;
-  const call: PolicyCall = {
-    ...callContext(scope, validated.call),
-    tool: entry.name,
-    originalName: entry.originalName,
-    effect: entry.tool.kind === "leaf" ? entry.tool.effect : "none",
-    input: validated.input(),
-  };
-  const authorities = scope.lineage.map(({ agent }) => agent.policies);
-  const toolAsks = () => (typeof needsApproval === "function" ? needsApproval(call.input, call) : needsApproval);
+): ReturnType<typeof decide> {
+  const { needsApproval = false } = validated.entry.tool;
   try {
-    return await decide({ call, authorities, guards, approval, toolAsks });
+    return await decide({
+      call,
+      authorities: scope.lineage.map(({ agent }) => agent.policies),
+      guards,
+      approval,
+      toolAsks: () => (typeof needsApproval === "function" ? needsApproval(call.input, call) : needsApproval),
+      scoreOf({ id }) {
+        const key = digest([id, call.definition, validated.json]).slice(0, 16);
+        return { key, score: validated.call.scores?.get(key) };
+      },
+    });
   } catch (error) {
     return { action: "deny", reason: `The policy failed: ${messageOf(error)}` };
   }

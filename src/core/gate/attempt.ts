@@ -62,6 +62,7 @@ async function start(scope: Scope, validated: Validated, tool: LeafTool): Promis
       tool: entry.name,
       input: json,
       attempt: details,
+      labels: entry.labels,
       spent: spend,
     } as const;
   };

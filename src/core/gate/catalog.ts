@@ -1,6 +1,7 @@
 import type { AgentModel } from "../ensemble.ts";
 import { messageOf } from "../errors.ts";
 import { digest, type Json, type JsonObject } from "../json.ts";
+import type { Labels } from "../labels.ts";
 import type { ToolDefinition } from "../model.ts";
 import type { LoadedAgent } from "../run/scope.ts";
 import type { Parsed } from "../schema/arguments.ts";
@@ -20,6 +21,8 @@ export interface Entry {
   /** With its schemas as they were declared. */
   summary: Omit<ToolSummary, "exposure">;
   exposure: Exposure;
+  /** What the tool declares of its results. */
+  labels: Labels | undefined;
   /** Changes whenever something that an approver relied on does. */
   digest(): string;
   validate(input: Json): Promise<Parsed<unknown>>;
@@ -145,7 +148,10 @@ async function toEntry(
     ...(leaf?.shape && { shape: leaf.shape }),
   };
   const { exposure = "direct" } = tool;
-  return { name, originalName, tool, definition, summary, exposure, ...checksOf(originalName, tool, schema) };
+  const { untrusted = tool.kind === "leaf" } = tool;
+  const kinds = [...(untrusted ? ["untrusted" as const] : []), ...(tool.private ? ["private" as const] : [])];
+  const labels = kinds.length > 0 ? kinds.map((kind) => ({ kind, source: name })) : undefined;
+  return { name, originalName, tool, definition, summary, exposure, labels, ...checksOf(originalName, tool, schema) };
 }
 
 /** Only what annotates the schema: its names and constraints must stay true. */
@@ -164,10 +170,16 @@ function withoutDefaults(schema: JsonObject): JsonObject {
 }
 
 function checksOf(name: string, tool: Tool, schema: JsonObject): Pick<Entry, "digest" | "validate"> {
+  let digested: string | undefined;
   let validate: ReturnType<typeof validator> | undefined;
   return {
     digest: () =>
-      digest([name, tool.description, withoutDefaults(schema), tool.kind === "leaf" ? tool.effect : tool.kind]),
+      (digested ??= digest([
+        name,
+        tool.description,
+        withoutDefaults(schema),
+        tool.kind === "leaf" ? tool.effect : tool.kind,
+      ])),
     async validate(input) {
       validate ??= validator(tool.inputSchema);
       const result = await validate(input);

@@ -1,15 +1,17 @@
 import { tick } from "../clock.ts";
 import { messageOf, ToolError } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
+import type { Ending } from "../journal/finish.ts";
 import type { CallState } from "../journal/state.ts";
 import { digest } from "../json.ts";
 import { reserve } from "../run/budget.ts";
 import type { Halt, Scope } from "../run/scope.ts";
 import type { CompositeContext, CompositeTool } from "../tool.ts";
-import { callContext } from "./admission.ts";
+import { callContext } from "./context.ts";
 import type { Invoked } from "./invoke.ts";
 import { Lane } from "./lane.ts";
 import { CallError, callRequest, type NestedRequest, runRequest, waitRequest } from "./nested.ts";
+import { seal } from "./quarantine.ts";
 import { toSuccess } from "./results.ts";
 import type { Validated } from "./validation.ts";
 
@@ -22,7 +24,7 @@ const ABANDONED: Halt = {
 };
 
 /** Runs a composite from the top. What the journal already holds is replayed to it, and the rest happens live. */
-export async function runComposite(scope: Scope, validated: Validated, tool: CompositeTool): Promise<Outcome> {
+export async function runComposite(scope: Scope, validated: Validated, tool: CompositeTool): Promise<Ending> {
   const { call, entry, json } = validated;
   if (depthOf(call) >= MAX_NESTING) {
     return { status: "error", kind: "logic", message: `Not run: calls are nested more than ${MAX_NESTING} deep.` };
@@ -31,12 +33,17 @@ export async function runComposite(scope: Scope, validated: Validated, tool: Com
     const spend = { calls: 1 };
     await reserve(scope, () => ({
       spend,
-      event: { type: "call.started", call: call.id, tool: entry.name, input: json, spent: spend },
+      event: { type: "call.started", call: call.id, tool: entry.name, input: json, labels: entry.labels, spent: spend },
     }));
   }
   const result = await scope.within((inner) =>
     new Replay(inner, call).run((context) => tool.execute(validated.input(), context)),
   );
+  const outcome = outcomeOf(scope, result);
+  return tool.quarantine ? scope.unlessHalted(seal(call, tool.quarantine, outcome)) : outcome;
+}
+
+function outcomeOf(scope: Scope, result: Invoked<unknown>): Outcome {
   if ("value" in result) return toSuccess(result.value, scope.host.secrets);
   const { error } = result;
   const kind = error instanceof ToolError || error instanceof CallError ? error.kind : "logic";

@@ -1,9 +1,10 @@
 import type { Outcome } from "../journal/events.ts";
-import { finish, uncheckedSuccess } from "../journal/finish.ts";
-import { type CallState, isOpen } from "../journal/state.ts";
+import { type Ending, finish, uncheckedSuccess } from "../journal/finish.ts";
+import type { CallState, WaitState } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import { shorten, suggest } from "../text.ts";
 import { admit } from "./admission.ts";
+import { awaitAnswer, fingerprintedApproval, takeFingerprint } from "./approval.ts";
 import { attempt } from "./attempt.ts";
 import type { Entry } from "./catalog.ts";
 import { runComposite } from "./composite.ts";
@@ -26,8 +27,9 @@ export async function passGate(scope: Scope, lane: Lane, call: CallState): Promi
 }
 
 /** Whatever takes time sends the call back to the top, so that it is always judged just before it starts. */
-async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Outcome> {
+async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Ending> {
   let followedUp = 0;
+  let rechecked: WaitState | undefined;
   for (;;) {
     const entry = await findTool(scope, call);
     if ("status" in entry) return uncheckedSuccess(call) ?? entry;
@@ -54,10 +56,17 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Out
     if ("refusal" in admission) return admission.refusal;
     if ("wait" in admission) {
       ticket.standAside();
-      await scope.until(() => !isOpen(admission.wait));
+      await awaitAnswer(scope, admission.wait);
       continue;
     }
     if (await queued(scope, ticket, validated)) continue;
+
+    const approval = fingerprintedApproval(call);
+    if (approval && approval !== rechecked) {
+      rechecked = approval;
+      await takeFingerprint(scope, validated, "used");
+      continue;
+    }
 
     const { tool } = entry;
     const outcome = await (tool.kind === "composite"

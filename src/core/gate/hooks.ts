@@ -30,11 +30,11 @@ export function addsSecret(secrets: Secrets, call: CallState, input: Json): bool
   return secrets.foundIn(input) && !secrets.foundIn(call.input);
 }
 
-/** Asks a `reconcile` or `verify` hook, whether it is the tool's own code or a call to another tool. */
+/** Asks a hook, such as `reconcile`, whether it is the tool's own code or a call to another tool. */
 export async function lookUp<Answer>(
   scope: Scope,
   validated: Validated,
-  tool: LeafTool,
+  tool: Pick<LeafTool, "timeoutMs">,
   role: string,
   hook: ((context: ToolContext) => Answer | PromiseLike<Answer>) | LookUp<unknown, unknown, Answer>,
 ): Promise<Invoked<Answer>> {

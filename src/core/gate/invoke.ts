@@ -3,7 +3,7 @@ import type { Fact } from "../journal/facts.ts";
 import type { CallState } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Effect, ToolContext } from "../tool.ts";
-import { callContext } from "./admission.ts";
+import { callContext } from "./context.ts";
 import { resumption } from "./pause.ts";
 import { startTimeout, type TimeLimits } from "./timeout.ts";
 

@@ -1,10 +1,12 @@
+import type { ErrorKind } from "../errors.ts";
 import type { Failure } from "../failure.ts";
 import type { Outcome } from "../journal/events.ts";
-import { closeWaits, uncheckedSuccess } from "../journal/finish.ts";
-import type { Attempt, CallState } from "../journal/state.ts";
+import { callsUnder, closeWaits, uncheckedSuccess } from "../journal/finish.ts";
+import { type Attempt, type CallState, isFallback, tookEffect } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import { pauseUntil } from "../run/timers.ts";
 import type { LeafTool } from "../tool.ts";
+import { legalName } from "./catalog.ts";
 import { runChecks } from "./checks.ts";
 import { callFor } from "./hooks.ts";
 import { reconcile } from "./reconcile.ts";
@@ -57,16 +59,40 @@ function provenSuccess(call: CallState, { checks = [] }: LeafTool): Outcome | un
     : { status: "ok", output };
 }
 
-/** Ends a failed call, by way of its fallback where that is safe: nothing can have landed, and nobody refused it. */
+/** Ends a failed call, by way of its fallbacks while that is safe: nothing can have landed, and nobody refused it. */
 export async function giveUp(scope: Scope, { call, entry: { tool } }: Validated, failure: Failure): Promise<Outcome> {
-  const fallback = tool.kind === "leaf" ? tool.fallback : undefined;
-  const isOutage = failure.kind === "transient" || failure.kind === "logic" || failure.kind === "contract";
-  if (fallback === undefined || !isOutage || scope.state.inDoubt.has(call) || hasTried(call, fallback))
-    return asError(failure);
-  const outcome = await callFor(scope, call, "fallback", fallback, call.input);
-  if (outcome.status === "ok") return outcome;
-  const message = `${failure.message}\nIts fallback \`${fallback}\` did not succeed either: ${outcome.message}`;
-  return { status: "error", kind: outcome.status === "error" ? outcome.kind : failure.kind, message };
+  if (tool.kind !== "leaf" || !isOutage(failure.kind) || scope.state.inDoubt.has(call)) return asError(failure);
+  let { kind, message } = failure;
+  for (const fallback of await inOrder(scope, call, [tool.fallback ?? []].flat())) {
+    const outcome = await callFor(scope, call, `${legalName(fallback)}.fallback`, fallback, call.input);
+    if (outcome.status === "ok") return outcome;
+    message += `\nIts fallback \`${fallback}\` did not succeed either: ${outcome.message}`;
+    if (outcome.status === "error") kind = outcome.kind;
+    const made = call.nested.find((each) => isFallback(each) && each.tool === fallback);
+    if (outcome.status !== "error" || !isOutage(kind) || (made && mayHaveLanded(scope, made))) break;
+  }
+  return { status: "error", kind, message };
+}
+
+function isOutage(kind: ErrorKind): boolean {
+  return kind === "transient" || kind === "logic" || kind === "contract";
+}
+
+/** A write whose result a check blocked has failed, and has still happened. */
+function mayHaveLanded({ state }: Scope, call: CallState): boolean {
+  const hasEffect = (each: CallState) =>
+    each.attempt !== undefined &&
+    each.attempt.effect !== "read" &&
+    (state.inDoubt.has(each) || tookEffect(each) || each.attempt.failure?.uncertain !== false);
+  return [call, ...callsUnder(call)].some(hasEffect);
+}
+
+/** Those that the journal has already, as it has them, and then the others by their record. */
+async function inOrder(scope: Scope, call: CallState, fallbacks: string[]): Promise<string[]> {
+  const made = call.nested.filter(isFallback).map(({ tool }) => tool);
+  const left = fallbacks.filter((name) => !made.includes(name) && !hasTried(call, name));
+  if (left.length < 2 || !scope.host.rankTools) return [...made, ...left];
+  return [...made, ...(await scope.unlessHalted(scope.host.rankTools(left).catch(() => left)))];
 }
 
 function hasTried(call: CallState | undefined, tool: string): boolean {

@@ -90,10 +90,12 @@ export function readResultTool(scope: Scope): Tool {
       required: ["id"],
     },
     effect: "read",
-    async execute({ id, offset = 0, search }) {
+    untrusted: false,
+    async execute({ id, offset = 0, search }, context) {
       const call = scope.state.calls.get(id);
       if (!call?.outcome || call.run !== scope.run)
         throw new ToolError(`No result has the id "${id}".`, { kind: "input" });
+      if (call.gathered.length > 0) await context.record({ type: "labels", labels: [...call.gathered] });
       const text = outcomeText(await scope.pass.journal.outcomeOf(call));
       if (search !== undefined) return findMatches(text, search, offset);
       const page = sliceText(text, offset, offset + pageLength);

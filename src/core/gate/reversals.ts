@@ -4,7 +4,7 @@ import { type CallState, isWithin, tookEffect, type TreeState } from "../journal
 import { canonical, type Json, toJson } from "../json.ts";
 import type { Host } from "../run/scope.ts";
 import type { LeafTool } from "../tool.ts";
-import { callContext } from "./admission.ts";
+import { policyCall } from "./admission.ts";
 import type { Entry } from "./catalog.ts";
 import { addsSecret } from "./hooks.ts";
 import { listTools } from "./offer.ts";
@@ -77,14 +77,9 @@ async function denialOf(
   { tool, input }: { tool: string; input: Json },
 ): Promise<string | undefined> {
   const agent = await host.loadAgent(call.run.agent);
-  const { name = tool, originalName = tool } = (await listTools(host, agent, call.run)).catalog.entries.get(tool) ?? {};
-  const reversal = {
-    ...callContext({ state }, call),
-    tool: name,
-    originalName,
-    effect: "write",
-    input: toJson(input),
-  } as const;
+  const entry = (await listTools(host, agent, call.run)).catalog.entries.get(tool);
+  if (!entry) return undefined;
+  const reversal = policyCall({ state }, { call, entry, input: () => toJson(input) });
   const reasons = await Promise.all(agent.policies.map(async (policy) => policy.forbid?.(reversal)));
   return reasons.find((reason) => reason !== undefined);
 }

@@ -2,6 +2,7 @@ import type { Agreement } from "../ensemble.ts";
 import type { ErrorKind } from "../errors.ts";
 import type { Failure } from "../failure.ts";
 import type { Json, JsonObject } from "../json.ts";
+import type { Labels } from "../labels.ts";
 import type { BudgetUnit, Limits, Spend } from "../limits.ts";
 import type {
   Attachments,
@@ -14,6 +15,7 @@ import type {
   ToolDefinition,
   UserMessage,
 } from "../model.ts";
+import type { Score } from "../policy.ts";
 import type { Effect } from "../tool.ts";
 import type { Fact } from "./facts.ts";
 
@@ -27,6 +29,7 @@ export interface Source {
   config?: string;
   model?: string;
   builtins?: string[];
+  mode?: string;
   /** Where it was started, so that a process started elsewhere has the same workspace and `.env`. */
   cwd?: string;
 }
@@ -75,13 +78,19 @@ export type WaitRequest =
       definition: string;
       /** The guards that the approver was shown. The approval lifts no other. */
       guards?: string[];
+      /** Those that the guards were about. The approver may clear one for the run. */
+      destinations?: string[];
+      /** A digest of the state of the call's target. */
+      fingerprint?: string;
+      approvers?: string[];
+      expiresAt?: number;
     }
   | { kind: "question"; question: string; schema?: JsonObject }
   | { kind: "timer"; until: number; reason: string };
 
 export type Answer =
-  /** `input` replaces the call's arguments. */
-  | { decision: "approved"; input?: Json }
+  /** `input` replaces the call's arguments. `clears` is a destination that the run's later calls may send to unguarded. */
+  | { decision: "approved"; input?: Json; clears?: string }
   | { decision: "denied"; reason?: string }
   | { decision: "answered"; value: Json };
 
@@ -224,8 +233,16 @@ export type OwnerEvent =
       input: Json;
       /** Absent for a composite. */
       attempt?: { effect: Effect; deadline: number; idempotent?: boolean; target?: string };
+      /** What its tool declares of its results. */
+      labels?: Labels;
       spent?: Spend;
     }
+  /** A classifier is being asked. */
+  | { type: "call.scoring"; call: string; model: string; reserved: Spend }
+  | ({ type: "call.scored"; call: string; key: string; score: Score; isUnconfirmed?: boolean } & Cost)
+  /** A standing approval lets it run. */
+  | { type: "call.granted"; call: string; grant: string; reason: string }
+  | { type: "call.fingerprinted"; call: string; fingerprint: string }
   | { type: "call.recorded"; call: string; fact: Fact }
   /** The attempt reported progress, and may now take until `deadline`. */
   | { type: "call.extended"; call: string; deadline: number }
@@ -235,7 +252,7 @@ export type OwnerEvent =
   | { type: "call.returned"; call: string; outcome: Extract<Outcome, { status: "ok" }> }
   /** An attempt failed. The call goes on until `call.finished`. */
   | { type: "call.failed"; call: string; failure: Failure; retryAt?: number }
-  | { type: "call.finished"; call: string; tool: string; outcome: Outcome }
+  | { type: "call.finished"; call: string; tool: string; outcome: Outcome; isQuarantined?: boolean }
   | ({ type: "wait.opened"; wait: string; call?: string; request: WaitRequest } & Step)
   /** The wait is over: withdrawn, due, or its answer was delivered. */
   | { type: "wait.closed"; wait: string }

@@ -1,4 +1,5 @@
 import type { Json } from "../json.ts";
+import type { Label } from "../labels.ts";
 
 /** Something that a tool puts on record while it works. */
 export type Fact =
@@ -14,6 +15,8 @@ export type Fact =
   | { type: "evidence"; command: string; passed: boolean; root: string; tree: string }
   /** What a reversal had to leave as it is. */
   | { type: "leftover"; reason: string }
+  /** What the call's result holds, beyond what its tool declares. */
+  | { type: "labels"; labels: Label[] }
   /** Deferred tools that a search gave. */
   | { type: "found"; tools: string[] }
   /** A toolset's own note to its later self, in this process or another. */

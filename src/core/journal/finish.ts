@@ -9,6 +9,9 @@ interface Recorder {
   record(event: NewEvent): void;
 }
 
+/** `isQuarantined` says that no untrusted text had a part in its wording. */
+export type Ending = Outcome & { isQuarantined?: boolean };
+
 const MAX_LISTED = 20;
 const UNKNOWN_ADVICE = "Do not assume that it failed, and do not repeat it: check first, or tell the user.";
 
@@ -16,7 +19,7 @@ const UNKNOWN_ADVICE = "Do not assume that it failed, and do not repeat it: chec
  * Gives a call its one result, after ending whatever is still open inside it.
  * However it ends, a write that may have landed ends as unknown.
  */
-export function finish(journal: Recorder, call: CallState, ending: Outcome): void {
+export function finish(journal: Recorder, call: CallState, { isQuarantined, ...ending }: Ending): void {
   for (const nested of call.nested) cancelCall(journal, nested, "the call that made it ended first");
   for (const child of call.children.filter((run) => !run.rest)) {
     cancelRun(journal, child, "the call that started its run ended first");
@@ -25,7 +28,7 @@ export function finish(journal: Recorder, call: CallState, ending: Outcome): voi
   }
   closeWaits(journal, call.waits);
   const outcome = ending.status === "ok" ? ending : withWhatHappened(journal.state, call, ending);
-  journal.record({ type: "call.finished", run: call.run.id, call: call.id, tool: call.tool, outcome });
+  journal.record({ type: "call.finished", run: call.run.id, call: call.id, tool: call.tool, outcome, isQuarantined });
 }
 
 /** A failure must not read as if nothing had happened, when the call or one made under it may have changed something. */
@@ -44,7 +47,7 @@ function withWhatHappened(state: TreeState, call: CallState, failure: Exclude<Ou
   return { ...failure, message: cause + lines.join("") };
 }
 
-function callsUnder(call: CallState): CallState[] {
+export function callsUnder(call: CallState): CallState[] {
   return [...call.nested, ...call.children.flatMap((run) => run.calls)].flatMap((inner) => [
     inner,
     ...callsUnder(inner),
@@ -98,7 +101,7 @@ export function writeOffRequest(journal: Recorder, run: RunState): void {
 }
 
 /** Replaces the run's open reservation with what was spent, in the daily accounts too. */
-export function settleRequest(run: RunState, spent: Spend): { spent: Spend; charges?: Charge[] } {
+export function settleRequest(run: Pick<RunState, "request">, spent: Spend): { spent: Spend; charges?: Charge[] } {
   const charges = run.request?.charges?.map(({ account, unit, amount, isHold }) => ({
     account,
     unit,

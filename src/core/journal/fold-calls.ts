@@ -1,8 +1,11 @@
 import type { Failure } from "../failure.ts";
 import { digest } from "../json.ts";
+import { NO_LABELS } from "../labels.ts";
 import type { Outcome, StampedEvent } from "./events.ts";
+import { heldBy } from "./fold-labels.ts";
+import { addSpend, foldCost } from "./fold-steps.ts";
 import { outcomeText } from "./history.ts";
-import { type CallState, known, lastApproval, rootOf, type RunState, type TreeState } from "./state.ts";
+import { type CallState, known, lastApproval, lineage, rootOf, type RunState, type TreeState } from "./state.ts";
 
 type CallEvent = Extract<StampedEvent, { type: `call.${string}` }>;
 
@@ -28,6 +31,24 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
       if (fact.type === "found" && !call.parent) for (const name of fact.tools) run.found.add(name);
       return;
     }
+    case "call.scoring":
+      call.scoring = { reserved: event.reserved, charges: event.charges };
+      addSpend(run, event.reserved, 0);
+      for (const each of lineage(run)) each.unconfirmedUsd += event.reserved.usd ?? 0;
+      return;
+    case "call.scored": {
+      const { reserved = {} } = call.scoring ?? {};
+      call.scoring = undefined;
+      (call.scores ??= new Map()).set(event.key, event.score);
+      if (!event.isUnconfirmed) for (const each of lineage(run)) each.unconfirmedUsd -= reserved.usd ?? 0;
+      return foldCost(run, event, reserved);
+    }
+    case "call.granted":
+      call.grant = event.grant;
+      return;
+    case "call.fingerprinted":
+      call.fingerprint = event.fingerprint;
+      return;
     case "call.extended":
       if (call.attempt) call.attempt.deadline = event.deadline;
       return;
@@ -75,6 +96,9 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
     undoes,
     duty: event.duty,
     facts: [],
+    // No model words the input of a reversal or a duty.
+    labels: undoes || event.duty ? NO_LABELS : parent ? heldBy(parent) : run.labels,
+    gathered: NO_LABELS,
     proposedAfter: [...state.unknown].filter((other) => !undoes || other.undoes === undoes),
     attempts: 0,
     failures: 0,

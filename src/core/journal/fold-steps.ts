@@ -23,9 +23,9 @@ export function foldModel(state: TreeState, run: RunState, event: StepEvent): vo
     case "model.replied":
       return foldReply(run, event);
     case "model.settled":
-      return foldCost(run, event);
+      return settle(run, event);
     case "model.failed":
-      settle(run, event.spent, 0);
+      settle(run, { spent: event.spent, usd: 0 });
       for (const each of lineage(run)) each.unconfirmedUsd += event.spent.usd ?? 0;
       if (event.isPassedOver) return;
       if (event.isOverflow) run.overflow = "due";
@@ -80,26 +80,22 @@ function foldReply(run: RunState, event: Extract<StepEvent, { type: "model.repli
   // What a provider's own tools read is counted in the usage, again and again, and is not the size of the history.
   if (usage && !event.providerCalls?.length)
     run.measured = { tokens: totalTokens(usage), messages: run.history.length, tools: run.tools };
-  foldCost(run, event);
+  settle(run, event);
 }
 
-function foldCost(run: RunState, { usage, usd, savedUsd = 0, spent }: Cost): void {
+/** Replaces a reservation with what was spent. */
+export function foldCost(run: RunState, { usage, usd, savedUsd = 0, spent }: Cost, reserved: Spend): void {
   for (const each of lineage(run)) {
     if (usage && spent.usd === undefined) addTokens(each.unpriced, usage);
     each.savedUsd += savedUsd;
   }
-  settle(run, spent, usd, usage);
+  const change = Object.fromEntries(SPEND_UNITS.map((unit) => [unit, (spent[unit] ?? 0) - (reserved[unit] ?? 0)]));
+  addSpend(run, change, usd, usage);
 }
 
-function settle(run: RunState, spent: Spend, usd: number | undefined, usage?: TokenUsage): void {
-  const reserved = run.request?.reserved ?? {};
+function settle(run: RunState, cost: Cost): void {
+  foldCost(run, cost, run.request?.reserved ?? {});
   run.request = undefined;
-  addSpend(
-    run,
-    Object.fromEntries(SPEND_UNITS.map((unit) => [unit, (spent[unit] ?? 0) - (reserved[unit] ?? 0)])),
-    usd,
-    usage,
-  );
 }
 
 /** Adds to the run and its ancestors. An unknown `usd` makes their cost unknown. */

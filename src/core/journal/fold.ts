@@ -2,6 +2,7 @@ import { NO_TOKENS } from "../model.ts";
 import { isInput, type StampedEvent, wakes } from "./events.ts";
 import { foldCall } from "./fold-calls.ts";
 import { foldCompaction } from "./fold-compaction.ts";
+import { foldLabels, heldBy } from "./fold-labels.ts";
 import { addSpend, foldModel, forgetRecentTurns } from "./fold-steps.ts";
 import { known, rootOf, type RunState, type TreeState, type WaitState } from "./state.ts";
 
@@ -12,6 +13,7 @@ export function fold(state: TreeState, event: StampedEvent): void {
   keepTime(state, event);
   if (event.type === "run.started") return startRun(state, event);
   const run = known(state.runs, event.run);
+  foldLabels(state, run, event);
   if (isInput(event)) state.inputs++;
   if (wakes(event)) rootOf(state).rest = undefined;
 
@@ -37,6 +39,10 @@ export function fold(state: TreeState, event: StampedEvent): void {
       return foldCall(state, run, event);
     case "call.proposed":
     case "call.recorded":
+    case "call.scoring":
+    case "call.scored":
+    case "call.granted":
+    case "call.fingerprinted":
     case "call.extended":
     case "call.paused":
     case "call.returned":
@@ -96,6 +102,7 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
     activeMsBefore: state.activeMs,
     tools: [],
     history: [],
+    labels: heldBy(parent),
     said: [],
     released: 0,
     steps: 0,

@@ -1,3 +1,4 @@
+import { delimit } from "../labels.ts";
 import type { Message, ModelRequest } from "../model.ts";
 import type { Outcome, OwnerEvent, SummaryRequest } from "./events.ts";
 import type { RunState } from "./state.ts";
@@ -19,11 +20,14 @@ export function outcomeText(outcome: Outcome): string {
 export function nextMessages(run: RunState, { take = 0, notes = [], previews = {} }: Additions): Message[] {
   const messages: Message[] = [];
   if (run.reply && run.turn.length > 0) {
-    const results = run.turn.map(({ id, outcome }) => {
+    const results = run.turn.map(({ id, outcome, gathered }) => {
       if (!outcome) throw new Error(`A request was made before \`${id}\` had a result.`);
       const { images, files } = outcome.status === "ok" ? outcome : {};
+      const text = previews[id] ?? outcomeText(outcome);
+      // The other outcomes are the runtime's own advice, which the model must not take for data.
+      const isData = (outcome.status === "ok" || outcome.status === "error") && text.trim() !== "";
       return {
-        text: previews[id] ?? outcomeText(outcome),
+        text: isData && gathered.some(({ kind }) => kind === "untrusted") ? delimit(text) : text,
         isError: outcome.status !== "ok",
         ...(images && { images }),
         ...(files && { files }),

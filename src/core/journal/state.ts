@@ -1,8 +1,10 @@
 import type { Agreement } from "../ensemble.ts";
 import type { Failure } from "../failure.ts";
 import type { Json, JsonObject } from "../json.ts";
+import type { Labels } from "../labels.ts";
 import type { Limits, Spend } from "../limits.ts";
 import type { AssistantMessage, Message, ModelReply, TokenUsage, ToolDefinition, UserMessage } from "../model.ts";
+import type { Score } from "../policy.ts";
 import type {
   Answer,
   Charge,
@@ -36,6 +38,8 @@ export interface TreeState {
   warnings: Set<string>;
   /** By type. */
   facts: Map<string, RecordedFact[]>;
+  /** The destinations that a person has cleared. */
+  cleared: Set<string>;
   /** Denials by policy and refused connections, since the last message or stop. */
   denials: number;
   /** How many inputs have been folded. */
@@ -84,6 +88,8 @@ export interface RunState {
   /** What the last request carried. */
   sent?: { instructions: string; tools: readonly ToolDefinition[] };
   history: Message[];
+  /** Of all that its model has been shown. A compaction keeps them. */
+  labels: Labels;
   /** The task, and the user's latest messages. They outlive a compaction. */
   said: UserMessage[];
   /** After a request that did not fit: whether the compaction is yet to come. */
@@ -169,6 +175,15 @@ export interface CallState {
   reversal?: CallState;
   duty?: "setup" | "check";
   facts: Fact[];
+  /** Of what its input may hold: all that its proposer had read. */
+  labels: Labels;
+  /** Of what its result may hold. */
+  gathered: Labels;
+  /** The reservation of a classifier's request that is in flight, or lost. */
+  scoring?: RunState["request"];
+  scores?: Map<string, Score>;
+  grant?: string;
+  fingerprint?: string;
   /** The unknown calls that the proposer had been told of. */
   proposedAfter: CallState[];
   startedAt?: number;
@@ -211,6 +226,7 @@ export function emptyState(): TreeState {
     effectsWhenDone: 0,
     warnings: new Set(),
     facts: new Map(),
+    cleared: new Set(),
     denials: 0,
     inputs: 0,
     activeMs: 0,

@@ -1,7 +1,9 @@
 import type { Agreement } from "../ensemble.ts";
 import type { Json, JsonObject } from "../json.ts";
+import type { Label } from "../labels.ts";
 import { BUDGET_UNITS } from "../limits.ts";
 import { NO_TOKENS, type TokenUsage } from "../model.ts";
+import { type Confidence, confidenceIn } from "./confidence.ts";
 import type { Cause, Rest, Reversal } from "./events.ts";
 import type { FactReader } from "./facts.ts";
 import {
@@ -31,7 +33,19 @@ export type Wait = {
 } &
   /** `unsettled` lists the unknown writes that this call may repeat. */
   (
-    | { kind: "approval"; tool: string; input: Json; reason: string; preview?: string; unsettled?: CallSummary[] }
+    | {
+        kind: "approval";
+        tool: string;
+        input: Json;
+        reason: string;
+        preview?: string;
+        unsettled?: CallSummary[];
+        /** Where it would send private data, and what the run has read. One of these destinations may be cleared. */
+        outward?: { destinations: string[]; labels: Label[] };
+        approvers?: string[];
+        /** An ISO 8601 time. */
+        expiresAt?: string;
+      }
     | { kind: "question"; question: string; schema?: JsonObject }
     /** `until` is an ISO 8601 time. */
     | { kind: "timer"; until: string; reason: string }
@@ -76,6 +90,8 @@ export type Run<Output = Json | undefined> = {
   cache?: { hitRate: number; savedUsd: number | null };
   /** Where models voted: how many agreed on the last step, and on the closest one. */
   agreement?: { last: Agreement; lowest: Agreement };
+  /** Present when a model's run is done. */
+  confidence?: Confidence;
   warnings?: string[];
   /** The files that commands made, relative to the workspace. */
   artifacts?: { path: string; bytes: number }[];
@@ -111,7 +127,7 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
     waits: waits.map((wait) => viewWait(state, wait)),
     unsettled: unsettled.map(summarise),
     usage: { ...run.usage, usd: run.usage.usd === null ? null : round(run.usage.usd) },
-    ...(run.unconfirmedUsd > 0 && { unconfirmedUsd: round(run.unconfirmedUsd) }),
+    ...(round(run.unconfirmedUsd) > 0 && { unconfirmedUsd: round(run.unconfirmedUsd) }),
     ...viewCache(run),
     ...(run.agreement && { agreement: run.agreement }),
     ...(!run.parent && state.warnings.size > 0 && { warnings: [...state.warnings] }),
@@ -125,7 +141,13 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
   if (!rest || rest.status === "waiting") return structuredClone({ id, status: "running", ...common });
   if (rest.status === "done") {
     const value = output ? output.output : run.output;
-    return structuredClone({ id, status: "done", ...common, ...(value !== undefined && { output: value }) });
+    return structuredClone({
+      id,
+      status: "done",
+      ...common,
+      ...(value !== undefined && { output: value }),
+      ...(run.model && !state.undo && { confidence: confidenceIn(state, run, unsettled.length) }),
+    });
   }
 
   const { status, cause = "internal", reason = "" } = rest;
@@ -178,7 +200,7 @@ function viewFacts(facts: FactReader): Pick<Run, "artifacts" | "evidence" | "wor
   };
 }
 
-function viewWait(state: TreeState, { id, run, request }: WaitState): Wait {
+function viewWait(state: TreeState, { id, run, request, call }: WaitState): Wait {
   const where = {
     runId: run.id,
     origin: lineage(run)
@@ -187,7 +209,7 @@ function viewWait(state: TreeState, { id, run, request }: WaitState): Wait {
   };
   if (request.kind === "question") return { id, ...request, ...where };
   if (request.kind === "timer") return { id, ...request, until: new Date(request.until).toISOString(), ...where };
-  const { kind, tool, input, reason, preview, guards = [] } = request;
+  const { kind, tool, input, reason, preview, guards = [], destinations, approvers, expiresAt } = request;
   const unsettled = guards.flatMap((guard) => state.calls.get(guard) ?? []).filter((call) => state.inDoubt.has(call));
   return {
     id,
@@ -197,6 +219,9 @@ function viewWait(state: TreeState, { id, run, request }: WaitState): Wait {
     reason,
     ...(preview && { preview }),
     ...(unsettled.length > 0 && { unsettled: unsettled.map(summarise) }),
+    ...(destinations && { outward: { destinations, labels: [...(call?.labels ?? [])] } }),
+    ...(approvers && { approvers }),
+    ...(expiresAt !== undefined && { expiresAt: new Date(expiresAt).toISOString() }),
     ...where,
   };
 }

@@ -4,7 +4,12 @@ import type { RunState } from "../journal/state.ts";
 import { type Model, type ModelReply, totalTokens } from "../model.ts";
 
 /** What the run's open request came to. Where the provider did not say, the reservation stands. */
-export function costOf(run: RunState, model: Model, { usage, providerCalls, ...reply }: ModelReply, steps: number) {
+export function costOf(
+  run: Pick<RunState, "request">,
+  model: Model,
+  { usage, providerCalls, ...reply }: ModelReply,
+  steps: number,
+) {
   const listed = usage && model.price?.(usage);
   const fees = providerCalls?.reduce((sum, call) => sum + call.usd, 0) ?? 0;
   const usd = reply.usd ?? (listed === undefined ? undefined : listed + fees);

@@ -2,7 +2,14 @@ import { type AgentModel, membersOf } from "../ensemble.ts";
 import type { SummaryRequest } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Spend } from "../limits.ts";
-import { type Attachments, type Message, type Model, NO_TOKENS, type ToolDefinition } from "../model.ts";
+import {
+  type Attachments,
+  type Message,
+  type Model,
+  type ModelRequest,
+  NO_TOKENS,
+  type ToolDefinition,
+} from "../model.ts";
 import type { Scope } from "./scope.ts";
 
 /** The output limit that a budget imposes on a model whose own is not known. */
@@ -64,6 +71,16 @@ export function estimateRequest(
   const maxOutputTokens = Math.min(wanted, Math.max(MIN_USEFUL_OUTPUT, fitting || 0));
   const spend = { steps: 1, tokens: input + maxOutputTokens, usd: cost(maxOutputTokens) };
   return { spend, maxOutputTokens, rationed: maxOutputTokens < wanted };
+}
+
+/** The most that a request can cost which stands apart from any history, and has an output limit. */
+export function boundOf(model: Model, { instructions, messages, maxOutputTokens = 0 }: ModelRequest): Spend {
+  const input = messages.reduce(
+    (sum, message) => sum + sizeOf(message),
+    REQUEST_OVERHEAD + Buffer.byteLength(instructions),
+  );
+  const usd = model.price?.({ ...NO_TOKENS, [dearestInputBucket(model)]: input, outputTokens: maxOutputTokens });
+  return { tokens: input + maxOutputTokens, usd: usd === undefined ? undefined : usd + (model.maxProviderUsd ?? 0) };
 }
 
 function dearestInputBucket(model: Model): "inputTokens" | "cacheWriteTokens" {

@@ -60,6 +60,8 @@ export interface Host {
   lingering: Map<string, Promise<void>>;
   /** Rejects, saying why, if this process cannot run the agent. */
   loadAgent(agent: string | { name: string }): Promise<LoadedAgent>;
+  /** The same names, the most reliable tool first. */
+  rankTools?(names: readonly string[]): Promise<string[]>;
   dailyBudget(principal: Principal): Budget | undefined;
 }
 

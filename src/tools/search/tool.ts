@@ -47,6 +47,8 @@ function searchTool(tools: readonly ToolSummary[], options: SearchOptions, addsT
       required: ["query"],
     },
     effect: "read",
+    // As the definitions in a request are.
+    untrusted: false,
     timeoutMs: 600_000,
     async execute({ query, limit }, context) {
       index ??= import("./index.ts").then(({ createToolIndex }) => createToolIndex(searched, options));

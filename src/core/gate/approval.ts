@@ -1,0 +1,103 @@
+import { messageOf } from "../errors.ts";
+import type { WaitRequest } from "../journal/events.ts";
+import { type CallState, isOpen, known, lastApproval, type WaitState } from "../journal/state.ts";
+import { canonical, digest } from "../json.ts";
+import type { Guard, Terms } from "../policy.ts";
+import type { Scope } from "../run/scope.ts";
+import { shorten } from "../text.ts";
+import type { CallContext, LookUp } from "../tool.ts";
+import { lookUp } from "./hooks.ts";
+import type { Invoked } from "./invoke.ts";
+import type { Validated } from "./validation.ts";
+
+export type ApprovalRequest = Extract<WaitRequest, { kind: "approval" }>;
+
+const MAX_PREVIEW_LENGTH = 100_000;
+const NO_FINGERPRINT = "unknown";
+
+/** Puts the call to a person, with all that the approval will be bound to. */
+export async function askForApproval(
+  scope: Scope,
+  validated: Validated,
+  { reason, guards, terms }: { reason: string; guards: Guard[]; terms: Terms },
+): Promise<WaitState> {
+  const { call, entry, json } = validated;
+  // First, so that a target which changes between the two is taken to have changed.
+  if (entry.tool.kind === "leaf" && entry.tool.fingerprint) await takeFingerprint(scope, validated, "asked");
+  const preview = await previewOf(scope, validated);
+  const destinations = guards.flatMap(({ destination }) => destination ?? []);
+  const doubt = call.fingerprint === NO_FINGERPRINT ? " The state of its target could not be read." : "";
+  const request: ApprovalRequest = {
+    kind: "approval",
+    tool: entry.name,
+    input: json,
+    reason: scope.host.secrets.redact(reason + doubt),
+    preview,
+    definition: entry.digest(),
+    fingerprint: call.fingerprint,
+    approvers: terms.approvers,
+    expiresAt: terms.expiresInMs && scope.clock.now() + terms.expiresInMs,
+    ...(guards.length > 0 && { guards: guards.map(({ id }) => id) }),
+    ...(destinations.length > 0 && { destinations }),
+  };
+  const id = scope.clock.id("wait");
+  scope.record({ type: "wait.opened", wait: id, call: call.id, request });
+  return known(scope.state.waits, id);
+}
+
+/** Resolves when the wait is answered, withdrawn or expired. */
+export async function awaitAnswer(scope: Scope, wait: WaitState): Promise<void> {
+  const { expiresAt } = wait.request.kind === "approval" ? wait.request : {};
+  if (expiresAt === undefined || !isOpen(wait)) return scope.until(() => !isOpen(wait));
+  const decided = scope.next((done) => {
+    const stops = [
+      scope.pass.journal.watch(() => isOpen(wait) || done()),
+      scope.clock.after(Math.max(0, expiresAt - scope.clock.now()), done),
+    ];
+    return () => stops.forEach((stop) => stop());
+  });
+  await scope.blockedOn(decided);
+}
+
+/** The approval that is about to be used, if the state of its target should be looked at again first. */
+export function fingerprintedApproval(call: CallState): WaitState | undefined {
+  const wait = lastApproval(call);
+  const isBound = wait?.request.kind === "approval" && wait.request.fingerprint !== undefined;
+  return isBound && wait.answer && call.attempts === 0 ? wait : undefined;
+}
+
+export async function takeFingerprint(scope: Scope, validated: Validated, role: string): Promise<void> {
+  const { call, entry } = validated;
+  const found = await consult(
+    scope,
+    validated,
+    `fingerprint-${role}`,
+    entry.tool.kind === "leaf" && entry.tool.fingerprint,
+  );
+  const fingerprint = "value" in found && found.value != null ? digest(canonical(found.value)) : NO_FINGERPRINT;
+  if (fingerprint !== call.fingerprint) scope.record({ type: "call.fingerprinted", call: call.id, fingerprint });
+}
+
+async function previewOf(scope: Scope, validated: Validated): Promise<string | undefined> {
+  const found = await consult(scope, validated, "preview", validated.entry.tool.preview);
+  const text = "error" in found ? `There is no preview: ${messageOf(found.error)}` : found.value;
+  return text && shorten(scope.host.secrets.redact(text), MAX_PREVIEW_LENGTH);
+}
+
+type Hook<Answer> =
+  | ((input: unknown, context: CallContext) => Answer | PromiseLike<Answer>)
+  | LookUp<unknown, unknown, Answer>;
+
+/** A look-up that an earlier process finished is stale, and is made afresh. */
+async function consult<Answer>(
+  scope: Scope,
+  validated: Validated,
+  role: string,
+  hook: Hook<Answer> | undefined | false,
+): Promise<Invoked<Answer | undefined>> {
+  if (!hook) return { value: undefined };
+  const { call, entry } = validated;
+  const made = call.nested.filter(({ id, outcome }) => outcome && id.startsWith(`${call.id}.${role}`)).length;
+  const bound = typeof hook === "function" ? hook.bind(entry.tool, validated.input()) : hook;
+  return lookUp(scope, validated, entry.tool.kind === "leaf" ? entry.tool : {}, `${role}${made + 1}`, bound);
+}

@@ -1,0 +1,57 @@
+import { sourcesOf } from "../labels.ts";
+import type { Guard, Policy } from "../policy.ts";
+import type { Scope } from "../run/scope.ts";
+import { shorten } from "../text.ts";
+import type { Validated } from "./validation.ts";
+
+/** Stands for a destination that could not be told. It is never safe, and cannot be cleared. */
+export const UNKNOWN_DESTINATION = "?";
+const MAX_DESTINATIONS = 100;
+
+/** Where a call sends its input: nowhere, or what its tool says, or else `tool:NAME`. */
+export function destinationsOf(validated: Pick<Validated, "entry" | "input">): string[] {
+  const { tool, name } = validated.entry;
+  if (tool.kind !== "leaf" || !(tool.outward ?? (tool.effect === "write" || tool.destination !== undefined))) return [];
+  if (!tool.destination) return [`tool:${name}`];
+  try {
+    const found = [tool.destination(validated.input())].flat().flatMap(spell);
+    return found.length > 0 && found.length <= MAX_DESTINATIONS ? [...new Set(found)] : [UNKNOWN_DESTINATION];
+  } catch {
+    return [UNKNOWN_DESTINATION];
+  }
+}
+
+/** In lower case: a web address's host and port, or each item of a list, without its display name. */
+function spell(written: string): string[] {
+  const url = /^https?:\/\/[^\s,;\\]+$/i.test(written) ? URL.parse(written) : null;
+  if (url) return [url.host];
+  return written
+    .split(/[,;\r\n]/)
+    .map((item) => item.trim().replace(/^[\p{L}\d .'"-]*<([^<>]+)>$/u, "$1"))
+    .filter((item) => item !== "")
+    .map((item) =>
+      /^tool:/i.test(item) ? UNKNOWN_DESTINATION : item.replace(/[A-Z]/g, (letter) => letter.toLowerCase()),
+    );
+}
+
+/** A call that may carry private data asks, if outside text may have steered it or if its destination is public. */
+export function outwardGuards(scope: Scope, { call }: Validated, destinations: readonly string[]): Guard[] {
+  const secret = sourcesOf(call.labels, "private");
+  if (secret.length === 0) return [];
+  const untrusted = sourcesOf(call.labels, "untrusted");
+  const authorities = scope.lineage.map(({ agent }) => agent.policies);
+  const list = (sources: string[]) => sources.map((source) => `\`${source}\``).join(", ");
+
+  return destinations.flatMap((destination): Guard[] => {
+    const rated = (policies: readonly Policy[]) => policies.map((policy) => policy.rate?.(destination));
+    const isPublic = rated(authorities.flat()).includes("public");
+    const isSafe = !isPublic && authorities.every((policies) => rated(policies).includes("safe"));
+    if (isSafe || scope.state.cleared.has(destination) || (!isPublic && untrusted.length === 0)) return [];
+    const shown = scope.host.secrets.redact(destination);
+    const where =
+      destination === UNKNOWN_DESTINATION ? "a destination that cannot be told" : `\`${shorten(shown, 200)}\``;
+    const steered = untrusted.length > 0 ? `, and untrusted text from ${list(untrusted)}` : "";
+    const reason = `It sends to ${where}, which is ${isPublic ? "public" : "not known to be safe"}. The run has read private data from ${list(secret)}${steered}.`;
+    return [{ id: `to ${shown}`, reason, destination: shown }];
+  });
+}

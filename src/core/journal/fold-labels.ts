@@ -1,0 +1,46 @@
+import { type Labels, mix, NO_LABELS } from "../labels.ts";
+import type { StampedEvent } from "./events.ts";
+import { type CallState, known, type RunState, type TreeState } from "./state.ts";
+
+/** Moves labels wherever an event moves data. It runs before the rest of the fold, but for an event that makes a run or a call. */
+export function foldLabels(state: TreeState, run: RunState, event: StampedEvent): void {
+  switch (event.type) {
+    case "model.requested":
+      run.labels = withUnseen(run);
+      return;
+    case "model.replied":
+      for (const { tool } of event.providerCalls ?? [])
+        run.labels = mix(run.labels, [{ kind: "untrusted", source: tool }]);
+      return;
+    case "call.started":
+      return gather(known(state.calls, event.call), event.labels);
+    case "call.recorded":
+      return event.fact.type === "labels" ? gather(known(state.calls, event.call), event.fact.labels) : undefined;
+    case "call.finished": {
+      const call = known(state.calls, event.call);
+      if (event.isQuarantined) call.gathered = call.gathered.filter(({ kind }) => kind !== "untrusted");
+      return call.parent && gather(call.parent, call.gathered);
+    }
+    case "run.rested":
+      return run.parent && gather(run.parent, withUnseen(run));
+    case "wait.answered":
+      if (event.answer.decision === "approved" && event.answer.clears) state.cleared.add(event.answer.clears);
+      return;
+    default:
+  }
+}
+
+/** What a composite can put into a request now: what it was given, and what it has got since. */
+export function heldBy(call: CallState | undefined): Labels {
+  return call ? mix(call.labels, call.gathered) : NO_LABELS;
+}
+
+function withUnseen({ labels, turn, duties }: RunState): Labels {
+  return [...turn, ...duties].reduce((held, { gathered }) => mix(held, gathered), labels);
+}
+
+function gather(call: CallState, labels: Labels | undefined): void {
+  call.gathered = mix(call.gathered, labels);
+  // What a call leaves running, such as a job in a shell, may show in any later result.
+  if (call.outcome) call.run.labels = mix(call.run.labels, labels);
+}
