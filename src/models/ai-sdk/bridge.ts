@@ -55,11 +55,11 @@ export async function bridge(model: AiSdkModel, providers: Providers): Promise<M
           yield* assembler.take(part);
         }
       } catch (error) {
-        throw error instanceof ModelError ? error : failureOf(error, id, hasBegun);
+        throw error instanceof ModelError ? error : failureOf(error, hasBegun);
       }
       const reply = assembler.reply(origin);
       if (typeof reply === "string") {
-        throw new ModelError(`The reply from ${id} broke off: ${sentence(reply)}`, { transient: true });
+        throw new ModelError(`The reply broke off: ${sentence(reply)}`, { transient: true });
       }
       const fresh = warnings.filter((warning) => !warned.has(warning));
       for (const warning of fresh) warned.add(warning);

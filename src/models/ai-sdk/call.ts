@@ -1,10 +1,11 @@
 import type { LanguageModelV4CallOptions as CallOptions, LanguageModelV4Message as SdkMessage } from "@ai-sdk/provider";
 import type { JsonObject } from "../../core/json.ts";
-import type { ModelRequest } from "../../core/model.ts";
-import { withOptions } from "../body.ts";
+import type { ModelRequest, ToolDefinition } from "../../core/model.ts";
+import { memoize, withOptions } from "../body.ts";
 import type { ModelConfig } from "../config.ts";
 import { objectOf } from "../fields.ts";
-import { OPENAI_STRICT, strictOutput } from "../schema/strict.ts";
+import { geminiSchema } from "../google/schema.ts";
+import { OPENAI_STRICT, strictOutput, strictSchema } from "../schema/strict.ts";
 import type { AiSdkModel } from "./detect.ts";
 import { type PromptStyle, toPrompt } from "./prompt.ts";
 
@@ -45,16 +46,19 @@ export function callMaker(
     ...definition,
   }));
 
+  const declare = memoize(({ name, description, inputSchema }: ToolDefinition) => {
+    const tool = { type: "function", name, description, inputSchema };
+    if (model.modelId.includes("gemini")) return { ...tool, inputSchema: geminiSchema(inputSchema) };
+    if (!isResponses) return tool;
+    // The Responses API is strict unless told otherwise.
+    const exact = config.strict === false ? undefined : strictSchema(inputSchema, OPENAI_STRICT)?.schema;
+    return { ...tool, inputSchema: exact ?? inputSchema, strict: exact !== undefined };
+  });
+
   return (request) => {
     const { effort, outputSchema, maxOutputTokens = config.maxOutputTokens } = request;
     const prompt = toPrompt(request, style);
-    const functions = request.tools.map(({ name, description, inputSchema }) => ({
-      type: "function",
-      name,
-      description,
-      inputSchema,
-    }));
-    const tools = [...functions, ...providerTools];
+    const tools = [...request.tools.map(declare), ...providerTools];
     // Beside tools, some providers enforce a schema by forcing a call, which would keep the model from the real ones.
     const canEnforce = outputSchema && config.strict !== false && (tools.length === 0 || isResponses);
     const schema = canEnforce && strictOutput(outputSchema, OPENAI_STRICT)?.schema;

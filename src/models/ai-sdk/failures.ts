@@ -10,7 +10,7 @@ import { retryDelayMs } from "../google/errors.ts";
 const NOT_SENT = /^AI_(Load|InvalidArgument|InvalidPrompt|UnsupportedFunctionality|NoSuchModel)/;
 
 /** For what `doStream` threw, or what its stream reported. An error is known by its fields, whichever copy of the SDK made it. */
-export function failureOf(error: unknown, id: string, hasBegun: boolean): ModelError {
+export function failureOf(error: unknown, hasBegun: boolean): ModelError {
   const chain = causes(error).filter(isRecord);
   const fields = chain.find(({ statusCode }) => typeof statusCode === "number") ?? chain[0] ?? {};
   const { statusCode, responseHeaders, responseBody, isRetryable, code, type } = fields;
@@ -27,7 +27,7 @@ export function failureOf(error: unknown, id: string, hasBegun: boolean): ModelE
     : hasBegun || isRetryable === true || kind === "transient";
   const fix = isOutOfQuota ? QUOTA_FIX : isOverflow ? OVERFLOW_FIX : "";
   // The error is not kept as the cause: it holds the whole request.
-  return new ModelError(`${id} failed: ${sentence(status ? `${status} ${said}` : said)} ${fix}`.trimEnd(), {
+  return new ModelError(`${sentence(status ? `The provider answered ${status} ${said}` : said)} ${fix}`.trimEnd(), {
     transient: mayPass && !isOverflow && !isOutOfQuota,
     retryAfterMs: retryAfterMs ?? retryDelayMs(body),
     unbilled: !hasBegun && (status > 0 || isNotSent || !uncertain),

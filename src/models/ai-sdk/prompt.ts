@@ -9,6 +9,7 @@ import type { AssistantMessage, Document, Image, ModelRequest, ResultsMessage } 
 import { shown, shownResult } from "../attachments.ts";
 import { BLANK, sendable } from "../body.ts";
 import { objectsOf } from "../fields.ts";
+import { promptAfterPauses } from "../paused.ts";
 
 export interface PromptStyle {
   origin: string;
@@ -22,7 +23,8 @@ export interface PromptStyle {
 
 type AssistantParts = Extract<SdkMessage, { role: "assistant" }>["content"];
 
-export function toPrompt({ instructions, messages }: ModelRequest, style: PromptStyle): SdkMessage[] {
+export function toPrompt({ instructions, ...request }: ModelRequest, style: PromptStyle): SdkMessage[] {
+  const messages = promptAfterPauses(request.messages, style.origin);
   // A bound signature covers the tools too, and the specification has no way to append a change of tools.
   const changedAt = messages.findLastIndex(({ role }) => role === "tools");
   const system = instructions.trim() === "" ? [] : [{ role: "system", content: instructions.toWellFormed() } as const];

@@ -17,7 +17,7 @@ export function readWarnings(warnings: unknown, id: string): string[] {
   const dropped = texts.find((text) => DROPS_CONTENT.test(text));
   if (dropped !== undefined) {
     const fix = "Use another model, or set this one's `images` or `files` to false if it takes none.";
-    throw new ModelError(`${id} left out part of the request: ${sentence(dropped)} ${fix}`);
+    throw new ModelError(`The provider left out part of the request: ${sentence(dropped)} ${fix}`);
   }
   return texts.filter((text) => !EXPECTED.test(text)).map((text) => `${id}: ${sentence(text)}`);
 }

@@ -38,6 +38,8 @@ function checkConfig(request: FakeRequest, options: FakeOptions): void {
     checkName(name);
     demand(!names.has(name), `Duplicate function declaration found: ${name}`);
     names.add(name);
+    // Older clients send `parameters`, in OpenAPI's dialect, which is not checked.
+    if (schema === undefined) continue;
     checkSchema(name, schema, options);
     checkKeywords(`The schema of \`${name}\``, schema);
   }
