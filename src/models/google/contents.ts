@@ -24,13 +24,13 @@ function userParts(message: UserMessage, settings: Settings): Part[] {
 }
 
 /** The responses to a turn's calls make one content, with nothing else in it. Older models get the media in the next. */
-function resultParts(message: ResultsMessage, settings: Settings): Part[][] {
+function resultParts(message: ResultsMessage, settings: Settings): object[][] {
   const ids = nativeParts(message.to, settings)?.flatMap(({ functionCall }) =>
     functionCall ? [textOf(objectOf(functionCall).id)] : [],
   );
   const nestsMedia = !isBeforeGemini3(settings.model);
   const following: Part[] = [];
-  const responses = message.to.calls.map((call, index): Part => {
+  const responses = message.to.calls.map((call, index) => {
     const result = shownResult(message, index, settings);
     const { text, media } = splitMedia(result);
     const name = wireName(call.name);

@@ -8,8 +8,17 @@ const CONSTRAINTS = ["format", "minimum", "maximum", "minItems", "maxItems"];
 /** The part of JSON Schema that Google's SDK lists as supported, less references. */
 const SUPPORTED = new Set([
   ...CONSTRAINTS,
-  ...["type", "title", "description", "enum", "anyOf", "oneOf"],
-  ...["items", "prefixItems", "properties", "additionalProperties", "required"],
+  "type",
+  "title",
+  "description",
+  "enum",
+  "anyOf",
+  "oneOf",
+  "items",
+  "prefixItems",
+  "properties",
+  "additionalProperties",
+  "required",
 ]);
 
 /** A schema with no references, in the keywords that Gemini supports. What the others say moves into the description. */

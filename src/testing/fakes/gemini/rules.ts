@@ -7,8 +7,15 @@ import { checkKeywords } from "./schema-rules.ts";
 import type { Signer } from "./signatures.ts";
 
 const FIELDS = new Set([
-  ...["contents", "systemInstruction", "tools", "toolConfig", "generationConfig"],
-  ...["safetySettings", "cachedContent", "labels", "serviceTier"],
+  "contents",
+  "systemInstruction",
+  "tools",
+  "toolConfig",
+  "generationConfig",
+  "safetySettings",
+  "cachedContent",
+  "labels",
+  "serviceTier",
 ]);
 
 export function modelOf({ path }: FakeRequest): string {

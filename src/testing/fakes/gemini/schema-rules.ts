@@ -6,9 +6,28 @@ import { demand } from "../rules.ts";
 
 /** Those that Google's SDK lists as supported. The real API ignores some others, and refuses some. */
 const KEYWORDS = new Set([
-  ...["$schema", "$id", "$defs", "$ref", "$anchor", "type", "format", "title", "description", "enum", "anyOf", "oneOf"],
-  ...["items", "prefixItems", "minItems", "maxItems", "minimum", "maximum"],
-  ...["properties", "additionalProperties", "required", "propertyOrdering"],
+  "$schema",
+  "$id",
+  "$defs",
+  "$ref",
+  "$anchor",
+  "type",
+  "format",
+  "title",
+  "description",
+  "enum",
+  "anyOf",
+  "oneOf",
+  "items",
+  "prefixItems",
+  "minItems",
+  "maxItems",
+  "minimum",
+  "maximum",
+  "properties",
+  "additionalProperties",
+  "required",
+  "propertyOrdering",
 ]);
 
 export function checkKeywords(subject: string, root: Json | undefined): void {
