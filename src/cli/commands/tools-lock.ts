@@ -12,7 +12,7 @@ import { MARKS } from "../terminal/style.ts";
 
 export async function lock(options: GlobalOptions & AgentOptions): Promise<number> {
   const file = await LockFile.open(options);
-  const { definitions, outages } = await file.current();
+  const { definitions, outages, warnings } = await file.current();
   if (outages.length > 0) {
     printResult(options, { ok: false, file: file.path, unavailable: outages }, () => [
       ...outages.map((outage) => paragraph(outage, `${MARKS.failed} `)),
@@ -20,6 +20,7 @@ export async function lock(options: GlobalOptions & AgentOptions): Promise<numbe
     ]);
     return EXIT.failed;
   }
+  for (const warning of warnings) warn(warning);
   const earlier = await file.read().catch(() => warn("The earlier lock file could not be read, and is replaced."));
   await file.write(definitions);
   const drift = driftBetween(earlier ?? new Map(), definitions);

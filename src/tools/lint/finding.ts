@@ -4,6 +4,7 @@ export interface LintedTool {
   name: string;
   description: string;
   inputSchema: Json;
+  outputSchema?: Json;
   examples?: readonly Json[];
 }
 

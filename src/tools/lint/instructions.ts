@@ -78,9 +78,10 @@ const SIGNS: { rule: Problem["rule"]; does: string; pattern: RegExp }[] = [
 const PADDING = /\S(?:\s{200}|(?:[ \t\r]{0,20}\n){15})/;
 
 /** Looks at all the text that a model is shown of the tool. Each kind of problem is reported once, where it is first. */
-export function hiddenInstructions({ name, description, inputSchema, examples = [] }: LintedTool): Problem[] {
+export function hiddenInstructions(tool: LintedTool): Problem[] {
+  const { name, description, inputSchema, outputSchema = null, examples = [] } = tool;
   const problems = new Map<string, Problem>();
-  for (const { path, text } of textsIn({ name, description, inputSchema, examples: [...examples] }, "")) {
+  for (const { path, text } of textsIn({ name, description, inputSchema, outputSchema, examples: [...examples] }, "")) {
     const report = (kind: string, rule: Problem["rule"], account: string) => {
       if (!problems.has(kind)) problems.set(kind, { rule, message: `\`${shorten(path, 120)}\` ${account}.` });
     };

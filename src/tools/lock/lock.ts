@@ -12,6 +12,7 @@ export interface LockedTool {
   description: string;
   effect: string;
   inputSchema: JsonObject;
+  outputSchema?: JsonObject;
   examples?: readonly Json[];
 }
 
@@ -20,8 +21,14 @@ export type Definitions = ReadonlyMap<string, JsonObject>;
 
 export function definitionsOf(tools: readonly LockedTool[]): Definitions {
   return new Map(
-    tools.map(({ name, description, effect, inputSchema, examples = [] }) => {
-      const definition = { description, effect, inputSchema, ...(examples.length > 0 && { examples: [...examples] }) };
+    tools.map(({ name, description, effect, inputSchema, outputSchema, examples = [] }) => {
+      const definition = {
+        description,
+        effect,
+        inputSchema,
+        ...(outputSchema && { outputSchema }),
+        ...(examples.length > 0 && { examples: [...examples] }),
+      };
       return [name, settle(definition)];
     }),
   );
