@@ -13,9 +13,7 @@ export function replayable(origin: string, items: JsonObject[]): NativeReply {
   // Reasoning that does not hold its own content cannot come back, and the ids of the items after it would ask for it.
   const whole = answered.filter((item) => item.type !== "reasoning" || hasContent(item));
   const kept = whole.map(clean).map((item) => (whole.length < answered.length ? unlinked(item) : item));
-  // The API withholds encrypted reasoning from the model once what came before it has changed.
-  const isBound = kept.some((item) => item.type === "reasoning" && textOf(item.encrypted_content) !== "");
-  return { origin, data: toJson(kept), ...(isBound && { isBound }) };
+  return { origin, data: toJson(kept) };
 }
 
 /** All that a message says, a refusal included. Some servers give it as plain text. */
