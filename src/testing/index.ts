@@ -1,9 +1,12 @@
 export { engineContract } from "./contracts/engine.ts";
+export { modelContract, type ModelSubject } from "./contracts/model.ts";
 export { sandboxContract } from "./contracts/sandbox.ts";
 export { type ContractCase, storeContract } from "./contracts/store.ts";
 export {
   fakeAnthropic,
+  fakeGemini,
   fakeOpenAiChat,
+  fakeOpenAiResponses,
   type FakeOptions,
   type FakeProvider,
   type FakeScript,

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import type { JsonObject } from "../../src/index.ts";
 import { fakeAnthropic, fakeOpenAiChat } from "../../src/testing/fakes/index.ts";
 import {
-  ADAPTERS,
+  MESSAGE_ADAPTERS,
   ask,
   chatCalls,
   chatChunk,
@@ -15,7 +15,7 @@ import {
   runtimeOn,
 } from "./harness.ts";
 
-describe.each(ADAPTERS)("$api", ({ api, start }) => {
+describe.each(MESSAGE_ADAPTERS)("$api", ({ api, start }) => {
   test.each(["length", "stop"] as const)("F3: a call cut short never runs (finish: %s)", async (finish) => {
     const write = recorder();
     await using fake = await start([

@@ -37,7 +37,7 @@ describe.each(ADAPTERS)("$api", ({ api, start }) => {
 
   test.each(["reset", "end"] as const)("F10: a stream cut by %s at any event runs nothing", async (cut) => {
     const write = recorder();
-    const beforeFinish = api === "anthropic" ? 6 : 4;
+    const beforeFinish = { anthropic: 6, "openai-chat": 4, "openai-responses": 7, google: 1 }[api];
     const faults = Array.from({ length: beforeFinish + 1 }, (_, after) => ({ cut, after }));
     await using fake = await start([{ calls: [{ tool: "write", input: { n: 1 } }], faults }, "ok"]);
     const run = await runOn(fake, { tools: { write: write.tool }, retry: { attempts: 10, initialDelayMs: 0 } });
@@ -130,13 +130,10 @@ describe.each(ADAPTERS)("$api", ({ api, start }) => {
 
   test("a refused key names its variable", async () => {
     await using fake = await start([], { apiKey: "right" });
-    const [name, prefix] = api === "anthropic" ? ["anthropic", "ANTHROPIC"] : ["openai", "OPENAI"];
-    const model = await loadModel(
-      `${name}/x`,
-      {},
-      { [`${prefix}_API_KEY`]: "wrong", [`${prefix}_BASE_URL`]: fake.url },
-    );
-    expect((await failureOf(model)).message).toContain(`${prefix}_API_KEY`);
+    const name = api.replace(/-.*/, "");
+    const variable = `${name === "google" ? "GEMINI" : name.toUpperCase()}_API_KEY`;
+    const model = await loadModel(`${name}/x`, { [name]: { api, baseUrl: fake.url } }, { [variable]: "wrong" });
+    expect((await failureOf(model)).message).toContain(variable);
   });
 
   test.each(["length", "refusal"] as const)("a reply that ends in %s says so", async (finish) => {

@@ -16,11 +16,24 @@ import {
 } from "../../src/index.ts";
 import { objectsOf } from "../../src/models/fields.ts";
 import { loadModel, type ProviderConfig, type Providers, renderRequest } from "../../src/models/providers.ts";
-import { fakeAnthropic, fakeOpenAiChat, type FakeProvider } from "../../src/testing/fakes/index.ts";
+import {
+  fakeAnthropic,
+  fakeGemini,
+  fakeOpenAiChat,
+  fakeOpenAiResponses,
+  type FakeProvider,
+} from "../../src/testing/fakes/index.ts";
 
-export const ADAPTERS = [
+/** Those whose requests `messagesOf` and `historyOf` can read. */
+export const MESSAGE_ADAPTERS = [
   { api: "anthropic", start: fakeAnthropic },
   { api: "openai-chat", start: fakeOpenAiChat },
+] as const;
+
+export const ADAPTERS = [
+  ...MESSAGE_ADAPTERS,
+  { api: "openai-responses", start: fakeOpenAiResponses },
+  { api: "google", start: fakeGemini },
 ] as const;
 
 export const HELLO: ModelRequest = {
@@ -82,14 +95,21 @@ export async function ask(model: Model, request = HELLO): Promise<ModelReply & {
   return { ...last.reply, chunks };
 }
 
-export async function failureOf(model: Model): Promise<ModelError> {
-  const outcome = await ask(model).catch((error: unknown) => error);
+export async function failureOf(model: Model, request = HELLO): Promise<ModelError> {
+  const outcome = await ask(model, request).catch((error: unknown) => error);
   if (outcome instanceof ModelError) return outcome;
   throw new Error("The request did not fail with a ModelError.", { cause: outcome });
 }
 
 export function messagesOf(fake: FakeProvider, request = -1): JsonObject[] {
   return objectsOf(fake.requests.at(request)?.body.messages);
+}
+
+/** The functions that a request declares, in any API. */
+export function toolsOf(fake: FakeProvider, request = 0): JsonObject[] {
+  return objectsOf(fake.requests.at(request)?.body.tools).flatMap((each) =>
+    objectsOf(each.functionDeclarations ?? [each.function ?? each]),
+  );
 }
 
 /** The calls and results of the last request, in either API. */

@@ -13,7 +13,7 @@ async function priceOf(id: string, providers: Providers = {}, usage = USAGE) {
   return (await loadModel(id, providers, ENV)).price?.(usage);
 }
 
-describe.each(ADAPTERS)("$api", ({ start }) => {
+describe.each(ADAPTERS)("$api", ({ api, start }) => {
   test("F22: cached tokens are counted once, at their own rate", async () => {
     const usage = { inputTokens: 2000, cacheReadTokens: 8000, cacheWriteTokens: 0, outputTokens: 500 };
     const models = { x: { usdPerMTok: { input: 2, cacheRead: 0.5, output: 8 } } };
@@ -23,7 +23,12 @@ describe.each(ADAPTERS)("$api", ({ start }) => {
 
   test("F22: tokens written to the cache have their own bucket, and an unknown price is not 0", async () => {
     await using fake = await start([{ text: "ok", usage: USAGE }]);
-    expect((await runOn(fake)).usage).toEqual({ ...USAGE, usd: null });
+    // Gemini does not report writes.
+    const asInput = api === "google" && {
+      inputTokens: USAGE.inputTokens + USAGE.cacheWriteTokens,
+      cacheWriteTokens: 0,
+    };
+    expect((await runOn(fake)).usage).toEqual({ ...USAGE, ...asInput, usd: null });
   });
 });
 

@@ -3,7 +3,7 @@ import type { JsonObject, Tool } from "../../src/index.ts";
 import { objectsOf } from "../../src/models/fields.ts";
 import { fakeAnthropic, fakeOpenAiChat, type FakeTurn } from "../../src/testing/fakes/index.ts";
 import {
-  ADAPTERS,
+  MESSAGE_ADAPTERS,
   chatCalls,
   chatChunk,
   historyOf,
@@ -24,7 +24,7 @@ const THOUGHTFUL: FakeTurn = {
 };
 const NATIVE_MARKS = /my plan|signature|redacted|vendor_state|issued_1/;
 
-describe.each(ADAPTERS)("$api", ({ api, start }) => {
+describe.each(MESSAGE_ADAPTERS)("$api", ({ api, start }) => {
   const fault = api === "anthropic" ? "F4" : "F5";
   const expected =
     api === "anthropic"
@@ -132,7 +132,7 @@ describe("tools that change during a run", () => {
     return run;
   }
 
-  test.each(ADAPTERS)("$api sends the current tools when nothing is signed", async ({ start }) => {
+  test.each(MESSAGE_ADAPTERS)("$api sends the current tools when nothing is signed", async ({ start }) => {
     await using fake = await start(() => "ok");
     expect((await runThrough(fake, [{ dropped }, { added }])).status).toBe("done");
     expect(fake.requests[1]?.text).toContain('"name":"added"');

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { canonical } from "../../src/core/json.ts";
 import type { AssistantMessage } from "../../src/core/model.ts";
-import type { ModelRequest } from "../../src/index.ts";
+import type { JsonObject, ModelRequest } from "../../src/index.ts";
 import { renderRequest } from "../../src/models/providers.ts";
 import { fakeAnthropic, fakeOpenAiChat } from "../../src/testing/fakes/index.ts";
 import { ADAPTERS, ask, bodyFor, HELLO, messagesOf, modelOn, recorder, runOn } from "./harness.ts";
 
-describe.each(ADAPTERS)("$api", ({ start }) => {
+describe.each(ADAPTERS)("$api", ({ api, start }) => {
   test("text and reasoning are streamed as they come", async () => {
     await using fake = await start([{ reasoning: "abcd", text: "wxyz" }]);
     expect((await ask(await modelOn(fake))).chunks).toEqual([
@@ -20,7 +20,9 @@ describe.each(ADAPTERS)("$api", ({ start }) => {
 
   test("renderRequest rebuilds the very bytes from stored settings and messages", async () => {
     await using fake = await start([{ reasoning: "é😀", calls: [{ tool: "t", input: { b: 1, a: 2 } }] }, "ok"]);
-    const model = await modelOn(fake, { models: { x: { options: { top_p: 1, metadata: { z: 1, a: 2 } } } } });
+    const options: JsonObject =
+      api === "google" ? { generationConfig: { topP: 1, seed: 2 } } : { top_p: 1, metadata: { z: 1, a: 2 } };
+    const model = await modelOn(fake, { models: { x: { options } } });
     const tools = [{ name: "t", description: "T", inputSchema: { type: "object", properties: {} } }];
     const { text, calls, native } = await ask(model, { ...HELLO, tools });
     const reply: AssistantMessage = {
@@ -34,7 +36,8 @@ describe.each(ADAPTERS)("$api", ({ start }) => {
     await ask(model, request);
     const stored = [JSON.parse(canonical(model.settings)), JSON.parse(JSON.stringify(request))] as const;
     expect(await renderRequest(...stored)).toBe(fake.requests[1]?.text);
-    expect(fake.requests[1]?.body).toMatchObject({ top_p: 1, max_tokens: 300 });
+    expect(fake.requests[1]?.body).toMatchObject(options);
+    expect(fake.requests[1]?.text).toMatch(/"max\w+":300/);
   });
 
   test("each request starts with the bytes of the one before", async () => {

@@ -3,9 +3,10 @@ import { Validator } from "@cfworker/json-schema";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { type JsonObject, tool } from "../../src/index.ts";
+import { textOf } from "../../src/models/fields.ts";
 import { adaptSchema } from "../../src/models/schema/adapt.ts";
 import { checkSchema } from "../../src/testing/fakes/rules.ts";
-import { ADAPTERS, historyOf, recorder, runOn, runtimeOn, storeFile } from "./harness.ts";
+import { ADAPTERS, recorder, runOn, runtimeOn, storeFile, toolsOf } from "./harness.ts";
 
 const STRING = { type: "string" };
 const EITHER = {
@@ -31,22 +32,19 @@ describe.each(ADAPTERS)("$api", ({ start }) => {
     const tools = Object.fromEntries(
       names.map((name) => [name, tool({ description: name, inputSchema: { type: "object" }, execute: () => name })]),
     );
-    const offered = (request: number): { name: string; description: string }[] =>
-      (fake.requests[request]!.body.tools as JsonObject[]).map(
-        (each) => (each.function ?? each) as { name: string; description: string },
-      );
-    await using fake = await start(({ step }) =>
-      step === 1 ? { calls: offered(0).map(({ name }) => ({ tool: name })) } : "ok",
-    );
+    const offered = (request: number) => toolsOf(fake, request);
+    let results: string[] = [];
+    await using fake = await start((view) => {
+      results = view.results;
+      return view.step === 1 ? { calls: offered(0).map(({ name }) => ({ tool: textOf(name) })) } : "ok";
+    });
     const parts = { tools, store: storeFile() };
     const { id } = await runOn(fake, parts);
     await using restarted = await runtimeOn(fake, parts);
     expect((await restarted.send(id, "Call them")).status).toBe("done");
     expect(offered(0)).toHaveLength(4);
     expect(offered(2)).toEqual(offered(0));
-    expect(historyOf(fake).results.map(({ content }) => content)).toEqual(
-      offered(0).map(({ description }) => description),
-    );
+    expect(results).toEqual(offered(0).map(({ description }) => description));
   });
 
   test("F14: refused shapes are adapted, arguments are checked against the original, and a hopeless tool is left out alone", async () => {
@@ -64,7 +62,7 @@ describe.each(ADAPTERS)("$api", ({ start }) => {
     await using runtime = await runtimeOn(fake, { tools });
     expect((await runtime.run("a", "Go")).status).toBe("done");
     expect(either.inputs).toEqual([{ x: 1, y: 2 }]);
-    expect(fake.requests[0]?.body.tools).toHaveLength(3);
+    expect(toolsOf(fake)).toHaveLength(3);
     expect(fake.requests[0]?.text).toContain("exactly one of these forms: (id) or (x, y)");
     expect((await runtime.tools("a")).warnings).toEqual([expect.stringContaining("`hopeless` is left out")]);
   });
@@ -94,7 +92,7 @@ describe.each(ADAPTERS)("$api", ({ start }) => {
     expect((await runtime.tools("a")).warnings).toEqual([]);
     await runtime.run("a", "Go");
     expect(fake.refusals).toEqual([]);
-    expect(fake.requests[0]?.body.tools).toHaveLength(Object.keys(tools).length);
+    expect(toolsOf(fake)).toHaveLength(Object.keys(tools).length);
   });
 });
 

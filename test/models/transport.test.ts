@@ -10,6 +10,13 @@ import { ADAPTERS, ask, failureOf, HELLO, modelOn } from "./harness.ts";
 
 const REPLY = 'data: {"choices":[{"delta":{"content":"hi"},"finish_reason":"stop"}]}\n\ndata: [DONE]\n\n';
 
+const FIRST_TEXT = {
+  anthropic: { type: "content_block_start", content_block: { text: "a" } },
+  "openai-chat": { choices: [{ delta: { content: "a" } }] },
+  "openai-responses": { type: "response.output_text.delta", output_index: 0, delta: "a" },
+  google: { candidates: [{ content: { parts: [{ text: "a" }] } }] },
+};
+
 async function serve(listener: RequestListener) {
   const server = createServer({ keepAliveTimeout: 120_000 }, listener);
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -25,9 +32,7 @@ describe.each(ADAPTERS)("$api", ({ api, start }) => {
     const server = await serve((_, response) => {
       response.on("close", closed.resolve);
       if (when === "before") return controller.abort();
-      response.write(
-        'data: {"choices":[{"delta":{"content":"a"}}],"type":"content_block_start","content_block":{"text":"a"}}\n\n',
-      );
+      response.write(`data: ${JSON.stringify(FIRST_TEXT[api])}\n\n`);
     });
     const model = await modelOn(server, { api });
     const read = async () => {
@@ -63,7 +68,7 @@ describe.each(ADAPTERS)("$api", ({ api, start }) => {
     const model = await modelOn(fake, { baseUrl: `${fake.url.replace("//", "//me:p%40ss@")}/?key=hidden` });
     await ask(model);
     expect(fake.requests[0]).toMatchObject({
-      path: expect.stringMatching(/\?key=hidden$/),
+      path: expect.stringMatching(/[?&]key=hidden(&|$)/),
       headers: { authorization: `Basic ${btoa("me:p@ss")}` },
     });
     expect(JSON.stringify(model.settings)).not.toMatch(/me:|hidden|not-a-real-key/);

@@ -145,6 +145,7 @@ function searchResult(id: string): JsonObject {
     type: "web_search_result",
     url: "https://example.com/",
     title: "Example",
+    page_age: null,
     encrypted_content: randomBytes(24).toString("base64"),
   };
   return { type: "web_search_tool_result", tool_use_id: id, content: [page] };

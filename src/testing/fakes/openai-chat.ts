@@ -73,7 +73,10 @@ function check({ body }: FakeRequest, options: FakeOptions): void {
   const pairing = new Pairing();
   for (const [index, message] of objectsOf(body.messages).entries()) {
     const calls = objectsOf(message.tool_calls);
-    demand(["system", "user", "assistant", "tool"].includes(textOf(message.role)), `messages.${index}: unknown role.`);
+    demand(
+      ["system", "developer", "user", "assistant", "tool"].includes(textOf(message.role)),
+      `messages.${index}: unknown role.`,
+    );
     const parts = objectsOf(message.content);
     for (const part of parts) checkPart(`messages.${index}`, message.role, part);
     demand(calls.length + parts.length > 0 || !isBlank(message.content), `messages.${index}: the content is empty.`);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { failureOf, HELLO, type Requirements } from "./scene.ts";
 
-const LONG_REPLY = "A reply that is long enough to come in many pieces.";
+/** In every API its first six events hold some text, and not its end. */
+const LONG_REPLY = { text: "Let me see.", calls: Array.from({ length: 8 }, () => ({ tool: "look" })) };
 
 export const FAILURES: Requirements = {
   async "makes one attempt, and says that an outage may pass and cost nothing"(scene) {
@@ -36,14 +37,14 @@ export const FAILURES: Requirements = {
   async "never passes a stream that broke off for a reply"(scene) {
     for (const cut of ["reset", "end"] as const) {
       const { transient, unbilled } = await failureOf(
-        await scene.serve([{ text: LONG_REPLY, faults: [{ cut, after: 5 }] }]),
+        await scene.serve([{ ...LONG_REPLY, faults: [{ cut, after: 6 }] }]),
       );
       assert.deepEqual({ cut, transient, unbilled }, { cut, transient: true, unbilled: false });
     }
   },
 
   async "stops reading when it is aborted"(scene) {
-    const { load } = await scene.serve([{ text: LONG_REPLY, faults: [{ cut: "stall", after: 8 }] }]);
+    const { load } = await scene.serve([{ ...LONG_REPLY, faults: [{ cut: "stall", after: 6 }] }]);
     const model = await load();
     const controller = new AbortController();
     await assert.rejects(async () => {
