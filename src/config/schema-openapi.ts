@@ -2,7 +2,7 @@ import { z } from "zod";
 import { EXPOSURES } from "../core/tool.ts";
 import { MAX_RESPONSE_BYTES } from "../tools/openapi/options.ts";
 import { count, milliseconds, name } from "./schema-parts.ts";
-import { override } from "./schema-tools.ts";
+import { declaredFields, override } from "./schema-tools.ts";
 
 const credential = z.string().meta({ description: "Best given as a variable.", examples: ["${API_TOKEN}"] });
 
@@ -60,6 +60,7 @@ const api = z
       examples: ["Idempotency-Key"],
     }),
     exposure: z.enum(EXPOSURES).describe("Offer the tools directly, through tool search, or to scripts only."),
+    ...declaredFields,
     tools: z.record(z.string(), override).meta({
       description: "What the spec does not say, by operation name or pattern.",
       examples: [{ searchOrders: { effect: "read" } }],

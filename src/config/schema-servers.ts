@@ -3,6 +3,7 @@ import { EXPOSURES } from "../core/tool.ts";
 import { oauthFields } from "./schema-oauth.ts";
 import { milliseconds, name, patterns } from "./schema-parts.ts";
 import { serverSandbox } from "./schema-sandbox.ts";
+import { declaredFields } from "./schema-tools.ts";
 
 const word = z.union([z.string(), z.number(), z.boolean()]);
 const words = z.record(z.string(), word.nullable());
@@ -39,6 +40,7 @@ export const serverFields = z
     exposure: z
       .enum(EXPOSURES)
       .describe("How the model comes to know of its tools: in every request, by search, or only from code."),
+    ...declaredFields,
     sandbox: serverSandbox,
     ...oauthFields,
     disabled: z.boolean().describe("Leave the server out."),

@@ -20,6 +20,20 @@ const call = {
     }),
 };
 
+const glance = z.strictObject({
+  ...call,
+  output: name.optional().describe("The path of the part of the look-up's result that counts. All of it by default."),
+});
+
+const names = z.union([name, z.array(name).min(1)]);
+
+/** For one tool, or for all the tools of a server or an API. */
+export const declaredFields = {
+  untrusted: z.boolean().describe("Results may hold text that an outsider wrote. True by default."),
+  private: z.boolean().describe("Results must not leave unasked once the run has also read untrusted text."),
+  outward: z.boolean().describe("Input leaves for somewhere that others can read. True of writes by default."),
+};
+
 const failure = z.union([z.literal("empty"), conditions]);
 
 export const override = z
@@ -43,13 +57,28 @@ export const override = z
       description: "After this many transient failures in a row, refuse calls for a while.",
       examples: [{ failures: 5, cooldownMs: 30_000 }],
     }),
-    fallback: name.describe("A tool that gets the same input if this one fails and cannot have taken effect."),
+    fallback: names.meta({
+      description: "Tools that get the same input if this one fails and cannot have taken effect.",
+      examples: ["backup__search"],
+    }),
+    ...declaredFields,
+    destination: names.meta({
+      description: "Where a call sends its input: the paths of arguments, or templates over them.",
+      examples: [["to", "cc", "bcc"], "{{input.owner}}/{{input.repo}}"],
+    }),
+    fingerprint: glance.meta({
+      description:
+        "A look-up of the state of the call's target. If that changes during an approval, the call asks again.",
+      examples: [{ tool: "github__get_pull_request", input: { number: "{{input.number}}" }, output: "head.sha" }],
+    }),
+    preview: glance.meta({
+      description: "A look-up whose result the approver is shown.",
+      examples: [{ tool: "github__get_diff", input: { number: "{{input.number}}" } }],
+    }),
     usd: amount.describe("The price of one attempt."),
     hidden: z.boolean().describe("Leave the tool out altogether."),
     idempotencyArgument: name.describe("An argument to fill with the call's idempotency key, unseen by the model."),
-    target: z
-      .union([name, z.array(name).min(1)])
-      .meta({ description: "The arguments that say what a write acts on.", examples: ["orderId"] }),
+    target: names.meta({ description: "The arguments that say what a write acts on.", examples: ["orderId"] }),
     failWhen: z
       .union([failure, z.array(failure)])
       .meta({ description: "A result that is really a failure.", examples: [{ ok: false }] }),

@@ -5,6 +5,7 @@ import { closest } from "../core/text.ts";
 import type { Tools } from "../tools/combine.ts";
 import { mcpServer } from "../tools/mcp/index.ts";
 import { checkServerOptions, type Confinement, type McpServerOptions, toolPrefix } from "../tools/mcp/options.ts";
+import { declaredIn } from "../tools/provenance/declared.ts";
 import { selectTools } from "../tools/reshape.ts";
 import type { ConfiguredServer } from "./config.ts";
 import { readEnvFile } from "./dotenv.ts";
@@ -108,6 +109,7 @@ async function readServer(
     ...(sandbox && {
       sandbox: { ...around.confinement, ...(sandbox !== true && readSandbox(sandbox, [...path, "sandbox"], around)) },
     }),
+    ...declaredIn(entry),
     ...(trusted !== undefined && { trusted }),
     ...(connectTimeoutMs !== undefined && { connectTimeoutMs }),
     ...(timeoutMs !== undefined && { timeoutMs }),

@@ -3,6 +3,7 @@ import { canonical, type Json, toJson } from "../core/json.ts";
 import { shorten } from "../core/text.ts";
 import type { CallFacts, Effect, HookCall, LeafTool, LookUp, Reconciliation } from "../core/tool.ts";
 import type { CallTemplate, ToolOverride } from "./override-options.ts";
+import { destinationsIn } from "./provenance/destination.ts";
 import { readAsJson, type ResultConditions, testResult, WHOLE } from "./result-conditions.ts";
 import { type Facts, fillTemplate, valueAt } from "./templates.ts";
 
@@ -12,7 +13,7 @@ const MAX_SHOWN_LENGTH = 1000;
 
 /** The hooks that an override describes. A tool's own result checks stay in force beside them. */
 export function hooksOf(tool: LeafTool, override: ToolOverride): Partial<LeafTool> {
-  const { target, failWhen, checks, reconcile, verify, undo } = override;
+  const { target, failWhen, checks, reconcile, verify, undo, destination, fingerprint, preview } = override;
   const effect = override.effect ?? tool.effect;
   return {
     ...(target && { target: (input) => targetOf([target].flat(), toJson(input)) }),
@@ -23,6 +24,12 @@ export function hooksOf(tool: LeafTool, override: ToolOverride): Partial<LeafToo
     ...(reconcile && { reconcile: toReconcile(reconcile) }),
     ...(verify && { verify: toVerify(verify) }),
     ...(undo && { undo: toCall(undo) }),
+    ...(destination && {
+      outward: override.outward ?? true,
+      destination: (input) => destinationsIn([destination].flat(), toJson(input)),
+    }),
+    ...(fingerprint && { fingerprint: { ...toCall(fingerprint), read: (result) => partOf(result, fingerprint) } }),
+    ...(preview && { preview: { ...toCall(preview), read: (result) => spell(partOf(result, preview)) } }),
   };
 }
 
@@ -66,6 +73,16 @@ function toCheck({ action, when, message }: Given<"checks">[number]): NonNullabl
 
 function toCall({ tool, input = {} }: CallTemplate): HookCall<unknown, unknown> {
   return { tool, input: (call) => fillTemplate(input, factsOf(call)) };
+}
+
+function partOf(result: Json, { output = WHOLE }: Given<"preview">): Json {
+  const part = output === WHOLE ? result : valueAt(readAsJson(result), output.split("."));
+  if (part === undefined) throw new Error(`the look-up's result has no \`${output}\``);
+  return part;
+}
+
+function spell(value: Json): string {
+  return typeof value === "string" ? value : JSON.stringify(value, null, 2);
 }
 
 /** In a list, one match shows that it happened, but every item must agree that it did not. */

@@ -3,6 +3,8 @@ import { isJsonObject, isRecord, type JsonObject, toJson } from "../core/json.ts
 import { checkRetry, type RetryOptions } from "../core/retry.ts";
 import { Throttle, type ThrottleOptions } from "../core/throttle.ts";
 import { type Effect, type Exposure, EXPOSURES } from "../core/tool.ts";
+import { type Declared, DECLARED_KEYS } from "./provenance/declared.ts";
+import { checkDestination } from "./provenance/destination.ts";
 import { checkResultConditions, type ResultConditions } from "./result-conditions.ts";
 import { checkTemplate, hasReference, type Root } from "./templates.ts";
 
@@ -13,7 +15,7 @@ export interface CallTemplate {
 }
 
 /** What a tool's author would have declared, said as plain data by someone else. */
-export interface ToolOverride extends ThrottleOptions {
+export interface ToolOverride extends ThrottleOptions, Declared {
   effect?: Effect;
   exposure?: Exposure;
   examples?: readonly JsonObject[];
@@ -22,7 +24,7 @@ export interface ToolOverride extends ThrottleOptions {
   polling?: boolean;
   timeoutMs?: number;
   retry?: RetryOptions;
-  fallback?: string;
+  fallback?: string | readonly string[];
   usd?: number;
   /** Leaves the tool out altogether. */
   hidden?: boolean;
@@ -30,6 +32,12 @@ export interface ToolOverride extends ThrottleOptions {
   idempotencyArgument?: string;
   /** The paths of the arguments that say what a write acts on. */
   target?: string | readonly string[];
+  /** Where a call sends its input: the paths of arguments, or templates such as "{{input.owner}}/{{input.repo}}". */
+  destination?: string | readonly string[];
+  /** A look-up of the state of what the call acts on. If that changes while the call awaits approval, it asks again. */
+  fingerprint?: Glance;
+  /** A look-up whose result the approver is shown. */
+  preview?: Glance;
   /** A result that is really a failure. Of a list, any one will do. */
   failWhen?: FailureTest | readonly FailureTest[];
   checks?: readonly { action: "block" | "warn"; when: ResultConditions; message?: string }[];
@@ -38,6 +46,9 @@ export interface ToolOverride extends ThrottleOptions {
   verify?: CallTemplate & { passWhen: ResultConditions };
   undo?: CallTemplate;
 }
+
+/** `output` is the path of the part of the look-up's result that counts: the whole of it by default. */
+type Glance = CallTemplate & { output?: string };
 
 type FailureTest = "empty" | ResultConditions;
 
@@ -48,23 +59,26 @@ type OverridePath = (string | number)[];
 /** Runs the check of the value at a path, and says where it was if it throws. */
 type At = (path: OverridePath, check: () => void) => void;
 
-const FLAGS = ["idempotent", "concurrent", "polling", "hidden"] as const;
-const NAMES = ["fallback", "idempotencyArgument"] as const;
+const FLAGS = ["idempotent", "concurrent", "polling", "hidden", ...DECLARED_KEYS] as const;
 const CALLS = {
   reconcile: { roots: ["input", "idempotencyKey"], keys: ["happenedWhen", "notHappenedWhen", "output"] },
   verify: { roots: ["input", "output", "idempotencyKey"], keys: ["passWhen"] },
   undo: { roots: ["input", "output", "idempotencyKey"], keys: [] },
+  fingerprint: { roots: ["input"], keys: ["output"] },
+  preview: { roots: ["input"], keys: ["output"] },
 } as const;
 export const THROTTLE_KEYS = ["concurrency", "rateLimit", "breaker"] as const;
-const CALL_KEYS = ["reconcile", "verify", "undo"] as const;
-const OTHER_KEYS = ["effect", "exposure", "examples", "timeoutMs", "retry", "usd", "target", "failWhen", "checks"];
+export const LOOK_UP_KEYS = ["reconcile", "verify", "fingerprint", "preview"] as const;
+export const CALL_KEYS = [...LOOK_UP_KEYS, "undo"] as const;
+const NAMING_KEYS = ["fallback", "idempotencyArgument", "target", "destination"];
+const OTHER_KEYS = ["effect", "exposure", "examples", "timeoutMs", "retry", "usd", "failWhen", "checks"];
 
 /** Throws a usage error at the first malformed field. */
 export function checkOverrides(overrides: ToolOverrides, at: At = nameThePath): void {
   need(isRecord(overrides), "Overrides must be an object, by tool name.");
   for (const [pattern, override] of Object.entries(overrides)) {
     const within: At = (path, check) => at([pattern, ...path], check);
-    const keys = [...FLAGS, ...NAMES, ...THROTTLE_KEYS, ...CALL_KEYS, ...OTHER_KEYS];
+    const keys = [...FLAGS, ...NAMING_KEYS, ...THROTTLE_KEYS, ...CALL_KEYS, ...OTHER_KEYS];
     within([], () => rejectUnknownOptions("An override", override, keys));
     checkSettings(override, within);
     checkResultTests(override, within);
@@ -81,7 +95,12 @@ function checkSettings(override: ToolOverride, at: At): void {
     if (value !== undefined) at([key], () => check(value));
   };
   for (const key of FLAGS) field(key, (value) => need(typeof value === "boolean", "It must be true or false."));
-  for (const key of NAMES) field(key, (value) => need(isName(value), "It must be a name."));
+  field("idempotencyArgument", (value) => need(isName(value), "It must be a name."));
+  field("fallback", (value) => need([value].flat().every(isName), "It must be a name, or a list of names."));
+  field("destination", (value) => {
+    need([value].flat().length > 0, "It must name at least one argument.");
+    for (const each of [value].flat()) checkDestination(each);
+  });
   for (const key of THROTTLE_KEYS) field(key, (value) => new Throttle({ [key]: value }));
   field("effect", (value) => need(["read", "local", "write"].includes(value), "It must be read, local or write."));
   field("exposure", (value) => need(EXPOSURES.includes(value), "It must be direct, deferred or code."));
@@ -125,6 +144,11 @@ function checkCalls(pattern: string, override: ToolOverride, at: At): void {
       need(isJsonObject(input) || hasReference(input), 'It must be an object, as in { "id": "{{input.orderId}}" }.');
     });
   }
+  for (const key of ["reconcile", "fingerprint", "preview"] as const) {
+    at([key, "output"], () =>
+      need(isPath(override[key]?.output ?? "$"), 'It must be a path in the look-up\'s result, as in "refund", or "$".'),
+    );
+  }
   const { reconcile, verify } = override;
   if (verify) at(["verify", "passWhen"], () => checkResultConditions(verify.passWhen, CALLS.verify.roots));
   if (!reconcile) return;
@@ -133,9 +157,6 @@ function checkCalls(pattern: string, override: ToolOverride, at: At): void {
   for (const key of tests) {
     at(["reconcile", key], () => checkResultConditions(reconcile[key] ?? {}, CALLS.reconcile.roots));
   }
-  at(["reconcile", "output"], () =>
-    need(isPath(reconcile.output ?? "$"), 'It must be a path in the look-up\'s result, as in "refund", or "$".'),
-  );
 }
 
 function nameThePath([pattern, ...path]: OverridePath, check: () => void): void {

@@ -7,13 +7,21 @@ import type { LeafTool, Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
 import type { Tools } from "./combine.ts";
 import { hooksOf } from "./override-hooks.ts";
-import { checkOverrides, THROTTLE_KEYS, type ToolOverride, type ToolOverrides } from "./override-options.ts";
+import {
+  checkOverrides,
+  LOOK_UP_KEYS,
+  THROTTLE_KEYS,
+  type ToolOverride,
+  type ToolOverrides,
+} from "./override-options.ts";
 import { guess, missingHooks, namesOf, reshape } from "./reshape.ts";
 import { ThrottleChain } from "./throttle-chain.ts";
 
 export type { ToolOverride, ToolOverrides } from "./override-options.ts";
 
 type Throttles = Partial<Record<(typeof THROTTLE_KEYS)[number], Throttle>>;
+
+const NO_LOOK_UPS = { reconcile: undefined, verify: undefined, fingerprint: undefined, preview: undefined };
 
 interface Rule {
   pattern: string;
@@ -27,7 +35,7 @@ interface Rule {
 export function overrideTools(tools: Tools, overrides: ToolOverrides): Required<Toolset<Tool>> {
   checkOverrides(overrides);
   const rules = Object.entries(overrides).map(toRule);
-  const lookUps = new Set(rules.flatMap(({ override }) => [override.reconcile?.tool, override.verify?.tool]));
+  const lookUps = new Set(rules.flatMap(({ override }) => LOOK_UP_KEYS.map((key) => override[key]?.tool)));
 
   return reshape(tools, (listed) => {
     const warnings: string[] = [];
@@ -39,9 +47,7 @@ export function overrideTools(tools: Tools, overrides: ToolOverrides): Required<
       const throttles: Throttles = Object.assign({}, ...matching.map((rule) => rule.throttles));
       if (override.hidden) return [];
       // A wide pattern must not send a look-up to look itself up.
-      const own = isLookUp
-        ? { effect: "read" as const, ...override, reconcile: undefined, verify: undefined }
-        : override;
+      const own = isLookUp ? { effect: "read" as const, ...override, ...NO_LOOK_UPS } : override;
       return [[name, apply(name, tool, own, throttles, (message) => warnings.push(message))]];
     });
     const result = Object.fromEntries(entries);
@@ -67,8 +73,8 @@ function apply(
   throttles: Throttles,
   warn: (message: string) => void,
 ): Tool {
-  const { concurrent, polling, exposure, examples } = override;
-  const common = defined({ concurrent, polling, exposure, examples });
+  const { concurrent, polling, exposure, examples, untrusted, outward } = override;
+  const common = defined({ concurrent, polling, exposure, examples, untrusted, private: override.private });
   const { effect, idempotent, timeoutMs, retry, fallback, usd, idempotencyArgument } = override;
   if (tool.kind !== "leaf") return { ...tool, ...common };
   const keyed = idempotencyArgument === undefined ? tool : withKeyArgument(tool, idempotencyArgument);
@@ -82,7 +88,7 @@ function apply(
   return {
     ...(keyed ?? tool),
     ...common,
-    ...defined({ effect, idempotent, timeoutMs, retry, fallback, usd, throttle }),
+    ...defined({ effect, idempotent, timeoutMs, retry, fallback, usd, throttle, outward }),
     ...hooksOf(tool, override),
   };
 }

@@ -12,7 +12,7 @@ type Part = string | string[];
 /** Throws a usage error if a reference anywhere in the template is malformed, or starts from anything but `roots`. */
 export function checkTemplate(template: Json, roots: readonly Root[]): void {
   mapStrings(template, (text) => {
-    for (const [root = "", ...rest] of parse(text).filter((part) => typeof part !== "string")) {
+    for (const [root = "", ...rest] of referencesIn(text)) {
       if (!roots.some((known) => known === root)) {
         throw new FairleadError("usage", `A reference here cannot start with \`${root}\`.${suggest(root, roots)}`);
       }
@@ -46,7 +46,12 @@ export function fillTemplate(template: Json, facts: Facts, quote?: (text: string
 }
 
 export function hasReference(template: Json | undefined): boolean {
-  return typeof template === "string" && parse(template).some((part) => typeof part !== "string");
+  return typeof template === "string" && referencesIn(template).length > 0;
+}
+
+/** The steps of each reference in a text. */
+export function referencesIn(text: string): string[][] {
+  return parse(text).filter((part) => typeof part !== "string");
 }
 
 /** The value at a path such as `items.0.id`. */

@@ -1,6 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
+import { declare } from "../provenance/declared.ts";
 import { credentialsOf } from "./credentials.ts";
 import { type ListedTool, readListing } from "./listing.ts";
 import { checkServerOptions, type McpServerOptions, toolPrefix } from "./options.ts";
@@ -16,7 +17,7 @@ export function mcpServer(name: string, options: McpServerOptions): Required<Too
   checkServerOptions(name, options);
   let server: SupervisedServer | undefined;
   let closed: Promise<unknown> | undefined;
-  return {
+  const toolset: Required<Toolset<Tool>> = {
     secrets: credentialsOf(options),
     list: (listing) => (server ??= new SupervisedServer(name, options)).list(listing),
     async close() {
@@ -26,6 +27,7 @@ export function mcpServer(name: string, options: McpServerOptions): Required<Too
       await closed;
     },
   };
+  return declare(toolset, options);
 }
 
 export type ServerProbe =

@@ -3,9 +3,10 @@ import { shorten, suggest } from "../../core/text.ts";
 import { type Exposure, EXPOSURES } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import type { SandboxOptions } from "../../sandbox/sandbox.ts";
+import { type Declared, DECLARED_KEYS, misdeclaredIn } from "../provenance/declared.ts";
 import { checkOAuthOptions, type OAuthOptions } from "./oauth/options.ts";
 
-interface CommonOptions {
+interface CommonOptions extends Declared {
   /** Believe the server's annotations: `readOnlyHint` makes a read, `idempotentHint` a safe repeat. Otherwise every tool is a write. */
   trusted?: boolean;
   /** How long the server may take to start and list its tools. 20,000 by default. */
@@ -49,7 +50,7 @@ export const DEFAULT_MAX_TIMEOUT_MS = 600_000;
 /** The longest delay that a timer can hold. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
-const COMMON_KEYS = ["trusted", "connectTimeoutMs", "timeoutMs", "maxTimeoutMs", "exposure"];
+const COMMON_KEYS = ["trusted", "connectTimeoutMs", "timeoutMs", "maxTimeoutMs", "exposure", ...DECLARED_KEYS];
 
 /** Throws a usage error, which shows no value that could be a credential. */
 export function checkServerOptions(name: string, options: McpServerOptions): void {
@@ -63,6 +64,8 @@ export function checkServerOptions(name: string, options: McpServerOptions): voi
   if (options.trusted !== undefined && typeof options.trusted !== "boolean") {
     throw refuse("needs `trusted` to be true or false");
   }
+  const misdeclared = misdeclaredIn(options);
+  if (misdeclared) throw refuse(`needs \`${misdeclared}\` to be true or false`);
   const { exposure = "direct" } = options;
   if (!EXPOSURES.includes(exposure)) {
     throw new FairleadError("usage", `${where} has no exposure \`${exposure}\`.${suggest(exposure, EXPOSURES)}`);

@@ -3,6 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { toolPrefix } from "../mcp/options.ts";
+import { CALL_KEYS } from "../override-options.ts";
 import { overrideTools, type ToolOverrides } from "../overrides.ts";
 import type { LoadedApi } from "./load.ts";
 import { checkApiOptions, isUrl, type OpenApiOptions } from "./options.ts";
@@ -49,15 +50,13 @@ export function openApiTools(name: string, given: OpenApiOptions): Required<Tool
 function withFullNames(overrides: ToolOverrides, prefix: string): ToolOverrides {
   const full = (tool: string) => (tool.startsWith(prefix) ? tool : prefix + tool);
   return Object.fromEntries(
-    Object.entries(overrides).map(([pattern, { fallback, reconcile, verify, undo, ...rest }]) => [
-      full(pattern),
-      {
-        ...rest,
-        ...(fallback !== undefined && { fallback: full(fallback) }),
-        ...(reconcile && { reconcile: { ...reconcile, tool: full(reconcile.tool) } }),
-        ...(verify && { verify: { ...verify, tool: full(verify.tool) } }),
-        ...(undo && { undo: { ...undo, tool: full(undo.tool) } }),
-      },
-    ]),
+    Object.entries(overrides).map(([pattern, override]) => {
+      const named = { ...override, ...(override.fallback && { fallback: [override.fallback].flat().map(full) }) };
+      for (const key of CALL_KEYS) {
+        const call = override[key];
+        if (call) Object.assign(named, { [key]: { ...call, tool: full(call.tool) } });
+      }
+      return [full(pattern), named];
+    }),
   );
 }

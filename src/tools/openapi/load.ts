@@ -4,6 +4,7 @@ import { shorten } from "../../core/text.ts";
 import { type Tool, tool } from "../../core/tool.ts";
 import { objectOf, textOf } from "../../models/fields.ts";
 import { toolPrefix } from "../mcp/options.ts";
+import { declaredIn } from "../provenance/declared.ts";
 import { NoServerError, serverOf } from "./address.ts";
 import { argumentsOf, inputSchemaOf } from "./arguments.ts";
 import { bodyOf } from "./body.ts";
@@ -18,6 +19,8 @@ import { readSpec, type Spec } from "./spec.ts";
 
 export interface LoadedApi {
   tools: Readonly<Record<string, Tool>>;
+  /** Where its operations are served. */
+  origins: string[];
   warnings: string[];
 }
 
@@ -26,6 +29,7 @@ interface Api {
   spec: Spec;
   schemas: RequestSchemas;
   client: ApiClient;
+  origins: Set<string>;
 }
 
 const MAX_DESCRIPTION_LENGTH = 1000;
@@ -36,7 +40,8 @@ export async function loadApi(name: string, options: OpenApiOptions): Promise<Lo
   const url = isUrl(options.spec) ? new URL(options.spec) : pathToFileURL(options.spec);
   url.hash = "";
   const spec = await readSpec(url, specCredentials(options, url));
-  const api = { options, spec, schemas: new RequestSchemas(spec), client: new ApiClient(options, spec) };
+  const origins = new Set<string>();
+  const api = { options, spec, schemas: new RequestSchemas(spec), client: new ApiClient(options, spec), origins };
   const warnings: string[] = [];
   const tools = new Map<string, Tool>();
   let noServer: NoServerError | undefined;
@@ -54,11 +59,12 @@ export async function loadApi(name: string, options: OpenApiOptions): Promise<Lo
   }
   return {
     tools: Object.freeze(Object.fromEntries(tools)),
+    origins: [...origins],
     warnings: warnings.map((warning) => `The API \`${name}\`: ${warning}`),
   };
 }
 
-function toolOf(operation: Operation, { options, spec, schemas, client }: Api): Tool {
+function toolOf(operation: Operation, { options, spec, schemas, client, origins }: Api): Tool {
   const { method, path } = operation;
   const { baseUrl, idempotencyHeader, timeoutMs, exposure } = options;
   if (method === "TRACE") throw new Error("TRACE would echo the credentials");
@@ -75,6 +81,7 @@ function toolOf(operation: Operation, { options, spec, schemas, client }: Api): 
     body,
     isFixed: (place, name) => client.isFixed(place, name),
   };
+  origins.add(endpoint.server.origin);
   return tool({
     description: describe(operation),
     inputSchema: inputSchemaOf(endpoint.arguments, schemas),
@@ -83,6 +90,8 @@ function toolOf(operation: Operation, { options, spec, schemas, client }: Api): 
     ...(idempotencyHeader !== undefined && !isRead(method) && { idempotent: true }),
     ...(timeoutMs !== undefined && { timeoutMs }),
     ...(exposure !== undefined && { exposure }),
+    ...declaredIn(options),
+    ...((options.outward === true || !isRead(method)) && { destination: () => endpoint.server.host }),
     execute: async (input, context) => client.call(buildRequest(endpoint, input), context),
   });
 }

@@ -4,6 +4,7 @@ import { shorten, suggest } from "../../core/text.ts";
 import { type Exposure, EXPOSURES } from "../../core/tool.ts";
 import { MAX_TIMEOUT_MS } from "../mcp/options.ts";
 import { checkOverrides, type ToolOverrides } from "../override-options.ts";
+import { type Declared, DECLARED_KEYS, misdeclaredIn } from "../provenance/declared.ts";
 
 export type OpenApiAuth =
   | { type: "bearer"; token: string }
@@ -24,7 +25,7 @@ export type OpenApiAuth =
 /** Lists of patterns, in which `*` stands for any run of characters. */
 export type OperationFilter = { [Field in (typeof FILTER_FIELDS)[number]]?: readonly string[] };
 
-export interface OpenApiOptions {
+export interface OpenApiOptions extends Declared {
   /** The path or URL of an OpenAPI 3.0 or 3.1 document, in JSON or YAML. */
   spec: string;
   /** Replaces the spec's `servers`. */
@@ -69,9 +70,11 @@ export function checkApiOptions(name: string, options: OpenApiOptions, refuseAt?
   if (typeof name !== "string" || name.trim() === "") throw new FairleadError("usage", "An API needs a name.");
   const where = `The API \`${name}\``;
   const refuse = refuseAt ?? ((key, problem) => new FairleadError("usage", `${where}, in \`${key}\`: ${problem}`));
-  rejectUnknownOptions(where, options, [...KEYS, ...Object.keys(LIMITS)]);
+  rejectUnknownOptions(where, options, [...KEYS, ...DECLARED_KEYS, ...Object.keys(LIMITS)]);
   const { spec, baseUrl, headers = {}, idempotencyHeader, exposure } = options;
   if (!isText(spec)) throw refuse("spec", "It must be the path or URL of an OpenAPI document.");
+  const misdeclared = misdeclaredIn(options);
+  if (misdeclared) throw refuse(misdeclared, "It must be true or false.");
   if (isUrl(spec)) checkUrl("spec", spec, refuse);
   if (baseUrl !== undefined) checkUrl("baseUrl", baseUrl, refuse);
   for (const [header, value] of Object.entries(headers)) {
