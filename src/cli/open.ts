@@ -6,6 +6,7 @@ import { locateStore } from "../config/places.ts";
 import { findConfig } from "../config/read.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
+import type { Mode } from "../policies/modes.ts";
 import type { Agent } from "../runtime/agent.ts";
 import { createRuntime, type RuntimeOptions } from "../runtime/create.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -39,12 +40,20 @@ export async function configFor({
   agent,
   builtins,
   worktree,
+  mode,
   cwd = process.cwd(),
-}: Pick<GlobalOptions, "config"> & Partial<Omit<LoadOptions, "file" | "env">> & { agent?: string }): Promise<Config> {
+}: Pick<GlobalOptions, "config"> &
+  Partial<Omit<LoadOptions, "file" | "env">> & { agent?: string; mode?: Mode }): Promise<Config> {
   const { loadConfig } = await import("../config/load.ts");
   const config = await loadConfig({ cwd, file: file && resolve(file), model, builtins, worktree, env: process.env });
-  const agents = config.agents.map((each) => (model !== undefined && each.name === agent ? { ...each, model } : each));
-  return { ...config, agents, runtimeOptions: { ...config.runtimeOptions, agents } };
+  const agents = config.agents.map((each) => ({
+    ...each,
+    ...(model !== undefined && each.name === agent && { model }),
+    // A flag may tighten the config's mode, and never loosen it.
+    ...(mode && each.policy?.mode !== "read-only" && { policy: { ...each.policy, mode } }),
+  }));
+  const source = { ...config.runtimeOptions.source, mode };
+  return { ...config, agents, runtimeOptions: { ...config.runtimeOptions, agents, source } };
 }
 
 export function agentIn({ agents }: Config, { agent: name = DEFAULT_AGENT }: AgentOptions): Agent {

@@ -4,6 +4,7 @@ import type { Wait } from "../core/journal/view.ts";
 import type { Json } from "../core/json.ts";
 import { type Budget, BUDGET_UNITS } from "../core/limits.ts";
 import { parseExactJson } from "../core/schema/arguments.ts";
+import type { Mode } from "../policies/modes.ts";
 
 /** What every command takes. */
 export interface GlobalOptions {
@@ -14,6 +15,7 @@ export interface GlobalOptions {
 /** Who runs, and for whom. */
 export interface AgentOptions {
   agent?: string;
+  mode?: Mode;
   builtins?: string[];
   context?: string;
   principal?: string;

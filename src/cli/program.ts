@@ -4,6 +4,7 @@ import { EXIT } from "./exit-codes.ts";
 import { addDeciding } from "./program/deciding.ts";
 import { addLooking } from "./program/looking.ts";
 import type { Lazy } from "./program/parts.ts";
+import { addPolicy } from "./program/policy.ts";
 import { addRunning } from "./program/running.ts";
 import { addSetup } from "./program/setup.ts";
 import { printJson, stderr, stdout } from "./terminal/output.ts";
@@ -47,6 +48,7 @@ export async function execute(args: readonly string[], { json }: { json: boolean
   addRunning(program.commandsGroup("Run:"), lazy);
   addDeciding(program.commandsGroup("Decide:"), lazy);
   addLooking(program.commandsGroup("Look:"), lazy);
+  addPolicy(program, lazy);
   addSetup(program.commandsGroup("Set up:"), lazy);
   program.helpCommand("help [command]", "print help for a command");
 

@@ -84,7 +84,11 @@ export function configForRun(options: Options, store: string, events: readonly J
     .filter((event) => event.type === "run.configured")
     .findLast((event) => event.run === run && event.model);
   const model = options.model ?? (source?.model && (latest?.model?.id ?? source.model));
-  return configOfRun({ config: options.config, model, agent, builtins: source?.builtins }, source, store);
+  return configOfRun(
+    { config: options.config, model, agent, builtins: source?.builtins, mode: source?.mode },
+    source,
+    store,
+  );
 }
 
 async function configOfRun(

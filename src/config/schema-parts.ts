@@ -64,6 +64,10 @@ export function conditionsOf<Also extends z.ZodType>(also: Also) {
         .union([z.string(), codeOnly<RegExp>((value) => value instanceof RegExp)])
         .describe("A regular expression. It ignores case, unless written /like this/."),
       exists: z.boolean(),
+      like: z.array(z.string()).describe("Patterns for an address, a host or a repository."),
+      notLike: z.array(z.string()),
+      within: z.array(z.string()).describe("Folders that a path is in."),
+      notWithin: z.array(z.string()),
     })
     .partial();
   const condition = z.union([comparison, z.string(), z.number(), z.boolean(), z.null()]);

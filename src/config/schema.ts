@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { EFFORTS } from "../core/model.ts";
 import { isStandardSchema, type Schema } from "../core/schema/schema.ts";
-import type { RuleOptions } from "../policies/rules.ts";
 import type { Agent } from "../runtime/agent.ts";
 import type { Tools } from "../tools/combine.ts";
 import { builtinFields } from "./schema-builtins.ts";
 import { modelChoice, provider } from "./schema-models.ts";
 import { apis } from "./schema-openapi.ts";
-import { codeOnly, conditionsOf, count, json, limits, name, patterns, perDay, retry } from "./schema-parts.ts";
+import { codeOnly, count, json, limits, name, patterns, perDay, retry } from "./schema-parts.ts";
+import { policy } from "./schema-policy.ts";
 import { workspaceFields } from "./schema-sandbox.ts";
 import { search } from "./schema-search.ts";
 import { servers } from "./schema-servers.ts";
@@ -17,39 +17,6 @@ import { override } from "./schema-tools.ts";
 export const UNAVAILABLE_KEYS = ["triggers", "gateway", "auth"] as const;
 
 const isFunction = (value: unknown) => typeof value === "function";
-
-const rule = z
-  .union([
-    name,
-    z.strictObject({
-      tool: name.describe("A tool's name. * stands for any run of characters."),
-      when: z
-        .union([conditionsOf(codeOnly<never>(() => false)), codeOnly<RuleOptions["when"]>(isFunction)])
-        .optional()
-        .meta({
-          description: "Conditions by argument path, which must all hold.",
-          examples: [{ amount: { gt: 100 } }],
-        }),
-      reason: z.string().optional().describe("Shown to the approver, or to the model when the rule denies."),
-    }),
-  ])
-  .meta({ id: "rule", examples: [{ tool: "shop__refund", when: { amount: { gt: 100 } } }] });
-
-const rules = (description: string) => z.array(rule).meta({ description, examples: [["github__get_*"]] });
-
-const policy = z
-  .strictObject({
-    allow: rules("Calls that run without asking."),
-    ask: rules("Calls that wait for approval, even if they are allowed."),
-    deny: rules("Calls that never run."),
-    default: z.enum(["allow", "ask", "deny"]).describe("Decides every other call. Unset, reads run and writes ask."),
-  })
-  .partial()
-  .meta({
-    id: "policy",
-    description: "Which calls run, ask or are refused.",
-    examples: [{ allow: ["github__get_*"] }],
-  });
 
 const agentFields = {
   model: modelChoice,
@@ -61,12 +28,10 @@ const agentFields = {
   requiredTools: z
     .union([z.array(name.nullable()), codeOnly<Agent["requiredTools"]>(isFunction)])
     .meta({ description: "The tool that each step must call, from the first.", examples: [["shop__get_order"]] }),
-  compaction: z
-    .union([z.literal(false), z.strictObject({ atTokens: count.optional() })])
-    .meta({
-      description: "When the history is compacted: near the window by default.",
-      examples: [{ atTokens: 50_000 }],
-    }),
+  compaction: z.union([z.literal(false), z.strictObject({ atTokens: count.optional() })]).meta({
+    description: "When the history is compacted: near the window by default.",
+    examples: [{ atTokens: 50_000 }],
+  }),
   search,
   policy,
   limits,

@@ -124,6 +124,8 @@ export interface ModelReply {
   /** Whether there are calls is told by `calls`. Nothing runs from a reply that ended in `length` or `refusal`. After `pause` the provider goes on when sent the same history. */
   finish: "stop" | "length" | "refusal" | "pause";
   providerCalls?: ProviderCall[];
+  /** What the provider said that it ignored or changed. */
+  warnings?: string[];
   /** Absent if the provider reported none. */
   usage?: TokenUsage;
   /** The cost, where the provider states it. */

@@ -13,6 +13,8 @@ export interface PolicyCall extends CallContext {
   definition: string;
   /** `none` for a composite, whose nested calls are judged one by one. */
   effect: Effect | "none";
+  /** Set when the runtime makes the call by itself. */
+  duty?: "setup" | "check";
   /** The very value that the tool will get. */
   input: unknown;
   /** Where it sends that: nowhere, `tool:NAME` if its tool does not say, or `?` if that could not be told. */
@@ -43,9 +45,10 @@ export interface Classifier {
   /** Changes whenever its scores would. */
   id: string;
   covers(call: PolicyCall): boolean;
+  actionAt(risk: number): Verdict["action"];
   model(): Promise<Model>;
   /** `said` is what the user has said to the root run. No tool's result is on offer. */
-  request(call: PolicyCall, said: readonly string[]): ModelRequest;
+  request(call: PolicyCall, said: readonly string[], model: Model): ModelRequest;
   /** Must not throw. */
   read(reply: ModelReply): Score;
 }

@@ -1,5 +1,8 @@
+import { posix } from "node:path";
 import { FairleadError, messageOf, rejectUnknownOptions } from "../core/errors.ts";
+import { spellDestinations } from "../core/gate/outward-guard.ts";
 import { canonical, isRecord, type Json, toJson } from "../core/json.ts";
+import { destinationMatcher } from "./destinations.ts";
 
 /** Every operator given must hold. */
 export interface Comparison {
@@ -14,6 +17,12 @@ export interface Comparison {
   /** A regular expression, found anywhere in the text. As a string it ignores case, unless written `/like this/`. */
   matches?: string | RegExp;
   exists?: boolean;
+  /** Patterns for an address, a host or a repository, as for destinations. */
+  like?: string[];
+  notLike?: string[];
+  /** Folders that a path is in, once its `.` and `..` are worked out. */
+  within?: string[];
+  notWithin?: string[];
 }
 
 /** Conditions by argument path, such as `amount` or `customer.email`. A bare value means `equals`. All must hold. */
@@ -24,7 +33,22 @@ export type Truth = boolean | undefined;
 
 type Test = (value: Json | undefined) => Truth;
 
-const OPERATORS = ["equals", "notEquals", "in", "notIn", "gt", "gte", "lt", "lte", "matches", "exists"] as const;
+const OPERATORS = [
+  "equals",
+  "notEquals",
+  "in",
+  "notIn",
+  "gt",
+  "gte",
+  "lt",
+  "lte",
+  "matches",
+  "exists",
+  "like",
+  "notLike",
+  "within",
+  "notWithin",
+] as const;
 
 /**
  * Compiles conditions, or throws if they are malformed. A path may lead to several values, through arrays:
@@ -44,7 +68,7 @@ export function compileConditions(conditions: Conditions, needs: "some" | "every
     return every(
       tests.map(({ steps, test }) => {
         const truths = valuesAt(json, steps).map(test);
-        return needs === "every" ? every(truths) : not(every(truths.map(not)));
+        return needs === "every" ? every(truths) : some(truths);
       }),
     );
   };
@@ -60,6 +84,8 @@ export function describeConditions(conditions: Conditions): string {
     lt: "<",
     lte: "≤",
     notIn: "not in",
+    notLike: "not like",
+    notWithin: "not within",
   };
   return Object.entries(conditions)
     .flatMap(([path, condition]) =>
@@ -92,6 +118,17 @@ function operatorTest(operator: (typeof OPERATORS)[number], operand: unknown): T
     const pattern = toRegExp(operand);
     return (value) => matches(pattern, value);
   }
+  if (operator === "like" || operator === "notLike" || operator === "within" || operator === "notWithin") {
+    if (!Array.isArray(operand) || operand.some((item) => typeof item !== "string"))
+      throw new TypeError("it must be a list of text");
+    const truthsOf = operator.endsWith("ike") ? likeTest(operand) : withinTest(operand);
+    const isNegated = operator.startsWith("not");
+    return (value) => {
+      const [first, ...others] = typeof value === "string" ? truthsOf(value) : [];
+      const truth = others.every((other) => other === first) ? first : undefined;
+      return value === undefined && !isNegated ? false : isNegated ? not(truth) : truth;
+    };
+  }
   if (operator === "equals" || operator === "notEquals")
     return operatorTest(operator === "equals" ? "in" : "notIn", [operand]);
   if (operator === "in" || operator === "notIn") {
@@ -111,6 +148,22 @@ function operatorTest(operator: (typeof OPERATORS)[number], operand: unknown): T
     if (typeof number !== "number") return undefined;
     return { gt: number > operand, gte: number >= operand, lt: number < operand, lte: number <= operand }[operator];
   };
+}
+
+/** One text may hold several addresses. */
+function likeTest(patterns: string[]): (text: string) => Truth[] {
+  const isAmong = destinationMatcher("it", patterns);
+  return (text) => spellDestinations(text).map(isAmong);
+}
+
+/** By the text alone, which cannot tell where a link leads, or where a relative path starts. */
+function withinTest(folders: string[]): (path: string) => Truth[] {
+  const tidy = (path: string) => posix.join(path.replaceAll("\\", "/"), ".").replace(/\/?$/, "/").replace(/^\.\//, "");
+  const isIn = (path: string, folder: string): Truth => {
+    if (/^(\.\.\/|~)|\0/.test(path) || /^(\/|\w:)/.test(path) !== /^(\/|\w:)/.test(folder)) return undefined;
+    return path.startsWith(folder) || (path.toLowerCase().startsWith(folder.toLowerCase()) ? undefined : false);
+  };
+  return (path) => [some(folders.map((folder) => isIn(tidy(path), tidy(folder))))];
 }
 
 /** A structure holds text that the pattern may be about, so a match inside it leaves the question open. */
@@ -144,10 +197,14 @@ function valuesAt(value: Json | undefined, steps: string[]): (Json | undefined)[
     : [undefined];
 }
 
-function not(truth: Truth): Truth {
+export function not(truth: Truth): Truth {
   return truth === undefined ? undefined : !truth;
 }
 
-function every(truths: Truth[]): Truth {
+export function some(truths: Truth[]): Truth {
+  return not(every(truths.map(not)));
+}
+
+export function every(truths: Truth[]): Truth {
   return truths.includes(false) ? false : truths.includes(undefined) ? undefined : true;
 }

@@ -1,38 +1,27 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import { plainName } from "../core/gate/catalog.ts";
-import type { Policy, PolicyCall, Verdict } from "../core/policy.ts";
+import { type Policy, type PolicyCall, strictest, type Terms, type Verdict } from "../core/policy.ts";
 import { closest, glob, suggest } from "../core/text.ts";
+import { checkClassifier, type ClassifierOptions } from "./classifier.ts";
 import { commandParts, describeParts } from "./command/line.ts";
 import { catches, covers } from "./command/match.ts";
 import type { Part } from "./command/parts.ts";
-import { parsePattern, type Pattern } from "./command/pattern.ts";
-import { compileConditions, type Conditions, describeConditions, type Truth } from "./conditions.ts";
+import { destinationRater, type Destinations } from "./destinations.ts";
+import { type Mode, MODES } from "./modes.ts";
+import { checkTerms, type CompiledRule, compileRule, type RuleOptions } from "./rule.ts";
 
-export interface RuleOptions<Name extends string = string, Input = unknown, Context = unknown> {
-  /** A tool's name. `*` stands for any run of characters. `shell(git status *)` is about the call's `command`. */
-  tool: Name;
-  when?:
-    | Conditions
-    | { method(input: Input, call: PolicyCall & { context: Context }): boolean | PromiseLike<boolean> }["method"];
-  /** Shown to the approver, or to the model when the rule denies. */
-  reason?: string;
-}
+export type { RuleOptions } from "./rule.ts";
 
-export interface Rules<Rule = string | RuleOptions> {
+/** The terms at this level hold for every call that asks. */
+export interface Rules<Rule = string | RuleOptions> extends Terms {
   allow?: readonly Rule[];
   ask?: readonly Rule[];
   deny?: readonly Rule[];
   /** Decides every call that no rule matches. Unset, reads run and writes ask. */
   default?: Verdict["action"];
-}
-
-interface CompiledRule {
-  name: string;
-  namesTool(call: Pick<PolicyCall, "tool" | "originalName">): boolean;
-  holds?(call: PolicyCall): Truth | PromiseLike<Truth>;
-  command?: Pattern;
-  text: string;
-  reason: string | undefined;
+  mode?: Mode;
+  destinations?: Destinations;
+  /** Scores the calls that no rule matches, ahead of `default`. */
+  classifier?: ClassifierOptions;
 }
 
 const ACTIONS = ["allow", "ask", "deny"] as const;
@@ -40,7 +29,19 @@ const VERBS = { allow: "allows it", ask: "asks first", deny: "forbids it" };
 
 /** Deny rules, then ask rules, then allow rules, then the default. Throws if a rule is malformed. */
 export function rulesPolicy(rules: Rules): Policy {
-  rejectUnknownOptions("`policy`", rules, [...ACTIONS, "default"]);
+  rejectUnknownOptions("`policy`", rules, [
+    ...ACTIONS,
+    "default",
+    "mode",
+    "destinations",
+    "classifier",
+    "approvers",
+    "expiresInMs",
+  ]);
+  checkTerms("`policy`", rules);
+  if (rules.classifier) checkClassifier(rules.classifier);
+  if (rules.mode !== undefined && !MODES.includes(rules.mode))
+    throw new FairleadError("usage", `\`policy.mode\` cannot be \`${rules.mode}\`.${suggest(rules.mode, MODES)}`);
   const fallback = rules.default;
   if (fallback !== undefined && !ACTIONS.includes(fallback)) {
     throw new FairleadError("usage", `\`policy.default\` cannot be \`${fallback}\`.${suggest(fallback, ACTIONS)}`);
@@ -50,6 +51,12 @@ export function rulesPolicy(rules: Rules): Policy {
   const allowCommand = allow.filter(({ command }) => command);
   return {
     forbid: async (call) => (await firstMatch(deny, "deny", call))?.reason,
+    rate: destinationRater(rules.destinations ?? {}),
+    async terms(call) {
+      const all: Terms[] = [rules];
+      for (const rule of ask) if (rule.terms && (await firstMatch([rule], "ask", call))) all.push(rule.terms);
+      return strictest(all);
+    },
     review(tools) {
       const names = tools.map(({ tool }) => tool);
       // A rule may be meant for a child's tools, so only a near miss is reported.
@@ -84,12 +91,18 @@ export function previewRules(
   tool: Pick<PolicyCall, "tool" | "originalName" | "effect">,
 ): { action: Verdict["action"]; exceptions: string[] } {
   const exceptions: string[] = [];
+  const isChange = tool.effect === "write" || tool.effect === "local";
+  if (isChange && rules.mode === "read-only") return { action: "deny", exceptions };
+  if (isChange && rules.mode === "plan-first") exceptions.push("deny until a plan is approved");
   for (const action of ACTIONS.toReversed()) {
     for (const rule of compileAll(rules, action).filter((each) => each.namesTool(tool))) {
       if (!rule.holds && !rule.command) return { action, exceptions };
       exceptions.push(`${action} ${rule.text}`);
     }
   }
+  const { effects = ["write"] } = rules.classifier ?? { effects: [] };
+  if (effects.some((effect) => effect === tool.effect))
+    return { action: "ask", exceptions: [...exceptions, "as the classifier scores it"] };
   return { action: rules.default ?? (tool.effect === "write" ? "ask" : "allow"), exceptions };
 }
 
@@ -155,45 +168,10 @@ function explain({ text, reason }: CompiledRule, finding: string): string {
   return `The rule \`${text}\` ${finding}.${reason ? ` ${reason}` : ""}`;
 }
 
-function isTruthy(value: unknown): boolean {
-  return Boolean(value);
-}
-
 function compileAll(rules: Rules, action: Verdict["action"]): CompiledRule[] {
   const list = rules[action] ?? [];
   if (!Array.isArray(list)) throw new FairleadError("usage", `\`policy.${action}\` must be a list, as in ["refund"].`);
-  return list.map((rule: string | RuleOptions) => compile(typeof rule === "string" ? { tool: rule } : rule, action));
-}
-
-function compile(rule: RuleOptions, action: Verdict["action"]): CompiledRule {
-  rejectUnknownOptions(`A rule in \`policy.${action}\``, rule, ["tool", "when", "reason"]);
-  const { tool, when, reason } = rule;
-  if (typeof tool !== "string" || tool.trim() === "") {
-    throw new FairleadError(
-      "usage",
-      `A rule in \`policy.${action}\` needs a \`tool\`: a name, or a pattern with \`*\`.`,
-    );
-  }
-  const [, name = tool.trim(), source] = /^\s*([^()]+?)\s*\((.*)\)\s*$/s.exec(tool) ?? [];
-  if (source === undefined && /^[^\s()]+\([^)]*$/.test(name)) {
-    throw new FairleadError("usage", `The rule \`${tool}\` lacks its closing bracket.`);
-  }
-  // A server's name is made plain in the names of its tools.
-  const spellings = [name, name.replace(/^.+?(?=__)/, (server) => server.split("*").map(plainName).join("*"))].map(
-    glob,
+  return list.map((rule: string | RuleOptions) =>
+    compileRule(typeof rule === "string" ? { tool: rule } : rule, action),
   );
-  const isNamed = (candidate: string) => spellings.some((matches) => matches(candidate));
-  const namesTool: CompiledRule["namesTool"] = (call) =>
-    [call.tool, call.originalName, plainName(call.originalName)].some(isNamed);
-  const base = { name, namesTool, reason, ...(source !== undefined && { command: parsePattern(source, tool) }) };
-  if (when === undefined) return { ...base, text: tool };
-  if (typeof when === "function") {
-    return {
-      ...base,
-      holds: async (call) => isTruthy(await when(call.input, call)),
-      text: `${tool} when its predicate holds`,
-    };
-  }
-  const test = compileConditions(when, action === "allow" ? "every" : "some");
-  return { ...base, holds: ({ input }) => test(input), text: `${tool} when ${describeConditions(when)}` };
 }

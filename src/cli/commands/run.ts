@@ -51,7 +51,7 @@ export async function run(options: Options, words: string[]): Promise<number> {
 }
 
 async function continueRun(options: Options, words: string[]): Promise<number> {
-  const fixed = (["agent", "context", "principal", "builtins", "worktree"] as const).find(
+  const fixed = (["agent", "context", "principal", "builtins", "worktree", "mode"] as const).find(
     (key) => options[key] !== undefined,
   );
   if (fixed) throw new FairleadError("usage", `A run keeps its ${fixed}, so --${fixed} cannot go with --continue.`);

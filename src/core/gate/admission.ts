@@ -3,7 +3,7 @@ import type { Outcome } from "../journal/events.ts";
 import { closeWaits } from "../journal/finish.ts";
 import { type CallState, isOpen, lastApproval, type WaitState, wasEdited } from "../journal/state.ts";
 import { canonical, digest } from "../json.ts";
-import { type Case, decide, type Guard, type PolicyCall, termsOf } from "../policy.ts";
+import { type Case, decide, type PolicyCall, termsOf } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
 import { type ApprovalRequest, askForApproval } from "./approval.ts";
 import { callContext } from "./context.ts";
@@ -28,10 +28,15 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   if (lapse === EXPIRED && wait && isOpen(wait)) return refuse("nobody approved it in time.");
 
   const judged = policyCall(scope, validated);
-  const guards = [...repeatGuards(validated), ...outwardGuards(scope, validated, judged.destinations)];
+  const authorities = scope.lineage.map(({ agent }) => agent.policies);
+  const repeats = repeatGuards(validated);
+  const guards = [
+    ...repeats,
+    ...outwardGuards(judged, { authorities, cleared: scope.state.cleared, secrets: scope.host.secrets }),
+  ];
   const shown = request?.guards ?? [];
   const approval = answer && !lapse ? { guards: shown } : request ? undefined : approvalInAdvance(scope, call);
-  const verdict = await scope.unlessHalted(judge(scope, validated, judged, guards, approval));
+  const verdict = await scope.unlessHalted(judge(validated, { call: judged, authorities, guards, approval }));
   // An answer that arrived meanwhile sends the call round again.
   if (wait && wait.answer !== answer) return { go: false, wait };
   if ("classifier" in verdict) {
@@ -48,8 +53,7 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   if (verdict.action === "allow") return { go: true };
   if (verdict.action === "deny") return refuse(`policy denies this call. ${reason}`);
 
-  const policies = scope.lineage.flatMap(({ agent }) => agent.policies);
-  const terms = await scope.unlessHalted(termsOf(policies, judged));
+  const terms = await scope.unlessHalted(termsOf(authorities.flat(), judged));
   const why = answer && lapse ? `${reason} ${lapse}` : reason;
   return { go: false, wait: await askForApproval(scope, validated, { reason: why, guards, terms }) };
 }
@@ -92,25 +96,18 @@ export function policyCall(
     definition: entry.digest(),
     effect: entry.tool.kind === "leaf" ? entry.tool.effect : "none",
     description: entry.summary.description,
+    duty: validated.call.duty,
     input: validated.input(),
     destinations: destinationsOf(validated),
   };
 }
 
-async function judge(
-  scope: Scope,
-  validated: Validated,
-  call: PolicyCall,
-  guards: Guard[],
-  approval: Case["approval"],
-): ReturnType<typeof decide> {
+async function judge(validated: Validated, the: Omit<Case, "toolAsks" | "scoreOf">): ReturnType<typeof decide> {
+  const { call } = the;
   const { needsApproval = false } = validated.entry.tool;
   try {
     return await decide({
-      call,
-      authorities: scope.lineage.map(({ agent }) => agent.policies),
-      guards,
-      approval,
+      ...the,
       toolAsks: () => (typeof needsApproval === "function" ? needsApproval(call.input, call) : needsApproval),
       scoreOf({ id }) {
         const key = digest([id, call.definition, validated.json]).slice(0, 16);

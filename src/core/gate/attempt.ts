@@ -106,12 +106,15 @@ function recordFailure(scope: Scope, { call }: Validated, tool: LeafTool, raw: F
   const { clock, agent, run } = scope;
   const failure = { ...raw, message: shorten(scope.host.secrets.redact(raw.message), MAX_ERROR_LENGTH) };
   const isInRetriedBatch = agent.batch === "retry" && run.turn.length > 1 && run.turn.includes(call);
+  // Progress has already bought this call all the time that it may have.
+  const isAtCap = tool.maxTimeoutMs !== undefined && call.attempt?.wasExtended && clock.now() >= call.attempt.deadline;
   const isWorthRetrying =
     failure.kind === "transient" ||
     (failure.kind === "logic" && (isInRetriedBatch || (failure.uncertain && tool.effect === "write")));
-  const delay = isWorthRetrying
-    ? retryDelay({ ...agent.retry, ...tool.retry }, call.failures + 1, clock.random(), failure.retryAfterMs)
-    : undefined;
+  const delay =
+    isWorthRetrying && !isAtCap
+      ? retryDelay({ ...agent.retry, ...tool.retry }, call.failures + 1, clock.random(), failure.retryAfterMs)
+      : undefined;
   scope.record({
     type: "call.failed",
     call: call.id,

@@ -84,12 +84,22 @@ export function withFound(base: Definitions, found: ReadonlySet<string>): readon
 }
 
 /** The call that a model means. Policy, approvers and the journal see that one, and never `call_tool`. */
-export function dispatch(offered: readonly ToolDefinition[], tool: string, input: Json): { tool: string; input: Json } {
+export function dispatch(
+  offered: readonly ToolDefinition[],
+  tool: string,
+  input: Json,
+): { tool: string; input: Json; problem?: string } {
   const isWrapped =
     tool === CALL_TOOL.name &&
     offered.some(({ name, description }) => name === tool && description === CALL_TOOL.description);
-  if (!isWrapped || !isJsonObject(input) || typeof input.name !== "string") return { tool, input };
-  const inner = input.input ?? input.arguments ?? {};
+  if (!isWrapped || !isJsonObject(input)) return { tool, input };
+  const { name, input: inner = {}, ...strays } = input;
+  if (typeof name !== "string" || Object.keys(strays).length > 0)
+    return {
+      tool,
+      input,
+      problem: `Not run: \`${tool}\` takes only a tool's \`name\`, and all of its arguments in \`input\`.`,
+    };
   const parsed = typeof inner === "string" ? parseArguments(inner) : undefined;
-  return { tool: input.name, input: parsed && parsed.problem === undefined ? parsed.value : inner };
+  return { tool: name, input: parsed && parsed.problem === undefined ? parsed.value : inner };
 }

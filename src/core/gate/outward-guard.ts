@@ -1,6 +1,6 @@
 import { sourcesOf } from "../labels.ts";
-import type { Guard, Policy } from "../policy.ts";
-import type { Scope } from "../run/scope.ts";
+import type { Case, Guard, Policy, PolicyCall } from "../policy.ts";
+import type { Secrets } from "../secrets.ts";
 import { shorten } from "../text.ts";
 import type { Validated } from "./validation.ts";
 
@@ -14,7 +14,7 @@ export function destinationsOf(validated: Pick<Validated, "entry" | "input">): s
   if (tool.kind !== "leaf" || !(tool.outward ?? (tool.effect === "write" || tool.destination !== undefined))) return [];
   if (!tool.destination) return [`tool:${name}`];
   try {
-    const found = [tool.destination(validated.input())].flat().flatMap(spell);
+    const found = [tool.destination(validated.input())].flat().flatMap(spellDestinations);
     return found.length > 0 && found.length <= MAX_DESTINATIONS ? [...new Set(found)] : [UNKNOWN_DESTINATION];
   } catch {
     return [UNKNOWN_DESTINATION];
@@ -22,7 +22,7 @@ export function destinationsOf(validated: Pick<Validated, "entry" | "input">): s
 }
 
 /** In lower case: a web address's host and port, or each item of a list, without its display name. */
-function spell(written: string): string[] {
+export function spellDestinations(written: string): string[] {
   const url = /^https?:\/\/[^\s,;\\]+$/i.test(written) ? URL.parse(written) : null;
   if (url) return [url.host];
   return written
@@ -35,23 +35,25 @@ function spell(written: string): string[] {
 }
 
 /** A call that may carry private data asks, if outside text may have steered it or if its destination is public. */
-export function outwardGuards(scope: Scope, { call }: Validated, destinations: readonly string[]): Guard[] {
-  const secret = sourcesOf(call.labels, "private");
+export function outwardGuards(
+  { labels, destinations }: PolicyCall,
+  { authorities, cleared, secrets }: Pick<Case, "authorities"> & { cleared: ReadonlySet<string>; secrets: Secrets },
+): Guard[] {
+  const secret = sourcesOf(labels, "private");
   if (secret.length === 0) return [];
-  const untrusted = sourcesOf(call.labels, "untrusted");
-  const authorities = scope.lineage.map(({ agent }) => agent.policies);
+  const untrusted = sourcesOf(labels, "untrusted");
   const list = (sources: string[]) => sources.map((source) => `\`${source}\``).join(", ");
 
   return destinations.flatMap((destination): Guard[] => {
     const rated = (policies: readonly Policy[]) => policies.map((policy) => policy.rate?.(destination));
     const isPublic = rated(authorities.flat()).includes("public");
     const isSafe = !isPublic && authorities.every((policies) => rated(policies).includes("safe"));
-    if (isSafe || scope.state.cleared.has(destination) || (!isPublic && untrusted.length === 0)) return [];
-    const shown = scope.host.secrets.redact(destination);
+    if (isSafe || cleared.has(destination) || (!isPublic && untrusted.length === 0)) return [];
+    const shown = secrets.redact(destination);
     const where =
       destination === UNKNOWN_DESTINATION ? "a destination that cannot be told" : `\`${shorten(shown, 200)}\``;
     const steered = untrusted.length > 0 ? `, and untrusted text from ${list(untrusted)}` : "";
-    const reason = `It sends to ${where}, which is ${isPublic ? "public" : "not known to be safe"}. The run has read private data from ${list(secret)}${steered}.`;
+    const reason = `It sends to ${where}, which is ${isPublic ? "public, or may be" : "not known to be safe"}. The run has read private data from ${list(secret)}${steered}.`;
     return [{ id: `to ${shown}`, reason, destination: shown }];
   });
 }

@@ -27,7 +27,8 @@ export async function score(
   };
   const prepare = async () => {
     const said = rootOf(scope.state).said.map(({ text }) => text);
-    return { model: await classifier.model(), request: classifier.request(judged, said) };
+    const model = await classifier.model();
+    return { model, request: classifier.request(judged, said, model) };
   };
   const ready = await scope.unlessHalted(prepare().catch((error: unknown) => ({ error })));
   if ("error" in ready) return record(failed(ready.error), {});

@@ -29,7 +29,7 @@ export interface Source {
   config?: string;
   model?: string;
   builtins?: string[];
-  mode?: string;
+  mode?: "read-only" | "plan-first";
   /** Where it was started, so that a process started elsewhere has the same workspace and `.env`. */
   cwd?: string;
 }

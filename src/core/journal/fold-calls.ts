@@ -50,7 +50,7 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
       call.fingerprint = event.fingerprint;
       return;
     case "call.extended":
-      if (call.attempt) call.attempt.deadline = event.deadline;
+      if (call.attempt) Object.assign(call.attempt, { deadline: event.deadline, wasExtended: true });
       return;
     case "call.paused":
       call.failures = 0;

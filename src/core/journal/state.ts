@@ -154,6 +154,7 @@ export type Attempt = NonNullable<Extract<OwnerEvent, { type: "call.started" }>[
   /** Whether an earlier attempt had left the call in doubt. */
   doubtBefore: boolean;
   hasPaused?: boolean;
+  wasExtended?: boolean;
   returned?: Extract<Outcome, { status: "ok" }>;
   failure?: Failure;
   retryAt?: number;

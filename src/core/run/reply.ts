@@ -24,11 +24,12 @@ const OVERFLOW_ADVICE = "Shorten the task, the instructions or the tools, or use
 export function readCall(run: RunState, reply: ModelReply, { name, arguments: text }: ModelReply["calls"][number]) {
   const parsed = parseArguments(text);
   const written: Json = parsed.problem === undefined ? parsed.value : shorten(text.toWellFormed(), 2000);
-  const { tool, input } = dispatch(run.tools, name.toWellFormed(), written);
+  const { tool, input, problem: misuse } = dispatch(run.tools, name.toWellFormed(), written);
   const isPremature = run.required !== undefined && tool !== run.required;
   const problem =
     CUT_OFF[reply.finish] ??
     (parsed.problem && `Not run: the arguments for \`${tool}\` cannot be used: ${parsed.problem}.`) ??
+    misuse ??
     (isPremature ? `Not run: this step is for \`${run.required}\` alone.` : undefined);
   const kept = parsed.problem !== undefined ? "{}" : text.trimStart().startsWith("{") ? text : JSON.stringify(written);
   return { tool, input, problem, arguments: kept };

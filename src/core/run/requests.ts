@@ -72,6 +72,7 @@ export class Requests implements Step {
     const streamed = { text: "", isQuiet };
     try {
       const reply: ModelReply = await streamReply(scope, model, requestOf(run, { summary, maxOutputTokens }), streamed);
+      for (const warning of reply.warnings ?? []) scope.warn(warning);
       this.#ended = { model, draft: { ...reply, model: model.id } };
       return this.#ended.draft;
     } catch (thrown) {
