@@ -24,6 +24,11 @@ beforeAll(async () => {
   };
   mock.addFixtures([
     { match: { hasToolResult: true }, response: { content: "Sunny." } },
+    // Left to itself it ends Gemini's calls with FUNCTION_CALL, a reason that Google's API does not have.
+    {
+      match: { userMessage: "Go", model: /gemini/ },
+      response: { content: "Looking.", toolCalls, finishReason: "stop" },
+    },
     { match: { userMessage: "Go" }, response: { content: "Looking.", reasoning: "my plan", toolCalls } },
     { match: { userMessage: "Talk" }, response: { content: TEXT, reasoning: "my plan", usage } },
     { match: { userMessage: "Ramble" }, response: { content: TEXT, finishReason: "length" } },

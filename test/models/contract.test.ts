@@ -1,4 +1,4 @@
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { loadModel } from "../../src/models/providers.ts";
 import { modelContract, type ModelSubject } from "../../src/testing/contracts/model.ts";
 import { fakeAnthropic } from "../../src/testing/fakes/index.ts";
@@ -24,7 +24,8 @@ const SUBJECTS: ModelSubject[] = [
 /** These change hands only with the first two of the others: every pair of them would add little but time. */
 const VARIANTS: ModelSubject[] = [claude("claude-sonnet-5-5"), claude("claude-haiku-4-5")];
 
+// F2, F4, F5 and F21 are among the cases.
 describe.each([...SUBJECTS, ...VARIANTS])("$name", (subject) => {
   const others = SUBJECTS.includes(subject) ? SUBJECTS : SUBJECTS.slice(0, 2);
-  for (const each of modelContract(subject, others)) test(each.name, () => each.run());
+  test.each(modelContract(subject, others))("$name", (each) => expect(each.run()).resolves.toBeUndefined());
 });

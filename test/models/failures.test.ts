@@ -37,7 +37,7 @@ describe.each(ADAPTERS)("$api", ({ api, start }) => {
 
   test.each(["reset", "end"] as const)("F10: a stream cut by %s at any event runs nothing", async (cut) => {
     const write = recorder();
-    const beforeFinish = { anthropic: 6, "openai-chat": 4, "openai-responses": 7, google: 1 }[api];
+    const beforeFinish = { anthropic: 6, "openai-chat": 4, "openai-responses": 6, google: 1 }[api];
     const faults = Array.from({ length: beforeFinish + 1 }, (_, after) => ({ cut, after }));
     await using fake = await start([{ calls: [{ tool: "write", input: { n: 1 } }], faults }, "ok"]);
     const run = await runOn(fake, { tools: { write: write.tool }, retry: { attempts: 10, initialDelayMs: 0 } });

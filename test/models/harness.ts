@@ -74,7 +74,12 @@ export function recorder(inputSchema: JsonObject = { type: "object" }) {
   const inputs: unknown[] = [];
   return {
     inputs,
-    tool: tool({ description: "Records", inputSchema, execute: (input) => `result ${inputs.push(input)}` }),
+    tool: tool({
+      description: "Records",
+      untrusted: false,
+      inputSchema,
+      execute: (input) => `result ${inputs.push(input)}`,
+    }),
   };
 }
 

@@ -10,7 +10,10 @@ const SCRIPT = [{ calls: ["plot", "note"].map((name) => ({ id: `id_${name}`, too
 
 function tools(image = {}, text = "A chart") {
   const execute = () => new ToolResult(null, text, [{ mediaType: "image/png", data: PNG, ...image }]);
-  return { plot: tool({ description: "Plots", inputSchema: { type: "object" }, execute }), note: recorder().tool };
+  return {
+    plot: tool({ description: "Plots", untrusted: false, inputSchema: { type: "object" }, execute }),
+    note: recorder().tool,
+  };
 }
 
 test("Anthropic gets an image inside its result", async () => {

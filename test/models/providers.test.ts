@@ -22,6 +22,9 @@ test.each<[unknown, string]>([
   [withModel({ usdPerMTok: { input: 1, output: 1, cacheRead: -1 } }), "usdPerMTok.cacheRead` must be a number"],
   [withModel({ options: { max_tokens: 1e6 } }), "Set `maxOutputTokens`"],
   [withModel({ options: { max_completion_tokens: 1e6 } }), "Set `maxOutputTokens`"],
+  [withModel({ providerTools: [{ definition: {} }] }), "providerTools.0.usdPerCall` must be a number"],
+  [withModel({ providerTools: [{ definition: {}, usdPerCall: 0, maxUses: 0 }] }), "maxUses` must be a whole number"],
+  [withModel({ strict: "no" }), "strict` must be true or false"],
   [withModel({ options: { seed: Number.NaN } }), "must be a JSON value"],
 ])("%j is refused with the fix", (providers, text) => {
   expect(() => checkProviders(providers)).toThrow(expect.objectContaining(usageError(text)));
@@ -66,5 +69,19 @@ test("every credential is listed for redaction, and nothing else", () => {
     providerSecrets({ own }, { GOOGLE_API_KEY: "in-env", OPENAI_API_KEY: "", HOME: "/home/me" }).toSorted(),
   ).toEqual(
     ["in-env", "configured", "p%40ss", "p@ss", btoa("me:p@ss"), "in-query", "Bearer in-header", "in-header"].toSorted(),
+  );
+});
+
+test.each([
+  [{}, "openai-responses"],
+  [{ OPENAI_BASE_URL: "https://mine.openai.azure.com/openai/v1" }, "openai-responses"],
+  [{ OPENAI_BASE_URL: "http://127.0.0.1:8080/v1" }, "openai-chat"],
+])("with %j, `openai` speaks %s", async (env, api) => {
+  expect((await loadModel("openai/x", {}, { OPENAI_API_KEY: "k", ...env })).settings?.api).toBe(api);
+});
+
+test("an entry that only describes models serves no name", async () => {
+  await expect(loadModel("amazon-bedrock/x", { "amazon-bedrock": { models: {} } }, {})).rejects.toThrow(
+    "needs a `baseUrl`",
   );
 });

@@ -42,7 +42,7 @@ const values = fc.dictionary(fc.constantFrom("a", "b", "c"), fc.oneof(scalar, fc
 test.each([
   ["OpenAI", OPENAI_STRICT],
   ["Anthropic", ANTHROPIC_STRICT],
-])("a strict form for %s is accepted, and rules out no arguments that the tool takes", (_, rules) => {
+])("a strict form for %s is accepted, and rules out no arguments that the tool takes", async (_, rules) => {
   let checked = 0;
   const property = fc.property(schemas, fc.array(values, { minLength: 20 }), (schema, samples) => {
     const strict = strictSchema(adaptSchema(schema), rules);
@@ -57,7 +57,7 @@ test.each([
       expect(decoded!.validate(sample).valid).toBe(true);
     }
   });
-  fc.assert(property, { seed: 6, numRuns: 800 });
+  await fc.assert(property, { seed: 6, numRuns: 800 });
   expect(checked).toBeGreaterThan(100);
 });
 

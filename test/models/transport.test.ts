@@ -65,10 +65,10 @@ describe.each(ADAPTERS)("$api", ({ api, start }) => {
 
   test("a password and a query in the URL are sent, but not journaled", async () => {
     await using fake = await start(["ok"]);
-    const model = await modelOn(fake, { baseUrl: `${fake.url.replace("//", "//me:p%40ss@")}/?key=hidden` });
+    const model = await modelOn(fake, { baseUrl: `${fake.url.replace("//", "//me:p%40ss@")}/?token=hidden` });
     await ask(model);
     expect(fake.requests[0]).toMatchObject({
-      path: expect.stringMatching(/[?&]key=hidden(&|$)/),
+      path: expect.stringMatching(/[?&]token=hidden(&|$)/),
       headers: { authorization: `Basic ${btoa("me:p@ss")}` },
     });
     expect(JSON.stringify(model.settings)).not.toMatch(/me:|hidden|not-a-real-key/);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { JsonObject } from "../../../core/json.ts";
 import { type AssistantMessage, EFFORTS, type Message, type ToolDefinition } from "../../../core/model.ts";
 import { ask, HELLO, type Requirements } from "./scene.ts";
 
@@ -58,7 +59,7 @@ export const REPLIES: Requirements = {
 
   async "sends any effort and any output schema in a form that is accepted"(scene) {
     const served = await scene.serve(() => "{}");
-    const schemas = [
+    const schemas: JsonObject[] = [
       NOTE.inputSchema,
       { type: "array", items: { type: "string" } },
       { type: "object", properties: { n: { type: "integer", minimum: 1 } } },

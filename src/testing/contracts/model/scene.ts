@@ -69,7 +69,8 @@ export class Scene {
 }
 
 export async function ask({ load }: Served, request = HELLO): Promise<ModelReply & { chunks: ModelChunk[] }> {
-  const chunks = await Array.fromAsync((await load()).stream(request, new AbortController().signal));
+  const chunks: ModelChunk[] = [];
+  for await (const chunk of (await load()).stream(request, new AbortController().signal)) chunks.push(chunk);
   const last = chunks.pop();
   assert.equal(last?.type, "reply");
   return { ...last.reply, chunks };
