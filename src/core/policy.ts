@@ -67,8 +67,8 @@ export interface Policy {
   classifier?: Classifier;
   terms?(call: PolicyCall): Awaitable<Terms>;
   rate?(destination: string): "safe" | "public" | undefined;
-  /** Warnings about what looks like a mistake, given the agent's tools. */
-  review?(tools: readonly Pick<PolicyCall, "tool" | "originalName">[]): string[];
+  /** Warnings about what looks like a mistake, given the agent's tools. One that `mayDelegate` may have children with others. */
+  review?(tools: readonly Pick<PolicyCall, "tool" | "originalName">[], mayDelegate: boolean): string[];
 }
 
 /** A reason to ask that no rule overrides. Only an approval that showed it lifts it. */

@@ -13,6 +13,8 @@ export interface Listing {
   warn(message: string): void;
   /** Something is left out for now. A pending call to a missing tool then stops the run instead of failing. */
   unavailable(message: string): void;
+  /** These tools exist and are kept from this agent, so a rule that names one is no mistake. */
+  withhold?(names: readonly string[]): void;
   /** Adds to the agent's instructions. A change is appended to the history, so keep the text stable during a run. Text about a `tool` is left out if the agent lacks that tool. */
   instruct(text: string, tool?: string): void;
   /** Has a credential redacted from now on. It may be kept, and called whenever one is obtained. */

@@ -57,14 +57,13 @@ export function rulesPolicy(rules: Rules): Policy {
       for (const rule of ask) if (rule.terms && (await firstMatch([rule], "ask", call))) all.push(rule.terms);
       return strictest(all);
     },
-    review(tools) {
+    review(tools, mayDelegate) {
       const names = tools.map(({ tool }) => tool);
-      // A rule may be meant for a child's tools, so only a near miss is reported.
-      return [...deny, ...ask, ...allow].flatMap(({ name, text, namesTool }) => {
-        const meant = tools.some(namesTool) ? undefined : nearMiss(name, names);
-        return meant === undefined
-          ? []
-          : `The rule \`${text}\` matches no tool, so it does nothing. Closest: \`${meant}\`.`;
+      const idle = [...deny, ...ask, ...allow].filter((rule) => !tools.some((tool) => rule.namesTool(tool)));
+      return idle.flatMap(({ name, text }) => {
+        const meant = nearMiss(name, names);
+        if (meant === undefined && mayDelegate) return [];
+        return `The rule \`${text}\` matches no tool, so it does nothing.${meant ? ` Closest: \`${meant}\`.` : ""}`;
       });
     },
     async judge(call) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { agent, createRuntime } from "../../src/index.ts";
+import { agent, createRuntime, overrideTools } from "../../src/index.ts";
 import { rulesPolicy } from "../../src/policies/rules.ts";
 import { spy } from "../support/runs.ts";
 
@@ -107,8 +107,15 @@ test.each([
   ["*", undefined],
   ["deploy_to_production", undefined],
 ])("the rule %s is reported as meant for %s", (rule, meant) => {
-  const warnings = rulesPolicy({ deny: [rule] }).review([{ tool: "shop__refund", originalName: "shop__refund" }]);
+  const warnings = rulesPolicy({ deny: [rule] }).review([{ tool: "shop__refund", originalName: "shop__refund" }], true);
   expect(warnings).toEqual(meant ? [expect.stringContaining(`does nothing. Closest: \`${meant}\``)] : []);
+});
+
+test("a rule that matches no tool is a warning, unless the tool is only hidden", async () => {
+  const tools = overrideTools({ refund: spy(), wipe: spy() }, { wipe: { hidden: true } });
+  await using runtime = await createRuntime({ store: ":memory:" });
+  const { warnings } = await runtime.tools(agent({ name: "a", tools, policy: { deny: ["wipe", "deploy_*"] } }));
+  expect(warnings).toEqual(["The rule `deploy_*` matches no tool, so it does nothing."]);
 });
 
 test("a rule may spell a server as the config does", async () => {

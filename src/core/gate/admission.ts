@@ -3,7 +3,7 @@ import type { Outcome } from "../journal/events.ts";
 import { closeWaits } from "../journal/finish.ts";
 import { type CallState, isOpen, lastApproval, type WaitState, wasEdited } from "../journal/state.ts";
 import { canonical, digest } from "../json.ts";
-import { type Case, decide, type PolicyCall, termsOf } from "../policy.ts";
+import { type Case, decide, type PolicyCall, type Terms, termsOf } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
 import { type ApprovalRequest, askForApproval } from "./approval.ts";
 import { callContext } from "./context.ts";
@@ -24,11 +24,14 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   if (answer?.decision === "denied")
     return refuse(`a person denied this call.${answer.reason ? ` Their reason: ${answer.reason}` : ""}`);
   const request = wait?.request.kind === "approval" ? wait.request : undefined;
-  const lapse = wait && request && lapseOf(scope, validated, wait, request);
-  if (lapse === EXPIRED && wait && isOpen(wait)) return refuse("nobody approved it in time.");
-
   const judged = policyCall(scope, validated);
   const authorities = scope.lineage.map(({ agent }) => agent.policies);
+  // Terms that cannot be told are met by nobody.
+  const currentTerms = () =>
+    scope.unlessHalted(termsOf(authorities.flat(), judged).catch((): Terms => ({ approvers: [] })));
+  const lapse = wait && request && lapseOf(scope, validated, wait, request, await currentTerms());
+  if (lapse === EXPIRED && wait && isOpen(wait)) return refuse("nobody approved it in time.");
+
   const repeats = repeatGuards(validated);
   const guards = [
     ...repeats,
@@ -53,7 +56,7 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   if (verdict.action === "allow") return { go: true };
   if (verdict.action === "deny") return refuse(`policy denies this call. ${reason}`);
 
-  const terms = await scope.unlessHalted(termsOf(authorities.flat(), judged));
+  const terms = await currentTerms();
   const why = answer && lapse ? `${reason} ${lapse}` : reason;
   return { go: false, wait: await askForApproval(scope, validated, { reason: why, guards, terms }) };
 }
@@ -66,11 +69,18 @@ function lapseOf(
   { call, entry, json }: Validated,
   wait: WaitState,
   request: ApprovalRequest,
+  { approvers }: Terms,
 ): string | undefined {
   if (request.definition !== entry.digest() || !(wasEdited(wait) || canonical(request.input) === canonical(json)))
     return "The tool or its arguments changed after the last approval.";
   if (request.fingerprint !== call.fingerprint) return "Its target changed after it was shown for the last approval.";
-  return call.attempts === 0 && clock.now() >= (request.expiresAt ?? Infinity) ? EXPIRED : undefined;
+  if (call.attempts > 0) return undefined;
+  if (clock.now() >= (request.expiresAt ?? Infinity)) return EXPIRED;
+  // An edit, or a new rule, may have put the call under other approvers.
+  const isByOthers = wait.answer
+    ? approvers && !approvers.includes(wait.answeredBy ?? "")
+    : canonical(approvers ?? null) !== canonical(request.approvers ?? null);
+  return isByOthers ? "The last approval was not from one of its approvers." : undefined;
 }
 
 /**

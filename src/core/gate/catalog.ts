@@ -68,6 +68,7 @@ export async function buildCatalog(
   source: Readonly<Record<string, Tool>>,
   { model, search, policies }: LoadedAgent,
   secrets: Secrets,
+  withheld: readonly string[],
 ): Promise<Catalog> {
   const entries = new Map<string, Entry>();
   const warnings: string[] = [];
@@ -97,8 +98,10 @@ export async function buildCatalog(
   const isDeferring = summaries.some((summary) => summary.exposure === "deferred");
   if (isDeferring && !model?.addsTools && !entries.has(CALL_TOOL.name)) definitions.push(CALL_TOOL);
   const duties = [...new Set(entries.values())].filter(({ tool }) => tool.duty);
-  const names = [...callable(), ...duties].map(({ name, originalName }) => ({ tool: name, originalName }));
-  const absences = policies.flatMap((policy) => policy.review?.(names) ?? []);
+  const names = [...entries.keys(), ...withheld, SEARCH_TOOLS, "read_result"];
+  const known = names.map((originalName) => ({ tool: legalName(originalName), originalName }));
+  const mayDelegate = callable().some(({ tool }) => tool.kind === "composite" && !tool.runsCode && !tool.quarantine);
+  const absences = policies.flatMap((policy) => policy.review?.(known, mayDelegate) ?? []);
   return { source, entries, duties, definitions, summaries, warnings, absences };
 }
 

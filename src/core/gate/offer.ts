@@ -24,6 +24,7 @@ export async function listTools(
   const outages: string[] = [];
   const warnings: string[] = [];
   const instructions: { text: string; tool?: string }[] = [];
+  const withheld: (readonly string[])[] = [];
   const source = await agent.toolset.list({
     agent: agent.name,
     runId: id,
@@ -33,11 +34,12 @@ export async function listTools(
     warn: (message) => warnings.push(message),
     unavailable: (message) => outages.push(message),
     instruct: (text, tool) => instructions.push({ text, tool }),
+    withhold: (names) => withheld.push(names),
     keepSecret: secrets.keep,
   });
   let cached = catalogs.get(agent);
   if (!cached || !hasSameTools(cached.source, source))
-    catalogs.set(agent, (cached = { source, built: buildCatalog(source, agent, secrets) }));
+    catalogs.set(agent, (cached = { source, built: buildCatalog(source, agent, secrets, withheld.flat()) }));
   const catalog = await cached.built;
   const redact = (message: string) => secrets.redact(message);
   return {

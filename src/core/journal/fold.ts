@@ -171,6 +171,7 @@ function foldWait(state: TreeState, run: RunState, event: EventOf<"wait">): void
     return;
   }
   wait.answer = event.answer;
+  wait.answeredBy = event.by;
   if (wait.call && event.answer.decision === "approved" && event.answer.input !== undefined) {
     wait.call.input = event.answer.input;
   }

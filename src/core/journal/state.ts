@@ -212,6 +212,7 @@ export interface WaitState {
   call?: CallState;
   request: WaitRequest;
   answer?: Answer;
+  answeredBy?: string;
   closed: boolean;
 }
 
