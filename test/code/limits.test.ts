@@ -95,3 +95,12 @@ test("bad options are refused", () => {
   expect(() => codeTools({ memoryMb: 0 })).toThrow(/`memoryMb`.* from 8 to 2,048/);
   expect(() => codeTools({ timeoutMs: NaN })).toThrow(/`timeoutMs`.* whole number/);
 });
+
+test("a script cannot multiply its limits by running others, though two may run side by side", async () => {
+  const { shown } = await openCode();
+  const [nested, plain] = await Promise.all([
+    shown("return tools.run_code({ code: 'return 1' })"),
+    shown("return tools.echo({ n: 1 })"),
+  ]);
+  expect([nested, plain]).toEqual([expect.stringContaining("cannot run another"), '{"n":1}']);
+});

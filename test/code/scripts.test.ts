@@ -184,3 +184,8 @@ test("any source compiles with its lines in place, or gives a syntax error", asy
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test("a tool that is written as a server's method gets a hint", async () => {
+  const { shown } = await openCode();
+  expect(await shown("await tools.github.get_me({})")).toContain("`tools.server__tool(input)`");
+});

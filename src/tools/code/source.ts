@@ -60,5 +60,8 @@ function hintFor(problem: string): string {
   if (/\b(fetch|process|Buffer|Deno|Bun|XMLHttpRequest|Intl|crypto) is not defined/.test(problem)) {
     return "\nA script has no Node or browser APIs and no Intl. Reach the outside through `tools`.";
   }
+  if (/^TypeError: not a function\n.*\btools\.\w+\.\w+\(/.test(problem)) {
+    return "\nA tool has one flat name, as in `tools.server__tool(input)`.";
+  }
   return "";
 }
