@@ -1,6 +1,7 @@
 import { FairleadError } from "../core/errors.ts";
 import type { JournalEvent, RunEvent } from "../core/journal/events.ts";
 import type { Run, Wait } from "../core/journal/view.ts";
+import { type Approval, type Proposal, viewApproval } from "../runtime/approvals.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { FollowOptions } from "../runtime/trees.ts";
 import { exitCodeOf } from "./exit-codes.ts";
@@ -28,6 +29,11 @@ export class Follower {
   readonly #shown = new Set<string>();
   /** What the run did while it was followed. Its earlier answers are not printed again. */
   readonly #seen = new Set<RunEvent["type"]>();
+
+  /** The standing approvals given, and the tools called, while it was followed. */
+  readonly #given: Approval[] = [];
+  readonly #called = new Set<string>();
+  #proposals: Proposal[] = [];
 
   /** `history` is what the run's journal holds already. */
   constructor(runtime: Runtime, options: GlobalOptions, history: readonly JournalEvent[] = []) {
@@ -60,13 +66,17 @@ export class Follower {
     }
     // Of several waits, each is described again beside its commands.
     if (run.waits.length > 1) for (const { id } of run.waits) this.#shown.delete(id);
+    if (this.#seen.has("wait.answered"))
+      this.#proposals = (await this.#runtime.approvals.proposals()).filter(({ tool }) => this.#called.has(tool));
     return run;
   }
 
   report(run: Run): number {
     if (this.#options.json) printJson(run);
     else stdout.print([this.#resultOf(run)]);
-    stderr.print(summarise(run, { fairlead: invocation(this.#options), shown: this.#shown }));
+    const news = { given: this.#given.splice(0), proposals: this.#proposals.splice(0) };
+    stderr.print(summarise(run, { fairlead: invocation(this.#options), shown: this.#shown, ...news }));
+    this.#called.clear();
     this.#seen.clear();
     return exitCodeOf(run);
   }
@@ -86,6 +96,9 @@ export class Follower {
     const progress = new Progress(this.#ledger, { streams: this.#streams, warned: this.#shown });
     const onEvent = (event: RunEvent) => {
       this.#seen.add(event.type);
+      if (event.type === "call.finished") this.#called.add(event.tool);
+      if (event.type === "wait.answered" && event.answer.decision === "approved" && event.answer.standing)
+        this.#given.push(viewApproval(event.answer.standing));
       progress.show(event);
     };
     const onForcedExit = () => {

@@ -1,7 +1,62 @@
 import type { Charge, JournalEvent, RestStatus, StampedEvent } from "./journal/events.ts";
+import type { JsonObject } from "./json.ts";
+
+/** One tool, as one agent has it when it acts for one principal, or for none. */
+export interface Subject {
+  agent: string;
+  principal?: string;
+  tool: string;
+  /** A digest of the tool's definition. */
+  definition: string;
+}
+
+/** Lets later calls run without asking. */
+export interface StandingApproval extends Subject {
+  id: string;
+  /** Patterns that between them must cover the call's `command`. An empty list covers only calls that have none. */
+  commands?: string[];
+  /** Conditions on the arguments, as a rule has them. */
+  when?: JsonObject;
+  /** The root run that it is limited to. */
+  run?: string;
+  by?: string;
+  createdAt: number;
+  expiresAt?: number;
+  /** It was proposed after a streak, and lapses at a denial or an undo. */
+  isEarned?: boolean;
+}
+
+/** Like calls that people approved one after another, and that succeeded. */
+export interface Streak extends Subject {
+  id: string;
+  commands: string[];
+  /** Who could approve the last of them. */
+  approvers?: string[];
+  length: number;
+}
+
+/** What an event changes in the records that span runs. */
+export type Mark =
+  /** Adds one to each of a tool's counters. */
+  | { type: "counted"; tool: string; counters: string[] }
+  | { type: "granted"; approval: StandingApproval }
+  /** Makes the streak one longer, or begins it. */
+  | { type: "extended"; streak: Omit<Streak, "length"> }
+  /** Ends all the tool's streaks, and with `lapses` its earned approvals. */
+  | { type: "broken"; tool: string; lapses?: boolean }
+  /** Ends the subject's approvals and streaks under any other definition. */
+  | { type: "defined"; subject: Subject };
+
+export interface Tally {
+  tool: string;
+  counter: string;
+  count: number;
+}
 
 export interface Append {
   events: readonly StampedEvent[];
+  /** Applied in order, in the same transaction. */
+  marks?: readonly Mark[];
   /** The cursor of the last event that the writer has folded; 0 creates the tree. */
   after: number;
   /** Given by the owner. Inputs have none. */
@@ -78,10 +133,21 @@ export interface Store {
   /** What has been charged to an account in one unit. */
   total(charge: Pick<Charge, "account" | "unit">): Promise<number>;
 
+  /** Oldest first, expired ones included. With a query, only the tool's, and none that is limited to another run. */
+  approvals(query?: { tool: string; run: string }): Promise<StandingApproval[]>;
+  /** Says whether there was one to remove. */
+  revoke(approval: string): Promise<boolean>;
+  /** Those of at least this length, by id. */
+  streaks(length: number): Promise<Streak[]>;
+  /** Puts an approval in the place of a streak, unless that has been broken since it was read. */
+  redeem(streak: Streak, approval: StandingApproval): Promise<boolean>;
+  /** The counters of one tool or of all, in any order. They outlive the trees that made them. */
+  tallies(tool?: string): Promise<Tally[]>;
+
   /** The hash of each event, in cursor order. Each covers the stored bytes of its event and all before it. */
   hashes(tree: string): Promise<string[]>;
   verify(tree: string): Promise<ChainReport>;
-  /** Removes a whole tree, unless it has events after the cursor or a live owner. */
+  /** Removes a whole tree and the approvals limited to it, unless it has events after the cursor or a live owner. */
   remove(tree: string, cursor: number): Promise<boolean>;
   close(): Promise<void>;
 }

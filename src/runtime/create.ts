@@ -9,11 +9,13 @@ import { Secrets } from "../core/secrets.ts";
 import type { Store } from "../core/store.ts";
 import { localEngine } from "../engines/local.ts";
 import { checkProviders, loadAgentModel, type Providers, providerSecrets } from "../models/providers.ts";
+import { standingPolicy } from "../policies/standing.ts";
 import type { Agent } from "./agent.ts";
 import { Registry } from "./registry.ts";
 import { TreeResources } from "./resources.ts";
 import { Runtime } from "./runtime.ts";
 import { systemClock } from "./system-clock.ts";
+import { rankTools } from "./tool-stats.ts";
 import { Trees } from "./trees.ts";
 
 export interface RuntimeOptions {
@@ -48,7 +50,10 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   }
   const secrets = new Secrets();
   secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env)]);
-  const registry = new Registry(agents, secrets, (model) => loadAgentModel(model, providers, env));
+  const registry = new Registry(agents, secrets, {
+    model: (model) => loadAgentModel(model, providers, env),
+    standing: () => standingPolicy(store, clock),
+  });
 
   const store = await openStore(options.store ?? ".fairlead/fairlead.db");
   const host: Host = {
@@ -58,6 +63,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     resources: new TreeResources(store, clock),
     lingering: new Map(),
     loadAgent: (agent) => registry.load(agent),
+    rankTools: (names) => rankTools(store, names),
     dailyBudget: ({ id }) => (principals.get(id) ?? principals.get("*"))?.perDay,
   };
   return new Runtime(host, registry, new Trees(host, engine), options.source);

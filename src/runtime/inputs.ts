@@ -4,14 +4,16 @@ import { UNKNOWN_DESTINATION } from "../core/gate/outward-guard.ts";
 import { settledEvent, type Settlement } from "../core/gate/reconcile.ts";
 import type { Answer, NewEvent } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
-import { isOpen, known, rootOf, type WaitState } from "../core/journal/state.ts";
+import { isOpen, known, rootOf, type TreeState, type WaitState } from "../core/journal/state.ts";
 import { isJson, type Json, MAX_DEPTH, toJson } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
 import type { Attachments } from "../core/model.ts";
 import type { Host } from "../core/run/scope.ts";
 import { validator } from "../core/schema/schema.ts";
 import { plural, suggest } from "../core/text.ts";
+import { hasCommand, narrowCommands } from "../policies/standing-commands.ts";
 import { onlyOne } from "./lookup.ts";
+import { standingFor, type StandingOptions } from "./standing.ts";
 
 const MAX_MESSAGE_LENGTH = 8_000_000;
 
@@ -65,19 +67,46 @@ export async function submitAnswer(
   journal: Journal,
   id: string | undefined,
   answer: Answer,
-  by?: string,
+  options: StandingOptions & { by?: string },
 ): Promise<void> {
   const { state, tree } = journal;
+  const { by } = options;
   const open = [...state.openWaits].filter(({ request }) => request.kind !== "timer");
   const wait = id === undefined ? onlyOne(tree, "open wait", open) : known(state.waits, id);
   refuseUnlessOpen(wait);
   if (answer.decision === "approved") checkTerms(host, wait, answer.clears, by);
   const problem = await problemWith(host, wait, answer);
   if (problem) throw new FairleadError("usage", host.secrets.redact(`${problem} The wait is still open.`));
+  const stored = await withStanding(host, state, wait, answer, options);
   await journal.submit(() => {
     refuseUnlessOpen(wait);
-    return [{ type: "wait.answered", run: wait.run.id, wait: wait.id, answer, by }];
+    return [{ type: "wait.answered", run: wait.run.id, wait: wait.id, answer: stored, by }];
   });
+}
+
+/** A standing approval is a part of its answer, so the two are stored together or not at all. */
+async function withStanding(
+  host: Host,
+  state: TreeState,
+  wait: WaitState,
+  answer: Answer,
+  options: StandingOptions & { by?: string },
+): Promise<Answer> {
+  const { request } = wait;
+  if (answer.decision !== "approved" || request.kind !== "approval") return answer;
+  const input = answer.input === undefined ? request.input : answer.input;
+  const standing = await standingFor(host, { state, wait, request, input }, options);
+  if (standing) return { ...answer, standing };
+  return hasCommand(input) ? { ...answer, commands: await narrowCommands(input) } : answer;
+}
+
+export function checkApprover(approvers: readonly string[] | undefined, by: string | undefined, what: string): void {
+  if (!approvers || approvers.includes(by ?? "")) return;
+  const who =
+    approvers.length > 0
+      ? `Only ${approvers.join(", ")}`
+      : "The rules' lists of approvers have no name in common, so nobody";
+  throw new FairleadError("usage", `${who} may approve ${what}, and you are ${by ?? "not named in `by`"}.`);
 }
 
 function refuseUnlessOpen(wait: WaitState): void {
@@ -94,13 +123,7 @@ function checkTerms({ clock }: Host, { id, run, request }: WaitState, clears?: s
   const { approvers, expiresAt = Infinity, destinations = [] } = request;
   if (clock.now() >= expiresAt)
     throw new FairleadError("conflict", `The wait ${id} has expired. Resume ${run.id}, and the model will be told.`);
-  if (approvers && !approvers.includes(by ?? "")) {
-    const who =
-      approvers.length > 0
-        ? `Only ${approvers.join(", ")}`
-        : "The rules' lists of approvers have no name in common, so nobody";
-    throw new FairleadError("usage", `${who} may approve this call, and you are ${by ?? "not named in `by`"}.`);
-  }
+  checkApprover(approvers, by, "this call");
   const clearable = destinations.filter((destination) => destination !== UNKNOWN_DESTINATION);
   if (clears !== undefined && !clearable.includes(clears))
     throw new FairleadError(

@@ -1,27 +1,32 @@
 import type { AgentModel } from "../core/ensemble.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
+import type { Policy } from "../core/policy.ts";
 import type { LoadedAgent } from "../core/run/scope.ts";
 import { toJsonSchema, validator } from "../core/schema/schema.ts";
 import type { Secrets } from "../core/secrets.ts";
 import { suggest } from "../core/text.ts";
 import type { ModelChoice } from "../models/ensembles/load.ts";
-import { rulesPolicy } from "../policies/rules.ts";
 import { combine } from "../tools/combine.ts";
 import { embeddingSecrets } from "../tools/search/embeddings/options.ts";
 import { toolSearch } from "../tools/search/tool.ts";
 import { type Agent, checkAgent } from "./agent.ts";
+import { policiesOf, toolsOf } from "./policies.ts";
 
-type LoadModel = (choice: ModelChoice) => Promise<AgentModel>;
+/** The parts of an agent that come from its runtime. Neither is asked for before an agent is first used. */
+interface Loaders {
+  model: (choice: ModelChoice) => Promise<AgentModel>;
+  standing: () => Policy;
+}
 
 /** The agents that this process can run, by name. Each is loaded once, on first use. */
 export class Registry {
   readonly #agents = new Map<string, { agent: Agent; loaded?: Promise<LoadedAgent> }>();
   readonly #secrets: Secrets;
-  readonly #loadModel: LoadModel;
+  readonly #loaders: Loaders;
 
-  constructor(agents: readonly Agent[], secrets: Secrets, loadModel: LoadModel) {
+  constructor(agents: readonly Agent[], secrets: Secrets, loaders: Loaders) {
     this.#secrets = secrets;
-    this.#loadModel = loadModel;
+    this.#loaders = loaders;
     for (const agent of agents) this.#add(agent);
   }
 
@@ -72,8 +77,6 @@ export class Registry {
     const {
       name,
       instructions = "",
-      tools = {},
-      policy = {},
       limits = {},
       retry = {},
       batch = "continue",
@@ -83,7 +86,7 @@ export class Registry {
       output,
       requiredTools,
     } = agent;
-    const policies = [rulesPolicy(policy)];
+    const policies = [...policiesOf(agent, this.#loaders.model), this.#loaders.standing()];
     const loaded = await this.#modelOf(agent);
     return {
       name,
@@ -93,7 +96,7 @@ export class Registry {
       requiredTool:
         typeof requiredTools === "object" ? ({ step }) => requiredTools[step - 1] ?? undefined : requiredTools,
       compaction,
-      toolset: combine(tools),
+      toolset: combine(toolsOf(agent)),
       search: toolSearch(agent.search ?? {}, loaded.model),
       policies,
       limits,
@@ -112,7 +115,7 @@ export class Registry {
         modelProblem: `The agent \`${name}\` has no model. Set its \`model\`, as in "anthropic/claude-sonnet-5-5".`,
       };
     try {
-      return { model: await this.#loadModel(model) };
+      return { model: await this.#loaders.model(model) };
     } catch (error) {
       return { model: undefined, modelProblem: messageOf(error) };
     }

@@ -12,17 +12,28 @@ import type { TreeQuery } from "../core/store.ts";
 import type { Effect, ToolSummary } from "../core/tool.ts";
 import { previewRules } from "../policies/rules.ts";
 import type { Agent } from "./agent.ts";
+import { Approvals } from "./approvals.ts";
 import { acceptAttachments } from "./attachments.ts";
 import { Audit } from "./audit.ts";
 import { acceptArguments, acceptJson, acceptMessage, submitAnswer, submitMessage, submitSettlement } from "./inputs.ts";
 import { findInRun, findRun, pick } from "./lookup.ts";
+import { PolicyTrials } from "./policy-trials.ts";
 import type { Registry } from "./registry.ts";
+import type { StandingOptions } from "./standing.ts";
 import { acceptLimits, checkModel, type RunOptions, startEvent } from "./start.ts";
 import { type RunStream, toStream, watchTree } from "./streams.ts";
+import { type ToolStats, toolStats } from "./tool-stats.ts";
 import { type FollowOptions, timersOf, type Trees } from "./trees.ts";
 
 /** `by` names the person, for the audit trail. */
 export type DecisionOptions = FollowOptions & { by?: string };
+
+export interface ApproveOptions extends DecisionOptions, StandingOptions {
+  /** Replaces the call's arguments, which are then validated and judged again. */
+  input?: unknown;
+  /** A destination that the run's later calls may send to unguarded. */
+  clear?: string;
+}
 
 export interface ToolInfo extends ToolSummary {
   effect: Effect | "none";
@@ -36,6 +47,8 @@ const FOLLOW = ["onEvent", "signal"];
 /** Runs agents against one store. Every id that it takes may be shortened, and `last` names the newest run. */
 export class Runtime implements AsyncDisposable {
   readonly audit: Audit;
+  readonly approvals: Approvals;
+  readonly policy: PolicyTrials;
   readonly #host: Host;
   readonly #registry: Registry;
   readonly #trees: Trees;
@@ -48,6 +61,8 @@ export class Runtime implements AsyncDisposable {
     this.#trees = trees;
     this.#source = source;
     this.audit = new Audit(host, trees);
+    this.approvals = new Approvals(host);
+    this.policy = new PolicyTrials(host);
   }
 
   /** Starts a run, and resolves when it rests. */
@@ -152,9 +167,18 @@ export class Runtime implements AsyncDisposable {
     );
   }
 
-  /** Approves one call, once. `input` replaces its arguments, which are then validated and judged again. `clear` lets the run's later calls send to that destination unguarded. */
-  async approve(waitId: string, options: DecisionOptions & { input?: unknown; clear?: string } = {}): Promise<Run> {
-    rejectUnknownOptions("approve()", options, [...FOLLOW, "by", "input", "clear"]);
+  /** Approves a call, and with `for` later ones like it. */
+  async approve(waitId: string, options: ApproveOptions = {}): Promise<Run> {
+    rejectUnknownOptions("approve()", options, [
+      ...FOLLOW,
+      "by",
+      "input",
+      "clear",
+      "for",
+      "pattern",
+      "when",
+      "expiresInMs",
+    ]);
     const edit = options.input !== undefined && { input: acceptArguments(this.#host, options.input) };
     return this.#answer(waitId, { decision: "approved", ...edit, clears: options.clear }, options);
   }
@@ -302,6 +326,11 @@ export class Runtime implements AsyncDisposable {
     return { tools: tools.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings, outages };
   }
 
+  /** How each tool has done, in every run that this store has held. */
+  toolStats(): Promise<ToolStats[]> {
+    return toolStats(this.#host.store);
+  }
+
   /** Interrupts what is running here, for `recover` or `resume` to pick up, and closes the toolsets and the store. */
   close(): Promise<void> {
     return (this.#closing ??= (async () => {
@@ -332,9 +361,9 @@ export class Runtime implements AsyncDisposable {
     return this.#trees.act((await findRun(this.#host.store, runId)).tree, options, submit);
   }
 
-  async #answer(waitId: string, answer: Answer, options: DecisionOptions): Promise<Run> {
+  async #answer(waitId: string, answer: Answer, options: DecisionOptions & StandingOptions): Promise<Run> {
     const { id, tree } = await findInRun(this.#host.store, "wait", waitId);
-    return this.#trees.act(tree, options, (journal) => submitAnswer(this.#host, journal, id, answer, options.by));
+    return this.#trees.act(tree, options, (journal) => submitAnswer(this.#host, journal, id, answer, options));
   }
 
   async #plan(journal: Journal, to: string | undefined): Promise<Reversal[]> {

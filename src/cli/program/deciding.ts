@@ -1,5 +1,8 @@
 import { type Command, Option } from "commander";
-import { type Lazy, WAIT } from "./parts.ts";
+import { collect, parseDuration } from "../values.ts";
+import { examples, type Lazy, WAIT } from "./parts.ts";
+
+const EXPIRES = "when the standing approval ends, such as 7d";
 
 export function addDeciding(program: Command, lazy: Lazy): void {
   program
@@ -11,9 +14,22 @@ export function addDeciding(program: Command, lazy: Lazy): void {
   program
     .command("approve")
     .summary("let a call run")
-    .description("Approve one call, once, and carry its run on.")
+    .description("Approve a call, and carry its run on. With `--for`, later calls like it are approved too.")
     .argument("<wait>", WAIT)
     .option("--input <json>", "replace the arguments; they are checked and judged again")
+    .addOption(new Option("--for <scope>", "this call, this run or every run").choices(["once", "run", "always"]))
+    .option("--pattern <rule>", "which commands, as in a rule; may be repeated (default: like ones)", collect)
+    .option("--when <json>", "conditions on the arguments, as in a rule")
+    .option("--expires <time>", EXPIRES, parseDuration)
+    .option("--clear <destination>", "let this run send private data there without asking")
+    .addHelpText(
+      "after",
+      examples(
+        "fairlead approve last --for run",
+        "fairlead approve last --for always --pattern 'shell(git commit *)' --expires 7d",
+        `fairlead approve last --for always --when '{"amount":{"lte":50}}'`,
+      ),
+    )
     .action(lazy(async () => (await import("../commands/approve.ts")).approve));
 
   program
@@ -41,4 +57,27 @@ export function addDeciding(program: Command, lazy: Lazy): void {
     .option("--not-happened", "it did not take effect")
     .addOption(new Option("--output <json>", "what it would have returned, for its undo").conflicts("notHappened"))
     .action(lazy(async () => (await import("../commands/settle.ts")).settle));
+
+  addApprovals(program, lazy);
+}
+
+function addApprovals(program: Command, lazy: Lazy): void {
+  const approvals = program
+    .command("approvals")
+    .summary("list standing approvals")
+    .description("List the standing approvals, and those that a clean record has earned and that you may accept.")
+    .action(lazy(async () => (await import("../commands/approvals.ts")).approvals));
+  approvals
+    .command("revoke")
+    .summary("end a standing approval")
+    .description("End a standing approval. The next call asks, in every process.")
+    .argument("<approval>", "its id, or the start of it")
+    .action(lazy(async () => (await import("../commands/approvals.ts")).revoke));
+  approvals
+    .command("accept")
+    .summary("accept a proposed approval")
+    .description("Accept a proposal. The approval lapses when a call of its tool is denied or undone.")
+    .argument("<proposal>", "its id, or the start of it")
+    .option("--expires <time>", EXPIRES, parseDuration)
+    .action(lazy(async () => (await import("../commands/approvals.ts")).accept));
 }

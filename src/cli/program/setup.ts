@@ -47,6 +47,11 @@ function addTools(program: Command, lazy: Lazy): void {
     .option("-n, --limit <n>", "at most so many (default: 5)", parseCount)
     .action(lazy(async () => (await import("../commands/tools-search.ts")).searchTools));
   tools
+    .command("stats")
+    .summary("show how each tool has done")
+    .description("Show each tool's successes, errors, latency, approvals, denials and undos, over all runs.")
+    .action(lazy(async () => (await import("../commands/tools-stats.ts")).stats));
+  tools
     .command("lint")
     .summary("review tools' descriptions")
     .description(

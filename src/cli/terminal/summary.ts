@@ -1,5 +1,7 @@
 import type { CallSummary, Report, Run, UndoReport } from "../../core/journal/view.ts";
 import { formatUsd } from "../../core/text.ts";
+import type { Approval, Proposal } from "../../runtime/approvals.ts";
+import { describeGiven, describeProposal } from "./approvals.ts";
 import { remark, summaryRow } from "./calls.ts";
 import { factLines } from "./facts.ts";
 import { formatCost, formatStatus, joinFacts } from "./format.ts";
@@ -15,10 +17,16 @@ interface SummaryOptions {
   fairlead: string;
   /** The warnings and the ids of the waits that are on the screen already. */
   shown?: ReadonlySet<string>;
+  /** The standing approvals that have just been given, and those that the run's tools have earned. */
+  given?: readonly Approval[];
+  proposals?: readonly Proposal[];
 }
 
 /** Where a run stands, and what to do next. */
-export function summarise(run: Run, { fairlead, shown = new Set() }: SummaryOptions): Line[] {
+export function summarise(
+  run: Run,
+  { fairlead, shown = new Set(), given = [], proposals = [] }: SummaryOptions,
+): Line[] {
   const warnings = (run.warnings ?? []).filter((warning) => !shown.has(warning));
   if (run.unconfirmedUsd) {
     warnings.push(`Requests that never reported may have cost up to ${formatUsd(run.unconfirmedUsd)} more.`);
@@ -27,6 +35,8 @@ export function summarise(run: Run, { fairlead, shown = new Set() }: SummaryOpti
     warnings.map((warning) => paragraph(warning, `${MARKS.warning} `)),
     run.undo ? undoLines(run.undo) : workLines(run, fairlead),
     run.report ? [endingLine(run.status, run.reason), ...reportLines(run.report, fairlead)] : [],
+    ...given.map((approval) => describeGiven(approval, fairlead)),
+    ...proposals.map((proposal) => describeProposal(proposal, fairlead)),
     ...run.unsettled.map((call) => describeUnsettled(call, fairlead)),
     ...run.waits.map((wait) => [
       ...(shown.has(wait.id) ? ["To decide later:"] : describeWait(wait)),

@@ -1,3 +1,4 @@
+import { UNKNOWN_DESTINATION } from "../../core/gate/outward-guard.ts";
 import type { CallSummary, Wait } from "../../core/journal/view.ts";
 import { escapeLine, showJson } from "./escape.ts";
 import { formatTime } from "./format.ts";
@@ -32,6 +33,8 @@ export function describeWait(wait: Wait): Line[] {
     exactly(wait.input, "  "),
     ...previewLines(wait.preview),
     paragraph(wait.reason, "  ", dim),
+    wait.approvers && paragraph(`Who may approve: ${escapeLine(wait.approvers.join(", ")) || "nobody"}`, "  "),
+    wait.expiresAt !== undefined && paragraph(`Expires at ${formatTime(wait.expiresAt)}`, "  "),
     ...(wait.unsettled ?? []).flatMap(({ id, tool, input }) => [
       paragraph(`It may repeat ${escapeLine(tool)} (${id}), whose outcome is unknown:`, `  ${MARKS.warning} `),
       exactly(input, "    "),
@@ -44,7 +47,19 @@ export function waitCommands(wait: Wait, fairlead: string): Line[] {
   if (wait.kind === "timer")
     return [paragraph("After that time, run:", "  ", dim), commandLine(`${fairlead} resume ${wait.runId}`)];
   const accept = wait.kind === "approval" ? `approve ${wait.id}` : `answer ${wait.id} VALUE`;
-  return [commandLine(`${fairlead} ${accept}`), commandLine(`${fairlead} deny ${wait.id}`)];
+  // A destination is the model's text, so one that a shell could take for more than a word is left for the person to type.
+  const [destination] = clearable(wait).map((each) => (/^\w[\w./@:+-]{0,200}$/.test(each) ? each : "DESTINATION"));
+  return [
+    commandLine(`${fairlead} ${accept}`),
+    destination !== undefined && commandLine(`${fairlead} ${accept} --clear ${destination}`),
+    commandLine(`${fairlead} deny ${wait.id}`),
+  ];
+}
+
+/** The destinations that approving this wait may clear for its run. */
+export function clearable(wait: Wait): string[] {
+  const destinations = (wait.kind === "approval" && wait.outward?.destinations) || [];
+  return destinations.filter((destination) => destination !== UNKNOWN_DESTINATION);
 }
 
 export function describeUnsettled({ id, tool, input }: CallSummary, fairlead: string): Line[] {

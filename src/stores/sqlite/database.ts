@@ -41,6 +41,23 @@ export const MIGRATIONS: readonly string[] = [
      unit TEXT NOT NULL,
      amount REAL NOT NULL,
      PRIMARY KEY (account, unit)
+   ) STRICT, WITHOUT ROWID;
+   CREATE TABLE approvals (
+     key INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     tool TEXT NOT NULL,
+     run TEXT NOT NULL,
+     body TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX approvals_by_tool ON approvals (tool, run);
+   CREATE INDEX approvals_by_run ON approvals (run);
+   CREATE TABLE streaks (id TEXT PRIMARY KEY, tool TEXT NOT NULL, length INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
+   CREATE INDEX streaks_by_tool ON streaks (tool);
+   CREATE TABLE tallies (
+     tool TEXT NOT NULL,
+     counter TEXT NOT NULL,
+     count INTEGER NOT NULL,
+     PRIMARY KEY (tool, counter)
    ) STRICT, WITHOUT ROWID;`,
 ];
 

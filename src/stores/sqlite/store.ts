@@ -1,15 +1,28 @@
 import { realpathSync } from "node:fs";
-import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
+import type { DatabaseSync } from "node:sqlite";
 import { FairleadError, messageOf } from "../../core/errors.ts";
 import type { Charge, JournalEvent, StampedEvent } from "../../core/journal/events.ts";
 import { TOLERANCE } from "../../core/limits.ts";
-import type { Append, AppendResult, ChainReport, Reference, Store, TreeQuery, TreeSummary } from "../../core/store.ts";
+import type {
+  Append,
+  AppendResult,
+  ChainReport,
+  Reference,
+  StandingApproval,
+  Store,
+  Streak,
+  Tally,
+  TreeQuery,
+  TreeSummary,
+} from "../../core/store.ts";
 import { decode, encode, link, verifyChain } from "../codec.ts";
 import { indexEntry, statusAfter } from "../indexing.ts";
 import { openDatabase } from "./database.ts";
 import { ownersFolder } from "./files.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { Owners } from "./owners.ts";
+import { Records } from "./records.ts";
+import { Statements } from "./statements.ts";
 
 interface TreeRow extends Pick<TreeSummary, "id" | "status"> {
   key: number;
@@ -47,7 +60,8 @@ class SqliteStore implements Store {
   readonly #database: DatabaseSync;
   readonly #commits: GroupCommit;
   readonly #owners: Owners;
-  readonly #statements = new Map<string, StatementSync>();
+  readonly #sql: Statements;
+  readonly #records: Records;
   /** The trees that this store owns. A row that names us for any other is left from a release that failed. */
   readonly #held = new Set<string>();
   readonly #watchers = new Set<{ tree: string; onChange(): void }>();
@@ -58,6 +72,8 @@ class SqliteStore implements Store {
     this.path = path === ":memory:" ? undefined : realpathSync(path);
     this.#name = path;
     this.#database = database;
+    this.#sql = new Statements(database);
+    this.#records = new Records(this.#sql);
     this.#commits = new GroupCommit(database);
     this.#owners = new Owners(this.path && ownersFolder(this.path));
   }
@@ -71,7 +87,7 @@ class SqliteStore implements Store {
     return result;
   }
 
-  #append(id: string, { events, after, epoch, release }: Append): AppendResult {
+  #append(id: string, { events, marks = [], after, epoch, release }: Append): AppendResult {
     const existing = this.#tree(id);
     if (!existing && after > 0) throw new FairleadError("not_found", `The run ${id} is no longer in the store.`);
     if (epoch !== undefined && (existing?.epoch !== epoch || existing.owner === null)) return "fenced";
@@ -84,17 +100,18 @@ class SqliteStore implements Store {
       const { body, blobs } = encode(event);
       head = link(head, body);
       status = statusAfter(id, status, event);
-      this.#run("INSERT INTO events VALUES (?, ?, ?, ?)", tree.key, ++cursor, body, head);
+      this.#sql.run("INSERT INTO events VALUES (?, ?, ?, ?)", tree.key, ++cursor, body, head);
       for (const [hash, text] of blobs) {
-        this.#run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
-        this.#run("INSERT OR IGNORE INTO blob_uses VALUES (?, ?)", tree.key, hash);
+        this.#sql.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
+        this.#sql.run("INSERT OR IGNORE INTO blob_uses VALUES (?, ?)", tree.key, hash);
       }
       const entry = indexEntry(event);
-      if (entry?.isNew) this.#run("INSERT OR REPLACE INTO ids VALUES (?, ?, ?)", entry.id, tree.key, entry.open);
-      else if (entry) this.#run("UPDATE ids SET open = ? WHERE id = ?", entry.open, entry.id);
+      if (entry?.isNew) this.#sql.run("INSERT OR REPLACE INTO ids VALUES (?, ?, ?)", entry.id, tree.key, entry.open);
+      else if (entry) this.#sql.run("UPDATE ids SET open = ? WHERE id = ?", entry.open, entry.id);
     }
+    for (const mark of marks) this.#records.apply(mark);
     const [updatedAt, owner] = [Math.floor(events.at(-1)?.at ?? 0), release ? null : tree.owner];
-    this.#run(
+    this.#sql.run(
       "UPDATE trees SET cursor = ?, head = ?, updatedAt = ?, owner = ? WHERE key = ?",
       cursor,
       head,
@@ -102,13 +119,13 @@ class SqliteStore implements Store {
       owner,
       tree.key,
     );
-    if (status !== tree.status) this.#run("UPDATE trees SET status = ? WHERE key = ?", status, tree.key);
+    if (status !== tree.status) this.#sql.run("UPDATE trees SET status = ? WHERE key = ?", status, tree.key);
     return "stored";
   }
 
   #create(id: string, first: StampedEvent | undefined): TreeRow {
     if (first?.type !== "run.started") throw new Error("a journal must begin with run.started");
-    const { lastInsertRowid } = this.#run(
+    const { lastInsertRowid } = this.#sql.run(
       "INSERT INTO trees (id, agent, status, createdAt, updatedAt, cursor, head) VALUES (?, ?, 'running', ?, 0, 0, '')",
       id,
       first.agent,
@@ -128,7 +145,7 @@ class SqliteStore implements Store {
     };
     if (!charges.every(fits)) return false;
     for (const { account, unit, amount } of charges) {
-      this.#run(
+      this.#sql.run(
         "INSERT INTO totals VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET amount = amount + excluded.amount",
         account,
         unit,
@@ -157,7 +174,7 @@ class SqliteStore implements Store {
     }
     const seen = this.#dataVersion;
     try {
-      this.#dataVersion = this.#all<{ data_version: number }>("PRAGMA data_version")[0]?.data_version;
+      this.#dataVersion = this.#sql.all<{ data_version: number }>("PRAGMA data_version")[0]?.data_version;
     } catch {
       // The watchers' own reads will report what is wrong.
       this.#dataVersion = NaN;
@@ -171,7 +188,7 @@ class SqliteStore implements Store {
       const tree = this.#tree(id);
       if (!tree || this.#isOwned(tree)) return undefined;
       this.#owners.announce();
-      this.#run("UPDATE trees SET epoch = epoch + 1, owner = ? WHERE key = ?", this.#owners.self, tree.key);
+      this.#sql.run("UPDATE trees SET epoch = epoch + 1, owner = ? WHERE key = ?", this.#owners.self, tree.key);
       this.#held.add(id);
       isOurs = true;
       return tree.epoch + 1;
@@ -184,7 +201,7 @@ class SqliteStore implements Store {
 
   async release(tree: string, epoch: number): Promise<void> {
     if ((await this.#read(() => this.#tree(tree)?.epoch).catch(() => epoch)) === epoch) this.#held.delete(tree);
-    await this.#write(() => this.#run("UPDATE trees SET owner = NULL WHERE id = ? AND epoch = ?", tree, epoch));
+    await this.#write(() => this.#sql.run("UPDATE trees SET owner = NULL WHERE id = ? AND epoch = ?", tree, epoch));
   }
 
   hasLiveOwner(tree: string): Promise<boolean> {
@@ -210,18 +227,38 @@ class SqliteStore implements Store {
     const where = ["TRUE", ...filters.map(({ clause }) => clause)].join(" AND ");
     const sql = `SELECT id, agent, status, createdAt, updatedAt FROM trees WHERE ${where} ORDER BY key DESC LIMIT ?`;
     return this.#read(() =>
-      this.#all<TreeSummary>(sql, ...filters.map(({ value }) => value), limit).map((row) => ({ ...row })),
+      this.#sql.all<TreeSummary>(sql, ...filters.map(({ value }) => value), limit).map((row) => ({ ...row })),
     );
   }
 
   find(prefix: string): Promise<Reference[]> {
     const sql = `SELECT ids.id, trees.id AS tree FROM ids JOIN trees ON key = ids.tree
                  WHERE ids.id >= ? AND ids.id < ? ORDER BY ids.id LIMIT 10`;
-    return this.#read(() => this.#all<Reference>(sql, prefix, `${prefix}\u{10FFFF}`).map((row) => ({ ...row })));
+    return this.#read(() => this.#sql.all<Reference>(sql, prefix, `${prefix}\u{10FFFF}`).map((row) => ({ ...row })));
   }
 
   total({ account, unit }: Pick<Charge, "account" | "unit">): Promise<number> {
     return this.#read(() => this.#total(account, unit));
+  }
+
+  approvals(query?: { tool: string; run: string }): Promise<StandingApproval[]> {
+    return this.#read(() => this.#records.approvals(query));
+  }
+
+  revoke(approval: string): Promise<boolean> {
+    return this.#write(() => this.#records.revoke(approval));
+  }
+
+  streaks(length: number): Promise<Streak[]> {
+    return this.#read(() => this.#records.streaks(length));
+  }
+
+  redeem(streak: Streak, approval: StandingApproval): Promise<boolean> {
+    return this.#write(() => this.#records.redeem(streak, approval));
+  }
+
+  tallies(tool?: string): Promise<Tally[]> {
+    return this.#read(() => this.#records.tallies(tool));
   }
 
   hashes(tree: string): Promise<string[]> {
@@ -246,19 +283,20 @@ class SqliteStore implements Store {
       if (!tree || tree.cursor !== cursor || this.#isOwned(tree)) return false;
       for (const row of this.#events(id, 0)) {
         const entry = indexEntry(decode(row.cursor, row.body, this.#blob));
-        if (entry?.isNew) this.#run("DELETE FROM ids WHERE id = ?", entry.id);
+        if (entry?.isNew) this.#sql.run("DELETE FROM ids WHERE id = ?", entry.id);
       }
-      for (const { hash } of this.#all<{ hash: string }>(
+      for (const { hash } of this.#sql.all<{ hash: string }>(
         "DELETE FROM blob_uses WHERE tree = ? RETURNING hash",
         tree.key,
       )) {
-        this.#run(
+        this.#sql.run(
           "DELETE FROM blobs WHERE hash = ? AND NOT EXISTS (SELECT 1 FROM blob_uses WHERE hash = blobs.hash)",
           hash,
         );
       }
-      this.#run("DELETE FROM events WHERE tree = ?", tree.key);
-      this.#run("DELETE FROM trees WHERE key = ?", tree.key);
+      this.#records.forgetRun(id);
+      this.#sql.run("DELETE FROM events WHERE tree = ?", tree.key);
+      this.#sql.run("DELETE FROM trees WHERE key = ?", tree.key);
       return true;
     });
   }
@@ -272,39 +310,24 @@ class SqliteStore implements Store {
   }
 
   #tree(id: string): TreeRow | undefined {
-    return this.#all<TreeRow>("SELECT key, id, status, cursor, head, epoch, owner FROM trees WHERE id = ?", id)[0];
+    return this.#sql.all<TreeRow>("SELECT key, id, status, cursor, head, epoch, owner FROM trees WHERE id = ?", id)[0];
   }
 
   #events(tree: string, after: number): EventRow[] {
     const sql =
       "SELECT cursor, body, hash FROM events WHERE tree = (SELECT key FROM trees WHERE id = ?) AND cursor > ? ORDER BY cursor";
-    return this.#all(sql, tree, after);
+    return this.#sql.all(sql, tree, after);
   }
 
   #total(account: string, unit: string): number {
     return (
-      this.#all<{ amount: number }>("SELECT amount FROM totals WHERE account = ? AND unit = ?", account, unit)[0]
+      this.#sql.all<{ amount: number }>("SELECT amount FROM totals WHERE account = ? AND unit = ?", account, unit)[0]
         ?.amount ?? 0
     );
   }
 
   readonly #blob = (hash: string) =>
-    this.#all<{ body: string }>("SELECT body FROM blobs WHERE hash = ?", hash)[0]?.body;
-
-  #statement(sql: string): StatementSync {
-    let statement = this.#statements.get(sql);
-    if (!statement) this.#statements.set(sql, (statement = this.#database.prepare(sql)));
-    return statement;
-  }
-
-  #run(sql: string, ...values: SQLInputValue[]): ReturnType<StatementSync["run"]> {
-    return this.#statement(sql).run(...values);
-  }
-
-  #all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the tables are STRICT, and each query names its columns
-    return this.#statement(sql).all(...values) as Row[];
-  }
+    this.#sql.all<{ body: string }>("SELECT body FROM blobs WHERE hash = ?", hash)[0]?.body;
 
   async #read<T>(query: () => T): Promise<T> {
     try {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Charge, EventBody, StampedEvent } from "../../core/journal/events.ts";
-import type { Store } from "../../core/store.ts";
+import type { Mark, StandingApproval, Store } from "../../core/store.ts";
 
 /** One requirement of an interface. Hand `name` and `run` to any test runner. */
 export interface ContractCase {
@@ -29,6 +29,16 @@ async function create(store: Store, id = TREE, at = 1000): Promise<void> {
 }
 
 const ids = (rows: { id: string }[]) => rows.map(({ id }) => id);
+
+const subject = { agent: "desk", tool: "pay", definition: "one" };
+const streak = { ...subject, id: "proposal_1", commands: [] };
+const approval = (id: string, rest: Partial<StandingApproval> = {}) => ({ ...subject, id, createdAt: 1, ...rest });
+const granted = (...given: Parameters<typeof approval>): Mark => ({ type: "granted", approval: approval(...given) });
+
+async function mark(store: Store, ...marks: Mark[]): Promise<void> {
+  const after = (await store.read(TREE)).length;
+  assert.equal(await store.append(TREE, { after, events: [message("marked")], marks }), "stored");
+}
 
 const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>> = {
   async "reads back what was appended, in order, after any cursor"(store, other) {
@@ -166,6 +176,88 @@ const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>
     assert.equal(await other.append(TREE, { after: 2, events: [charged(steps, { ...usd, amount: 0.5 })] }), "over-cap");
     assert.equal(await other.append(TREE, { after: 2, events: [charged({ ...usd, amount: -0.25 })] }), "stored");
     assert.deepEqual([await store.total(usd), await store.total(steps), (await store.read(TREE)).length], [0.5, 0, 3]);
+  },
+
+  async "applies marks with their events, or neither"(store, other) {
+    await create(store);
+    const marks: Mark[] = [
+      granted("approval_1", { commands: ["git commit *"], when: { n: { lt: 5 } }, by: "ann" }),
+      { type: "extended", streak },
+      { type: "counted", tool: "pay", counters: ["ok"] },
+    ];
+    const events = [message("a")];
+    const overCap = [charged({ account: "today", unit: "usd", amount: 2, cap: 1 })];
+    assert.equal(await store.append(TREE, { after: 1, epoch: 7, events, marks }), "fenced");
+    assert.equal(await store.append(TREE, { after: 1, events: overCap, marks }), "over-cap");
+    const results = await Promise.all([store, other].map((each) => each.append(TREE, { after: 1, events, marks })));
+    assert.deepEqual(results.toSorted(), ["behind", "stored"]);
+    assert.deepEqual(await other.approvals(), [
+      approval("approval_1", { commands: ["git commit *"], when: { n: { lt: 5 } }, by: "ann" }),
+    ]);
+    assert.deepEqual(await other.streaks(1), [{ ...streak, length: 1 }]);
+    assert.deepEqual(await other.tallies(), [{ tool: "pay", counter: "ok", count: 1 }]);
+  },
+
+  async "finds a tool's approvals for a run, oldest first, until they are revoked"(store, other) {
+    await create(store);
+    await mark(
+      store,
+      granted("d", { run: TREE }),
+      granted("c"),
+      granted("b", { run: "run_b" }),
+      granted("a", { tool: "mail" }),
+    );
+    assert.deepEqual(ids(await other.approvals()), ["d", "c", "b", "a"]);
+    assert.deepEqual(ids(await other.approvals({ tool: "pay", run: TREE })), ["d", "c"]);
+    assert.deepEqual([await other.revoke("c"), await store.revoke("c")], [true, false]);
+    assert.deepEqual(ids(await store.approvals({ tool: "pay", run: TREE })), ["d"]);
+  },
+
+  async "redeems a streak once, and not after it is broken"(store, other) {
+    await create(store);
+    const extended: Mark = { type: "extended", streak };
+    await mark(store, extended, extended);
+    const read = { ...streak, length: 2 };
+    assert.deepEqual([await other.streaks(2), await other.streaks(3)], [[read], []]);
+    await mark(store, { type: "broken", tool: "pay" }, extended);
+    assert.equal(await other.redeem(read, approval("late")), false);
+    await mark(store, extended, { type: "broken", tool: "mail" });
+    const results = await Promise.all([store.redeem(read, approval("a")), other.redeem(read, approval("b"))]);
+    assert.deepEqual(
+      [results.filter(Boolean).length, (await store.approvals()).length, await store.streaks(1)],
+      [1, 1, []],
+    );
+  },
+
+  async "lapses only the tool's earned approvals"(store) {
+    await create(store);
+    await mark(store, granted("a"), granted("b", { isEarned: true }), granted("c", { tool: "mail", isEarned: true }));
+    await mark(store, { type: "broken", tool: "pay" });
+    assert.deepEqual(ids(await store.approvals()), ["a", "b", "c"]);
+    await mark(store, { type: "broken", tool: "pay", lapses: true });
+    assert.deepEqual(ids(await store.approvals()), ["a", "c"]);
+  },
+
+  async "ends what a subject had under another definition"(store) {
+    await create(store);
+    const kept = [{ definition: "two" }, { principal: "ann" }, { agent: "other" }, { tool: "mail" }];
+    await mark(
+      store,
+      granted("old"),
+      { type: "extended", streak },
+      ...kept.map((rest, index) => granted(`${index}`, rest)),
+    );
+    await mark(store, { type: "defined", subject: { ...subject, definition: "two" } });
+    assert.deepEqual([ids(await store.approvals()), await store.streaks(1)], [["0", "1", "2", "3"], []]);
+  },
+
+  async "keeps tallies and lasting approvals when their tree is removed"(store) {
+    await create(store);
+    const ok: Mark = { type: "counted", tool: "pay", counters: ["ok"] };
+    await mark(store, ok, ok, { ...ok, tool: "mail" }, granted("a", { run: TREE }), granted("b"));
+    assert.equal(await store.remove(TREE, 2), true);
+    assert.deepEqual(await store.tallies("pay"), [{ tool: "pay", counter: "ok", count: 2 }]);
+    assert.deepEqual(ids(await store.approvals()), ["b"]);
   },
 
   async "chains each tree's events"(store) {

@@ -4,6 +4,7 @@ import { TOLERANCE } from "../../core/limits.ts";
 import type { Append, AppendResult, Store, TreeQuery, TreeSummary } from "../../core/store.ts";
 import { link } from "../../stores/codec.ts";
 import { type IndexEntry, indexEntry, statusAfter } from "../../stores/indexing.ts";
+import { MemoryRecords } from "../../stores/memory-records.ts";
 import type { Mortal } from "./timeline.ts";
 
 interface Tree extends TreeSummary {
@@ -23,6 +24,7 @@ export interface Channel {
 export class Disk {
   readonly #trees = new Map<string, Tree>();
   readonly #totals = new Map<string, number>();
+  readonly #records = new MemoryRecords();
   readonly #watchers = new Set<{ tree: string; notify(): void }>();
 
   /** What is durable now, for the checkers. */
@@ -89,18 +91,25 @@ export class Disk {
           .toSorted((a, b) => (a.id < b.id ? -1 : 1))
           .slice(0, 10),
       total: async (charge) => this.#total(charge),
+      approvals: async (query) => this.#records.approvals(query),
+      revoke: (id) => channel.write(() => this.#records.revoke(id)),
+      streaks: async (length) => this.#records.streaks(length),
+      redeem: (streak, approval) => channel.write(() => this.#records.redeem(streak, approval)),
+      tallies: async (tool) => this.#records.tallies(tool),
       hashes: async (id) => hashes(id),
       verify: async (id) => ({ events: hashes(id).length, head: hashes(id).at(-1) ?? id }),
       remove: (id, cursor) =>
         channel.write(() => {
           const tree = this.#trees.get(id);
-          return tree?.bodies.length === cursor && !isOwned(tree) && this.#trees.delete(id);
+          if (tree?.bodies.length !== cursor || isOwned(tree)) return false;
+          this.#records.forgetRun(id);
+          return this.#trees.delete(id);
         }),
       close: async () => void (process.isAlive = false),
     };
   }
 
-  #append(id: string, { events, after, epoch, release }: Append): AppendResult {
+  #append(id: string, { events, marks = [], after, epoch, release }: Append): AppendResult {
     const [first] = events;
     let tree = this.#trees.get(id);
     if (!tree) {
@@ -131,6 +140,7 @@ export class Disk {
       const entry = indexEntry(event);
       if (entry && (entry.isNew || tree.ids.has(entry.id))) tree.ids.set(entry.id, entry.open);
     }
+    for (const mark of marks) this.#records.apply(mark);
     if (release) tree.owner = undefined;
     this.#trees.set(id, tree);
     for (const watcher of this.#watchers) if (watcher.tree === id && (epoch === undefined || release)) watcher.notify();

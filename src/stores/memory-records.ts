@@ -1,0 +1,72 @@
+import type { Mark, StandingApproval, Streak, Subject, Tally } from "../core/store.ts";
+
+/** Standing approvals, streaks and tallies, for a store that is held in memory. */
+export class MemoryRecords {
+  readonly #approvals = new Map<string, StandingApproval>();
+  readonly #streaks = new Map<string, Streak>();
+  readonly #tallies = new Map<string, Tally>();
+
+  apply(given: Mark): void {
+    const mark = structuredClone(given);
+    switch (mark.type) {
+      case "counted":
+        for (const counter of mark.counters) {
+          const key = `${counter} ${mark.tool}`;
+          this.#tallies.set(key, { tool: mark.tool, counter, count: (this.#tallies.get(key)?.count ?? 0) + 1 });
+        }
+        return;
+      case "granted":
+        this.#approvals.set(mark.approval.id, mark.approval);
+        return;
+      case "extended": {
+        const { length = 0 } = this.#streaks.get(mark.streak.id) ?? {};
+        this.#streaks.set(mark.streak.id, { ...mark.streak, length: length + 1 });
+        return;
+      }
+      case "broken":
+        drop(this.#streaks, ({ tool }) => tool === mark.tool);
+        if (mark.lapses) drop(this.#approvals, ({ tool, isEarned = false }) => tool === mark.tool && isEarned);
+        return;
+      case "defined": {
+        const { tool, agent, principal, definition } = mark.subject;
+        const isOutdated = (each: Subject) =>
+          each.tool === tool && each.agent === agent && each.principal === principal && each.definition !== definition;
+        drop(this.#approvals, isOutdated);
+        drop(this.#streaks, isOutdated);
+      }
+    }
+  }
+
+  approvals(query?: { tool: string; run: string }): StandingApproval[] {
+    const fits = ({ tool, run }: StandingApproval) =>
+      !query || (tool === query.tool && (run ?? query.run) === query.run);
+    return structuredClone([...this.#approvals.values()].filter(fits));
+  }
+
+  revoke(id: string): boolean {
+    return this.#approvals.delete(id);
+  }
+
+  forgetRun(id: string): void {
+    drop(this.#approvals, ({ run }) => run === id);
+  }
+
+  streaks(least: number): Streak[] {
+    const long = [...this.#streaks.values()].filter(({ length }) => length >= least);
+    return structuredClone(long.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
+  }
+
+  redeem({ id, length }: Streak, approval: StandingApproval): boolean {
+    const stands = (this.#streaks.get(id)?.length ?? 0) >= length && this.#streaks.delete(id);
+    if (stands) this.apply({ type: "granted", approval });
+    return stands;
+  }
+
+  tallies(tool?: string): Tally[] {
+    return structuredClone([...this.#tallies.values()].filter((tally) => tally.tool === (tool ?? tally.tool)));
+  }
+}
+
+function drop<Row>(rows: Map<string, Row>, test: (row: Row) => boolean): void {
+  for (const [id, row] of rows) if (test(row)) rows.delete(id);
+}

@@ -1,0 +1,83 @@
+import type { Mark, StandingApproval, Streak, Tally } from "../../core/store.ts";
+import type { Statements } from "./statements.ts";
+
+const EVERY_RUN = "";
+const OUTDATED = "tool = ? AND body ->> 'agent' = ? AND body ->> 'principal' IS ? AND body ->> 'definition' <> ?";
+
+/** The tables that span runs: standing approvals, streaks and tallies. The caller holds the transaction. */
+export class Records {
+  readonly #sql: Statements;
+
+  constructor(sql: Statements) {
+    this.#sql = sql;
+  }
+
+  apply(mark: Mark): void {
+    switch (mark.type) {
+      case "counted":
+        for (const counter of mark.counters)
+          this.#sql.run(
+            "INSERT INTO tallies VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
+            mark.tool,
+            counter,
+          );
+        return;
+      case "granted": {
+        const { id, tool, run = EVERY_RUN } = mark.approval;
+        this.#sql.run("INSERT INTO approvals VALUES (NULL, ?, ?, ?, ?)", id, tool, run, JSON.stringify(mark.approval));
+        return;
+      }
+      case "extended":
+        this.#sql.run(
+          "INSERT INTO streaks VALUES (?, ?, 1, ?) ON CONFLICT DO UPDATE SET length = length + 1, body = excluded.body",
+          mark.streak.id,
+          mark.streak.tool,
+          JSON.stringify(mark.streak),
+        );
+        return;
+      case "broken":
+        this.#sql.run("DELETE FROM streaks WHERE tool = ?", mark.tool);
+        if (mark.lapses) this.#sql.run("DELETE FROM approvals WHERE tool = ? AND body ->> 'isEarned'", mark.tool);
+        return;
+      case "defined": {
+        const { tool, agent, principal = null, definition } = mark.subject;
+        for (const table of ["approvals", "streaks"])
+          this.#sql.run(`DELETE FROM ${table} WHERE ${OUTDATED}`, tool, agent, principal, definition);
+      }
+    }
+  }
+
+  approvals(query?: { tool: string; run: string }): StandingApproval[] {
+    const [where, values] = query ? ["tool = ? AND run IN (?, ?)", [query.tool, query.run, EVERY_RUN]] : ["TRUE", []];
+    return this.#sql
+      .all<{ body: string }>(`SELECT body FROM approvals WHERE ${where} ORDER BY key`, ...values)
+      .map(({ body }): StandingApproval => JSON.parse(body));
+  }
+
+  revoke(id: string): boolean {
+    return this.#sql.run("DELETE FROM approvals WHERE id = ?", id).changes > 0;
+  }
+
+  forgetRun(run: string): void {
+    this.#sql.run("DELETE FROM approvals WHERE run = ?", run);
+  }
+
+  streaks(least: number): Streak[] {
+    return this.#sql
+      .all<{ body: string; length: number }>("SELECT body, length FROM streaks WHERE length >= ? ORDER BY id", least)
+      .map(({ body, length }): Streak => ({ ...JSON.parse(body), length }));
+  }
+
+  redeem({ id, length }: Streak, approval: StandingApproval): boolean {
+    const stands = this.#sql.run("DELETE FROM streaks WHERE id = ? AND length >= ?", id, length).changes > 0;
+    if (stands) this.apply({ type: "granted", approval });
+    return stands;
+  }
+
+  tallies(tool?: string): Tally[] {
+    const [where, values] = tool === undefined ? ["TRUE", []] : ["tool = ?", [tool]];
+    return this.#sql
+      .all<Tally>(`SELECT tool, counter, count FROM tallies WHERE ${where}`, ...values)
+      .map((row) => ({ ...row }));
+  }
+}
