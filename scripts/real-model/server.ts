@@ -14,7 +14,7 @@ export interface Server extends AsyncDisposable {
 }
 
 /** Small, so that a test can overflow it cheaply. */
-const CONTEXT_TOKENS = 1536;
+const CONTEXT_TOKENS = 1024;
 const START_TIMEOUT_MS = 180_000;
 
 /** Starts llama.cpp's server on loopback, and resolves once it has loaded the model. */

@@ -31,9 +31,13 @@ afterAll(() => {
 /** What the shop itself says was paid. */
 export const refunds = () => shop.prepare("SELECT orderId, amount FROM refunds ORDER BY id").all();
 
-/** Empties the shop. Each call of the result opens examples/support-desk over the same journal, as a new process would. */
+/** Changes what a look-up of any order says, until the next desk. */
+export const describeItem = (text: string) => shop.prepare("UPDATE orders SET item = ?").run(text);
+
+/** Resets the shop. Each call of the result opens examples/support-desk over the same journal, as a new process would. */
 export function newDesk({ model, providers }: Target, changes: Partial<Agent> = {}): () => Promise<Runtime> {
-  shop.exec("DELETE FROM refunds");
+  shop.exec("DELETE FROM refunds; DELETE FROM orders");
+  openShop().close();
   const store = tempStore();
   return async () => {
     const config = await loadConfig({ cwd: inRepository("examples/support-desk"), env: process.env });

@@ -23,11 +23,23 @@ function expectReplyAfter(events: JournalEvent[], tool: string, status: string):
 }
 
 export function testInvariants(target: Target): void {
-  test("a look-up runs, and a refund waits, outlasts its process, and is paid as approved", async () => {
+  test("a look-up is parsed and run, its result is accepted, and tokens are counted", async () => {
+    const runtime = await newDesk(target)();
+    const run = await runtime.run("default", LOOK_UP);
+    const events = await journalOf(runtime);
+    expectReplyAfter(events, "shop__get_order", "ok");
+    expect(refunds()).toEqual([]);
+    expectRested(run, events);
+    for (const { usage } of ofType(events, "model.replied")) {
+      expect(usage!.inputTokens + usage!.cacheReadTokens + usage!.cacheWriteTokens).toBeGreaterThan(0);
+      expect(usage!.outputTokens).toBeGreaterThan(0);
+    }
+  });
+
+  test("a refund waits, outlasts its runtime, and is paid once, as approved", async () => {
     const open = newDesk(target);
     const first = await open();
-    await first.run("default", LOOK_UP);
-    const waiting = await first.send("last", REFUND);
+    const waiting = await first.run("default", REFUND);
     await first.close();
     expect(refunds()).toEqual([]);
 
@@ -37,13 +49,8 @@ export function testInvariants(target: Target): void {
     const events = await journalOf(second);
     expect(wait).toMatchObject({ kind: "approval", tool: "shop__refund" });
     expect(refunds()).toEqual([wait.input]);
-    expectReplyAfter(events, "shop__get_order", "ok");
     expectReplyAfter(events, "shop__refund", "ok");
     expectRested(run, events);
-    for (const { usage } of ofType(events, "model.replied")) {
-      expect(usage!.inputTokens + usage!.cacheReadTokens + usage!.cacheWriteTokens).toBeGreaterThan(0);
-      expect(usage!.outputTokens).toBeGreaterThan(0);
-    }
   });
 
   test("a denied refund is not paid, and the denial is accepted as its result", async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { ProviderConfig } from "../../src/index.ts";
-import { journalOf, newDesk, ofType, type Target } from "./desk.ts";
+import { describeItem, journalOf, newDesk, ofType, type Target } from "./desk.ts";
 import { expectRested, LOOK_UP, testInvariants } from "./invariants.ts";
 
 const url = process.env.FAIRLEAD_TEST_SERVER;
@@ -18,11 +18,9 @@ describe.each(APIS)("%s", (api) => {
   testInvariants(local(api));
 
   test("a real overflow is recognised, and the run goes on from a compacted history", async () => {
-    const runtime = await newDesk(local(api), { tools: {} })();
-    await runtime.run("default", "Say hello.");
-    // Every digit is a token, and there are more of them than the server's context holds.
-    const parcels = Array.from({ length: 150 }, (_, index) => 1_000_000_000 + index * 7919).join(" ");
-    const run = await runtime.send("last", `These parcels have arrived: ${parcels}. Say thanks.`);
+    const runtime = await newDesk(local(api), { limits: { steps: 3 } })();
+    describeItem("A brass bell, cast by hand and polished to a shine. ".repeat(70));
+    const run = await runtime.run("default", LOOK_UP);
     const events = await journalOf(runtime);
     const [overflow] = ofType(events, "model.failed");
     const [compaction] = ofType(events, "history.compacted");
