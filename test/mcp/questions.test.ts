@@ -122,7 +122,12 @@ test.each(["its call is cancelled", "the server takes it back"])(
   "a question that is held back goes to no other run once %s",
   async (how) => {
     const switchboard = new Switchboard();
-    const [asker, other] = ["a", "b"].map((runId) => ({ runId, questions: [], isCancelled: false, ask: vi.fn() }));
+    const [asker, other] = ["a", "b"].map((runId) => ({
+      runId,
+      questions: [],
+      isCancelled: false,
+      ask: vi.fn<() => void>(),
+    }));
     const leave = switchboard.join(asker);
     switchboard.join(other);
     const withdrawal = new AbortController();
