@@ -25,8 +25,8 @@ export const PACKAGES = [
   {
     name: "openai chat",
     start: fakeOpenAiChat,
-    on: ({ url }: FakeProvider, name = "gpt-6.1-sol") => createOpenAI({ baseURL: url, apiKey }).chat(name),
-    other: "gpt-6-sol",
+    on: ({ url }: FakeProvider, name = "gpt-5") => createOpenAI({ baseURL: url, apiKey }).chat(name),
+    other: "gpt-5-mini",
   },
   {
     name: "google",
