@@ -21,6 +21,7 @@ const GIT_CONTROLS = new Set(["hooks", "config", "config.worktree", "commondir",
 
 /** Whether `path` is `folder` or lies under it. */
 export function isWithin(folder: string, path: string): boolean {
+  if (path.startsWith(folder + sep) && !path.includes("..")) return true;
   const rest = relative(folder, path);
   return rest !== ".." && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
 }

@@ -86,3 +86,10 @@ test("a search says when it is incomplete, and refuses a pattern that is broken 
   expect(await say("grep", { pattern: "(" })).toContain("Put \\ before");
   expect(await say("grep", { pattern: "(a+)+$", path: "slow" })).toContain("takes too long");
 });
+
+test("grep keeps the order of files across batches, small and large", async () => {
+  const names = Array.from({ length: 150 }, (_, index) => `f${1000 + index}`);
+  const padding = (index) => (index % 50 === 7 ? "-\n".repeat(100_000) : "");
+  const { call } = await withFiles(Object.fromEntries(names.map((name, index) => [name, `hit\n${padding(index)}`])));
+  expect((await call("grep", { pattern: "hit" })).output.matches.map(({ path }) => path)).toEqual(names);
+});

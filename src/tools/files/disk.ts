@@ -1,5 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { constants, existsSync, type Stats } from "node:fs";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+} from "node:fs";
 import { type FileHandle, mkdir, open, readlink, realpath, rename, rm, rmdir } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { ToolError } from "../../core/errors.ts";
@@ -43,6 +54,26 @@ export async function withFile<T>(place: Place, work: (file: FileHandle, stats: 
 /** Gives nothing for a file that is larger than `maxBytes`. */
 export function readWhole(place: Place, maxBytes: number): Promise<Buffer | undefined> {
   return withFile(place, async (file, { size }) => (size > maxBytes ? undefined : file.readFile()));
+}
+
+/**
+ * Gives nothing for a file that is too large or unreadable, and no bytes for what is not a file. It blocks, since
+ * over thousands of small files the thread pool costs several times what the reading does.
+ */
+export function readToSearch(real: string, maxBytes: number): Buffer | undefined {
+  let file: number | undefined;
+  try {
+    if (!lstatSync(real, { throwIfNoEntry: false })?.isFile()) return Buffer.alloc(0);
+    file = openSync(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+    const stats = fstatSync(file);
+    // As in `inFolder`, a link may have been swapped in above it.
+    const opened = process.platform === "linux" ? readlinkSync(`/proc/self/fd/${file}`) : realpathSync.native(real);
+    return opened === real && stats.isFile() && stats.size <= maxBytes ? readFileSync(file) : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
 }
 
 function requireFile(name: string, stats: Stats): Stats {

@@ -1,5 +1,5 @@
-import { lstat } from "node:fs/promises";
 import { basename, isAbsolute, join, relative } from "node:path";
+import { setImmediate as yieldTurn } from "node:timers/promises";
 import { createContext, Script } from "node:vm";
 import picomatch from "picomatch";
 import { messageOf, ToolError } from "../../core/errors.ts";
@@ -7,7 +7,7 @@ import { plural, sliceText } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool.ts";
 import { accessTo } from "../../sandbox/boundary.ts";
 import { codeOf } from "../workspace/paths.ts";
-import { readWhole } from "./disk.ts";
+import { readToSearch } from "./disk.ts";
 import { isBinary, textOf } from "./encoding.ts";
 import { existing, locate, type Place } from "./locate.ts";
 import type { GLOB, GREP, InputOf, LIST } from "./schemas.ts";
@@ -16,11 +16,11 @@ import { entriesOf, filesUnder, type View } from "./walk.ts";
 const MAX_NAMES = 1000;
 const MAX_MATCHES = 200;
 const MAX_FILE_MB = 20;
-const SMALL_FILE_BYTES = 2 ** 20;
+const SMALL_FILE_BYTES = 2 ** 17;
 const LINE_LENGTH = 300;
 const SEARCH_MS = 20_000;
 const PATTERN_MS = 1000;
-const BATCH = 32;
+const BATCH = 64;
 const NARROW = "Narrow the path or the pattern";
 
 export async function listFolder({ boundary }: View, { path = "." }: InputOf<typeof LIST>): Promise<ToolResult> {
@@ -53,30 +53,31 @@ export async function grep(view: View, input: InputOf<typeof GREP>): Promise<Too
   const matches: { path: string; line: number; text: string }[] = [];
   const notes: string[] = [];
   let skipped = 0;
-  const load = async (real: string) => {
-    const place = { real, name: relative(view.boundary.root, real), stats: await lstat(real).catch(() => undefined) };
-    if (!place.stats?.isFile()) return [];
-    const read = () => readWhole(place, MAX_FILE_MB * 2 ** 20).catch(() => undefined);
-    // Small files are read together, and large ones in turn, so that a batch takes little memory.
-    const early = place.stats.size <= SMALL_FILE_BYTES ? await read() : undefined;
-    return [{ path: place.name, bytes: () => early ?? read() }];
-  };
-
-  const batches = existing(start).isDirectory() ? batchesOf(view, start, input.glob ?? "**", notes) : [[start.real]];
-  for await (const batch of batches) {
-    for (const { path, bytes } of (await Promise.all(batch.map(load))).flat()) {
-      const content = await bytes();
-      if (!content) skipped++;
-      if (!content || isBinary(content)) continue;
-      const lines = linesOf(content);
-      bounded(() => {
+  const unsearched: { path: string; content: Buffer }[] = [];
+  // Each use of `bounded` starts a thread, so small files share one.
+  const search = () => {
+    const files = unsearched.splice(0).map(({ path, content }) => ({ path, lines: linesOf(content) }));
+    bounded(() => {
+      for (const { path, lines } of files) {
         for (const [index, line] of lines.entries()) {
           if (matches.length > MAX_MATCHES) return;
           const at = line.search(expression);
           if (at >= 0) matches.push({ path, line: index + 1, text: around(line, at) });
         }
-      });
+      }
+    });
+  };
+
+  const batches = existing(start).isDirectory() ? batchesOf(view, start, input.glob ?? "**", notes) : [[start.real]];
+  for await (const batch of batches) {
+    for (const real of batch) {
+      const content = readToSearch(real, MAX_FILE_MB * 2 ** 20);
+      if (!content) skipped++;
+      if (!content?.length || isBinary(content)) continue;
+      unsearched.push({ path: relative(view.boundary.root, real), content });
+      if (content.length > SMALL_FILE_BYTES) search();
     }
+    search();
     if (matches.length <= MAX_MATCHES) continue;
     matches.length = MAX_MATCHES;
     notes.push(`Only the first ${MAX_MATCHES} matches are shown. ${NARROW}`);
@@ -99,6 +100,7 @@ async function* batchesOf(view: View, folder: Place, pattern: string, notes: str
   for await (const real of filesUnder(view, folder.real)) {
     if (batch.push(real) < BATCH) continue;
     yield bounded(() => batch.splice(0).filter(isMatch));
+    await yieldTurn();
     view.signal.throwIfAborted();
     if (Date.now() < deadline) continue;
     notes.push(`The search stopped after ${SEARCH_MS / 1000} s. ${NARROW}`);
