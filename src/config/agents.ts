@@ -15,6 +15,7 @@ export function readAgents(settings: Settings, tools: Tools, search: SearchSetti
   const { model, instructions, policy, limits, retry, batch, rollback } = settings;
   const { effort, output, requiredTools, compaction } = settings;
   checkConditions(policy, ["policy"], source);
+  const hosts = (settings.sandbox?.allowedHosts ?? []).filter((host) => !host.includes("*"));
   const top: Agent = {
     name: DEFAULT_AGENT,
     model,
@@ -25,7 +26,7 @@ export function readAgents(settings: Settings, tools: Tools, search: SearchSetti
     compaction,
     tools,
     search,
-    policy,
+    policy: withSafe(policy, hosts),
     limits,
     retry,
     batch,
@@ -45,12 +46,32 @@ export function readAgents(settings: Settings, tools: Tools, search: SearchSetti
       name,
       tools: own.tools ? selectTools(tools, `the agent \`${name}\``, { only: own.tools }) : tools,
       search: { ...search, ...own.search },
-      policy: { ...policy, ...own.policy, deny: [...(policy?.deny ?? []), ...(own.policy?.deny ?? [])] },
+      policy: withSafe(inherit(policy, own.policy), hosts),
       limits: { ...limits, ...own.limits, ...(perDay && { perDay }) },
       retry: { ...retry, ...own.retry },
     };
   });
   return [top, ...others];
+}
+
+/** What the top level denies or calls public stays so. */
+function inherit(top: Settings["policy"] = {}, own: Settings["policy"] = {}): Settings["policy"] {
+  const open = [...(top.destinations?.public ?? []), ...(own.destinations?.public ?? [])];
+  const destinations = (top.destinations ?? own.destinations) && {
+    ...top.destinations,
+    ...own.destinations,
+    public: open,
+  };
+  return { ...top, ...own, deny: [...(top.deny ?? []), ...(own.deny ?? [])], ...(destinations && { destinations }) };
+}
+
+/** A host that commands may reach unasked is one that the user has called safe. A wildcard may cover strangers' hosts. */
+function withSafe(policy: Settings["policy"], hosts: readonly string[]): Settings["policy"] {
+  if (hosts.length === 0) return policy;
+  return {
+    ...policy,
+    destinations: { ...policy?.destinations, safe: [...(policy?.destinations?.safe ?? []), ...hosts] },
+  };
 }
 
 /** One condition at a time, so that a mistake gets its own line. */

@@ -7,6 +7,8 @@ import { type BuiltinOptions, BUILTINS, checkMemory, type SandboxSettings } from
 import { codeTools } from "../tools/code/index.ts";
 import type { Tools } from "../tools/combine.ts";
 import { LOCK_FILE } from "../tools/lock/lock.ts";
+import { instructionLabels } from "../tools/provenance/instructions.ts";
+import { checkMarkedPaths } from "../tools/provenance/marked-options.ts";
 import { agentsMd } from "../tools/skills/agents-md.ts";
 import type { LoadOptions } from "./config.ts";
 import { specFiles } from "./openapi.ts";
@@ -45,11 +47,15 @@ export function boundaryOf(settings: Settings, { file, dir, workspace, stateDir 
   };
 }
 
-/** The toolset that reads AGENTS.md, unless that is turned off. */
-export function readAgentsMd(settings: Settings, around: Surroundings): Tools[] {
+/** What reads AGENTS.md, unless that is turned off. Its labels come with the built-ins, where there are any. */
+export function readAgentsMd(settings: Settings, around: Surroundings, hasBuiltins: boolean): Tools[] {
   const { agentsMd: wanted = true } = settings;
   const { root: workspace, hidden } = boundaryOf(settings, around);
-  return wanted ? [agentsMd({ workspace, hidden, ...(wanted !== true && wanted) })] : [];
+  if (!wanted) return [];
+  const labels = hasBuiltins
+    ? {}
+    : instructionLabels({ workspace, stateDir: around.stateDir, labels: settings.labels });
+  return [agentsMd({ workspace, hidden, ...(wanted !== true && wanted) }), labels];
 }
 
 /** Nothing, if neither the config nor the command line asks for a built-in, a check or a setup. */
@@ -80,7 +86,12 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     const problem = "A worktree is for the built-in `files` and `shell`, and neither is in use. Add one to `builtins`.";
     throw flags.worktree ? new FairleadError("usage", problem) : source.mistake(["worktree"], problem);
   }
-  const { fileChecks, web, code } = settings;
+  const { fileChecks, web, code, labels } = settings;
+  checkAt(source, ["labels"], () => checkMarkedPaths(labels ?? {}));
+  if (labels && !flags.builtins && !use.includes("files") && !use.includes("shell")) {
+    const note = "It holds only for the built-in `files` and `shell`. Mark a server's results in its own entry.";
+    warnings.push(source.describe(["labels"], note));
+  }
   const skills = settings.skills && { folders: settings.skills.folders.map((folder) => resolvePath(dir, folder)) };
   const memory = settings.memory && { folder: resolvePath(dir, settings.memory.folder) };
   for (const [key, limit] of Object.entries(code ?? {}))
@@ -99,6 +110,7 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     stateDir,
     hidden: hidden.filter((path) => path !== stateDir),
     protected: readOnly,
+    labels,
     worktree,
     sandbox,
     checks,

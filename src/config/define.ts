@@ -1,6 +1,7 @@
 import type { Budget } from "../core/limits.ts";
 import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
+import type { ReaderOptions } from "../runtime/reader.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { ToolRecord, Tools } from "../tools/combine.ts";
@@ -24,6 +25,8 @@ export interface FairleadConfig extends AgentSettings, Omit<BuiltinOptions, "use
   /** Function tools by name, and overrides by name or pattern. */
   tools?: Record<string, ToolRecord[string] | ToolOverride>;
   toolsets?: readonly Tools[];
+  /** Quarantined readers, by the name of the tool that each becomes. The top-level model is theirs by default. */
+  readers?: Record<string, Omit<ReaderOptions, "name" | "model"> & Partial<Pick<ReaderOptions, "model">>>;
   /** Each inherits from the top level, whose deny rules always hold. `tools` narrows by name or pattern. */
   agents?: Record<string, AgentSettings & { tools?: readonly string[] }>;
   /** Daily budgets by principal id. "*" applies to each one that is not listed. */

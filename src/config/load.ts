@@ -17,6 +17,7 @@ import { readApis } from "./openapi.ts";
 import { placesOf } from "./places.ts";
 import { readProviders } from "./providers.ts";
 import { readConfig, type Written } from "./read.ts";
+import { readReaders } from "./readers.ts";
 import { readSandbox } from "./sandbox.ts";
 import { type Settings, UNAVAILABLE_KEYS } from "./schema.ts";
 import { isWithin, readServers, SERVER_BLOCKS } from "./servers.ts";
@@ -66,15 +67,16 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   const sandbox = readSandbox(settings.sandbox, ["sandbox"], around);
   const { servers, toolsets } = await readServers(settings, { ...around, confinement: { ...sandbox, boundary } });
   if (builtins) toolsets.unshift(builtinTools(builtins));
-  toolsets.unshift(...readAgentsMd(settings, around));
+  toolsets.unshift(...readAgentsMd(settings, around, builtins !== undefined));
   const apis = readApis(settings.openapi, Object.keys(servers), around);
   const off = [...Object.keys(servers).filter((name) => servers[name]?.status === "disabled"), ...apis.disabled];
   const on = Object.keys({ ...servers, ...settings.openapi }).filter((name) => !off.includes(name));
-  const all = [readFunctions(functions, source), ...toolsets, ...apis.toolsets];
+  const readers = readReaders(settings, source);
+  const all = [readFunctions(functions, source), readers.tools, ...toolsets, ...apis.toolsets];
   const tools = readTools(settings, all, { on, off }, source);
   const search = { ...settings.search, cacheDir: join(stateDir, "embeddings"), env };
   const agents = readAgents(settings, tools, search, source);
-  const providers = readProviders(settings, agents, variables.gaps, source);
+  const providers = readProviders(settings, [...agents, ...readers.children], variables.gaps, source);
   const secrets = new Set([
     ...(settings.secrets ?? []),
     ...variables.secrets,
@@ -97,6 +99,8 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
     builtins,
     agents,
     servers,
+    apis: apis.usable,
+    readers: readers.children,
     warnings: warnings.map((warning) => variables.conceal(warning)),
     env,
     runtimeOptions: {

@@ -2,7 +2,7 @@ import { messageOf } from "../core/errors.ts";
 import type { Tools } from "../tools/combine.ts";
 import { toolPrefix } from "../tools/mcp/options.ts";
 import { openApiTools } from "../tools/openapi/index.ts";
-import { checkApiOptions, isUrl } from "../tools/openapi/options.ts";
+import { checkApiOptions, isUrl, type OpenApiOptions } from "../tools/openapi/options.ts";
 import { checkOverrides } from "../tools/override-options.ts";
 import { resolvePath } from "./places.ts";
 import type { ApiEntries } from "./schema-openapi.ts";
@@ -10,6 +10,7 @@ import { isWithin, type Surroundings } from "./servers.ts";
 
 interface ConfiguredApis {
   toolsets: Tools[];
+  usable: Record<string, OpenApiOptions>;
   secrets: string[];
   /** The names of those that are switched off in the config. */
   disabled: string[];
@@ -22,7 +23,7 @@ export function readApis(
   { source, dir, gaps }: Pick<Surroundings, "source" | "dir" | "gaps">,
 ): ConfiguredApis {
   const owners = new Map(servers.map((name) => [toolPrefix(name), `the MCP server \`${name}\``]));
-  const apis: ConfiguredApis = { toolsets: [], secrets: [], disabled: [] };
+  const apis: ConfiguredApis = { toolsets: [], usable: {}, secrets: [], disabled: [] };
   for (const [name, { disabled, ...entry }] of Object.entries(entries ?? {})) {
     const path = ["openapi", name];
     if (disabled) {
@@ -51,6 +52,7 @@ export function readApis(
     const options = { ...entry, spec: isUrl(entry.spec) ? entry.spec : resolvePath(dir, entry.spec) };
     checkApiOptions(name, options, (key, problem) => source.mistake([...path, key], problem));
     const toolset = openApiTools(name, options);
+    apis.usable[name] = options;
     apis.toolsets.push(toolset);
     apis.secrets.push(...toolset.secrets);
   }

@@ -8,6 +8,7 @@ import { modelChoice, provider } from "./schema-models.ts";
 import { apis } from "./schema-openapi.ts";
 import { codeOnly, count, json, limits, name, patterns, perDay, retry } from "./schema-parts.ts";
 import { policy } from "./schema-policy.ts";
+import { provenanceFields } from "./schema-readers.ts";
 import { workspaceFields } from "./schema-sandbox.ts";
 import { search } from "./schema-search.ts";
 import { servers } from "./schema-servers.ts";
@@ -81,6 +82,7 @@ export const configSchema = z
       ),
     ...workspaceFields,
     ...builtinFields,
+    ...provenanceFields,
     ...Object.fromEntries(UNAVAILABLE_KEYS.map((key) => [key, unavailable])),
   })
   .partial()

@@ -2,7 +2,10 @@ import { resolve } from "node:path";
 import { type Tool, tool } from "../../core/tool.ts";
 import { createSandbox } from "../../sandbox/create.ts";
 import type { Tools } from "../combine.ts";
+import type { FileCheck } from "../files/change.ts";
 import { fileTools } from "../files/index.ts";
+import { asCommand, labelCommands } from "../provenance/commands.ts";
+import { labelFileTools } from "../provenance/files.ts";
 import { dutyTools, shellTools } from "../shell/index.ts";
 import { skillPlaces } from "../skills/folders.ts";
 import { sandboxWithSkills } from "../skills/sandbox.ts";
@@ -10,7 +13,7 @@ import type { Workspace, WorkspaceOptions } from "../workspace/types.ts";
 import { createWorkspace } from "../workspace/workspace.ts";
 import { fileCheck } from "./file-check.ts";
 import { type BuiltinOptions, sandboxOptionsOf } from "./options.ts";
-import { hiddenPaths, shelvesOf } from "./places.ts";
+import { hiddenPaths, labelledPlace, shelvesOf } from "./places.ts";
 
 export function workspaceOptions(options: BuiltinOptions, storePath: string | undefined): WorkspaceOptions {
   const { workspace: root = ".", stateDir = ".fairlead", worktree, use } = options;
@@ -35,11 +38,15 @@ export function workspaceTools(options: BuiltinOptions, storePath: string | unde
     ? sandboxWithSkills(sandboxOptionsOf(options), shelvesOf(options, storePath))
     : createSandbox(sandboxOptionsOf(options));
   const commands = { workspace, sandbox, egress: { allowedHosts, credentials }, timeoutMs };
+  const place = labelledPlace(options);
+  const run = fileChecks && fileCheck(sandbox, fileChecks);
+  const check: FileCheck | undefined =
+    run && ((boundary, path, context) => asCommand(place, context, () => run(boundary, path, context)));
   return [
     worktree ? { make_worktree: worktreeTool(workspace) } : {},
-    dutyTools({ ...commands, setup, checks }),
-    use.includes("files") ? fileTools({ workspace, check: fileChecks && fileCheck(sandbox, fileChecks) }) : {},
-    use.includes("shell") ? shellTools(commands) : {},
+    labelCommands(dutyTools({ ...commands, setup, checks }), place, sandbox),
+    use.includes("files") ? labelFileTools(fileTools({ workspace, check }), workspace, place) : {},
+    use.includes("shell") ? labelCommands(shellTools(commands), place, sandbox) : {},
   ];
 }
 
@@ -50,6 +57,7 @@ function worktreeTool(workspace: Workspace): Tool {
     duty: "setup",
     effect: "local",
     idempotent: true,
+    untrusted: false,
     timeoutMs: 600_000,
     hasEffect: () => false,
     execute: (_, context) => workspace.prepare(context),

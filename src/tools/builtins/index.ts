@@ -5,8 +5,9 @@ import { createSandbox } from "../../sandbox/create.ts";
 import { checkEgressRules, egressSecrets } from "../../sandbox/egress/rules.ts";
 import { codeTools } from "../code/index.ts";
 import { combine, type Tools } from "../combine.ts";
+import { declare } from "../provenance/declared.ts";
 import { type BuiltinOptions, checkBuiltinOptions, sandboxOptionsOf, usesWorkspace } from "./options.ts";
-import { memoryFolder, shelvesOf } from "./places.ts";
+import { labelledPlace, memoryFolder, shelvesOf } from "./places.ts";
 
 /** The built-in tools, on one workspace and one sandbox. Throws at once if the options are malformed. */
 export function builtinTools(options: BuiltinOptions): Toolset<Tool> {
@@ -46,8 +47,17 @@ async function load(options: BuiltinOptions, storePath: string | undefined, code
   if (use.includes("code")) members.push(code);
   if (use.includes("skills")) {
     const { skillTools } = await import("../skills/index.ts");
-    members.push(skillTools(shelvesOf(options, storePath), { hasShell: use.includes("shell") }));
+    const skills = skillTools(shelvesOf(options, storePath), { hasShell: use.includes("shell") });
+    members.push(declare(skills, { untrusted: false }));
   }
-  if (use.includes("memory")) members.push((await import("../memory/index.ts")).memoryTools(memoryFolder(options)));
+  if (use.includes("memory")) {
+    const [{ memoryTools }, { labelMemory }] = await Promise.all([
+      import("../memory/index.ts"),
+      import("../provenance/memory.ts"),
+    ]);
+    const folder = memoryFolder(options);
+    members.push(labelMemory(memoryTools(folder), folder, labelledPlace(options).stateDir));
+  }
+  members.push((await import("../provenance/instructions.ts")).instructionLabels(labelledPlace(options)));
   return combine(members);
 }

@@ -4,6 +4,7 @@ import { suggest } from "../../core/text.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
 import type { SandboxOptions } from "../../sandbox/sandbox.ts";
 import type { CodeOptions } from "../code/index.ts";
+import { checkMarkedPaths, type MarkedPaths } from "../provenance/marked-options.ts";
 import { memoryFolder } from "./places.ts";
 
 export const BUILTINS = ["files", "shell", "web", "code", "skills", "memory"] as const;
@@ -26,6 +27,8 @@ export interface BuiltinOptions {
   hidden?: readonly string[];
   /** More paths in the workspace that the agent cannot change. */
   protected?: readonly string[];
+  /** Paths in the workspace that hold private data, or text from outside. */
+  labels?: MarkedPaths;
   /** Gives each run a git worktree of its own. */
   worktree?: boolean;
   sandbox?: SandboxSettings;
@@ -48,6 +51,7 @@ const KEYS = [
   "stateDir",
   "hidden",
   "protected",
+  "labels",
   "worktree",
   "sandbox",
   "checks",
@@ -74,6 +78,7 @@ export function checkBuiltinOptions(options: BuiltinOptions): void {
   const { use, checks = [], skills, sandbox: { setup } = {} } = options;
   rejectUnknownOptions("`skills`", skills ?? {}, ["folders"]);
   checkMemory(options);
+  checkMarkedPaths(options.labels ?? {});
   rejectUnknownOptions("`web`", options.web ?? {}, ["rateLimit"]);
   if (setup) rejectUnknownOptions("`sandbox.setup`", setup, ["commands", "allowedHosts", "timeoutMs"]);
   const lists = {

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { storeFiles } from "../../stores/sqlite/files.ts";
+import type { LabelledPlace } from "../provenance/workspace-labels.ts";
 import type { Shelves } from "../skills/folders.ts";
 import type { BuiltinOptions } from "./options.ts";
 
@@ -19,6 +20,10 @@ export function hiddenPaths(options: BuiltinOptions, storePath: string | undefin
     ...(options.memory ? [memoryFolder(options)] : []),
     ...(storePath === undefined ? [] : storeFiles(storePath)),
   ];
+}
+
+export function labelledPlace({ workspace = ".", stateDir = ".fairlead", labels }: BuiltinOptions): LabelledPlace {
+  return { workspace, stateDir, labels };
 }
 
 export function shelvesOf(options: BuiltinOptions, storePath: string | undefined): Shelves {

@@ -44,7 +44,10 @@ function filled(template: string, input: Json): string[] {
   const values = referencesIn(template).map((steps) => valueAt({ input }, steps) ?? null);
   if (values.every((value) => value === null)) return [];
   if (/^\{\{[^{}]+\}\}$/.test(template)) return textsAt(values, []);
-  if (!values.every((value) => typeof value === "string" && value !== "" && !ESCAPES.test(value)))
-    throw new Error("A part of a destination is not a plain name.");
+  // Up to the first slash a destination names a host or an owner, which a slash in a value would end early.
+  const inHost = referencesIn(template.replace("://", "").split("/")[0] ?? "").length;
+  const isPlain = (value: Json, index: number) =>
+    typeof value === "string" && value !== "" && !ESCAPES.test(value) && !(index < inHost && value.includes("/"));
+  if (!values.every(isPlain)) throw new Error("A part of a destination is not a plain name.");
   return textsAt(fillTemplate(template, { input }), []);
 }

@@ -1,6 +1,7 @@
 import { rejectUnknownOptions } from "../../core/errors.ts";
 import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
+import { endpointOf, entryFor } from "../../sandbox/egress/hosts.ts";
 import { checkEgressRules, egressSecrets } from "../../sandbox/egress/rules.ts";
 import type { EgressRules, ProxyOptions } from "../../sandbox/egress/types.ts";
 import { HostLimiter, type RateLimit } from "./rate-limit.ts";
@@ -27,6 +28,7 @@ export function webTools(options: WebOptions): Toolset<Tool> {
         additionalProperties: false,
       },
       effect: "read",
+      destination: ({ url }) => hostOf(url),
       async execute({ url }, context) {
         const [{ EgressPolicy }, { fetchPage }] = await Promise.all([
           import("../../sandbox/egress/policy.ts"),
@@ -37,4 +39,11 @@ export function webTools(options: WebOptions): Toolset<Tool> {
     }),
   };
   return { secrets: egressSecrets(options), list: () => tools };
+}
+
+/** As `allowedHosts` spells it. */
+function hostOf(url: string): string {
+  const endpoint = endpointOf(new URL(url));
+  if (!endpoint) throw new Error("It is not a web address.");
+  return entryFor(endpoint);
 }
