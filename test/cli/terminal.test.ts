@@ -97,7 +97,7 @@ describe.skipIf(!hasProgram("tmux", "apt-get install tmux (or: brew install tmux
     }
   });
 
-  test("init asks for the model, the starter and trust", async () => {
+  test("init asks for the model, the starter, trust and private data", async () => {
     const project = new Project();
     project.env.GEMINI_API_KEY = "not-a-real-key";
     const terminal = new Terminal(project, ["init"]);
@@ -107,7 +107,9 @@ describe.skipIf(!hasProgram("tmux", "apt-get install tmux (or: brew install tmux
     terminal.press("Enter");
     await terminal.shows(/Trust files\?/);
     terminal.press("y");
+    await terminal.shows(/Does files hold private data\?/);
+    terminal.press("y");
     await terminal.shows(/exit 0$/);
-    expect(project.read("fairlead.json")).toMatch(/"model": "google\/[^]*"trusted": true/);
+    expect(project.read("fairlead.json")).toMatch(/"model": "google\/[^]*"trusted": true,[^]*"private": true\n/);
   });
 });

@@ -11,6 +11,9 @@ import type { Agent } from "../../runtime/agent.ts";
 import { createSandbox } from "../../sandbox/create.ts";
 import type { Control } from "../../sandbox/sandbox.ts";
 import { probeServer } from "../../tools/mcp/index.ts";
+import { toolPrefix } from "../../tools/mcp/options.ts";
+import { type Place, placesIn } from "../doctor/places.ts";
+import { powerLines, type Powers, powersOf } from "../doctor/powers.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor, IN_MEMORY, withRuntime } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
@@ -28,17 +31,29 @@ interface Check {
   remedy?: string;
 }
 
+interface Findings {
+  checks: Check[];
+  places: Place[];
+  agents: Powers[];
+}
+
 export async function doctor(options: GlobalOptions & { model?: string }): Promise<number> {
   const checks: Check[] = [{ name: "node", status: "ok", message: process.versions.node }];
   const config = await configFor(options).catch((error: unknown) => {
     const remedy = "Mend it, and run `fairlead doctor` again for the other checks.";
     checks.push({ name: "config", status: "failed", message: messageOf(error), remedy });
+    return undefined;
   });
-  if (config) checks.push(...(await withSpinner("Checking", checkAll(config))));
+  const found = config && (await withSpinner("Checking", checkAll(config)));
+  const { places = [], agents = [] } = found ?? {};
+  checks.push(...(found?.checks ?? []));
 
   const failed = checks.filter(({ status }) => status === "failed").length;
-  printResult(options, { ok: failed === 0, checks }, () => [
+  printResult(options, { ok: failed === 0, checks, places, agents }, () => [
     ...checks.flatMap(linesOf),
+    ...(places.length > 0 ? ["", "Where data can go:"] : []),
+    ...places.map(({ kind, name, note }) => paragraph(`${kind} ${name}: ${note}`, "  ")),
+    ...agents.flatMap((powers) => ["", ...powerLines(powers)]),
     "",
     failed === 0 ? "Ready to run." : `${plural(failed, "problem")} to mend.`,
   ]);
@@ -50,9 +65,9 @@ function linesOf({ name, status, message, remedy }: Check): Line[] {
   return [paragraph(`${name}: ${message}`, `${MARKS[status]} `), remedy !== undefined && paragraph(remedy, "  ", dim)];
 }
 
-async function checkAll(config: Config): Promise<Check[]> {
+async function checkAll(config: Config): Promise<Findings> {
   const { file, warnings, agents, servers, runtimeOptions } = config;
-  const models = [...Map.groupBy(agents, ({ model }) => model)];
+  const models = [...Map.groupBy([...agents, ...config.readers], ({ model }) => model)];
   // The top-level agent needs no model where the others have their own.
   const needed = models.length > 1 ? models.filter(([model]) => model !== undefined) : models;
   const found = await Promise.all([
@@ -68,10 +83,35 @@ async function checkAll(config: Config): Promise<Check[]> {
     ...warnings.map((message): Check => ({ name: "config", status: "warning", message })),
     ...found.flat(),
   ];
-  checks.push(...(await checkTools(config, checks)));
+  const [tools, places] = await Promise.all([checkTools(config, checks), placesIn(config)]);
+  checks.push(...tools.checks, checkPrivate(config, tools.agents));
   const secrets = new Secrets();
   secrets.add([...runtimeOptions.secrets, ...providerSecrets(runtimeOptions.providers, runtimeOptions.env)]);
-  return checks.map((check) => ({ ...check, message: secrets.redact(check.message) }));
+  return {
+    checks: checks.map((check) => ({ ...check, message: secrets.redact(check.message) })),
+    places: places.map(({ kind, name, note }) => ({ kind, name: secrets.redact(name), note: secrets.redact(note) })),
+    agents: tools.agents,
+  };
+}
+
+function checkPrivate({ builtins, servers, apis }: Config, agents: Powers[]): Check {
+  const name = "private data";
+  const whole = Object.entries({ ...servers, ...apis }).flatMap(([key, entry]) => {
+    const isPrivate = "status" in entry ? entry.status === "enabled" && entry.options.private : entry.private;
+    return isPrivate ? key : [];
+  });
+  const tools = agents
+    .flatMap((powers) => powers.private)
+    .filter((tool) => !whole.some((key) => tool.startsWith(toolPrefix(key))));
+  const hasFiles = builtins?.use.some((each) => each === "files" || each === "shell");
+  const sources = [...new Set([...whole, ...tools, ...((hasFiles && builtins?.labels?.private) || [])])];
+  if (sources.length > 0) return { name, status: "ok", message: `in ${sources.join(", ")}` };
+  return {
+    name,
+    status: "warning",
+    message: "nothing is marked private, so the guard on outward calls cannot fire",
+    remedy: "Run `fairlead init --private SERVER`, or list the workspace's paths under `labels.private`.",
+  };
 }
 
 async function checkStore(store: string): Promise<Check> {
@@ -90,7 +130,11 @@ async function checkStore(store: string): Promise<Check> {
   }
 }
 
-async function checkModel(named: Agent["model"], agents: Agent[], config: Config): Promise<Check[]> {
+async function checkModel(
+  named: Agent["model"],
+  agents: Pick<Agent, "model" | "limits">[],
+  config: Config,
+): Promise<Check[]> {
   if (named === undefined) {
     const remedy = "Set `model` in the config, or pass --model PROVIDER/MODEL to each run.";
     return [{ name: "model", status: "failed", message: "none is set", remedy }];
@@ -154,13 +198,15 @@ async function checkSandbox({ builtins, servers, sandbox: options }: Config): Pr
 }
 
 /** What is wrong with the agents' tools and rules, but for what an earlier check has said. */
-function checkTools({ agents, runtimeOptions }: Config, earlier: Check[]): Promise<Check[]> {
+function checkTools({ agents, runtimeOptions }: Config, earlier: Check[]): Promise<Omit<Findings, "places">> {
   return withRuntime({ ...runtimeOptions, store: IN_MEMORY }, async (runtime) => {
     const said = new Set(earlier.map(({ message }) => message));
     const checks: Check[] = [];
+    const powers: Powers[] = [];
     for (const agent of agents) {
       const name = agents.length > 1 ? `tools of ${agent.name}` : "tools";
       const { tools, warnings } = await runtime.tools(agent);
+      powers.push(powersOf(agent, tools));
       const deferred = tools.filter(({ exposure }) => exposure === "deferred").length;
       const message = plural(tools.length, "tool") + (deferred > 0 ? `, of which ${deferred} are found by search` : "");
       checks.push({ name, status: "ok", message });
@@ -169,7 +215,7 @@ function checkTools({ agents, runtimeOptions }: Config, earlier: Check[]): Promi
         checks.push({ name, status: "warning", message: warning });
       }
     }
-    return checks;
+    return { checks, agents: powers };
   });
 }
 

@@ -3,25 +3,25 @@ import { dirname, extname, join, resolve } from "node:path";
 import { readDotenv } from "../../config/dotenv.ts";
 import { findConfig } from "../../config/read.ts";
 import { FairleadError, messageOf } from "../../core/errors.ts";
-import { suggest } from "../../core/text.ts";
 import { EXIT } from "../exit-codes.ts";
 import { ignoreState } from "../init/ignore.ts";
+import { addMark, type Mark, SERVER_MARKS } from "../init/marks.ts";
 import { checkModelName, keyAdvice, modelChoices } from "../init/models.ts";
+import { serversToMark } from "../init/questions.ts";
 import { renderConfig, type StarterName, STARTERS } from "../init/template.ts";
-import { addTrust } from "../init/trust.ts";
 import { configFor } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
-import { escapeLine } from "../terminal/escape.ts";
 import { shortPath } from "../terminal/format.ts";
 import { commandLine, paragraph } from "../terminal/layout.ts";
 import { canPrompt, printResult, stderr } from "../terminal/output.ts";
-import { choose, confirm } from "../terminal/prompts.ts";
-import { dim, MARKS } from "../terminal/style.ts";
+import { choose } from "../terminal/prompts.ts";
+import { MARKS } from "../terminal/style.ts";
 
 interface Options extends GlobalOptions {
   model?: string;
   starter?: StarterName;
   trust?: string[] | true;
+  private?: string[] | true;
   yes?: boolean;
 }
 
@@ -29,8 +29,9 @@ interface Outcome {
   created: boolean;
   model?: string;
   starter?: StarterName;
-  /** The servers that were newly marked as trusted. */
+  /** The servers that were newly marked as trusted, and as private. */
   trusted: string[];
+  private: string[];
   /** What is left for the person to do. */
   notes: string[];
 }
@@ -52,6 +53,7 @@ export async function init(options: Options): Promise<number> {
     asks && "",
     done(created ? `Wrote ${shortPath(file)}, with ${model}.` : `${shortPath(file)} exists already, and is kept.`),
     ...trusted.map((name) => done(`The read-only tools of ${name} will run without asking.`)),
+    ...outcome.private.map((name) => done(`What ${name} gives is private.`)),
     ignored.length > 0 && done(`Added ${ignored.join(" and ")} to .gitignore.`),
     ...notes.map((note) => paragraph(note, `${MARKS.warning} `)),
     "",
@@ -76,30 +78,45 @@ async function create(file: string, options: Options, asks: boolean): Promise<Ou
   const starter = options.starter ?? (asks ? await choose("Which tools to start with?", starters, "files") : "blank");
   if (starter === undefined) return undefined;
   const { server, folder } = STARTERS[starter];
-  const trusted = await serversToTrust(server ? [starter] : [], server ? [starter] : [], options, asks);
-  if (!trusted) return undefined;
+  const names = server ? [starter] : [];
+  const candidates = { known: names, undecided: names };
+  const wanted = await marksWanted({ trusted: candidates, private: candidates }, options, asks);
+  if (!wanted) return undefined;
+  const marks = SERVER_MARKS.filter((mark) => wanted[mark].length > 0);
 
   orRefuse(file, () => {
     mkdirSync(join(dirname(file), folder ?? ""), { recursive: true });
-    writeFileSync(file, renderConfig({ file, model, starter, isTrusted: trusted.length > 0 }), { flag: "wx" });
+    writeFileSync(file, renderConfig({ file, model, starter, marks }), { flag: "wx" });
   });
-  return { created: true, model, starter, trusted, notes: keyAdvice(model, env) };
+  return { created: true, model, starter, ...wanted, notes: keyAdvice(model, env) };
 }
 
 async function amend(file: string, options: Options, asks: boolean): Promise<Outcome | undefined> {
-  const { servers } = await configFor({ config: file });
-  const undecided = Object.entries(servers)
-    .filter(([, server]) => server.status === "enabled" && server.options.trusted === undefined)
-    .map(([name]) => name);
-  const wanted = await serversToTrust(Object.keys(servers), undecided, options, asks);
+  const { servers, apis } = await configFor({ config: file });
+  const enabled = Object.entries(servers).flatMap(([name, server]) =>
+    server.status === "enabled" ? [[name, server.options] as const] : [],
+  );
+  const entries = new Map<string, Partial<Record<Mark, boolean>>>([...enabled, ...Object.entries(apis)]);
+  const among = (mark: Mark, known: string[]) => ({
+    known,
+    undecided: known.filter((name) => entries.has(name) && entries.get(name)?.[mark] === undefined),
+  });
+  const wanted = await marksWanted(
+    {
+      trusted: among("trusted", Object.keys(servers)),
+      private: among("private", Object.keys({ ...servers, ...apis })),
+    },
+    options,
+    asks,
+  );
   if (!wanted) return undefined;
 
-  const outcome: Outcome = { created: false, trusted: [], notes: [] };
-  for (const name of wanted) {
-    const server = servers[name];
-    if (server?.status === "enabled" && server.options.trusted) continue;
-    if (orRefuse(file, () => addTrust(file, name))) outcome.trusted.push(name);
-    else outcome.notes.push(`To trust ${name}, set \`trusted\` to true in its entry yourself.`);
+  const outcome: Outcome = { created: false, trusted: [], private: [], notes: [] };
+  for (const mark of SERVER_MARKS) {
+    for (const name of wanted[mark].filter((each) => !entries.get(each)?.[mark])) {
+      if (orRefuse(file, () => addMark(file, name, mark))) outcome[mark].push(name);
+      else outcome.notes.push(`To mark ${name} as ${mark}, set \`${mark}\` to true in its entry yourself.`);
+    }
   }
   for (const flag of ["model", "starter"] as const) {
     if (options[flag] !== undefined) outcome.notes.push(`--${flag} applies only to a new config.`);
@@ -107,29 +124,14 @@ async function amend(file: string, options: Options, asks: boolean): Promise<Out
   return outcome;
 }
 
-/** Trust is given only by name, by `--trust` or by an answer: `--yes` gives none. */
-async function serversToTrust(
-  known: string[],
-  undecided: string[],
-  { trust }: Options,
+async function marksWanted(
+  candidates: Record<Mark, Record<"known" | "undecided", string[]>>,
+  options: Options,
   asks: boolean,
-): Promise<string[] | undefined> {
-  if (trust === true) return undecided;
-  const unknown = trust?.find((name) => !known.includes(name));
-  if (unknown !== undefined) {
-    throw new FairleadError("usage", `There is no server named \`${unknown}\`.${suggest(unknown, known)}`);
-  }
-  if (trust || !asks || undecided.length === 0) return trust ?? [];
-
-  const why = "Every call to a server asks first. Trust one, and the tools that it marks as read-only do not ask.";
-  stderr.print(["", paragraph(why, "", dim)]);
-  const trusted: string[] = [];
-  for (const name of undecided) {
-    const answer = await confirm(`Trust ${escapeLine(name)}?`);
-    if (answer === undefined) return undefined;
-    if (answer) trusted.push(name);
-  }
-  return trusted;
+): Promise<Record<Mark, string[]> | undefined> {
+  const trusted = await serversToMark("trusted", candidates.trusted, options.trust, asks);
+  const secret = trusted && (await serversToMark("private", candidates.private, options.private, asks));
+  return trusted && secret && { trusted, private: secret };
 }
 
 function orRefuse<T>(file: string, write: () => T): T {

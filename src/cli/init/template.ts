@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import type { Mark } from "./marks.ts";
 
 export type StarterName = "files" | "code" | "demo" | "blank";
 
@@ -46,13 +47,18 @@ function schemaFor(file: string): string | undefined {
   return existsSync(own) ? own.href : undefined;
 }
 
-function serverLines({ name, server }: Starter, isTrusted: boolean): string {
+const MARK_COMMENTS: Record<Mark, string> = {
+  trusted: "Its read-only tools run without asking.",
+  private: "What it gives must not leave unasked.",
+};
+
+function serverLines({ name, server }: Starter, marks: readonly Mark[]): string {
   if (!server) return `    // "NAME": { "command": "npx", "args": ["-y", "PACKAGE"], "env": { "TOKEN": "\${TOKEN}" } }`;
-  const trust = `,\n      // Its read-only tools run without asking.\n      "trusted": true`;
+  const marked = marks.map((mark) => `,\n      // ${MARK_COMMENTS[mark]}\n      "${mark}": true`).join("");
   return `    "${name}": {
       // ${server.comment}
       "command": "npx",
-      "args": [${server.args.map((arg) => JSON.stringify(arg)).join(", ")}]${isTrusted ? trust : ""}
+      "args": [${server.args.map((arg) => JSON.stringify(arg)).join(", ")}]${marked}
     }`;
 }
 
@@ -60,7 +66,7 @@ export function renderConfig(choices: {
   file: string;
   model: string;
   starter: StarterName;
-  isTrusted: boolean;
+  marks: readonly Mark[];
 }): string {
   const schema = schemaFor(choices.file);
   return `{${schema === undefined ? "" : `\n  "$schema": ${JSON.stringify(schema)},`}
@@ -74,8 +80,9 @@ export function renderConfig(choices: {
   "builtins": ${JSON.stringify(STARTERS[choices.starter].builtins ?? []).replace(",", ", ")},
 
   // Paste servers from any MCP host. Their tools are named SERVER__TOOL.
+  // Add "private": true to one that holds data which must not leave unasked.
   "mcpServers": {
-${serverLines(STARTERS[choices.starter], choices.isTrusted)}
+${serverLines(STARTERS[choices.starter], choices.marks)}
   },
 
   // Reads run and writes ask, unless a rule says otherwise. A rule is a pattern, such as "github__get_*".
