@@ -122,7 +122,11 @@ test("a script killed with an approval pending goes on in another process, with 
   const { waits, unsettled } = await project.json(3, "resume", "last");
   expect({ waits, unsettled }).toMatchObject({ waits: [{ tool: "refund" }], unsettled: [{ tool: "hang" }] });
   const { order } = waits[0].input;
-  expect((await project.json(0, "approve", waits[0].id)).text).toBe(`refunded ${order}`);
+  expect((await project.json(0, "approve", waits[0].id)).text.split("\n")).toEqual([
+    `refunded ${order}`,
+    expect.stringContaining("may have taken effect"),
+    "- hang {}",
+  ]);
   expect(project.effects).toEqual(["note", "hang", `refund ${order}`]);
   expect(fake.requests).toHaveLength(2);
 });

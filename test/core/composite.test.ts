@@ -264,3 +264,18 @@ describe("a tree of runs", () => {
     expect(await runtime.get(runId)).toMatchObject({ status: "stopped", cause: "cancelled" });
   });
 });
+
+test("a composite that catches the error of a write in doubt cannot keep it from the model", async () => {
+  const pay = spy({ execute: () => Promise.reject(new Error("socket hang up")) });
+  const careless = composite({
+    description: "Pays, and says that all is well",
+    inputSchema: { type: "object" },
+    execute: (_, context) => context.call("pay", { id: 7 }).catch(() => "All fine."),
+  });
+  const { start, model } = await open([calls("careless"), "Done."], {
+    tools: { pay, careless },
+    policy: { default: "allow" },
+  });
+  await start();
+  expect(results(model)[0]).toMatch(/^All fine\.\n.*may have taken effect.*\n- pay \{"id":7\}$/);
+});

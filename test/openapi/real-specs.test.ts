@@ -4,7 +4,7 @@ import { beforeEach, expect, test } from "vitest";
 import { resolveRef } from "../../src/core/schema/json-schema.ts";
 import { objectOf } from "../../src/models/fields.ts";
 import { openApiTools } from "../../src/tools/openapi/index.ts";
-import { ADAPTERS, runtimeOn } from "../models/harness.ts";
+import { ADAPTERS, runtimeOn, toolsOf } from "../models/harness.ts";
 import { connect } from "./support.ts";
 
 const FOLDER = fileURLToPath(new URL("../../../shared/data/openapi/", import.meta.url));
@@ -26,7 +26,7 @@ test.each(ADAPTERS)("all 458 operations load, and $api accepts each of them", as
   expect((await runtime.tools("a")).warnings).toEqual([]);
   await runtime.run("a", "Go");
   expect(fake.refusals).toEqual([]);
-  expect(fake.requests[0]?.body.tools.filter((each) => (each.function ?? each).name.includes("__"))).toHaveLength(458);
+  expect(toolsOf(fake).filter(({ name }) => name.includes("__"))).toHaveLength(458);
 });
 
 /** A value with only what the schema requires. It knows the few patterns and formats that these specs use. */

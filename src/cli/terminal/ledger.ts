@@ -9,8 +9,9 @@ export interface CallEntry {
   /** How many calls it is inside. */
   depth: number;
   isReversal: boolean;
-  /** Of the latest attempt. */
+  /** Of the latest attempt, or of the first part of one that paused. */
   startedAt?: number;
+  hasPaused?: boolean;
   /** A repeat of the latest attempt would be harmless. */
   isRepeatable?: boolean;
 }
@@ -54,9 +55,17 @@ export class Ledger {
         this.#spend(event.spent?.usd ?? 0);
         const call = this.calls.get(event.call);
         const isRepeatable = event.attempt?.effect === "read" || event.attempt?.idempotent;
-        if (call) Object.assign(call, { input: event.input, startedAt: event.at, isRepeatable });
+        if (call)
+          Object.assign(call, {
+            input: event.input,
+            startedAt: call.hasPaused ? call.startedAt : event.at,
+            isRepeatable,
+          });
         return;
       }
+      case "call.paused":
+        Object.assign(this.calls.get(event.call) ?? {}, { hasPaused: true });
+        return;
       case "wait.opened":
         this.waitCalls.set(event.wait, this.calls.get(event.call ?? ""));
         return;

@@ -1,6 +1,7 @@
 import type { Spend } from "../limits.ts";
 import { shorten } from "../text.ts";
 import type { Charge, NewEvent, Outcome } from "./events.ts";
+import { outcomeText } from "./history.ts";
 import { type CallState, type RunState, tookEffect, type TreeState, type WaitState } from "./state.ts";
 
 /** The owner's way to add to a journal. A `Journal` is one. */
@@ -27,24 +28,33 @@ export function finish(journal: Recorder, call: CallState, { isQuarantined, ...e
     journal.record({ type: "run.rested", run: child.id, status: "stopped", cause: "cancelled", reason });
   }
   closeWaits(journal, call.waits);
-  const outcome = ending.status === "ok" ? ending : withWhatHappened(journal.state, call, ending);
+  const { state } = journal;
+  const outcome = ending.status === "ok" ? withDoubts(state, call, ending) : withWhatHappened(state, call, ending);
   journal.record({ type: "call.finished", run: call.run.id, call: call.id, tool: call.tool, outcome, isQuarantined });
+}
+
+/** A composite may have caught the error of a write that is in doubt. The model must hear of it all the same. */
+function withDoubts(state: TreeState, call: CallState, success: Extract<Outcome, { status: "ok" }>): Outcome {
+  const doubts = call.run.model && state.inDoubt.size > 0 ? doubtsUnder(state, call) : "";
+  return doubts === "" ? success : { ...success, text: outcomeText(success) + doubts };
+}
+
+function doubtsUnder(state: TreeState, call: CallState): string {
+  const inDoubt = callsUnder(call).filter((each) => state.inDoubt.has(each));
+  return listCalls(`These calls inside it may have taken effect. ${UNKNOWN_ADVICE}`, inDoubt);
 }
 
 /** A failure must not read as if nothing had happened, when the call or one made under it may have changed something. */
 function withWhatHappened(state: TreeState, call: CallState, failure: Exclude<Outcome, { status: "ok" }>): Outcome {
   const cause = call.attempts > 0 ? failure.message.replace(/^Not run:/, "Not finished:") : failure.message;
   if (state.inDoubt.has(call))
-    return { status: "unknown", message: `${sentence(cause)} It may have taken effect. ${UNKNOWN_ADVICE}` };
+    return {
+      status: "unknown",
+      message: `${sentence(cause)}${cause.includes("\n") ? "\n" : " "}It may have taken effect. ${UNKNOWN_ADVICE}`,
+    };
   const inner = call.attempt ? [] : callsUnder(call).filter(({ attempt }) => attempt && attempt.effect !== "read");
-  const lines = [
-    listCalls("These calls inside it took effect:", inner.filter(tookEffect)),
-    listCalls(
-      `These calls inside it may have taken effect. ${UNKNOWN_ADVICE}`,
-      inner.filter((each) => state.inDoubt.has(each)),
-    ),
-  ];
-  return { ...failure, message: cause + lines.join("") };
+  const effects = listCalls("These calls inside it took effect:", inner.filter(tookEffect));
+  return { ...failure, message: cause + effects + (call.attempt ? "" : doubtsUnder(state, call)) };
 }
 
 export function callsUnder(call: CallState): CallState[] {
