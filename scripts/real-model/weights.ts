@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { mkdir, mkdtemp, rename, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { messageOf } from "../../src/core/errors.ts";
 import { cacheFolder } from "./cache.ts";
 import { findProgram } from "./programs.ts";
 import { convertSmolLm2, SMOLLM2_FILES } from "./smollm2.ts";
@@ -79,7 +80,7 @@ async function download(repository: string, name: string, scratch: string): Prom
   const url = `${process.env.HF_ENDPOINT || "https://huggingface.co"}/${repository}/resolve/main/${name}`;
   console.log(`Downloading ${url}`);
   const response = await fetch(url).catch((error: Error) => {
-    throw new UnavailableError(`It cannot be reached: ${String(error.cause ?? error)}`);
+    throw new UnavailableError(`It cannot be reached: ${messageOf(error.cause ?? error)}`);
   });
   if (!response.ok || !response.body) throw new UnavailableError(`It is not available: status ${response.status}.`);
   const path = join(scratch, name);
