@@ -51,8 +51,8 @@ async function labelsMoved(labels: WorkspaceLabels, { real, stats }: Place): Pro
 
 /** A listing or a search shows only the files that it names. */
 function seenIn(result: unknown, { real, stats }: Place, { root }: Boundary): Seen[] {
-  if (!stats) return [];
-  if (!stats.isDirectory()) return [{ content: real }];
+  if (!stats && result === undefined) return [];
+  if (!stats?.isDirectory()) return [{ content: real }];
   const { entries, paths, matches } = result instanceof ToolResult && isRecord(result.output) ? result.output : {};
   const texts = (list: unknown) => [list].flat().filter((each) => typeof each === "string");
   return [

@@ -1,0 +1,80 @@
+import { agent, codeTools, composite, ToolError } from "../../src/index.ts";
+import { scriptedModel } from "../../src/testing/scripted-model.ts";
+import { calls, open, spy } from "../support/runs.ts";
+
+export type Call = [tool: string, input: object];
+
+/** One way for a call to reach the gate. A new way gets an entry in `PATHS`, and every suite here then covers it. */
+interface Path {
+  /** The calls that the root makes in one turn, so that `call` is made. */
+  route(call: Call): Call[];
+  /** What the agent needs for that, given its tools and the name of the one at the end of the path. */
+  needs?(tools: Record<string, object>, target: string): { tools?: object; others?: object[] };
+  /** With this, no model makes the turn. */
+  start?(runtime, call: Call): Promise<unknown>;
+}
+
+const relay = (execute) => composite({ description: "Pass a call on", inputSchema: { type: "object" }, execute });
+
+const fail = () => {
+  throw new ToolError("It is down.");
+};
+
+export const PATHS: Record<string, Path> = {
+  direct: { route: (call) => [call] },
+  parallel: {
+    route: (call) => [["idle", { n: 1 }], call, ["idle", { n: 2 }]],
+    needs: (tools, target) => ({
+      tools: { idle: spy({ effect: "read" }), [target]: { ...tools[target], concurrent: true } },
+    }),
+  },
+  call_tool: {
+    route: ([name, input]) => [["call_tool", { name, input }]],
+    needs: (tools, target) => ({ tools: { [target]: { ...tools[target], exposure: "deferred" } } }),
+  },
+  script: {
+    route: ([name, input]) => [["run_code", { code: `return await tools.${name}(${JSON.stringify(input)});` }]],
+    needs: () => ({ tools: codeTools() }),
+  },
+  composite: {
+    route: ([name, input]) => [["relay", { name, input }]],
+    needs: () => ({ tools: { relay: relay(({ name, input }, context) => context.call(name, input)) } }),
+  },
+  child: {
+    route: (call) => [["delegate", { call }]],
+    needs(tools) {
+      const model = scriptedModel(({ step, lastUserText, results }) =>
+        step === 0 ? calls(JSON.parse(lastUserText)) : results.join(),
+      );
+      // Its own policy would let anything through.
+      const child = agent({
+        name: "helper",
+        model,
+        tools,
+        policy: { default: "allow", destinations: { safe: ["*"] } },
+      });
+      const delegate = relay(async ({ call }, context) => (await context.run("helper", JSON.stringify(call))).text);
+      return { tools: { delegate }, others: [child] };
+    },
+  },
+  fallback: {
+    route: ([, input]) => [["primary", input]],
+    needs: (_, target) => ({ tools: { primary: spy({ effect: "read", fallback: [target], execute: fail }) } }),
+  },
+  "runtime.call": {
+    route: (call) => [call],
+    start: (runtime, [name, input]) => runtime.call("desk", name, input),
+  },
+};
+
+/** Opens a runtime whose agent can reach `target` by this path. */
+export function openOn(path: Path, target: string, script, { tools, ...options }) {
+  const needed = path.needs?.(tools, target) ?? {};
+  return open(script, { ...options, tools: { ...tools, ...needed.tools }, others: needed.others });
+}
+
+/** Sends one call down the path, and gives the run as it then rests. */
+export async function send(path: Path, call: Call, options) {
+  const { runtime, start } = await openOn(path, call[0], [calls(...path.route(call)), "Done"], options);
+  return { runtime, run: await (path.start?.(runtime, call) ?? start()) };
+}
