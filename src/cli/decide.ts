@@ -7,6 +7,8 @@ import type { Action } from "./follow.ts";
 import { answerFrom, jsonFrom, userName } from "./options.ts";
 import { wasInterrupted } from "./signals.ts";
 import { escapeLine, showJson } from "./terminal/escape.ts";
+import { fieldsOf } from "./terminal/fields.ts";
+import { askForm } from "./terminal/form.ts";
 import { askText, choose } from "./terminal/prompts.ts";
 import { clearable } from "./terminal/waits.ts";
 
@@ -74,7 +76,8 @@ function answering(runtime: Runtime, wait: Wait): Choice {
   return {
     label: "Answer",
     async take() {
-      const value = await askValue("Your answer", (text) => answerFrom(text, wait));
+      const fields = wait.kind === "question" ? fieldsOf(wait.schema) : undefined;
+      const value = await (fields ? askForm(fields) : askValue("Your answer", (text) => answerFrom(text, wait)));
       return value === undefined
         ? undefined
         : (follow) => runtime.answer(wait.id, value, { ...follow, by: userName() });

@@ -97,7 +97,9 @@ async function withStanding(
   const input = answer.input === undefined ? request.input : answer.input;
   const standing = await standingFor(host, { state, wait, request, input }, options);
   if (standing) return { ...answer, standing };
-  return hasCommand(input) ? { ...answer, commands: await narrowCommands(input) } : answer;
+  // The patterns outlive the run.
+  const isComparable = hasCommand(input) && !host.secrets.foundIn(input);
+  return isComparable ? { ...answer, commands: await narrowCommands(input) } : answer;
 }
 
 export function checkApprover(approvers: readonly string[] | undefined, by: string | undefined, what: string): void {

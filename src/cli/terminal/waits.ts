@@ -1,6 +1,8 @@
 import { UNKNOWN_DESTINATION } from "../../core/gate/outward-guard.ts";
 import type { CallSummary, Wait } from "../../core/journal/view.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { escapeLine, showJson } from "./escape.ts";
+import { describeField, fieldsOf } from "./fields.ts";
 import { formatTime } from "./format.ts";
 import { commandLine, paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";
@@ -16,6 +18,15 @@ function previewLines(preview: string | undefined): Line[] {
   return preview === undefined ? [] : patchLines(preview).map((line) => `  ${line}`);
 }
 
+function schemaLines(schema: JsonObject | undefined): Line[] {
+  const fields = fieldsOf(schema);
+  if (!fields) return [schema && paragraph(`The answer must fit ${showJson(schema)}`, "  ", dim)];
+  return [
+    paragraph("The answer is an object with these fields:", "  ", dim),
+    ...fields.map((field) => paragraph(escapeLine(describeField(field)), "  - ", dim)),
+  ];
+}
+
 /** All that a person needs to decide. Nothing in it is shortened. */
 export function describeWait(wait: Wait): Line[] {
   const lead = `${MARKS.waiting} `;
@@ -23,10 +34,7 @@ export function describeWait(wait: Wait): Line[] {
   if (wait.kind === "timer") {
     return [paragraph(`Paused until ${formatTime(wait.until)}`, lead, bold), origin, paragraph(wait.reason, "  ", dim)];
   }
-  if (wait.kind === "question") {
-    const schema = wait.schema && paragraph(`The answer must fit ${showJson(wait.schema)}`, "  ", dim);
-    return [paragraph(wait.question, lead, bold), origin, schema];
-  }
+  if (wait.kind === "question") return [paragraph(wait.question, lead, bold), origin, ...schemaLines(wait.schema)];
   return [
     paragraph(`${escapeLine(wait.tool)} needs approval`, lead, bold),
     origin,
