@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { EXIT } from "./exit-codes.ts";
 import { addDeciding } from "./program/deciding.ts";
+import { addLabels } from "./program/labels.ts";
 import { addLooking } from "./program/looking.ts";
 import type { Lazy } from "./program/parts.ts";
 import { addPolicy } from "./program/policy.ts";
@@ -48,6 +49,7 @@ export async function execute(args: readonly string[], { json }: { json: boolean
   addRunning(program.commandsGroup("Run:"), lazy);
   addDeciding(program.commandsGroup("Decide:"), lazy);
   addLooking(program.commandsGroup("Look:"), lazy);
+  addLabels(program, lazy);
   addPolicy(program, lazy);
   addSetup(program.commandsGroup("Set up:"), lazy);
   program.helpCommand("help [command]", "print help for a command");

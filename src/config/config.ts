@@ -5,6 +5,7 @@ import type { Agent } from "../runtime/agent.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
+import type { OpenApiOptions } from "../tools/openapi/options.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -42,6 +43,10 @@ export interface Config {
   /** The top-level agent, named "default", comes first. No server starts until an agent's tools are listed. */
   agents: Agent[];
   servers: Record<string, ConfiguredServer>;
+  /** Those that are switched on and usable. */
+  apis: Record<string, OpenApiOptions>;
+  /** The children behind the quarantined readers. */
+  readers: Pick<Agent, "name" | "model">[];
   warnings: string[];
   /** The environment, over what the `.env` files add. */
   env: Env;

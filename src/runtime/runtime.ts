@@ -9,8 +9,6 @@ import { canonical, type Json } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
 import type { Host } from "../core/run/scope.ts";
 import type { TreeQuery } from "../core/store.ts";
-import type { Effect, ToolSummary } from "../core/tool.ts";
-import { previewRules } from "../policies/rules.ts";
 import type { Agent } from "./agent.ts";
 import { Approvals } from "./approvals.ts";
 import { acceptAttachments } from "./attachments.ts";
@@ -22,6 +20,7 @@ import type { Registry } from "./registry.ts";
 import type { StandingOptions } from "./standing.ts";
 import { acceptLimits, checkModel, type RunOptions, startEvent } from "./start.ts";
 import { type RunStream, toStream, watchTree } from "./streams.ts";
+import { describeTools, type ToolInfo } from "./tool-info.ts";
 import { type ToolStats, toolStats } from "./tool-stats.ts";
 import { type FollowOptions, timersOf, type Trees } from "./trees.ts";
 
@@ -33,13 +32,6 @@ export interface ApproveOptions extends DecisionOptions, StandingOptions {
   input?: unknown;
   /** A destination that the run's later calls may send to unguarded. */
   clear?: string;
-}
-
-export interface ToolInfo extends ToolSummary {
-  effect: Effect | "none";
-  /** What the rules do with a call, unless one of `exceptions`, which depend on the arguments, applies. */
-  action: "allow" | "ask" | "deny";
-  exceptions: string[];
 }
 
 const FOLLOW = ["onEvent", "signal"];
@@ -314,16 +306,7 @@ export class Runtime implements AsyncDisposable {
       principal: options.principal,
     };
     const { catalog, warnings, outages } = await listTools(this.#host, await this.#registry.load(agent), viewer);
-    const tools = [...new Set(catalog.entries.values())]
-      .filter(({ tool, originalName }) => !tool.duty && Object.hasOwn(catalog.source, originalName))
-      .map(({ name, originalName, tool, summary, exposure }): ToolInfo => {
-        const effect = tool.kind === "leaf" ? tool.effect : "none";
-        const { action, exceptions } = previewRules(policy, { tool: name, originalName, effect });
-        const asks = action === "allow" && tool.needsApproval;
-        if (asks && asks !== true) exceptions.push("ask when the tool says so");
-        return { ...structuredClone(summary), exposure, effect, action: asks === true ? "ask" : action, exceptions };
-      });
-    return { tools: tools.toSorted((a, b) => (a.name < b.name ? -1 : 1)), warnings, outages };
+    return { tools: describeTools(catalog, policy), warnings, outages };
   }
 
   /** How each tool has done, in every run that this store has held. */

@@ -6,6 +6,7 @@ import { known, rootOf, type TreeState } from "../core/journal/state.ts";
 import { type Run, viewRun } from "../core/journal/view.ts";
 import { drive, SHUTDOWN } from "../core/run/drive.ts";
 import type { Host, LoadedAgent } from "../core/run/scope.ts";
+import { marksOf } from "./marks.ts";
 
 /** How a caller watches, and interrupts, a run that it has set going. */
 export interface FollowOptions {
@@ -54,7 +55,7 @@ export class Trees {
     if (this.#closed) return Promise.reject(new FairleadError("usage", "The runtime is closed."));
     let open = this.#open.get(tree);
     if (!open || open.journal.broken) {
-      const journal = new Journal(tree, this.#host.store, this.#host.clock);
+      const journal = new Journal(tree, this.#host.store, this.#host.clock, marksOf);
       this.#open.set(tree, (open = { journal, users: 0, interrupt: new AbortController(), followers: new Set() }));
     }
     const lent = open;

@@ -55,7 +55,9 @@ export function selectTools(
   return reshape(tools, (listed) => {
     const names = Object.keys(listed);
     const kept = Object.fromEntries(
-      Object.entries(listed).filter(([name]) => matches(only ?? ["*"], name) && !matches(except, name)),
+      Object.entries(listed).filter(
+        ([name, tool]) => isReadingDuty(tool) || (matches(only ?? ["*"], name) && !matches(except, name)),
+      ),
     );
     // The setup, the worktree and the checks go with the tools that write the workspace.
     if (Object.values(kept).some((tool) => tool.kind === "leaf" && tool.hasEffect)) {
@@ -68,6 +70,11 @@ export function selectTools(
     const missing = missingHooks(kept).filter((warning) => !already.has(warning));
     return { tools: kept, warnings: [], absences: [...unmatched, ...missing] };
   });
+}
+
+/** One of these may give a run its labels, so no selection drops it. */
+function isReadingDuty(tool: Tool): boolean {
+  return tool.duty !== undefined && tool.kind === "leaf" && tool.effect === "read";
 }
 
 /** A tool answers to its own name, and to the legal one that a model is shown. */

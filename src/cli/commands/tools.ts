@@ -1,5 +1,5 @@
 import { plural } from "../../core/text.ts";
-import type { ToolInfo } from "../../runtime/runtime.ts";
+import type { ToolInfo } from "../../runtime/tool-info.ts";
 import { EXIT } from "../exit-codes.ts";
 import { agentIn, configFor, IN_MEMORY, warn, withRuntime } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom } from "../options.ts";

@@ -10,6 +10,7 @@ export function addSetup(program: Command, lazy: Lazy): void {
     .option("-m, --model <id>", "as provider/model (default: by the keys that are set)")
     .addOption(new Option("--starter <name>", "the tools to start with").choices(["files", "code", "demo", "blank"]))
     .option("--trust [server...]", "believe the read-only annotations of these servers, or of all")
+    .option("--private [server...]", "mark these servers and APIs, or all, as holding private data")
     .option("-y, --yes", "ask nothing: no tools and no trust, but for what the flags say")
     .action(lazy(async () => (await import("../commands/init.ts")).init));
 

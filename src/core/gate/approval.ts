@@ -45,13 +45,14 @@ export async function askForApproval(
   return known(scope.state.waits, id);
 }
 
-/** Resolves when the wait is answered, withdrawn or expired. */
-export async function awaitAnswer(scope: Scope, wait: WaitState): Promise<void> {
+/** Resolves when the wait is answered, withdrawn or expired, or after a later input, which may bring a standing approval. */
+export async function awaitAnswer(scope: Scope, wait: WaitState, inputs: number): Promise<void> {
+  const isOver = () => !isOpen(wait) || scope.state.inputs !== inputs;
   const { expiresAt } = wait.request.kind === "approval" ? wait.request : {};
-  if (expiresAt === undefined || !isOpen(wait)) return scope.until(() => !isOpen(wait));
+  if (expiresAt === undefined || isOver()) return scope.until(isOver);
   const decided = scope.next((done) => {
     const stops = [
-      scope.pass.journal.watch(() => isOpen(wait) || done()),
+      scope.pass.journal.watch(() => isOver() && done()),
       scope.clock.after(Math.max(0, expiresAt - scope.clock.now()), done),
     ];
     return () => stops.forEach((stop) => stop());

@@ -52,11 +52,12 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<End
       continue;
     }
 
+    const { inputs } = scope.state;
     const admission = await admit(scope, validated);
     if ("refusal" in admission) return admission.refusal;
     if ("wait" in admission) {
       ticket.standAside();
-      await awaitAnswer(scope, admission.wait);
+      await awaitAnswer(scope, admission.wait, inputs);
       continue;
     }
     if (await queued(scope, ticket, validated)) continue;

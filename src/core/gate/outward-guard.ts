@@ -2,16 +2,21 @@ import { sourcesOf } from "../labels.ts";
 import type { Case, Guard, Policy, PolicyCall } from "../policy.ts";
 import type { Secrets } from "../secrets.ts";
 import { shorten } from "../text.ts";
+import type { Tool } from "../tool.ts";
 import type { Validated } from "./validation.ts";
 
 /** Stands for a destination that could not be told. It is never safe, and cannot be cleared. */
 export const UNKNOWN_DESTINATION = "?";
 const MAX_DESTINATIONS = 100;
 
+export function isOutward(tool: Tool): boolean {
+  return tool.kind === "leaf" && (tool.outward ?? (tool.effect === "write" || tool.destination !== undefined));
+}
+
 /** Where a call sends its input: nowhere, or what its tool says, or else `tool:NAME`. */
 export function destinationsOf(validated: Pick<Validated, "entry" | "input">): string[] {
   const { tool, name } = validated.entry;
-  if (tool.kind !== "leaf" || !(tool.outward ?? (tool.effect === "write" || tool.destination !== undefined))) return [];
+  if (tool.kind !== "leaf" || !isOutward(tool)) return [];
   if (!tool.destination) return [`tool:${name}`];
   try {
     const found = [tool.destination(validated.input())].flat().flatMap(spellDestinations);

@@ -16,6 +16,7 @@ import type {
   UserMessage,
 } from "../model.ts";
 import type { Score } from "../policy.ts";
+import type { StandingApproval } from "../store.ts";
 import type { Effect } from "../tool.ts";
 import type { Fact } from "./facts.ts";
 
@@ -89,8 +90,16 @@ export type WaitRequest =
   | { kind: "timer"; until: number; reason: string };
 
 export type Answer =
-  /** `input` replaces the call's arguments. `clears` is a destination that the run's later calls may send to unguarded. */
-  | { decision: "approved"; input?: Json; clears?: string }
+  | {
+      decision: "approved";
+      /** Replaces the call's arguments. */
+      input?: Json;
+      /** A destination that the run's later calls may send to unguarded. */
+      clears?: string;
+      standing?: StandingApproval;
+      /** Narrow patterns for the call's `command`, by which like calls are told. */
+      commands?: string[];
+    }
   | { decision: "denied"; reason?: string }
   | { decision: "answered"; value: Json };
 

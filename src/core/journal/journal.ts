@@ -1,10 +1,13 @@
 import { type Clock, tick } from "../clock.ts";
 import { FairleadError } from "../errors.ts";
-import type { Append, Store } from "../store.ts";
+import type { Append, Mark, Store } from "../store.ts";
 import type { Delta, NewEvent, Outcome, RunEvent, StampedEvent } from "./events.ts";
 import { RELEASED } from "./fold-compaction.ts";
 import { fold } from "./fold.ts";
 import { type CallState, emptyState, type TreeState } from "./state.ts";
+
+/** What an event changes in the records that span runs. */
+type MarksOf = (state: TreeState, event: StampedEvent) => Mark[];
 
 /**
  * One tree's events in a store, and their fold.
@@ -25,6 +28,7 @@ export class Journal {
 
   readonly #store: Store;
   readonly #clock: Clock;
+  readonly #marksOf: MarksOf;
   readonly #watchers = new Set<() => void>();
   readonly #subscribers = new Set<(event: RunEvent) => void>();
   #epoch: number | undefined;
@@ -32,10 +36,11 @@ export class Journal {
   #flushed: Promise<void> = Promise.resolve();
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(tree: string, store: Store, clock: Clock) {
+  constructor(tree: string, store: Store, clock: Clock, marksOf: MarksOf = () => []) {
     this.tree = tree;
     this.#store = store;
     this.#clock = clock;
+    this.#marksOf = marksOf;
   }
 
   get isOwner(): boolean {
@@ -151,7 +156,8 @@ export class Journal {
 
   #append(append: Omit<Append, "after">): Promise<"stored" | "behind" | "over-cap"> {
     return this.#guard(async () => {
-      const result = await this.#store.append(this.tree, { ...append, after: this.cursor });
+      const marks = append.events.flatMap((event) => this.#marksOf(this.state, event));
+      const result = await this.#store.append(this.tree, { ...append, marks, after: this.cursor });
       if (result === "fenced") throw new FairleadError("conflict", `Another process has taken over ${this.tree}.`);
       if (result === "behind") await this.#readNew();
       return result;

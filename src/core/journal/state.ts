@@ -94,6 +94,10 @@ export interface RunState {
   said: UserMessage[];
   /** After a request that did not fit: whether the compaction is yet to come. */
   overflow?: "due" | "answered";
+  /** The history has been compacted, and no reply has joined it since. */
+  isCompacted?: boolean;
+  /** The last reply was sent back, or all its calls were mistakes, and a request has said so. */
+  isCorrecting?: boolean;
   /** How many of `calls` a compaction has taken out of the history. */
   released: number;
   /** Text that joins the history at the next step. A note alone does not call for a step. */
