@@ -46,6 +46,7 @@ export { type Agent, agent, type AgentOptions } from "./runtime/agent.ts";
 export type { Approval, Proposal } from "./runtime/approvals.ts";
 export type { Attachment } from "./runtime/attachments.ts";
 export { createRuntime, type RuntimeOptions } from "./runtime/create.ts";
+export { quarantinedReader, type ReaderOptions } from "./runtime/reader.ts";
 export type { ApproveOptions, Runtime } from "./runtime/runtime.ts";
 export type { RunOptions } from "./runtime/start.ts";
 export type { RunStream } from "./runtime/streams.ts";

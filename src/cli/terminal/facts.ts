@@ -1,5 +1,6 @@
 import type { Fact } from "../../core/journal/facts.ts";
 import { plural } from "../../core/text.ts";
+import { escapeLine } from "./escape.ts";
 import { paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";
 import { dim, MARKS } from "./style.ts";
@@ -13,7 +14,7 @@ export function factLines(fact: Fact, indent: string): Line[] {
         ? note(`Connected to ${fact.host}:${fact.port}`)
         : note(fact.reason ?? `Refused ${fact.host}:${fact.port}`, MARKS.warning);
     case "artifact":
-      return note(`Made ${fact.path} (${plural(fact.bytes, "byte")})`);
+      return note(`Made ${escapeLine(fact.path)} (${plural(fact.bytes, "byte")})`);
     case "worktree":
       return note(`Works in ${fact.path}, from ${fact.base.slice(0, 12)}`);
     case "evidence":
