@@ -197,7 +197,10 @@ describe.runIf(canConfine)("the command", () => {
     const server = { command: process.execPath, args: [inRepository("test/fixtures/servers/prober.ts")] };
     const readOnly = [inRepository("node_modules"), inRepository("test/fixtures"), inRepository("package.json")];
     const project = await configured([], {
-      mcpServers: { free: server, caged: { ...server, sandbox: { readOnly } } },
+      mcpServers: {
+        free: server,
+        caged: { ...server, args: [...server.args, "http://updates.invalid/"], sandbox: { readOnly } },
+      },
       policy: { default: "allow" },
     });
     const input = JSON.stringify({
@@ -206,7 +209,7 @@ describe.runIf(canConfine)("the command", () => {
     });
 
     expect((await project.json(0, "tools", "call", "caged__probe", input)).text).toBe("no file, no page");
-    expect((await project.run("show", "last")).stdout).toContain("allowedHosts");
+    expect((await project.run("show", "last")).stdout).toMatch(/updates\.invalid[^]*127\.0\.0\.1[^]*allowedHosts/);
     expect(hits).toEqual([]);
     expect((await project.json(0, "tools", "call", "free__probe", input)).text).toBe("private, 1");
   });

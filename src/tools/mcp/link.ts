@@ -51,9 +51,7 @@ export class Link {
   async connect(context: ToolContext): Promise<Connection> {
     const connection = await this.#supervisor.connect();
     // A server is shared, so its connections go on the record of the latest call.
-    if (connection.process) {
-      connection.process.onEgress = (decision) => void context.record({ type: "egress", ...decision }).catch(() => {});
-    }
+    connection.process?.watchEgress((decision) => void context.record({ type: "egress", ...decision }).catch(() => {}));
     return connection;
   }
 

@@ -9,6 +9,7 @@ import { type Child, launch } from "./launch.ts";
 import type { StdioServerOptions } from "./options.ts";
 import { lostReply } from "./replies.ts";
 
+const MAX_EARLY_EGRESS = 10;
 const MAX_MESSAGE_LENGTH = 64_000_000;
 const MAX_LOG_LENGTH = 16_000;
 /** How long a server gets to leave after the end of its input, and again after SIGTERM. */
@@ -31,8 +32,6 @@ function killAll(): void {
 export class ServerProcess implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  /** For a server in the sandbox. */
-  onEgress?: (decision: EgressDecision) => void;
   /** The end of what it wrote to stderr, and to stdout outside the protocol. */
   stderr = "";
   /** How it ended, as in "exited with code 1". */
@@ -40,6 +39,9 @@ export class ServerProcess implements Transport {
 
   readonly #options: StdioServerOptions;
   readonly #closed = Promise.withResolvers<void>();
+  /** By host and port, until there is someone to tell. */
+  readonly #earlyEgress = new Map<string, EgressDecision>();
+  #onEgress: ((decision: EgressDecision) => void) | undefined;
   #child: Child | undefined;
   #partial = "";
   #isClosing = false;
@@ -53,6 +55,13 @@ export class ServerProcess implements Transport {
     return this.#child?.pid;
   }
 
+  /** Tells of a sandboxed server's connections from now on, and of those that it made while starting. */
+  watchEgress(onEgress: (decision: EgressDecision) => void): void {
+    this.#onEgress = onEgress;
+    for (const decision of this.#earlyEgress.values()) onEgress(decision);
+    this.#earlyEgress.clear();
+  }
+
   async start(): Promise<void> {
     const { cwd } = this.#options;
     if (this.#isClosing) throw new Error("it has been closed");
@@ -61,7 +70,9 @@ export class ServerProcess implements Transport {
     }
     const child = await launch(this.#options, (decision) => {
       if (decision.reason) this.#log(`${decision.reason}\n`);
-      this.onEgress?.(decision);
+      if (this.#onEgress) this.#onEgress(decision);
+      else if (this.#earlyEgress.size < MAX_EARLY_EGRESS)
+        this.#earlyEgress.set(`${decision.host} ${decision.port}`, decision);
     });
     this.#child = child;
     if (running.add(this).size === 1) process.on("exit", killAll);
