@@ -157,7 +157,10 @@ describe("bounds", () => {
     const delegate = composite({
       description: "Asks the helper twice",
       inputSchema: { type: "object" },
-      execute: async (_, { run }) => [(await run("helper", "Pay")).text, (await run("helper", "Pay")).text],
+      execute: async (_, context) => [
+        (await context.run("helper", "Pay")).text,
+        (await context.run("helper", "Pay")).text,
+      ],
     });
     const { runtime, start } = await desk({
       others: [helper],

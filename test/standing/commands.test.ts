@@ -26,7 +26,7 @@ test.each([
 const quote = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 
 test("any literal command gets a pattern that covers it, and no more words", async () => {
-  const word = fc.string({ unit: fc.constantFrom(..."ab *'\"\\$()<>|;&\n#=é") });
+  const word = fc.string({ unit: fc.constantFrom(..."ab *'\"\\$()<>|;&\n#=é".split("")) });
   const property = fc.asyncProperty(fc.array(word, { maxLength: 5 }), async (words) => {
     const command = ["tool", ...words.map(quote)].join(" ");
     const patterns = await narrowCommands({ command });
