@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { quarantinedReader } from "../../src/runtime/reader.ts";
+import { quarantinedReader } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { mistakeIn } from "../config/support.ts";
 import { calls, open, results, tempStore } from "../support/runs.ts";
