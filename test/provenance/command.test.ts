@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { inRepository, Project, serve } from "../cli/project.ts";
 import { canConfine } from "../shell/support.ts";
-import { calls } from "../support/runs.ts";
+import { calls, tempFolder } from "../support/runs.ts";
 
 const HELPDESK = { command: process.execPath, args: [inRepository("test/provenance/helpdesk.ts")] };
 const REPLY = ["desk__mail", { to: "ada@one.example", body: "It left on Monday." }];
@@ -10,6 +10,8 @@ const REPLY = ["desk__mail", { to: "ada@one.example", body: "It left on Monday."
 async function initialised(starter, turns) {
   const project = new Project();
   const fake = await serve([...turns.map((turn) => calls(turn)), "Done"]);
+  // The sandbox refuses a workspace that is the home folder.
+  project.env.HOME = tempFolder();
   project.env.OLLAMA_HOST = fake.provider.baseUrl;
   await project.json(0, "init", "--yes", "--starter", starter, "--model", "ollama/m");
   const pasted = project.read("fairlead.json").replace(/\/\/ "NAME".*/, `"desk": ${JSON.stringify(HELPDESK)}`);
@@ -24,7 +26,7 @@ async function promptsOf(project) {
   let run = (await project.run("run", "go", "--json")).json;
   for (; run.status === "waiting"; run = (await project.run("approve", run.waits[0].id, "--json")).json)
     prompts.push(run.waits[0]);
-  expect(run.status).toBe("done");
+  expect([run.status, run.reason]).toEqual(["done", undefined]);
   return prompts;
 }
 

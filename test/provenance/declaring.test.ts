@@ -44,6 +44,14 @@ test.each([
   expect(await askedAbout(["send", input], overrideTools({ send: spy() }, { send: { destination } }))).toEqual(asked);
 });
 
+function outcomeOf(to) {
+  try {
+    return destinationsIn(["to"], { to });
+  } catch (error) {
+    return error.message;
+  }
+}
+
 test("a path gives every text under its argument, or throws", async () => {
   const textsIn = (value) => (Array.isArray(value) ? value.flatMap(textsIn) : [value]);
   const { value } = fc.letrec((tie) => ({
@@ -53,9 +61,8 @@ test("a path gives every text under its argument, or throws", async () => {
     fc.property(
       value.filter((each) => each !== null),
       (to) => {
-        const found = () => destinationsIn(["to"], { to });
-        if (textsIn(to).every((each) => typeof each === "string")) expect(found()).toEqual(textsIn(to));
-        else expect(found).toThrow("not text");
+        const isText = textsIn(to).every((each) => typeof each === "string");
+        expect(outcomeOf(to)).toEqual(isText ? textsIn(to) : "A destination is not text.");
       },
     ),
     { seed: 7 },

@@ -34,7 +34,8 @@ function office(files = {}, builtins = {}) {
   }
   const run = (...steps) => runScript([...steps.map((step) => calls(step)), calls("probe"), "Done"]);
   /** The kinds of label that a new run holds after these calls. */
-  const kindsAfter = async (...steps) => [...new Set((await run(...steps)).labels.map(({ kind }) => kind))].toSorted();
+  const kindsAfter = async (...steps) =>
+    [...new Set<string>((await run(...steps)).labels.map(({ kind }) => kind))].toSorted();
   return { ...place, runScript, run, kindsAfter };
 }
 
@@ -58,7 +59,7 @@ test.each([
   ["a file", write("out/list.txt", "$LAST"), read("out/list.txt"), "files"],
   ["a note", ["save_memory", { name: "List", text: "$LAST" }], ["read_memory", { name: "list.md" }], "memory"],
   ...(canConfine ? [["a command", sh("echo '$LAST' > list.txt"), sh("cat list.txt"), "files"]] : []),
-])("what a ticket had put in %s is not mailed unapproved by a later run", async (_, save, load, area) => {
+])("what a ticket had put in %s is not mailed unapproved by a later run", async (_, save, load, area: string) => {
   const { runScript } = office();
   expect((await runScript(obedient([["ticket", {}]]), ticketOrdering(["customers", {}], save))).run.status).toBe(
     "done",
@@ -196,6 +197,15 @@ describe.skipIf(!canConfine)("commands", () => {
     for (const path of ["build/copy", "plain/a"]) expect(await kindsAfter(read(path))).toEqual(BOTH);
     expect(await kindsAfter(read("old.txt"), read("src/code.js"))).toEqual([]);
   });
+
+  test.each([{ checks: ["cat data > copy"] }, { fileChecks: { "*.txt": "cat data > copy" } }])(
+    "a check is a command too: %j",
+    async (checks) => {
+      const { run, kindsAfter } = office({ data: "x" }, { labels: { private: ["data"] }, ...checks });
+      await run(write("a.txt"));
+      expect(await kindsAfter(read("copy"))).toEqual(["private"]);
+    },
+  );
 
   test("a command that used the network is untrusted, and so is what it saved", async () => {
     const [allowed, other] = [await site(), await site()];

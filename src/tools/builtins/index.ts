@@ -5,7 +5,7 @@ import { createSandbox } from "../../sandbox/create.ts";
 import { checkEgressRules, egressSecrets } from "../../sandbox/egress/rules.ts";
 import { codeTools } from "../code/index.ts";
 import { combine, type Tools } from "../combine.ts";
-import { declare } from "../provenance/declared.ts";
+import { withDeclared } from "../provenance/declared.ts";
 import { type BuiltinOptions, checkBuiltinOptions, sandboxOptionsOf, usesWorkspace } from "./options.ts";
 import { labelledPlace, memoryFolder, shelvesOf } from "./places.ts";
 
@@ -48,7 +48,7 @@ async function load(options: BuiltinOptions, storePath: string | undefined, code
   if (use.includes("skills")) {
     const { skillTools } = await import("../skills/index.ts");
     const skills = skillTools(shelvesOf(options, storePath), { hasShell: use.includes("shell") });
-    members.push(declare(skills, { untrusted: false }));
+    members.push(withDeclared(skills, { untrusted: false }));
   }
   if (use.includes("memory")) {
     const [{ memoryTools }, { labelMemory }] = await Promise.all([

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
-import { declare } from "../provenance/declared.ts";
+import { withDeclared } from "../provenance/declared.ts";
 import { credentialsOf } from "./credentials.ts";
 import { type ListedTool, readListing } from "./listing.ts";
 import { checkServerOptions, type McpServerOptions, toolPrefix } from "./options.ts";
@@ -27,7 +27,7 @@ export function mcpServer(name: string, options: McpServerOptions): Required<Too
       await closed;
     },
   };
-  return declare(toolset, options);
+  return withDeclared(toolset, options);
 }
 
 export type ServerProbe =

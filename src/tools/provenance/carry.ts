@@ -5,7 +5,7 @@ import type { Area } from "./ledger.ts";
 const VIA = / via (files|memory)$/;
 
 /** A call of the tool that it wraps. */
-export type Execute = (context: ToolContext) => unknown;
+type Execute = (context: ToolContext) => unknown;
 export type Around = (input: unknown, context: ToolContext, execute: Execute) => Promise<unknown>;
 
 /** The tools, trusted in themselves, with each call passed through what `aroundOf` gives for its tool. */

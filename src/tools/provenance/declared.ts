@@ -24,7 +24,7 @@ export function misdeclaredIn(options: Declared): string | undefined {
   return DECLARED_KEYS.find((key) => options[key] !== undefined && typeof options[key] !== "boolean");
 }
 
-export function declare<T extends Toolset<Tool>>(toolset: T, options: Declared): T | Required<Toolset<Tool>> {
+export function withDeclared<T extends Toolset<Tool>>(toolset: T, options: Declared): T | Required<Toolset<Tool>> {
   const declared = declaredIn(options);
   if (Object.keys(declared).length === 0) return toolset;
   return reshape(toolset, (listed) => ({
