@@ -15,7 +15,7 @@ import { specFiles } from "./openapi.ts";
 import { resolvePath } from "./places.ts";
 import { checkAt, readSandbox } from "./sandbox.ts";
 import type { Settings } from "./schema.ts";
-import type { Path, Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 const UNAVAILABLE = ["browser", "desktop"];
 

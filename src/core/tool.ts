@@ -106,8 +106,8 @@ export interface HookCall<Input, Output> {
   input(call: CallFacts<Input, Output>): unknown;
 }
 
-export interface LookUp<Input, Output, Answer> extends HookCall<Input, Output> {
-  read(result: Json, call: CallFacts<Input, Output>): Answer;
+export interface LookUp<Input, Output, Finding> extends HookCall<Input, Output> {
+  read(result: Json, call: CallFacts<Input, Output>): Finding;
 }
 
 export type Reconciliation<Output = unknown> =

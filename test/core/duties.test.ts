@@ -81,7 +81,7 @@ describe("resources", () => {
   async function waitingWith(outlastsWaits, options = {}) {
     const log = [];
     const opener = async () => (log.push("open"), { outlastsWaits, close: async () => void log.push("close") });
-    const use = spy({ effect: "read", execute: async (_, { resource }) => void (await resource(opener, opener)) });
+    const use = spy({ effect: "read", execute: (_, { resource }) => resource(opener, opener).then(() => null) });
     const script = [calls("use", "use", "send"), calls("use"), "done"];
     const settings = { store: tempStore(), tools: { use, send: spy() }, ...options };
     const opened = await open(script, settings);

@@ -3,7 +3,7 @@ import { builtinTools } from "../../src/index.ts";
 import { project } from "../config/support.ts";
 import { calls, open, results } from "../support/runs.ts";
 
-export const OWN = ".fairlead/memory/desk/_local";
+const OWN = ".fairlead/memory/desk/_local";
 
 export const save = (name, text, replaces?) => ["save_memory", { name, text, ...(replaces && { replaces }) }];
 export const read = (name) => ["read_memory", { name }];

@@ -24,7 +24,7 @@ export function project(files = {}, { folder = "", ...more } = {}) {
 }
 
 /** A tool that changes the workspace with `work`. */
-export function changer(workspace, work) {
+function changer(workspace, work) {
   return tool({
     description: "Change the workspace",
     inputSchema: { type: "object" },
@@ -49,7 +49,7 @@ export async function runCommands(workspace, ...steps) {
   return { ...opened, run, undo: () => opened.runtime.undo(run.id), facts: (type) => factsOf(opened.runtime, type) };
 }
 
-export async function factsOf(runtime, type) {
+async function factsOf(runtime, type) {
   const events = await eventsOf(runtime, "call.recorded");
   return events.filter(({ fact }) => fact.type === type).map(({ fact, call }) => ({ ...fact, call }));
 }

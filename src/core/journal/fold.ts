@@ -69,9 +69,11 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "warning.raised":
       state.warnings.add(event.message);
       return;
-    case "undo.requested":
-      state.undo = { reversals: event.reversals, calls: new Map(), after: event.after, finished: false, active: true };
+    case "undo.requested": {
+      const { reversals, after, by } = event;
+      state.undo = { reversals, after, by, calls: new Map(), finished: false, active: true };
       return;
+    }
     case "undo.finished":
       if (state.undo) state.undo.finished = true;
       // At the front, so that the order does not depend on how it raced with an input.

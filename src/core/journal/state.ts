@@ -60,6 +60,8 @@ export interface UndoState {
   /** The reversals that have been proposed, by the id of the call that each reverses. */
   calls: Map<string, CallState>;
   after?: Rest;
+  /** Who asked for it. */
+  by?: string;
   finished: boolean;
   /** Until the run rests with the undo finished, the undo is all that the tree does. */
   active: boolean;

@@ -210,7 +210,9 @@ function viewWait(state: TreeState, { id, run, request, call }: WaitState): Wait
   if (request.kind === "question") return { id, ...request, ...where };
   if (request.kind === "timer") return { id, ...request, until: new Date(request.until).toISOString(), ...where };
   const { kind, tool, input, reason, preview, guards = [], destinations, approvers, expiresAt } = request;
-  const unsettled = guards.flatMap((guard) => state.calls.get(guard) ?? []).filter((call) => state.inDoubt.has(call));
+  const unsettled = guards
+    .flatMap((guard) => state.calls.get(guard) ?? [])
+    .filter((earlier) => state.inDoubt.has(earlier));
   return {
     id,
     kind,

@@ -1,4 +1,5 @@
 import type { Charge, EventBody } from "../journal/events.ts";
+import { type CallState, known, type RunState } from "../journal/state.ts";
 import { type Budget, type BudgetUnit, type Limits, type Spend, SPEND_UNITS, TOLERANCE } from "../limits.ts";
 import { formatUsd, plural } from "../text.ts";
 import type { Halt, Scope } from "./scope.ts";
@@ -87,8 +88,8 @@ async function tryToReserve(scope: Scope, plan: Plan, isPatient: boolean): Promi
   const short = allowances.find((each) => amountOf(each) > 0 && each.used + amountOf(each) > each.cap + TOLERANCE);
   if (short || rationed) {
     // A reservation is an upper bound, so there may be room once a sibling's, or another run's, has settled.
-    const open = [...scope.state.runs.values()].filter((run) => inFlight.has(run.request ?? run));
-    if (open.length > 0) return () => scope.until(() => open.some((run) => !inFlight.has(run.request ?? run)));
+    const open = [...scope.state.runs.values(), ...scope.state.calls.values()].filter(isInFlight);
+    if (open.length > 0) return () => scope.until(() => !open.every(isInFlight));
     const isHeldUp = daily.some(
       ({ unit, cap, used, daily: day }) =>
         day && day.held > TOLERANCE && unit !== "seconds" && cap - used <= room[unit],
@@ -98,7 +99,7 @@ async function tryToReserve(scope: Scope, plan: Plan, isPatient: boolean): Promi
   if (short) scope.raise(short.holder, exhausted(short, amountOf(short)));
 
   const charges = daily.filter((each) => amountOf(each) > 0).map((each) => charge(each, amountOf(each)));
-  if (event.type === "model.requested") {
+  if (event.type === "model.requested" || event.type === "call.scoring") {
     charges.push(
       ...charges.map(({ account, unit, amount }) => ({ account: heldIn(account), unit, amount, isHold: true })),
     );
@@ -107,6 +108,7 @@ async function tryToReserve(scope: Scope, plan: Plan, isPatient: boolean): Promi
   else if (!(await scope.pass.journal.submit(() => [{ ...event, run: scope.run.id, charges }], "owner")))
     return async () => {};
   if (event.type === "model.requested" && scope.run.request) inFlight.add(scope.run.request);
+  if (event.type === "call.scoring") inFlight.add(known(scope.state.calls, event.call).scoring ?? {});
   return undefined;
 }
 
@@ -117,6 +119,11 @@ function heldIn(account: string): string {
 
 /** Requests that this process made, as against those that a dead one left behind. */
 const inFlight = new WeakSet<object>();
+
+/** A run's request is to its model, and a call's to a classifier. */
+function isInFlight(each: RunState | CallState): boolean {
+  return inFlight.has(("tool" in each ? (each.outcome ?? each.scoring) : each.request) ?? each);
+}
 
 export function charge({ daily, unit, cap }: Allowance, amount: number): Charge {
   return { account: daily?.account ?? "", unit, amount, ...(amount > 0 && { cap }) };

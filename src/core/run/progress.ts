@@ -1,4 +1,4 @@
-import type { Outcome } from "../journal/events.ts";
+import { needsCorrection } from "../journal/history.ts";
 import type { CallState } from "../journal/state.ts";
 import { plural, shorten } from "../text.ts";
 import type { Tool } from "../tool.ts";
@@ -44,10 +44,6 @@ export function reviewProgress(scope: Scope, findTool: (name: string) => Tool | 
   }
   if (stale !== REPEATS_BEFORE_ADVICE) return undefined;
   return "[You are repeating calls and getting the same results. Unless you are waiting for a change, try something else or say what stands in the way.]";
-}
-
-export function needsCorrection(outcome: Outcome | undefined): boolean {
-  return outcome?.status === "error" && (outcome.kind === "input" || outcome.kind === "logic");
 }
 
 /** How many of the latest turns have only calls of this sort. */
