@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { delimit } from "../../src/core/labels.ts";
 import { manualClock } from "../support/runs.ts";
 import { working } from "../workspace/support.ts";
 import { canConfine, session, sh, site, sleeper } from "./support.ts";
@@ -43,7 +44,7 @@ describe.runIf(canConfine)("connections", () => {
     const { said, facts } = await session([`curl -s ${listed.url}`, `curl -sf ${other.url}`], {
       builtins: { sandbox: { allowedHosts: [listed.host] } },
     });
-    expect(said[0]).toBe("page\n[Exit code 0]");
+    expect(said[0]).toBe(delimit("page\n[Exit code 0]"));
     expect(said[1]).toContain(`[The connection to ${other.host} was refused.`);
     expect(said[1]).toContain(`"allowedHosts": ["${other.host}"]`);
     expect(await facts("egress")).toMatchObject([
