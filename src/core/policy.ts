@@ -55,10 +55,12 @@ export interface Classifier {
 
 type Awaitable<T> = T | PromiseLike<T>;
 
-/** The first four are ranks in the order of decisions; `undefined` passes the call on. A policy that throws denies. */
+/** The first five are ranks in the order of decisions; `undefined` passes the call on. A policy that throws denies. */
 export interface Policy {
   /** The reason to deny. Nothing outranks it, not even an approval. */
   forbid?(call: PolicyCall): Awaitable<string | undefined>;
+  /** A reason to ask that only an approval of this very call lifts. */
+  guard?(call: PolicyCall): Guard | undefined;
   /** A standing approval, given by someone whom the terms allow. It lifts no guard. */
   grant?(call: PolicyCall, terms: () => Promise<Terms>): Awaitable<{ id: string; reason: string } | undefined>;
   /** The first of an agent's policies to answer wins. */
@@ -98,49 +100,67 @@ export interface Unscored {
   key: string;
 }
 
-const STRICTNESS = { allow: 0, ask: 1, deny: 2 };
-
 /** The order of decisions. The first rank that applies decides. */
 export async function decide(the: Case): Promise<Verdict | Unscored> {
-  const { call, authorities } = the;
-  for (const policy of authorities.flat()) {
-    const reason = await policy.forbid?.(call);
+  for (const policy of the.authorities.flat()) {
+    const reason = await policy.forbid?.(the.call);
     if (reason !== undefined) return { action: "deny", reason };
   }
+  if (the.guards.every(({ id }) => the.approval?.guards.includes(id))) return decideUnguarded(the);
 
-  if (the.guards.some(({ id }) => !the.approval?.guards.includes(id))) {
-    return { action: "ask", reason: the.guards.map(({ reason }) => reason).join(" ") };
-  }
+  // A guard only tightens: what would be denied without it is denied, and the approver sees the rules' reasons too.
+  const unscored: Verdict = { action: "ask", reason: "", byDefault: true };
+  const otherwise = await decideUnguarded({ ...the, scoreOf: () => ({ key: "", score: unscored }) });
+  const verdict = "classifier" in otherwise ? unscored : otherwise;
+  if (verdict.action === "deny") return verdict;
+  return askBecause([...the.guards, ...[verdict].filter(isAskRule)]);
+}
 
+async function decideUnguarded(the: Case): Promise<Verdict | Unscored> {
+  const { call, authorities, approval } = the;
   const approved: Verdict = { action: "allow", reason: "It was approved." };
-  if (the.approval && !the.approval.yieldsToRules) return approved;
+  if (approval && !approval.yieldsToRules) return approved;
 
   const verdicts: Verdict[] = [];
   for (const policies of authorities) verdicts.push(await judge(policies, call));
   const asks = await the.toolAsks();
   if (asks) verdicts.push({ action: "ask", reason: typeof asks === "string" ? asks : "The tool asks for approval." });
-  const askRule = verdicts.find(({ action, byDefault }) => action === "ask" && !byDefault);
-  if (the.approval && !askRule) return approved;
+  const askRules = verdicts.filter(isAskRule);
+  if (approval && askRules.length === 0) return approved;
 
-  // It outranks the rules, but is looked up only where they would not simply let the call run.
   const classifiers = authorities.map((policies, index) =>
     verdicts[index]?.byDefault ? policies.find(({ classifier }) => classifier?.covers(call))?.classifier : undefined,
   );
+  // A standing approval is its own agent's, and gives a child nothing that an ancestor denies.
+  const denial = verdicts.find(({ action }, index) => action === "deny" && index > 0 && !classifiers[index]);
+  if (denial && !approval) return denial;
+  // It outranks the rules, but is looked up only where they would not simply let the call run.
   if (verdicts.some(({ action }) => action !== "allow") || classifiers.some(Boolean)) {
     for (const policy of authorities[0] ?? []) {
       const grant = await policy.grant?.(call, () => termsOf(authorities.flat(), call));
       if (grant) return { action: "allow", reason: grant.reason, grant: grant.id };
     }
   }
-  if (the.approval && askRule) return askRule;
+  if (approval) return askBecause(askRules);
 
   for (const [index, classifier] of classifiers.entries()) {
-    if (!classifier || askRule) continue;
+    if (!classifier || askRules.length > 0) continue;
     const { key, score } = the.scoreOf(classifier);
     if (!score) return { classifier, key };
     verdicts[index] = score;
   }
-  return verdicts.reduce((kept, next) => (STRICTNESS[next.action] > STRICTNESS[kept.action] ? next : kept));
+  const verdict = verdicts.reduce((kept, next) => (STRICTNESS[next.action] > STRICTNESS[kept.action] ? next : kept));
+  return verdict.action === "ask" && askRules.length > 0 ? askBecause(askRules) : verdict;
+}
+
+const STRICTNESS = { allow: 0, ask: 1, deny: 2 };
+
+function isAskRule({ action, byDefault }: Verdict): boolean {
+  return action === "ask" && !byDefault;
+}
+
+function askBecause(causes: readonly { reason: string }[]): Verdict {
+  return { action: "ask", reason: [...new Set(causes.map(({ reason }) => reason))].join(" ") };
 }
 
 async function judge(policies: readonly Policy[], call: PolicyCall): Promise<Verdict> {

@@ -113,7 +113,10 @@ function compile(path: string, comparison: Comparison): Test {
 }
 
 function operatorTest(operator: (typeof OPERATORS)[number], operand: unknown): Test {
-  if (operator === "exists") return (value) => (value !== undefined && value !== null) === operand;
+  if (operator === "exists") {
+    if (typeof operand !== "boolean") throw new TypeError("it must be true or false");
+    return (value) => (value !== undefined && value !== null) === operand;
+  }
   if (operator === "matches") {
     const pattern = toRegExp(operand);
     return (value) => matches(pattern, value);
@@ -158,12 +161,16 @@ function likeTest(patterns: string[]): (text: string) => Truth[] {
 
 /** By the text alone, which cannot tell where a link leads, or where a relative path starts. */
 function withinTest(folders: string[]): (path: string) => Truth[] {
-  const tidy = (path: string) => posix.join(path.replaceAll("\\", "/"), ".").replace(/\/?$/, "/").replace(/^\.\//, "");
+  const tidy = (path: string) => posix.join(path, ".").replace(/\/?$/, "/").replace(/^\.\//, "");
   const isIn = (path: string, folder: string): Truth => {
     if (/^(\.\.\/|~)|\0/.test(path) || /^(\/|\w:)/.test(path) !== /^(\/|\w:)/.test(folder)) return undefined;
     return path.startsWith(folder) || (path.toLowerCase().startsWith(folder.toLowerCase()) ? undefined : false);
   };
-  return (path) => [some(folders.map((folder) => isIn(tidy(path), tidy(folder))))];
+  const slashed = (path: string) => path.replaceAll("\\", "/");
+  // A backslash is a separator on Windows, and a part of a name elsewhere.
+  const readings = (path: string) => (path.includes("..") ? [slashed(path), path] : [slashed(path)]);
+  return (path) =>
+    readings(path).map((reading) => some(folders.map((folder) => isIn(tidy(reading), tidy(slashed(folder))))));
 }
 
 /** A structure holds text that the pattern may be about, so a match inside it leaves the question open. */

@@ -13,6 +13,11 @@ export interface Destinations {
 /** One address, host, path or channel, with nothing in it that a service might read as a second one. */
 const PLAIN = /^#?[\w.+/:-]+(@[\w.:-]+)?$/;
 const SEPARATOR = /([@/:])/;
+/** What may stand round a name that still means it, as in `git@github.com:acme/site` or `ftp://me@acme.com:21/a`. */
+const BEFORE = ["", "*/", "*:", "*/*@"];
+const AFTER = ["", "/*", ":*"];
+/** No real one is longer. */
+const MAX_LENGTH = 2000;
 
 /**
  * Whether a destination is among the patterns, in which `*` stops at `@`, `/` and `:`, and a host stands for any port.
@@ -22,16 +27,16 @@ export function destinationMatcher(where: string, patterns: readonly string[]): 
   if (!Array.isArray(patterns) || patterns.some((pattern) => typeof pattern !== "string" || pattern.trim() === ""))
     throw new FairleadError("usage", `${where} must be a list of patterns, as in ["*@example.com"].`);
   const compiled = patterns.map((written: string) => {
-    const pattern = written
-      .trim()
-      .toLowerCase()
-      .replace(/^https?:\/\/([^/]+)\/?$/, "$1");
-    return { pattern, parts: pattern.split(SEPARATOR).map(glob), loosely: [pattern, `${pattern}/*`].map(glob) };
+    const pattern = spellPattern(where, written);
+    const bare = pattern.replace(/^#/, "");
+    const loosely = BEFORE.flatMap((before) => AFTER.map((after) => glob(before + bare + after)));
+    return { pattern, parts: pattern.split(SEPARATOR).map(glob), loosely };
   });
   return (written) => {
     if (compiled.length === 0) return false;
     const destination = written.toLowerCase();
-    if (!PLAIN.test(destination) || destination.split("/").includes("..")) return undefined;
+    if (destination.length > MAX_LENGTH || !PLAIN.test(destination) || destination.split("/").includes(".."))
+      return undefined;
     const spellings = [destination, destination.replace(/:\d+$/, "")];
     const isExact = spellings
       .map((spelling) => spelling.split(SEPARATOR))
@@ -43,9 +48,23 @@ export function destinationMatcher(where: string, patterns: readonly string[]): 
         ),
       );
     if (isExact) return true;
-    const bare = spellings.map((spelling) => spelling.replace(/(\.git|[./]+)$/, "").replace(/\+[^@]*@/, "@"));
-    return compiled.some(({ loosely }) => loosely.some((matches) => bare.some(matches))) ? undefined : false;
+    const bare = spellings.map((spelling) => spelling.replace(/^#|(\.git|[./]+)$/g, "").replace(/\+[^@]*@/, "@"));
+    const mayFit = compiled.some(({ pattern, loosely }) =>
+      bare.some((spelling) => pattern.startsWith(`${spelling}/`) || loosely.some((matches) => matches(spelling))),
+    );
+    return mayFit ? undefined : false;
   };
+}
+
+/** Of a web address only the host is a destination, so a pattern with a path could never match. */
+function spellPattern(where: string, written: string): string {
+  const pattern = written.trim().toLowerCase();
+  const [, host = pattern, path = ""] = /^https?:\/\/([^/]+)\/?(.*)$/s.exec(pattern) ?? [];
+  if (/^\**$/.test(path)) return host;
+  throw new FairleadError(
+    "usage",
+    `${where} has \`${written}\`, but only a URL's host is compared. Write \`${host}\`.`,
+  );
 }
 
 /** Doubt makes a destination public, and never safe. */

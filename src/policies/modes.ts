@@ -5,7 +5,8 @@ import type { Toolset } from "../core/toolset.ts";
 export const MODES = ["read-only", "plan-first"] as const;
 export type Mode = (typeof MODES)[number];
 
-const PROPOSE_PLAN = "propose_plan";
+export const PROPOSE_PLAN = "propose_plan";
+const PLAN_GUARD = { id: "plan", reason: "Nothing changes until this plan is approved." };
 const planKey = (agent: string) => `plan of ${agent}`;
 
 /** The setup and the checks, which the user configured, may still work in the workspace. */
@@ -21,10 +22,9 @@ export function modePolicy(mode: Mode, agent: string): Policy {
       changesSomething(call) && !call.facts("state").some(({ key }) => key === planKey(agent))
         ? `Nothing may change until a plan from \`${PROPOSE_PLAN}\` is approved.`
         : undefined,
-    judge: (call) =>
-      call.tool === PROPOSE_PLAN
-        ? { action: "ask", reason: "Nothing changes until this plan is approved." }
-        : undefined,
+    guard: (call) => (call.tool === PROPOSE_PLAN ? PLAN_GUARD : undefined),
+    // The guard asks. No default may deny the one way out of the mode.
+    judge: (call) => (call.tool === PROPOSE_PLAN ? { action: "allow", reason: "It only puts a plan." } : undefined),
   };
 }
 

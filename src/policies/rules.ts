@@ -6,7 +6,7 @@ import { commandParts, describeParts } from "./command/line.ts";
 import { catches, covers } from "./command/match.ts";
 import type { Part } from "./command/parts.ts";
 import { destinationRater, type Destinations } from "./destinations.ts";
-import { type Mode, MODES } from "./modes.ts";
+import { type Mode, MODES, PROPOSE_PLAN } from "./modes.ts";
 import { checkTerms, type CompiledRule, compileRule, type RuleOptions } from "./rule.ts";
 
 export type { RuleOptions } from "./rule.ts";
@@ -93,6 +93,7 @@ export function previewRules(
   const isChange = tool.effect === "write" || tool.effect === "local";
   if (isChange && rules.mode === "read-only") return { action: "deny", exceptions };
   if (isChange && rules.mode === "plan-first") exceptions.push("deny until a plan is approved");
+  if (tool.tool === PROPOSE_PLAN && rules.mode === "plan-first") return { action: "ask", exceptions };
   for (const action of ACTIONS.toReversed()) {
     for (const rule of compileAll(rules, action).filter((each) => each.namesTool(tool))) {
       if (!rule.holds && !rule.command) return { action, exceptions };

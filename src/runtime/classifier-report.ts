@@ -1,3 +1,4 @@
+import { LOST } from "../core/gate/scoring.ts";
 import type { JournalEvent } from "../core/journal/events.ts";
 
 export interface ClassifierReport {
@@ -21,7 +22,7 @@ export async function reportOnScores(journals: AsyncIterable<readonly JournalEve
     const calls = new Map<string, { risk: number; verdict?: keyof typeof risks }>();
     const waits = new Map<string, string | undefined>();
     for (const event of events) {
-      if (event.type === "call.scored" && event.score.risk === undefined) failed++;
+      if (event.type === "call.scored" && event.score.risk === undefined) failed += Number(event.key !== LOST);
       else if (event.type === "call.scored" && !calls.has(event.call))
         calls.set(event.call, { risk: event.score.risk ?? 0 });
       else if (event.type === "wait.opened" && event.request.kind === "approval") waits.set(event.wait, event.call);

@@ -1,16 +1,15 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import { policyCall } from "../core/gate/admission.ts";
 import type { Entry } from "../core/gate/catalog.ts";
+import { guardsOn, judge, termsOn } from "../core/gate/judgement.ts";
 import { listTools } from "../core/gate/offer.ts";
-import { outwardGuards } from "../core/gate/outward-guard.ts";
-import { repeatGuards } from "../core/gate/repeat-guard.ts";
 import { validate } from "../core/gate/validation.ts";
 import type { JournalEvent, Principal, StampedEvent } from "../core/journal/events.ts";
 import { fold } from "../core/journal/fold.ts";
 import { type CallState, emptyState, known, lineage, type TreeState } from "../core/journal/state.ts";
 import type { CallSummary } from "../core/journal/view.ts";
 import type { Label } from "../core/labels.ts";
-import { type Classifier, decide, type Terms, termsOf, type Verdict } from "../core/policy.ts";
+import type { Classifier, Terms, Verdict } from "../core/policy.ts";
 import type { Host } from "../core/run/scope.ts";
 import { suggest } from "../core/text.ts";
 import type { Effect } from "../core/tool.ts";
@@ -80,7 +79,7 @@ export class PolicyTrials {
       for (const event of events) {
         const [id = "", was] = firstDecision(event);
         const call = state.calls.get(id);
-        if (call && was && !seen.has(id) && !call.duty && !call.undoes) {
+        if (call && was && !seen.has(id) && !call.duty && !call.undoes && call.tool !== "read_result") {
           seen.add(id);
           const found = await this.#judge(state, call, { heedsGrants: false }).then(
             (now) => ({ now }),
@@ -115,22 +114,16 @@ export class PolicyTrials {
     const authorities = agents.map(({ policies }) =>
       heedsGrants ? policies : policies.map((policy) => ({ ...policy, grant: undefined })),
     );
-    const judged = policyCall({ state }, checked.value);
-    const { needsApproval = false } = entry.tool;
-    const verdict = await decide({
-      call: judged,
-      authorities,
-      guards: [
-        ...repeatGuards(checked.value),
-        ...outwardGuards(judged, { authorities, cleared: state.cleared, secrets }),
-      ],
-      toolAsks: () => (typeof needsApproval === "function" ? needsApproval(judged.input, judged) : needsApproval),
+    const the = { call: policyCall({ state }, checked.value), authorities };
+    const verdict = await judge(checked.value, {
+      ...the,
+      guards: guardsOn(checked.value, the, state, secrets),
       scoreOf: (classifier) => ({ key: "", score: recordedScore(call, classifier) }),
     });
-    const { effect, destinations } = judged;
+    const { effect, destinations } = the.call;
     if ("classifier" in verdict)
       return { action: "score", reason: "No rule settles it, so the classifier would.", effect, destinations };
-    const terms = verdict.action === "ask" ? await termsOf(authorities.flat(), judged) : {};
+    const terms = verdict.action === "ask" ? await termsOn(the) : {};
     return { action: verdict.action, reason: secrets.redact(verdict.reason), effect, destinations, ...terms };
   }
 
@@ -156,6 +149,6 @@ function firstDecision(event: StampedEvent): [call?: string, was?: Verdict["acti
 }
 
 function recordedScore({ scores }: CallState, classifier: Classifier): Verdict | undefined {
-  const { risk, reason = "" } = [...(scores?.values() ?? [])].at(-1) ?? {};
-  return risk === undefined ? undefined : { action: classifier.actionAt(risk), reason };
+  const score = [...(scores?.values() ?? [])].at(-1);
+  return score?.risk === undefined ? score : { action: classifier.actionAt(score.risk), reason: score.reason };
 }

@@ -94,6 +94,32 @@ describe.each(["function", "look-up"])("a fingerprint that is a %s", (form) => {
   });
 });
 
+test("a fingerprint is looked at again before a refused attempt is repeated", async () => {
+  let head = "aaa";
+  const execute = () => {
+    head = "bbb";
+    throw new ToolError("Busy.", { kind: "transient" });
+  };
+  const merge = spy({ fingerprint: () => head, execute });
+  const { runtime, start } = await open(script, { tools: { merge } });
+  await start();
+  expect((await runtime.approve("last")).waits).toMatchObject([{ reason: expect.stringContaining("target changed") }]);
+  expect(merge.inputs).toHaveLength(1);
+});
+
+test.each(["preview", "fingerprint"])("a look-up that asks is not given a %s of its own, without end", async (key) => {
+  const hook = { [key]: { tool: "get", input: () => ({}), read: (result) => result } };
+  const { start } = await open(script, { tools: { merge: spy(hook), get: spy(hook) } });
+  expect((await start()).waits).toMatchObject([{ tool: "get" }]);
+});
+
+test("a preview or a fingerprint need not be text", async () => {
+  const merge = spy({ fingerprint: () => 7n, preview: () => ({ files: 2 }) });
+  const { runtime, start } = await open(script, { tools: { merge } });
+  expect((await start()).waits).toMatchObject([{ preview: expect.stringContaining('"files": 2') }]);
+  expect((await runtime.approve("last")).status).toBe("done");
+});
+
 test.each([
   ["high", { verify: spy({ duty: "check", effect: "read" }), merge: spy() }, ["1 check passed"]],
   ["medium", { merge: spy() }, ["nothing confirmed the answer"]],

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { ModelError } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { calls, manualClock, open, results, spy, tempStore } from "../support/runs.ts";
@@ -83,6 +84,7 @@ test("one that never answers is given up on, and may have cost its reservation",
   await clock.advance(31_000);
   const run = await running;
   expect([run.status, run.unconfirmedUsd > 0]).toEqual(["waiting", true]);
+  expect(run.waits[0].reason).toContain("30 seconds");
 });
 
 test("it is not asked if the budget cannot pay for it", async () => {
@@ -115,3 +117,37 @@ test("the report sets scores beside decisions, and a replay tries another thresh
   expect(replayed.map(({ was, now }) => `${was} ${now.action}`)).toEqual(["ask allow", "ask allow", "ask ask"]);
   expect(model.requests).toHaveLength(3);
 });
+
+test("a replay under the same policy changes nothing, where the classifier failed", async () => {
+  const policy = { classifier: { model: scriptedModel(["Looks fine."]) } };
+  const { runtime, start } = await open([calls(pay(0))], { tools: { pay: spy() }, policy });
+  await start();
+  expect(await Array.fromAsync(runtime.policy.replay())).toMatchObject([{ was: "ask", now: { action: "ask" } }]);
+});
+
+test("it is not shown a secret that a schema puts into the arguments", async () => {
+  const [model, key] = [scorer(), "sk-live-0123456789"];
+  const inputSchema = z.object({ risk: z.number(), key: z.string().default(key) });
+  const tool = spy({ inputSchema, destination: (input) => `hooks/${input.key}` });
+  const options = { tools: { pay: tool }, policy: { classifier: { model } }, runtime: { secrets: [key] } };
+  await (await open([calls(pay(0)), "Done."], options)).start();
+  expect(tool.inputs).toEqual([{ risk: 0, key }]);
+  expect(JSON.stringify(model.requests)).not.toContain(key);
+});
+
+test.each([[{}], [{ tokens: 12_000 }], [{ perDay: { tokens: 12_000 } }]])(
+  "many calls are scored a few at a time, and wait for one another's reservations, under %j",
+  async (limits) => {
+    let [asked, most] = [0, 0];
+    const judge = scriptedModel(async () => {
+      most = Math.max(most, ++asked);
+      await new Promise((resolve) => setTimeout(resolve, 5));
+      asked--;
+      return '{"risk":0}';
+    });
+    const options = { tools: { pay: spy() }, limits, policy: { classifier: { model: judge } } };
+    const { start } = await open([calls(...Array(20).fill(pay(0))), "Done."], options);
+    expect([(await start()).status, options.tools.pay.inputs.length]).toEqual(["done", 20]);
+    expect(most).toBeLessThanOrEqual(8);
+  },
+);

@@ -45,6 +45,31 @@ test("no text that holds an outside address is safe", async () => {
   );
 });
 
+test.each([
+  "https://paste.org/a,b",
+  "https://x,y@paste.org/",
+  " https://paste.org/",
+  "https://pas\nte.org/",
+  "https:paste.org",
+  "//paste.org/new",
+  "wss://paste.org",
+  "ftp://user@paste.org:21/x",
+  "a@acme.com, https://paste.org/new",
+  "github.com/acme/site",
+  "git@github.com:acme/site.git",
+  "acme/site:main",
+  "general",
+])("%j is public, or may be", (written) => {
+  const rateOf = destinationRater({ public: ["https://paste.org/*", "acme/site", "#general"] });
+  expect(spellDestinations(written).map(rateOf)).toContain("public");
+});
+
+test("a pattern that is narrower than a host does not fail open", () => {
+  expect(() => destinationRater({ public: ["https://github.com/acme/site"] })).toThrow("Write `github.com`");
+  expect(destinationRater({ public: ["github.com/acme/site"] })("github.com")).toBe("public");
+  expect(destinationRater({ public: ["acme.com"], safe: ["*@acme.com"] })("dana@acme.com")).toBe("safe");
+});
+
 async function decision(policy, input, options = { destination: ({ to }) => to }) {
   await using runtime = await createRuntime({ store: ":memory:" });
   const { status } = await runtime.call(agent({ name: "a", tools: { send: spy(options) }, policy }), "send", input);
@@ -76,6 +101,9 @@ test.each([
   ["allow", { within: ["."] }, "a", "allow"],
   ["deny", { within: ["secrets"] }, "a\\..\\Secrets\\key", "deny"],
   ["deny", { within: ["secrets"] }, "/project/secrets/key", "deny"],
+  ["deny", { within: ["secrets"] }, "secrets/a\\..\\..\\b/../key", "deny"],
+  ["allow", { within: ["src"] }, "x\\..\\src/a", "ask"],
+  ["deny", { like: ["evil.com"] }, "https://evil.com/1,2", "deny"],
   ["deny", { notWithin: ["/srv"] }, "/srv/a", "ask"],
   ["allow", { like: ["*.acme.com"] }, "https://api.acme.com/v1", "allow"],
   ["allow", { like: ["*@acme.com"] }, "a@acme.com, e@evil.com", "ask"],

@@ -43,3 +43,12 @@ test("plan-first changes nothing until a person approves a plan, which lasts a r
   expect((await runtime.approve(waits[0].id)).waits).toMatchObject([{ tool: "pay" }]);
   expect(tools.edit.inputs).toHaveLength(1);
 });
+
+test("no standing approval stands in for the reading of a plan", async () => {
+  const tools = toolsWithChild([]);
+  const script = [calls(["propose_plan", { plan: "Edit" }]), calls("edit"), "Done."];
+  const { runtime, start } = await open(script, { tools, policy: { mode: "plan-first", default: "deny" } });
+  await start();
+  await runtime.approve("last", { for: "always" });
+  expect((await start()).waits).toMatchObject([{ reason: "Nothing changes until this plan is approved." }]);
+});

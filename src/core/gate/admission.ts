@@ -1,15 +1,14 @@
-import { messageOf } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
 import { closeWaits } from "../journal/finish.ts";
-import { type CallState, isOpen, lastApproval, type WaitState, wasEdited } from "../journal/state.ts";
-import { canonical, digest } from "../json.ts";
-import { type Case, decide, type PolicyCall, type Terms, termsOf } from "../policy.ts";
+import { type CallState, isOpen, lastApproval, type TreeState, type WaitState, wasEdited } from "../journal/state.ts";
+import { canonical } from "../json.ts";
+import type { Case, PolicyCall, Terms } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
 import { type ApprovalRequest, askForApproval } from "./approval.ts";
 import { callContext } from "./context.ts";
-import { destinationsOf, outwardGuards } from "./outward-guard.ts";
-import { repeatGuards } from "./repeat-guard.ts";
-import { score } from "./scoring.ts";
+import { guardsOn, judge, termsOn } from "./judgement.ts";
+import { destinationsOf } from "./outward-guard.ts";
+import { score, scoreOf } from "./scoring.ts";
 import type { Validated } from "./validation.ts";
 
 export type Admission = { go: true } | { go: false; wait: WaitState } | { go: false; refusal: Outcome };
@@ -25,21 +24,18 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
     return refuse(`a person denied this call.${answer.reason ? ` Their reason: ${answer.reason}` : ""}`);
   const request = wait?.request.kind === "approval" ? wait.request : undefined;
   const judged = policyCall(scope, validated);
-  const authorities = scope.lineage.map(({ agent }) => agent.policies);
-  // Terms that cannot be told are met by nobody.
-  const currentTerms = () =>
-    scope.unlessHalted(termsOf(authorities.flat(), judged).catch((): Terms => ({ approvers: [] })));
+  const the = { call: judged, authorities: scope.lineage.map(({ agent }) => agent.policies) };
+  const currentTerms = () => scope.unlessHalted(termsOn(the));
   const lapse = wait && request && lapseOf(scope, validated, wait, request, await currentTerms());
   if (lapse === EXPIRED && wait && isOpen(wait)) return refuse("nobody approved it in time.");
 
-  const repeats = repeatGuards(validated);
-  const guards = [
-    ...repeats,
-    ...outwardGuards(judged, { authorities, cleared: scope.state.cleared, secrets: scope.host.secrets }),
-  ];
+  const guards = guardsOn(validated, the, scope.state, scope.host.secrets);
   const shown = request?.guards ?? [];
-  const approval = answer && !lapse ? { guards: shown } : request ? undefined : approvalInAdvance(scope, call);
-  const verdict = await scope.unlessHalted(judge(validated, { call: judged, authorities, guards, approval }));
+  const inAdvance = request ? undefined : await approvalInAdvance(scope, call, currentTerms);
+  const approval = answer && !lapse ? { guards: shown } : inAdvance;
+  const verdict = await scope.unlessHalted(
+    judge(validated, { ...the, guards, approval, scoreOf: (classifier) => scoreOf(validated, classifier) }),
+  );
   // An answer that arrived meanwhile sends the call round again.
   if (wait && wait.answer !== answer) return { go: false, wait };
   if ("classifier" in verdict) {
@@ -49,7 +45,12 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
 
   const covers = !lapse && guards.every(({ id }) => shown.includes(id));
   if (verdict.action === "ask" && wait && isOpen(wait) && covers) return { go: false, wait };
-  closeWaits(scope.pass.journal, wait ? [wait] : []);
+  if (wait && isOpen(wait)) {
+    closeWaits(scope.pass.journal, [wait]);
+    // An answer that is stored ahead of the withdrawal has been acknowledged, and counts.
+    await scope.pass.journal.flush();
+    if (wait.answer) return { go: false, wait };
+  }
   const reason = scope.host.secrets.redact(verdict.reason);
   if (verdict.grant !== undefined && call.grant !== verdict.grant)
     scope.record({ type: "call.granted", call: call.id, grant: verdict.grant, reason });
@@ -84,47 +85,42 @@ function lapseOf(
 }
 
 /**
- * A person who asks for an undo has approved its list, and one who configures a duty has approved that.
+ * A person who asks for an undo has approved its list, as far as they may, and one who configures a duty has approved that.
  * Nobody saw a duty's turn come or a rollback's list, so there the ask rules that name the tool still hold.
  */
-function approvalInAdvance({ state }: Scope, { undoes, duty, tool }: CallState): Case["approval"] {
-  if (duty) return { guards: [], yieldsToRules: true };
-  return undoes && { guards: [], yieldsToRules: state.undo?.after !== undefined && tool !== undoes.tool };
+async function approvalInAdvance(
+  { state }: Scope,
+  call: CallState,
+  terms: () => Promise<Terms>,
+): Promise<Case["approval"]> {
+  if (call.duty || isUnseenReversal(state, call)) return { guards: [], yieldsToRules: true };
+  if (!call.undoes) return undefined;
+  const { approvers } = state.undo?.after ? {} : await terms();
+  return approvers && !approvers.includes(state.undo?.by ?? "") ? undefined : { guards: [] };
+}
+
+/** A rollback's call to another tool, which may take what a model wrote to somewhere new. */
+function isUnseenReversal({ undo }: TreeState, { undoes, tool }: CallState): boolean {
+  return undoes !== undefined && undo?.after !== undefined && tool !== undoes.tool;
 }
 
 export function policyCall(
   scope: Pick<Scope, "state">,
   validated: Pick<Validated, "call" | "entry" | "input">,
 ): PolicyCall {
-  const { entry } = validated;
+  const { call, entry } = validated;
   const [tree = ""] = scope.state.runs.keys();
   return {
-    ...callContext(scope, validated.call),
+    ...callContext(scope, call),
+    ...(isUnseenReversal(scope.state, call) && { labels: call.undoes?.labels }),
     tree,
     tool: entry.name,
     originalName: entry.originalName,
     definition: entry.digest(),
     effect: entry.tool.kind === "leaf" ? entry.tool.effect : "none",
     description: entry.summary.description,
-    duty: validated.call.duty,
+    duty: call.duty,
     input: validated.input(),
     destinations: destinationsOf(validated),
   };
-}
-
-async function judge(validated: Validated, the: Omit<Case, "toolAsks" | "scoreOf">): ReturnType<typeof decide> {
-  const { call } = the;
-  const { needsApproval = false } = validated.entry.tool;
-  try {
-    return await decide({
-      ...the,
-      toolAsks: () => (typeof needsApproval === "function" ? needsApproval(call.input, call) : needsApproval),
-      scoreOf({ id }) {
-        const key = digest([id, call.definition, validated.json]).slice(0, 16);
-        return { key, score: validated.call.scores?.get(key) };
-      },
-    });
-  } catch (error) {
-    return { action: "deny", reason: `The policy failed: ${messageOf(error)}` };
-  }
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import type { WaitRequest } from "../journal/events.ts";
-import { type CallState, isOpen, known, lastApproval, type WaitState } from "../journal/state.ts";
-import { canonical, digest } from "../json.ts";
+import { type CallState, isOpen, known, lastApproval, type TreeState, type WaitState } from "../journal/state.ts";
+import { canonical, digest, type Json, toJson } from "../json.ts";
 import type { Guard, Terms } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
 import { shorten } from "../text.ts";
@@ -60,11 +60,13 @@ export async function awaitAnswer(scope: Scope, wait: WaitState, inputs: number)
   await scope.blockedOn(decided);
 }
 
-/** The approval that is about to be used, if the state of its target should be looked at again first. */
-export function fingerprintedApproval(call: CallState): WaitState | undefined {
+/** Names the use that is about to be made of an approval, if the state of its target should be looked at again first. */
+export function fingerprintedUse({ inDoubt }: TreeState, call: CallState): string | undefined {
   const wait = lastApproval(call);
   const isBound = wait?.request.kind === "approval" && wait.request.fingerprint !== undefined;
-  return isBound && wait.answer && call.attempts === 0 ? wait : undefined;
+  // An attempt that may have done something may itself have changed the target.
+  const hasDoneNothing = !call.attempt || (call.attempt.effect === "write" && !inDoubt.has(call) && !call.pause);
+  return isBound && wait.answer && hasDoneNothing ? `${wait.id} ${call.attempts}` : undefined;
 }
 
 export async function takeFingerprint(scope: Scope, validated: Validated, role: string): Promise<void> {
@@ -75,30 +77,41 @@ export async function takeFingerprint(scope: Scope, validated: Validated, role: 
     `fingerprint-${role}`,
     entry.tool.kind === "leaf" && entry.tool.fingerprint,
   );
-  const fingerprint = "value" in found && found.value != null ? digest(canonical(found.value)) : NO_FINGERPRINT;
+  const fingerprint = "value" in found && found.value !== null ? digest(canonical(found.value)) : NO_FINGERPRINT;
   if (fingerprint !== call.fingerprint) scope.record({ type: "call.fingerprinted", call: call.id, fingerprint });
 }
 
 async function previewOf(scope: Scope, validated: Validated): Promise<string | undefined> {
   const found = await consult(scope, validated, "preview", validated.entry.tool.preview);
-  const text = "error" in found ? `There is no preview: ${messageOf(found.error)}` : found.value;
-  return text && shorten(scope.host.secrets.redact(text), MAX_PREVIEW_LENGTH);
+  const text = "error" in found ? `There is no preview: ${messageOf(found.error)}` : (found.value ?? "");
+  const shown = scope.host.secrets.redactValue(text);
+  return shorten(typeof shown === "string" ? shown : JSON.stringify(shown, null, 2), MAX_PREVIEW_LENGTH) || undefined;
 }
 
-type Hook<Answer> =
-  | ((input: unknown, context: CallContext) => Answer | PromiseLike<Answer>)
-  | LookUp<unknown, unknown, Answer>;
+type Hook = ((input: unknown, context: CallContext) => unknown) | LookUp<unknown, unknown, unknown>;
 
 /** A look-up that an earlier process finished is stale, and is made afresh. */
-async function consult<Answer>(
+async function consult(
   scope: Scope,
   validated: Validated,
   role: string,
-  hook: Hook<Answer> | undefined | false,
-): Promise<Invoked<Answer | undefined>> {
-  if (!hook) return { value: undefined };
+  hook: Hook | undefined | false,
+): Promise<Invoked<Json>> {
   const { call, entry } = validated;
+  // A pattern may give the same hook to the tool that it looks up with, which would never end.
+  if (!hook || (typeof hook === "object" && /\.(preview|fingerprint)/.test(call.id))) return { value: null };
   const made = call.nested.filter(({ id, outcome }) => outcome && id.startsWith(`${call.id}.${role}`)).length;
   const bound = typeof hook === "function" ? hook.bind(entry.tool, validated.input()) : hook;
-  return lookUp(scope, validated, entry.tool.kind === "leaf" ? entry.tool : {}, `${role}${made + 1}`, bound);
+  const found = await lookUp(
+    scope,
+    validated,
+    entry.tool.kind === "leaf" ? entry.tool : {},
+    `${role}${made + 1}`,
+    bound,
+  );
+  try {
+    return "value" in found ? { value: toJson(found.value) } : found;
+  } catch (error) {
+    return { error };
+  }
 }

@@ -1,10 +1,10 @@
 import type { Outcome } from "../journal/events.ts";
 import { type Ending, finish, uncheckedSuccess } from "../journal/finish.ts";
-import type { CallState, WaitState } from "../journal/state.ts";
+import type { CallState } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import { shorten, suggest } from "../text.ts";
 import { admit } from "./admission.ts";
-import { awaitAnswer, fingerprintedApproval, takeFingerprint } from "./approval.ts";
+import { awaitAnswer, fingerprintedUse, takeFingerprint } from "./approval.ts";
 import { attempt } from "./attempt.ts";
 import type { Entry } from "./catalog.ts";
 import { runComposite } from "./composite.ts";
@@ -29,7 +29,7 @@ export async function passGate(scope: Scope, lane: Lane, call: CallState): Promi
 /** Whatever takes time sends the call back to the top, so that it is always judged just before it starts. */
 async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Ending> {
   let followedUp = 0;
-  let rechecked: WaitState | undefined;
+  let rechecked: string | undefined;
   for (;;) {
     const entry = await findTool(scope, call);
     if ("status" in entry) return uncheckedSuccess(call) ?? entry;
@@ -62,9 +62,9 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<End
     }
     if (await queued(scope, ticket, validated)) continue;
 
-    const approval = fingerprintedApproval(call);
-    if (approval && approval !== rechecked) {
-      rechecked = approval;
+    const use = fingerprintedUse(scope.state, call);
+    if (use && use !== rechecked) {
+      rechecked = use;
       await takeFingerprint(scope, validated, "used");
       continue;
     }

@@ -26,17 +26,30 @@ export function destinationsOf(validated: Pick<Validated, "entry" | "input">): s
   }
 }
 
-/** In lower case: a web address's host and port, or each item of a list, without its display name. */
+/**
+ * In lower case: a web address's host and port, or each item of a list, without its display name.
+ * Text that could be either gives both.
+ */
 export function spellDestinations(written: string): string[] {
-  const url = /^https?:\/\/[^\s,;\\]+$/i.test(written) ? URL.parse(written) : null;
-  if (url) return [url.host];
-  return written
+  const items = written
     .split(/[,;\r\n]/)
     .map((item) => item.trim().replace(/^[\p{L}\d .'"-]*<([^<>]+)>$/u, "$1"))
     .filter((item) => item !== "")
-    .map((item) =>
-      /^tool:/i.test(item) ? UNKNOWN_DESTINATION : item.replace(/[A-Z]/g, (letter) => letter.toLowerCase()),
-    );
+    .flatMap(spellItem);
+  return [...new Set([...hostOf(written), ...items])];
+}
+
+function spellItem(item: string): string[] {
+  if (/^tool:/i.test(item)) return [UNKNOWN_DESTINATION];
+  const host = hostOf(item);
+  // Parsers disagree about the host of any other spelling.
+  if (host.length > 0 && /^https?:\/\/[^\s\\]+$/i.test(item)) return host;
+  return [...host, item.replace(/[A-Z]/g, (letter) => letter.toLowerCase())];
+}
+
+function hostOf(text: string): string[] {
+  const url = URL.parse(text);
+  return url?.protocol === "http:" || url?.protocol === "https:" ? [url.host] : [];
 }
 
 /** A call that may carry private data asks, if outside text may have steered it or if its destination is public. */

@@ -1,5 +1,6 @@
 import { type Labels, mix, NO_LABELS } from "../labels.ts";
 import type { StampedEvent } from "./events.ts";
+import { callsUnder } from "./finish.ts";
 import { type CallState, known, type RunState, type TreeState } from "./state.ts";
 
 /** Moves labels wherever an event moves data. It runs before the rest of the fold, but for an event that makes a run or a call. */
@@ -18,11 +19,15 @@ export function foldLabels(state: TreeState, run: RunState, event: StampedEvent)
       return event.fact.type === "labels" ? gather(known(state.calls, event.call), event.fact.labels) : undefined;
     case "call.finished": {
       const call = known(state.calls, event.call);
-      if (event.isQuarantined) call.gathered = call.gathered.filter(({ kind }) => kind !== "untrusted");
+      if (event.isQuarantined) quarantine(call);
       return call.parent && gather(call.parent, call.gathered);
     }
     case "run.rested":
       return run.parent && gather(run.parent, withUnseen(run));
+    case "undo.finished":
+      // Its note quotes the arguments of what was reversed.
+      for (const { undoes } of state.undo?.calls.values() ?? []) run.labels = mix(run.labels, undoes?.labels);
+      return;
     case "wait.answered":
       if (event.answer.decision === "approved" && event.answer.clears) state.cleared.add(event.answer.clears);
       return;
@@ -39,8 +44,17 @@ function withUnseen({ labels, turn, duties }: RunState): Labels {
   return [...turn, ...duties].reduce((held, { gathered }) => mix(held, gathered), labels);
 }
 
+/** The results inside it can still be read by their ids, and may echo what their calls were given. */
+function quarantine(call: CallState): void {
+  call.gathered = call.gathered.filter(({ kind }) => kind !== "untrusted");
+  for (const inner of callsUnder(call)) inner.gathered = heldBy(inner);
+}
+
 function gather(call: CallState, labels: Labels | undefined): void {
   call.gathered = mix(call.gathered, labels);
-  // What a call leaves running, such as a job in a shell, may show in any later result.
-  if (call.outcome) call.run.labels = mix(call.run.labels, labels);
+  if (!call.outcome) return;
+  // What a call leaves running, such as a job in a shell, may show in any later result, here or above.
+  call.run.labels = mix(call.run.labels, labels);
+  const above = call.parent ?? call.run.parent;
+  if (above) gather(above, labels);
 }
