@@ -18,7 +18,7 @@ describe.each(APIS)("%s", (api) => {
   testInvariants(local(api));
 
   test("a real overflow is recognised, and the run goes on from a compacted history", async () => {
-    const runtime = await newDesk(local(api), { limits: { steps: 3 } })();
+    const runtime = await newDesk(local(api), { limits: { steps: 2 } })();
     describeItem("A brass bell, cast by hand and polished to a shine. ".repeat(70));
     const run = await runtime.run("default", LOOK_UP);
     const events = await journalOf(runtime);
