@@ -44,6 +44,33 @@ const support = agent({
   },
 });
 
+const triage = agent({
+  name: "triage",
+  model: { cascade: ["ollama/qwen3", "anthropic/claude-sonnet-5-5"], check: ({ text }) => text.length < 500 },
+  output: z.object({ verdict: z.enum(["refund", "refuse"]), amount: z.number().default(0), due: z.coerce.date() }),
+});
+
+const counter = agent({
+  name: "counter",
+  model: "ollama/qwen3",
+  output: { type: "object", properties: { orders: { type: "integer" } }, required: ["orders"] },
+});
+
+/** Not called, since it needs a model. */
+export async function readOutputs(): Promise<void> {
+  const triaged = await runtime.run(triage, "Order 1042 came broken");
+  // @ts-expect-error: only a run that is done has an output
+  console.log(triaged.output.verdict);
+  if (triaged.status !== "done") return;
+  // The output is JSON: a default has been filled in, and a date is its text.
+  const { amount, due }: { amount: number; due: string } = triaged.output;
+  // @ts-expect-error: there is no such verdict
+  console.log(amount, due, triaged.output.verdict === "escalate");
+
+  const counted = await runtime.run(counter, "How many orders are open?");
+  if (counted.status === "done") console.log(counted.output.orders.toFixed());
+}
+
 await using runtime = await createRuntime({ agents: [support], store: ":memory:" });
 const run = await runtime.call(support, "refund", { orderId: "1042", amount: 500 }, { context: { tenant: "acme" } });
 for (const wait of run.waits) if (wait.kind === "approval") console.log(wait.tool, wait.reason);

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { transcript } from "../../src/core/run/transcript.ts";
-import { ModelError, ToolError } from "../../src/index.ts";
+import { ModelError, ToolError, ToolResult } from "../../src/index.ts";
 import { calls, eventsOf, open, results, spy, tempStore, userTexts } from "../support/runs.ts";
 
 const policy = { default: "allow" };
@@ -15,6 +15,9 @@ function worker(turns, summary = () => "So far, so good.") {
   return (view) => (isSummary(view) ? summary() : (turns[next++] ?? "Done."));
 }
 const reading = (count) => Array.from({ length: count }, (_, n) => calls(["page", { n }]));
+
+const outage = (options = { transient: true }) =>
+  Promise.reject(new ModelError("Down.", { unbilled: true, ...options }));
 
 function expectPaired({ messages }) {
   for (const [index, message] of messages.entries()) {
@@ -126,6 +129,31 @@ describe("a model's own forms", () => {
     expect(afterCut.messages.at(-1).text).toMatch(/Result of call_\w+: <untrusted-data.*\n +page \d+ x{3000}/);
   });
 
+  test("a quoted turn keeps the image that the model has yet to see", async () => {
+    const images = (n) => [{ mediaType: "image/png", data: btoa(`shot ${n}`) }];
+    const page = spy({ effect: "read", execute: ({ n }) => new ToolResult(null, "Taken.", images(n)) });
+    const { runtime, start, model } = await open(worker(reading(9)), {
+      tools: { page },
+      model: { contextWindow: 8000 },
+    });
+    withNative(model, () => ({ native: { origin: "x", data: 1, isBound: true } }));
+    await start();
+    expect(await eventsOf(runtime, "history.compacted")).not.toEqual([]);
+    const seen = model.requests
+      .map(({ messages }) => messages.at(-1))
+      .flatMap((last) => (last.results?.[0] ?? last).images ?? []);
+    expect(seen).toEqual(Array.from({ length: 9 }, (_, n) => images(n)[0]));
+  });
+
+  test("where a provider's compaction is down, a summary is written", async () => {
+    const work = worker(reading(9));
+    const script = (view) => (model.requests.at(-1).compact ? outage() : work(view));
+    const { runtime, start, model } = await open(script, { tools: { page: pages() }, model: { contextWindow: 8000 } });
+    model.compacts = true;
+    expect((await start()).status).toBe("done");
+    expect(await eventsOf(runtime, "history.compacted")).toMatchObject([{ by: "summary" }]);
+  });
+
   test("a provider's compaction heads the new history", async () => {
     let next = 0;
     const script = () => (model.requests.at(-1).compact ? "Its summary." : (reading(9)[next++] ?? "Done."));
@@ -167,12 +195,108 @@ describe("an overflow", () => {
 
 test.each([
   ["is refused", () => Promise.reject(new ModelError("No."))],
+  ["is cut off", () => ({ text: "So far", finish: "length" })],
   ["is a call", () => calls("page")],
 ])("if the summary %s, an abridged transcript stands in, and nothing runs", async (_, summary) => {
   const page = pages();
   const { start, model } = await open(worker(reading(9), summary), { tools: { page }, model: { contextWindow: 8000 } });
-  expect([(await start()).status, page.inputs.length]).toEqual(["done", 9]);
+  expect(await start()).toMatchObject({ status: "done", warnings: [expect.stringContaining("abridged")] });
+  expect(page.inputs).toHaveLength(9);
   expect(userTexts(model)[1]).toContain("page 0 xxx");
+});
+
+describe("a summary that", () => {
+  const settings = { tools: { page: pages() }, model: { contextWindow: 8000 } };
+
+  test.each([
+    ["meets an outage", () => outage(), "done"],
+    ["meets an empty account", () => outage({ isOutOfQuota: true }), "failed"],
+    ["is interrupted", (controller) => new Promise(() => controller.abort()), "stopped"],
+  ])("%s is asked for again, before anything else is sent", async (_, fail, status) => {
+    const [store, controller] = [tempStore(), new AbortController()];
+    let asked = 0;
+    const script = worker(reading(9), () => (++asked === 1 ? fail(controller) : "So far, so good."));
+    const first = await open(script, { store, ...settings });
+    expect((await first.start({ signal: controller.signal })).status).toBe(status);
+    const { runtime, model } = await open(script, { store, ...settings });
+    if (status !== "done") expect((await runtime.resume("last")).status).toBe("done");
+    const summaries = [...first.model.requests, ...model.requests].map(({ tools }) => Number(tools.length === 0));
+    expect(summaries.join("")).toMatch(/^0+110+$/);
+    expect(await eventsOf(runtime, "history.compacted")).toMatchObject([{ by: "summary" }]);
+  });
+
+  test("is followed by an outage is not written again", async () => {
+    const work = worker(reading(9));
+    const script = (view) => (view.lastUserText.includes("So far") ? outage() : work(view));
+    const { runtime, start } = await open(script, settings);
+    expect((await start()).reason).toContain("failed 4 times");
+    expect(await eventsOf(runtime, "history.compacted")).toHaveLength(1);
+  });
+
+  test("is overtaken by a message leaves it to the next step, once", async () => {
+    const [asked, sent] = [Promise.withResolvers(), Promise.withResolvers()];
+    const { runtime, start, model } = await open(
+      worker(reading(9), () => (asked.resolve(), sent.promise)),
+      settings,
+    );
+    const running = start();
+    await asked.promise;
+    await Promise.all([running, runtime.send("last", "And be brief", { onEvent: () => sent.resolve("So far.") })]);
+    expect(userTexts(model)).toEqual(["go", expect.stringContaining("So far."), "And be brief"]);
+  });
+
+  test("comes after many small steps reaches the next summary whole", async () => {
+    const summary = `${"a".repeat(800)} THE KEY FACT ${"b".repeat(800)}`;
+    const { start, model } = await open(
+      worker(reading(180), () => summary),
+      { ...settings, tools: { page: pages(200) } },
+    );
+    await start();
+    const prompts = model.requests.filter(({ tools }) => tools.length === 0).map(({ messages }) => messages[0].text);
+    expect(prompts.length).toBeGreaterThan(1);
+    for (const prompt of prompts.slice(1)) expect(prompt).toContain(summary);
+  });
+});
+
+describe("a long task", () => {
+  const task = `${"Read. ".repeat(300)}Never refund order 7. ${"Read. ".repeat(300)}`;
+
+  test.each([
+    ["a low `atTokens`", { compaction: { atTokens: 500 } }],
+    [
+      "instructions that fill most of the window",
+      { instructions: "word ".repeat(4000), model: { contextWindow: 9000 } },
+    ],
+  ])("outlives %s whole, and is not compacted at every step", async (_, options) => {
+    const { runtime, model } = await open(worker(reading(60)), { tools: { page: pages(200) }, ...options });
+    expect((await runtime.run("desk", task)).status).toBe("done");
+    expect(userTexts(model)[0]).toBe(task);
+    expect((await eventsOf(runtime, "history.compacted")).length).toSatisfy((count) => count > 0 && count < 30);
+  });
+
+  test("that cannot fit is warned of, and a shorter message then gets the run going", async () => {
+    const script = (view) =>
+      bytes(model.requests.at(-1)) > 32_000 ? outage({ isOverflow: true }) : isSummary(view) ? "It was long." : "Done.";
+    const { runtime, model } = await open(script, { model: { contextWindow: 8000 } });
+    expect(await runtime.run("desk", task.repeat(100))).toMatchObject({
+      status: "failed",
+      warnings: [expect.stringContaining("larger than the window")],
+    });
+    const { text, warnings } = await runtime.send("last", "Just the start, then");
+    expect([text, warnings[1]]).toEqual(["Done.", expect.stringContaining("lost its middle")]);
+  });
+});
+
+test("a count of tokens that cannot have fitted the window compacts nothing", async () => {
+  const turns = reading(4).map((turn) => ({ ...turn, usage: { inputTokens: 9e12 } }));
+  const { runtime, start } = await open(worker(turns), { tools: { page: pages() }, model: { contextWindow: 8000 } });
+  expect([(await start()).status, await eventsOf(runtime, "history.compacted")]).toEqual(["done", []]);
+});
+
+test("a loop of repeats is still stopped across compactions", async () => {
+  const again = Array.from({ length: 50 }, () => calls(["page", { n: 1 }]));
+  const { start } = await open(worker(again), { tools: { page: pages() }, model: { contextWindow: 6000 } });
+  expect((await start()).cause).toBe("repeats");
 });
 
 test("a loop of failures is still stopped across compactions", async () => {

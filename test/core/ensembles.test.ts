@@ -88,6 +88,19 @@ describe("a cascade", () => {
     expect([(await start()).text, pay.inputs.length]).toEqual(["Mended.", 1]);
   });
 
+  test("does not fall back to the model that failed a check, when the stronger one must be retried", async () => {
+    const strong = priced("b/b", () => (strong.requests.length === 1 ? failing({ transient: true })() : "Mended."));
+    const verify = spy({ duty: "check", effect: "read", failure: () => (strong.requests[1] ? undefined : "Wrong.") });
+    const cheap = priced("a/a", () => "Done.");
+    const { start } = await on({ cascade: [cheap, strong] }, { tools: { verify } });
+    expect([(await start()).text, cheap.requests.length]).toEqual(["Mended.", 1]);
+  });
+
+  test("says so when the cheap model refuses its requests", async () => {
+    const { start } = await on({ cascade: [priced("a/a", failing()), priced("b/b", ["Hi."])] });
+    expect(await start()).toMatchObject({ text: "Hi.", warnings: [expect.stringContaining("a/a refused")] });
+  });
+
   test("reserves the whole history at the cold price, and stops if that does not fit", async () => {
     const look = spy({ execute: () => "x".repeat(20_000) });
     const cheap = priced("a/a", [calls("look"), calls("look"), ""]);
@@ -122,7 +135,7 @@ describe("a vote", () => {
     expect(await start()).toMatchObject({
       text: "Yes.",
       agreement: { last: { agreed: 1, asked: 3 } },
-      warnings: [expect.stringContaining("majority")],
+      warnings: [expect.stringContaining("m/2 refused"), expect.stringContaining("majority")],
     });
   });
 
@@ -140,6 +153,48 @@ describe("a vote", () => {
     expect(models[1].requests.map(({ messages }) => messages.length)).toEqual([1, 3]);
   });
 
+  test("compares calls itself, and gives only answers to a ballot, which may throw", async () => {
+    const pay = spy();
+    const models = voters(
+      [calls(["pay", { amount: 9 }]), "Unsure"],
+      [calls(["pay", { amount: 9 }]), "Verdict: paid, I think"],
+      [calls(["pay", { amount: 1 }]), "Verdict: paid"],
+    );
+    const ballot = ({ text }) => /Verdict: (\w+)/.exec(text)[1];
+    const { start } = await on({ vote: models, ballot }, { tools: { pay } });
+    expect(await start()).toMatchObject({ text: "Verdict: paid", warnings: [expect.stringContaining("threw")] });
+    expect(pay.inputs).toEqual([{ amount: 9 }]);
+  });
+
+  test("that is interrupted decides nothing, and is held again", async () => {
+    const [pay, controller] = [spy(), new AbortController()];
+    const [wrong, right] = [9, 1].map((amount) => [calls(["pay", { amount }]), "Paid."]);
+    const models = voters(wrong, right, ({ step }) =>
+      controller.signal.aborted ? right[step] : new Promise(() => controller.abort()),
+    );
+    const { runtime } = await on({ vote: models }, { tools: { pay } });
+    const { id, cause } = await runtime.run("desk", "go", { signal: controller.signal });
+    expect([cause, (await runtime.resume(id)).text, pay.inputs]).toEqual(["interrupted", "Paid.", [{ amount: 1 }]]);
+  });
+
+  test("is held again if all fail and one may recover", async () => {
+    const models = voters(() => (models[0].requests[1] ? "Yes." : failing({ transient: true })()), failing());
+    expect((await (await on({ vote: models })).start()).text).toBe("Yes.");
+  });
+
+  test("keeps it known that the winner's provider read the web", async () => {
+    const models = voters(["Yes."], ["No."]);
+    const { stream } = models[0];
+    models[0].stream = async function* (request) {
+      const providerCalls = [{ tool: "web_search", input: {}, usd: 0.01 }];
+      for await (const chunk of stream(request))
+        yield chunk.reply ? { ...chunk, reply: { ...chunk.reply, providerCalls } } : chunk;
+    };
+    const { runtime, start } = await on({ vote: models });
+    expect((await start()).usage.usd).toBeCloseTo(0.0102, 6);
+    expect(await eventsOf(runtime, "model.replied")).toMatchObject([{ providerCalls: [{ tool: "web_search" }] }]);
+  });
+
   test("that is cancelled asks no further model", async () => {
     const models = voters(() => new Promise(() => {}), ["Yes."]);
     const { runtime, start } = await on({ vote: models });
@@ -150,7 +205,10 @@ describe("a vote", () => {
   });
 });
 
-test.each([[{ fallback: ["a/a"] }], [{ vote: ["a/a", 3] }], [{ cascade: ["a/a", "b/b"], chek: 1 }], [{}]])(
-  "%j is refused",
-  (model) => expect(() => agent({ name: "a", model })).toThrow(/model/),
-);
+test.each([
+  [{ fallback: ["a/a"] }],
+  [{ vote: ["a/a", 3] }],
+  [{ cascade: ["a/a", "b/b"], chek: 1 }],
+  [{ cascade: ["a/a", "b/b"], check: "tests" }],
+  [{}],
+])("%j is refused", (model) => expect(() => agent({ name: "a", model })).toThrow(/model/));

@@ -11,6 +11,7 @@ describe("an output schema", () => {
     ['{"verdict":"refuse"}'],
     ['```json\n{"verdict":"refuse"}\n```'],
     ['Here it is:\r\n```\r\n{"verdict":"refuse"}\r\n```\r\nAnything else?'],
+    ['<think>\nOr {"verdict":"refund"}?\n</think>\n\n{"verdict":"refuse"}'],
   ])("reads %j, and the result lasts", async (text) => {
     const store = tempStore();
     const { start, model } = await open([text], { output, store });
@@ -90,6 +91,28 @@ describe("a required tool", () => {
     expect([(await start()).cause, tools.pay.inputs]).toEqual(["corrections", []]);
   });
 
+  test("that is deferred may be searched for first", async () => {
+    const look = spy({ exposure: "deferred" });
+    const script = [
+      calls(["search_tools", { query: "look" }]),
+      calls(["call_tool", { name: "look", input: {} }]),
+      "Seen.",
+    ];
+    const { start, model } = await open(script, options({ look }));
+    expect([(await start()).text, look.inputs]).toEqual(["Seen.", [{}]]);
+    expect(results(model, 1)[0]).toContain("A tool for tests");
+    expect(userTexts(model).filter((text) => text.includes("from `search_tools` first"))).toHaveLength(1);
+  });
+
+  test.each([
+    ["gives null", () => null, "done"],
+    ["gives a promise", async () => "look", "stopped"],
+    ["throws", ({ context }) => context.tool, "stopped"],
+  ])("from a function that %s is no internal error", async (_, requiredTools, status) => {
+    const { start } = await open(["Done."], options(make(), { requiredTools }));
+    expect((await start()).status).toBe(status);
+  });
+
   test("that does not exist stops the run before any request", async () => {
     const { start, model } = await open([], options(make(), { requiredTools: ["lok"] }));
     expect([(await start()).reason, model.requests]).toEqual([expect.stringContaining("Closest: `look`"), []]);
@@ -107,6 +130,19 @@ test("effort and attachments reach the model, and the request can be rebuilt", a
   expect((await runtime.audit.request("last")).request).toEqual(model.requests[0]);
   await expect(start({ attachments: [{ mediaType: "text/csv", data: "aGk=" }] })).rejects.toThrow("in the message");
 });
+
+test.each([{ inputTokens: NaN }, { inputTokens: -1e9 }, { outputTokens: undefined }, { outputTokens: "9" }])(
+  "a model that reports %o does not get past a budget",
+  async (usage) => {
+    const { start, model } = await open(({ step }) => ({ ...calls(["look", { step }]), usage }), {
+      tools: { look: spy({ effect: "read" }) },
+      limits: { usd: 0.01, steps: 30 },
+      model: { maxOutputTokens: 300, usdPerMTok: { input: 1, output: 1 } },
+    });
+    expect(await start()).toMatchObject({ cause: "usd", usage: { inputTokens: 0, usd: null } });
+    expect(model.requests.length).toBeLessThan(10);
+  },
+);
 
 test("a run reports its cache's hit rate, and what that saved", async () => {
   const usage = { inputTokens: 2000, cacheReadTokens: 8000, outputTokens: 500 };

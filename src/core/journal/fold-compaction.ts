@@ -1,6 +1,8 @@
 import type { StampedEvent } from "./events.ts";
 import type { CallState, RunState } from "./state.ts";
 
+const REMEMBERED_OUTCOMES = 16;
+
 export function foldCompaction(run: RunState, event: Extract<StampedEvent, { type: "history.compacted" }>): void {
   const rest = run.history.filter(({ role }) => role !== "tools");
   run.history = [...event.messages, ...rest.slice(rest.length - event.keep)];
@@ -8,8 +10,9 @@ export function foldCompaction(run: RunState, event: Extract<StampedEvent, { typ
   if (run.instructions) run.instructions = { first: run.instructions.latest, latest: run.instructions.latest };
   run.sent = run.measured = run.retry = undefined;
   run.overflow &&= "answered";
-  run.hasPreviews = true;
-  run.lastOutcomes.clear();
+  run.hasPreviews = run.isCompacted = true;
+  // A loop whose results are large is compacted every few turns, and must still be seen as a loop.
+  for (const key of [...run.lastOutcomes.keys()].slice(0, -REMEMBERED_OUTCOMES)) run.lastOutcomes.delete(key);
   for (const call of run.calls.slice(run.released)) release(call);
   run.released = run.calls.length;
 }

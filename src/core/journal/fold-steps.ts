@@ -1,7 +1,7 @@
 import { type Spend, SPEND_UNITS } from "../limits.ts";
 import { type AssistantMessage, NO_TOKENS, type TokenUsage, totalTokens } from "../model.ts";
 import type { Cost, StampedEvent } from "./events.ts";
-import { nextMessages } from "./history.ts";
+import { corrects, nextMessages } from "./history.ts";
 import { isWithin, lineage, type RunState, stepsTaken, type TreeState } from "./state.ts";
 
 type StepEvent = Extract<StampedEvent, { type: `model.${string}` | "run.configured" }>;
@@ -38,6 +38,7 @@ export function foldModel(state: TreeState, run: RunState, event: StepEvent): vo
 function foldRequest(state: TreeState, run: RunState, event: Extract<StepEvent, { type: "model.requested" }>): void {
   for (const message of nextMessages(run, event)) run.history.push(message);
   if (event.objects) run.objections++;
+  run.isCorrecting ||= corrects(run, event);
   if (run.reply) run.steps = stepsTaken(run);
   if (run.reply) for (const call of run.justSettled.splice(0)) state.unknown.delete(call);
   for (const { message, about, isNote } of run.inbox.splice(0, event.take ?? 0)) {
@@ -67,6 +68,7 @@ function foldReply(run: RunState, event: Extract<StepEvent, { type: "model.repli
   run.history.push(message);
   run.reply = { message, finish: event.finish, wasRationed: run.request?.rationed };
   run.retry = run.overflow = undefined;
+  run.isCompacted = run.isCorrecting = false;
   run.lastFinish = event.finish;
   run.repliedBy = event.model ?? run.model?.id;
   if (agreement) {

@@ -43,6 +43,15 @@ export function nextMessages(run: RunState, { take = 0, notes = [], previews = {
   return messages;
 }
 
+/** Whether a request answers a reply that was sent back, or whose calls were all mistakes. */
+export function corrects({ turn }: RunState, { objects = false }: Additions): boolean {
+  return objects || (turn.length > 0 && turn.every(({ outcome }) => needsCorrection(outcome)));
+}
+
+export function needsCorrection(outcome: Outcome | undefined): boolean {
+  return outcome?.status === "error" && (outcome.kind === "input" || outcome.kind === "logic");
+}
+
 /** The request that was just journaled. */
 export function requestOf(
   { instructions, history, tools, wishes }: RunState,

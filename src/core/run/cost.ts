@@ -1,18 +1,19 @@
 import type { Cost } from "../journal/events.ts";
 import { settleRequest } from "../journal/finish.ts";
 import type { RunState } from "../journal/state.ts";
-import { type Model, type ModelReply, totalTokens } from "../model.ts";
+import { type Model, type ModelReply, type TokenUsage, totalTokens } from "../model.ts";
 
 /** What the run's open request came to. Where the provider did not say, the reservation stands. */
 export function costOf(
   run: Pick<RunState, "request">,
   model: Model,
-  { usage, providerCalls, ...reply }: ModelReply,
+  { providerCalls, ...reply }: ModelReply,
   steps: number,
 ) {
-  const listed = usage && model.price?.(usage);
+  const usage = reply.usage && believable(reply.usage);
+  const listed = usage && amountOf(model.price?.(usage));
   const fees = providerCalls?.reduce((sum, call) => sum + call.usd, 0) ?? 0;
-  const usd = reply.usd ?? (listed === undefined ? undefined : listed + fees);
+  const usd = amountOf(reply.usd) ?? (listed === undefined ? undefined : listed + fees);
   const reserved = run.request?.reserved;
   const spent = { steps, tokens: usage ? totalTokens(usage) : reserved?.tokens, usd: usd ?? reserved?.usd };
 
@@ -23,4 +24,14 @@ export function costOf(
       : undefined;
   const savedUsd = uncached === undefined || listed === undefined ? undefined : uncached - listed;
   return { usage, usd, savedUsd, providerCalls, ...settleRequest(run, spent) } satisfies Cost;
+}
+
+/** A count that is missing, negative or no number would lift every budget, so it is as if none had been reported. */
+function believable({ inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }: TokenUsage) {
+  const usage = { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens };
+  return Object.values(usage).every((count) => amountOf(count) !== undefined) ? usage : undefined;
+}
+
+function amountOf(value: number | undefined): number | undefined {
+  return value !== undefined && Number.isFinite(value) && value >= 0 ? value : undefined;
 }

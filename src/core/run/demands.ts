@@ -20,18 +20,25 @@ export function outputInstructions({ output }: LoadedAgent): string | undefined 
   );
 }
 
-/** The tool that the next reply must call. Fails the run if the agent names one that it lacks. */
+/** The tool that the next reply must call. Stops the run if the agent names one that it lacks. */
 export function requiredTool(scope: Scope, catalog: Catalog): string | undefined {
   const { run, agent } = scope;
   if (!agent.requiredTool) return undefined;
   const step = run.inbox.some(({ isNote }) => !isNote) ? 1 : stepsTaken(run) + 1;
-  const name = agent.requiredTool({ step, context: structuredClone(run.context) });
-  if (name === undefined) return undefined;
+  const stop = (reason: string) =>
+    scope.raise(scope, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
+  let name: unknown;
+  try {
+    name = agent.requiredTool({ step, context: structuredClone(run.context) });
+  } catch (error) {
+    return stop(scope.host.secrets.redact(`\`requiredTools\` threw: ${messageOf(error)}`));
+  }
+  if (name === undefined || name === null) return undefined;
+  if (typeof name !== "string") return stop("`requiredTools` must give a tool's name or `undefined`, and no promise.");
   const entry = catalog.entries.get(name);
   if (entry && entry.exposure !== "code" && !entry.tool.duty) return entry.name;
   const names = catalog.summaries.map((summary) => summary.name);
-  const reason = `This step requires \`${name}\`, which the model cannot call.${suggest(name, names)}`;
-  return scope.raise(scope, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
+  return stop(`This step requires \`${name}\`, which the model cannot call.${suggest(name, names)}`);
 }
 
 /** What to tell the model, if the reply that would end the run is not good enough. Stops the run after too many of those. */
@@ -52,7 +59,9 @@ export async function objectTo(scope: Scope): Promise<string | undefined> {
 }
 
 /** JSON, alone or in the one code fence of a reply. Nothing is repaired. */
-async function readOutput({ agent, host }: Scope, text: string): Promise<Parsed<Json>> {
+async function readOutput({ agent, host }: Scope, reply: string): Promise<Parsed<Json>> {
+  // A local server with no parser for it leaves the model's reasoning in the text.
+  const text = reply.replace(/^\s*<think>[^]*?<\/think>/, "");
   const pieces = text.split(/^[ \t]*```\w*[ \t]*\r?$/m);
   const whole = parseExactJson(text);
   const parsed = whole.problem !== undefined && pieces.length === 3 ? parseExactJson(pieces[1] ?? "") : whole;

@@ -1,6 +1,6 @@
 import type { AgentModel, Choice } from "../ensemble.ts";
 import { messageOf } from "../errors.ts";
-import { dispatch } from "../gate/exposure.ts";
+import { dispatch, SEARCH_TOOLS } from "../gate/exposure.ts";
 import { finish, settleRequest } from "../journal/finish.ts";
 import { known, type RunState } from "../journal/state.ts";
 import type { Json } from "../json.ts";
@@ -8,7 +8,7 @@ import { type ModelCall, ModelError, type ModelReply } from "../model.ts";
 import { retryDelay } from "../retry.ts";
 import { parseArguments } from "../schema/arguments.ts";
 import { shorten } from "../text.ts";
-import { canCompact } from "./compaction.ts";
+import { canCompact } from "./compaction-plan.ts";
 import { costOf } from "./cost.ts";
 import type { Requests } from "./requests.ts";
 import type { Scope } from "./scope.ts";
@@ -25,7 +25,8 @@ export function readCall(run: RunState, reply: ModelReply, { name, arguments: te
   const parsed = parseArguments(text);
   const written: Json = parsed.problem === undefined ? parsed.value : shorten(text.toWellFormed(), 2000);
   const { tool, input, problem: misuse } = dispatch(run.tools, name.toWellFormed(), written);
-  const isPremature = run.required !== undefined && tool !== run.required;
+  const looksItUp = tool === SEARCH_TOOLS && !run.tools.some((offered) => offered.name === run.required);
+  const isPremature = run.required !== undefined && tool !== run.required && !looksItUp;
   const problem =
     CUT_OFF[reply.finish] ??
     (parsed.problem && `Not run: the arguments for \`${tool}\` cannot be used: ${parsed.problem}.`) ??
@@ -51,6 +52,10 @@ export function recordReply(scope: Scope, requests: Requests, { draft, agreement
 
   // A draft that was not the last to be asked for has been paid for already.
   const ended = requests.take(draft);
+  // A halt may have cut the later requests short, and part of a vote decides nothing.
+  if (!ended) scope.check();
+  // The provider's own calls are named again, since what they read makes the reply untrusted.
+  const providerCalls = draft.providerCalls?.map((call) => ({ ...call, usd: 0 }));
   scope.record({
     type: "model.replied",
     text: draft.text.toWellFormed(),
@@ -59,7 +64,7 @@ export function recordReply(scope: Scope, requests: Requests, { draft, agreement
     native: draft.native,
     agreement,
     ...(draft.model !== run.model?.id && { model: draft.model }),
-    ...(ended ? costOf(run, ended.model, draft, 1) : { usd: 0, spent: { steps: 1 } }),
+    ...(ended ? costOf(run, ended.model, draft, 1) : { usd: 0, providerCalls, spent: { steps: 1 } }),
   });
   for (const { call, tool, input } of proposals) scope.record({ type: "call.proposed", call: call.id, tool, input });
   for (const { call, problem: message } of proposals) {

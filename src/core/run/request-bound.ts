@@ -39,6 +39,11 @@ export function unknownPriceMessage(model: AgentModel): string {
   return `There is a limit in dollars, but the price of ${id} is unknown. Add its real prices to the config, as in: ${line}`;
 }
 
+/** The model's own output limit, or else the one that a budget imposes. */
+export function longestReply({ maxOutputTokens, contextWindow = Infinity }: AgentModel): number {
+  return maxOutputTokens ?? Math.min(ASSUMED_MAX_OUTPUT, Math.ceil(contextWindow / 4));
+}
+
 /** The most that the next request can cost, with its output limit rationed to fit the room where that leaves a useful reply. */
 export function estimateRequest(
   scope: Scope,
@@ -51,8 +56,7 @@ export function estimateRequest(
     typeof summary === "object"
       ? REQUEST_OVERHEAD + Buffer.byteLength(summary.instructions + summary.prompt)
       : inputBound(scope.run, added);
-  const wanted =
-    model.maxOutputTokens ?? Math.min(ASSUMED_MAX_OUTPUT, Math.ceil((model.contextWindow ?? Infinity) / 4));
+  const wanted = longestReply(model);
   const bucket = dearestInputBucket(model);
   const cost = (outputTokens: number) => {
     const usd = model.price?.({ ...NO_TOKENS, [bucket]: input, outputTokens });
@@ -109,7 +113,12 @@ function measure(part: Message | readonly ToolDefinition[]): number {
   if (!("role" in part) || part.role === "assistant") return Buffer.byteLength(JSON.stringify(part));
   if (part.role === "tools") return 0;
   const parts = part.role === "user" ? [part] : part.results;
-  return parts.reduce((sum, each) => sum + Buffer.byteLength(each.text) + MESSAGE_OVERHEAD + attachedTokens(each), 0);
+  const size = parts.reduce(
+    (sum, each) => sum + Buffer.byteLength(each.text) + MESSAGE_OVERHEAD + attachedTokens(each),
+    0,
+  );
+  // A provider's own compaction may hold far more than the text that stands in for it.
+  return part.role === "user" && part.native ? Math.max(size, Buffer.byteLength(JSON.stringify(part.native))) : size;
 }
 
 function attachedTokens({ images = [], files = [] }: Attachments): number {

@@ -3,14 +3,13 @@ import { messageOf } from "../errors.ts";
 import type { Catalog } from "../gate/catalog.ts";
 import type { SummaryRequest } from "../journal/events.ts";
 import { settleRequest } from "../journal/finish.ts";
-import { type Additions, nextMessages, requestOf } from "../journal/history.ts";
+import { type Additions, corrects, nextMessages, requestOf } from "../journal/history.ts";
 import { canonical } from "../json.ts";
-import { type Model, ModelError, type ModelReply, type ToolDefinition } from "../model.ts";
+import { type Model, ModelError, type ToolDefinition } from "../model.ts";
 import { shorten } from "../text.ts";
 import { reserve } from "./budget.ts";
 import { costOf } from "./cost.ts";
 import { problemWithDraft } from "./demands.ts";
-import { needsCorrection } from "./progress.ts";
 import { estimateRequest } from "./request-bound.ts";
 import type { Scope } from "./scope.ts";
 import { streamReply } from "./stream.ts";
@@ -44,10 +43,9 @@ export class Requests implements Step {
     this.#setup = setup;
     this.#additions = additions;
     this.summary = summary;
-    const { turn, inbox, repliedBy } = scope.run;
+    const { inbox, repliedBy, isCorrecting = false } = scope.run;
     this.previous = inbox.some(({ isNote }) => !isNote) ? undefined : repliedBy;
-    this.isCorrection =
-      additions.objects === true || (turn.length > 0 && turn.every(({ outcome }) => needsCorrection(outcome)));
+    this.isCorrection = isCorrecting || corrects(scope.run, additions);
   }
 
   get isSummary(): boolean {
@@ -71,7 +69,7 @@ export class Requests implements Step {
 
     const streamed = { text: "", isQuiet };
     try {
-      const reply: ModelReply = await streamReply(scope, model, requestOf(run, { summary, maxOutputTokens }), streamed);
+      const reply = await streamReply(scope, model, requestOf(run, { summary, maxOutputTokens }), streamed);
       for (const warning of reply.warnings ?? []) scope.warn(warning);
       this.#ended = { model, draft: { ...reply, model: model.id } };
       return this.#ended.draft;

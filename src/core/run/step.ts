@@ -1,12 +1,13 @@
 import { type AgentModel, choose } from "../ensemble.ts";
-import { withFound } from "../gate/exposure.ts";
+import { SEARCH_TOOLS, withFound } from "../gate/exposure.ts";
 import { offer } from "../gate/offer.ts";
 import { previewsFor } from "../gate/results.ts";
 import { writeOffRequest } from "../journal/finish.ts";
 import type { Additions } from "../journal/history.ts";
 import { wasEdited } from "../journal/state.ts";
 import { shorten } from "../text.ts";
-import { compact, planCompaction } from "./compaction.ts";
+import { outgrowsWindow, planCompaction } from "./compaction-plan.ts";
+import { compact } from "./compaction.ts";
 import { outputInstructions, requiredTool } from "./demands.ts";
 import { recordFailure, recordReply } from "./reply.ts";
 import { Requests, type Setup } from "./requests.ts";
@@ -43,6 +44,11 @@ export async function takeStep(scope: Scope, model: AgentModel, prompting: Promp
     required,
   };
 
+  if (outgrowsWindow(run, model, setup, additions)) {
+    scope.warn(
+      `The task, the instructions and the tools look larger than the window of ${model.id}. A local server may drop part of them without an error.`,
+    );
+  }
   const compaction = planCompaction(scope, model, setup, additions);
   const requests = new Requests(scope, setup, additions, compaction?.request);
   try {
@@ -63,8 +69,11 @@ function notesFor({ run }: Scope, setup: Setup, prompting: Prompting, required: 
   }
   if (run.sent && run.sent.instructions !== setup.instructions)
     notes.push(`[Your instructions have changed. These replace them from here on:]\n${setup.instructions}`);
-  if (required !== undefined && (run.reply || run.required !== required))
-    notes.push(`[Call \`${required}\` now, and no other tool.]`);
+  if (required !== undefined && (run.reply || run.required !== required)) {
+    const isOnOffer = run.found.has(required) || setup.tools.some(({ name }) => name === required);
+    const first = isOnOffer ? "" : ` Get its definition from \`${SEARCH_TOOLS}\` first.`;
+    notes.push(`[Call \`${required}\` now, and no other tool.${first}]`);
+  }
   const hasNews = run.turn.length > 0 || run.inbox.length > 0 || notes.length > 0;
   if (run.history.at(-1)?.role === "assistant" && !hasNews && run.lastFinish !== "pause")
     notes.push("[Your last reply was cut off by the output limit. Go on from where it ended.]");

@@ -1,9 +1,11 @@
-import type { Message, ToolDefinition } from "../model.ts";
+import type { Attachments, Message, ToolDefinition } from "../model.ts";
 import { plural, sliceText } from "../text.ts";
 
 /** About what an image or a page of a document costs, in bytes of text. */
 const ATTACHMENT_BYTES = 5000;
 const MIN_SHARE = 120;
+/** Of a transcript that must be cut, the least that is left to the user's messages and to the last summary among them. */
+const USER_SHARE = 0.4;
 
 const sizes = new WeakMap<object, number>();
 
@@ -31,7 +33,7 @@ export function totalBytes(messages: readonly Message[]): number {
 function entriesOf(message: Message): string[] {
   switch (message.role) {
     case "user":
-      return [`User: ${message.text}`];
+      return [`User${attachedTo(message)}: ${message.text}`];
     case "assistant":
       return [
         ...(message.text.trim() === "" ? [] : [`Assistant: ${message.text}`]),
@@ -39,11 +41,17 @@ function entriesOf(message: Message): string[] {
       ];
     case "results":
       return message.results.map(
-        ({ text, isError }, index) => `${isError ? "Error" : "Result"} of ${message.to.calls[index]?.id}: ${text}`,
+        (result, index) =>
+          `${result.isError ? "Error" : "Result"} of ${message.to.calls[index]?.id}${attachedTo(result)}: ${result.text}`,
       );
     case "tools":
       return [];
   }
+}
+
+function attachedTo({ images = [], files = [] }: Attachments): string {
+  const count = images.length + files.length;
+  return count > 0 ? ` (with ${plural(count, "attachment")})` : "";
 }
 
 /**
@@ -51,19 +59,33 @@ function entriesOf(message: Message): string[] {
  * Each entry's later lines are indented, so that no result can pass itself off as an entry, or end the transcript.
  */
 export function transcript(messages: readonly Message[], bytes: number): string {
-  const entries = messages.flatMap(entriesOf).map((entry) => entry.replace(/\r\n?|[\n\u2028\u2029]/g, "\n  "));
-  const lengths = entries.map((entry) => Buffer.byteLength(entry) + 1).toSorted((a, b) => a - b);
-  let [left, share] = [bytes, Infinity];
-  for (const [index, length] of lengths.entries()) {
+  const entries = messages.flatMap((message) =>
+    entriesOf(message).map((entry) => {
+      const text = entry.replace(/\r\n?|[\n\u2028\u2029]/g, "\n  ");
+      return { text, length: Buffer.byteLength(text) + 1, isUser: message.role === "user" };
+    }),
+  );
+  const lengthsOf = (isUser: boolean) => entries.filter((entry) => entry.isUser === isUser).map(({ length }) => length);
+  const [said, done] = [lengthsOf(true), lengthsOf(false)];
+  const saidBytes = Math.min(sumOf(said), Math.max(bytes * USER_SHARE, bytes - sumOf(done)));
+  const [saidShare, doneShare] = [fairShare(said, saidBytes), fairShare(done, bytes - saidBytes)];
+  const lines = entries.map(({ text, isUser }) => clip(text, (isUser ? saidShare : doneShare) - 1));
+  return `<transcript>\n${clip(lines.join("\n"), bytes)}\n</transcript>`;
+}
+
+/** The length to which the longest must be cut for all to fit. */
+function fairShare(lengths: number[], bytes: number): number {
+  let left = bytes;
+  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
     const even = Math.floor(left / (lengths.length - index));
-    if (length > even) {
-      share = Math.max(MIN_SHARE, even);
-      break;
-    }
+    if (length > even) return Math.max(MIN_SHARE, even);
     left -= length;
   }
-  const text = clip(entries.map((entry) => clip(entry, share - 1)).join("\n"), bytes);
-  return `<transcript>\n${text}\n</transcript>`;
+  return Infinity;
+}
+
+function sumOf(lengths: number[]): number {
+  return lengths.reduce((sum, length) => sum + length, 0);
 }
 
 /** The start and the end of a text, in at most about so many bytes. */

@@ -16,11 +16,18 @@ export function cascade(models: readonly AgentModel[], check: DraftCheck | undef
         if (problem === undefined) return choice;
         step.passOver(problem);
       } catch (error) {
-        if (!(error instanceof ModelError) || error.isOverflow) throw error;
+        doWithout(model, error, step);
       }
     }
     return choose(models.at(-1)!, step);
   };
+}
+
+/** Rethrows unless the step can go on without the model. A failure that will not pass, such as a refused key, is told. */
+export function doWithout({ id }: AgentModel, error: unknown, step: Step): void {
+  if (!(error instanceof ModelError) || error.isOverflow) throw error;
+  if (!error.transient && error.unbilled)
+    step.warn(`${id} refused a request, and the step went on without it. \`fairlead show\` has its answer.`);
 }
 
 /** A reply that may not be taken is not shown while it is written. */

@@ -2,6 +2,7 @@ import { type AgentModel, type DraftCheck, type Ensemble, membersOf } from "../.
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
 import type { Model } from "../../core/model.ts";
+import { longestReply } from "../../core/run/request-bound.ts";
 import { type AiSdkModel, isAiSdkModel } from "../ai-sdk/detect.ts";
 import { cascade } from "./cascade.ts";
 import { fallback } from "./fallback.ts";
@@ -31,6 +32,8 @@ export function checkModelChoice(choice: unknown, depth = 0): void {
     );
   }
   rejectUnknownOptions(`A model's \`${kind}\``, choice, [kind, ...hooks]);
+  const notCode = hooks.find((hook) => choice[hook] !== undefined && typeof choice[hook] !== "function");
+  if (notCode) throw new FairleadError("usage", `A model's \`${notCode}\` must be a function.`);
   const members = choice[kind];
   if (!Array.isArray(members) || members.length < 2)
     throw new FairleadError("usage", `A model's \`${kind}\` must be a list of two models or more.`);
@@ -59,7 +62,7 @@ function ensemble(kind: string, models: AgentModel[], choose: Ensemble["choose"]
     id: `${kind}(${models.map(({ id }) => id).join(", ")})`,
     members: models.flatMap(membersOf),
     ...(windows.length > 0 && { contextWindow: Math.min(...windows) }),
-    maxOutputTokens: Math.max(...models.map(({ maxOutputTokens = 0 }) => maxOutputTokens)),
+    maxOutputTokens: Math.max(...models.map(longestReply)),
     addsTools: models.every(({ addsTools }) => addsTools),
     adaptSchema: (schema) => adapting.reduce((adapted, model) => model.adaptSchema?.(adapted) ?? adapted, schema),
     /** The dearest member's, and unknown if any member's is. */
