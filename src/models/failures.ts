@@ -38,7 +38,9 @@ function fixFor(status: number, location: string | null, endpoint: Endpoint): st
   if (status === 401)
     return apiKey === undefined && !endpoint.client ? `Set ${keySource}.` : `Check the key in ${keySource}.`;
   if (status === 403) return `Check that the key in ${keySource} may use \`${model}\`.`;
-  if (status === 404) return `Check the model's name, \`${model}\`, and ${baseUrlKey}.`;
+  const lacksPath = endpoint.api.startsWith("openai") && new URL(endpoint.baseUrl).pathname === "/";
+  if (status === 404)
+    return `Check the model's name, \`${model}\`, and ${baseUrlKey}${lacksPath ? ", which usually ends in /v1" : ""}.`;
   return "";
 }
 

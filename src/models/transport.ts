@@ -25,13 +25,17 @@ export async function createFetch(baseUrl: string, env: Env, idleTimeoutMs = IDL
   // Node reads the proxy variables from `proxyEnv` since 22.21 and 24.5.
   const proxy = { proxyEnv: isLoopback(baseUrl) ? undefined : { ...env } };
   const agent = new http.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, ...proxy });
+  const singleUse = new http.Agent(proxy);
+
+  // Some servers close a connection after a stream without saying so, and a request that races with that is lost.
+  let reuse: "untried" | "works" | "fails" = "untried";
 
   return (url, { method, headers, body, signal } = {}) =>
     new Promise((resolve, reject) => {
       if (url instanceof Request || !(body instanceof Uint8Array)) throw new TypeError("Expected a URL and bytes.");
       const request = http.request(url, {
         method,
-        agent,
+        agent: reuse === "fails" ? singleUse : agent,
         headers: Object.fromEntries(headers instanceof Headers ? headers : new Headers(headers)),
         signal: signal ?? undefined,
         timeout: idleTimeoutMs,
@@ -41,9 +45,14 @@ export async function createFetch(baseUrl: string, env: Env, idleTimeoutMs = IDL
       request.on("timeout", () => {
         (incoming ?? request).destroy(new Error(`the server sent nothing for ${idleTimeoutMs / 1000} seconds`));
       });
-      request.on("error", (cause) => reject(isSent ? cause : new NotSentError(cause.message, { cause })));
+      request.on("error", (cause) => {
+        if (request.reusedSocket && reuse === "untried" && !signal?.aborted) reuse = "fails";
+        reject(isSent ? cause : new NotSentError(cause.message, { cause }));
+      });
       request.on("response", (response) => {
         incoming = response;
+        if (response.headers.server === "llama.cpp") reuse = "fails";
+        else if (request.reusedSocket && reuse === "untried") reuse = "works";
         try {
           resolve(toResponse(response));
         } catch (error) {

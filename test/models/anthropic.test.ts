@@ -227,3 +227,10 @@ describe("provider tools", () => {
     await expect(loadModel("ollama/x", { ollama: { models: { x: config } } }, {})).rejects.toThrow("providerTools");
   });
 });
+
+test("the default output limit fits a small window", async () => {
+  const providers = {
+    local: { api: "anthropic", baseUrl: "http://127.0.0.1:1", models: { x: { contextWindow: 8000 } } },
+  } as const;
+  expect((await bodyFor("local/x", providers)).max_tokens).toBe(2000);
+});

@@ -25,6 +25,27 @@ async function serve(listener: RequestListener) {
   return { server, baseUrl, provider: { baseUrl } };
 }
 
+test.each([
+  ["llama.cpp", 0],
+  ["another", 1],
+])("%s server, which drops each connection after one stream, loses %i of five requests", async (name, lost) => {
+  const used = new WeakSet<object>();
+  const server = await serve((request, response) => {
+    if (used.has(request.socket)) return void request.socket.destroy();
+    used.add(request.socket);
+    response.writeHead(200, { server: name }).end(REPLY);
+  });
+  const model = await modelOn(server);
+  const failures: unknown[] = [];
+  for (let count = 0; count < 5; count++) await ask(model).catch((error: unknown) => failures.push(error));
+  expect(failures).toHaveLength(lost);
+});
+
+test("a 404 from a base URL with no path suggests /v1", async () => {
+  const server = await serve((_, response) => response.writeHead(404).end());
+  expect((await failureOf(await modelOn(server))).message).toContain("usually ends in /v1");
+});
+
 describe.each(ADAPTERS)("$api", ({ api, start }) => {
   test.each(["before", "after"])("an abort %s the headers closes the connection", async (when) => {
     const controller = new AbortController();

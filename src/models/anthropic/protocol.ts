@@ -7,7 +7,7 @@ import { clientOptions, sender, withoutVariable } from "../sdk.ts";
 import { messagesAssembler } from "./reply.ts";
 import { messagesEncoder } from "./request.ts";
 
-/** The API requires a limit. */
+/** The API requires a limit. Some servers refuse one that does not fit the window beside the request. */
 const DEFAULT_MAX_OUTPUT = 16_384;
 const SMALLEST_WINDOW = 200_000;
 
@@ -19,7 +19,7 @@ export const anthropic: Protocol = {
     const isAnthropic = baseUrl === BUILT_IN_PROVIDERS.anthropic.baseUrl;
     const cachesHistory = isAnthropic || (version > 0 && isServedBy(endpoint, "openrouter"));
     return {
-      maxOutputTokens: config.maxOutputTokens ?? DEFAULT_MAX_OUTPUT,
+      maxOutputTokens: config.maxOutputTokens ?? Math.min(DEFAULT_MAX_OUTPUT, Math.ceil(contextWindow / 4)),
       limitField: "max_tokens",
       ...(model.startsWith("claude") && config.nativeTools !== false && { nativeTools: true }),
       ...((config.files ?? (isAnthropic || version > 0)) && { files: true }),
