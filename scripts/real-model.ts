@@ -17,13 +17,13 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
 try {
   const program = findProgram("llama-server");
   const weights = await findWeights();
-  await using server = await startServer(program, weights);
+  const server = await startServer(program, weights);
   console.log(`${basename(weights.file)} on llama.cpp ${server.version}, which logs to ${server.log}`);
   const args = [join(root, "node_modules/vitest/vitest.mjs"), "run", "--mode", "model", ...process.argv.slice(2)];
   const env = { ...process.env, FAIRLEAD_TEST_SERVER: server.url };
   const vitest = spawn(process.execPath, args, { cwd: root, env, stdio: "inherit" });
   process.once("exit", () => vitest.kill());
-  const [code] = await once(vitest, "exit");
+  const [code] = await once(vitest, "exit").finally(server.stop);
   process.exitCode = code ?? 1;
 } catch (error) {
   console.error(messageOf(error));

@@ -7,10 +7,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { cacheFolder } from "./cache.ts";
 import type { Weights } from "./weights.ts";
 
-export interface Server extends AsyncDisposable {
+export interface Server {
   url: string;
   version: string;
   log: string;
+  stop: () => Promise<void>;
 }
 
 /** Small, so that a test can overflow it cheaply. */
@@ -48,7 +49,7 @@ export async function startServer(program: string, { file, template }: Weights):
     const response = await fetch(`${url}/props`).catch(() => undefined);
     if (response?.ok) {
       const { build_info: version }: { build_info: string } = JSON.parse(await response.text());
-      return { url, version, log, [Symbol.asyncDispose]: stop };
+      return { url, version, log, stop };
     }
     await sleep(200);
   }
