@@ -15,8 +15,9 @@ export function providerSecrets(providers: Providers, env: Env): string[] {
     ...keyVariables.map((variable) => env[variable]),
     ...secretsInUrl(baseUrlVariable && env[baseUrlVariable]),
   ]);
-  const configured = Object.values(providers).flatMap(({ apiKey, baseUrl, headers = {} }) => [
+  const configured = Object.values(providers).flatMap(({ apiKey, baseUrl, client = {}, headers = {} }) => [
     apiKey,
+    ...keysOf(client),
     ...secretsInUrl(baseUrl),
     ...credentialsAmong(Object.entries(headers)).flatMap((value) => [value, value.replace(/^\s*\w+ +/, "")]),
   ]);
@@ -26,6 +27,12 @@ export function providerSecrets(providers: Providers, env: Env): string[] {
 /** The user and password of a URL, encoded for `Authorization: Basic`. */
 export function basicCredentials({ username, password }: URL): string | undefined {
   return username || password ? Buffer.from(unescape(`${username}:${password}`)).toString("base64") : undefined;
+}
+
+/** Where the SDKs' clients keep a key that is fixed. One that they fetch as they go is out of reach. */
+function keysOf(client: object): string[] {
+  const values = ["apiKey", "authToken"].map((name): unknown => Reflect.get(client, name));
+  return values.filter((value) => typeof value === "string");
 }
 
 function secretsInUrl(text = ""): (string | undefined)[] {

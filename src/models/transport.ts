@@ -25,7 +25,7 @@ export async function createFetch(baseUrl: string, env: Env, idleTimeoutMs = IDL
   // Node reads the proxy variables from `proxyEnv` since 22.21 and 24.5.
   const proxy = { proxyEnv: isLoopback(baseUrl) ? undefined : { ...env } };
   const agent = new http.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, ...proxy });
-  const singleUse = new http.Agent(proxy);
+  const singleUse = new http.Agent({ keepAlive: false, ...proxy });
 
   // Some servers close a connection after a stream without saying so, and a request that races with that is lost.
   let reuse: "untried" | "works" | "fails" = "untried";

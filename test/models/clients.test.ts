@@ -1,7 +1,8 @@
 import { Anthropic } from "@anthropic-ai/sdk";
+import { GoogleGenAI } from "@google/genai";
 import { AzureOpenAI, OpenAI } from "openai";
 import { expect, test } from "vitest";
-import { checkProviders, loadModel } from "../../src/models/providers.ts";
+import { checkProviders, loadModel, providerSecrets } from "../../src/models/providers.ts";
 import { fakeAnthropic, fakeOpenAiChat } from "../../src/testing/fakes/index.ts";
 import { ask, failureOf, recorder, runOn } from "./harness.ts";
 
@@ -25,6 +26,15 @@ test.each([
   expect(await runOn(fake, { model, tools: { t: recorder().tool } })).toMatchObject({ status: "done", text: "ok" });
   expect(fake.refusals).toEqual([]);
   expect(JSON.stringify(model.settings)).not.toContain("the-clients-key");
+});
+
+test("the key in a client is a secret", () => {
+  const providers = {
+    anthropic: { client: new Anthropic({ apiKey: null, authToken: "anthropics-token" }) },
+    openai: { client: new OpenAI({ apiKey: "openais-key" }) },
+    google: { client: new GoogleGenAI({ apiKey: "googles-key" }) },
+  };
+  expect(providerSecrets(providers, {})).toEqual(["anthropics-token", "openais-key", "googles-key"]);
 });
 
 test("Azure's client finds the deployment in the body", async () => {

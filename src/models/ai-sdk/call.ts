@@ -8,6 +8,7 @@ import { geminiSchema } from "../google/schema.ts";
 import { OPENAI_STRICT, strictOutput, strictSchema } from "../schema/strict.ts";
 import type { AiSdkModel } from "./detect.ts";
 import { type PromptStyle, toPrompt } from "./prompt.ts";
+import { withinLimit } from "./thinking.ts";
 
 const TAKES_MEDIA_IN_RESULTS = /anthropic|^amazon-bedrock|^google\.|^(openai|azure)\.responses/;
 /** Bedrock refuses a cache point for the oldest models. */
@@ -67,7 +68,14 @@ export function callMaker(
       maxOutputTokens,
       ...(schema && { responseFormat: { type: "json", schema } }),
     };
-    return Object.assign({ reasoning: effort }, options, call, tools.length > 0 && { tools });
+    const fitted = withinLimit(model, options, effort, maxOutputTokens);
+    return Object.assign(
+      { reasoning: fitted ? undefined : effort },
+      options,
+      call,
+      fitted,
+      tools.length > 0 && { tools },
+    );
   };
 }
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../core/json.ts";
 import type { Effort, ModelRequest } from "../../core/model.ts";
 import { fixedFields, memoize } from "../body.ts";
-import { claudeVersion } from "../claude.ts";
+import { claudeVersion, fitThinkingBudget, thinkingBudgetFor } from "../claude.ts";
 import { nearestLevel } from "../effort.ts";
 import { countOf, objectOf } from "../fields.ts";
 import type { Settings } from "../protocol.ts";
@@ -9,9 +9,6 @@ import { without } from "../schema/keywords.ts";
 import { ANTHROPIC_STRICT, strictOutput } from "../schema/strict.ts";
 import { STRICT_SHARE } from "./tools.ts";
 
-const MIN_THINKING_BUDGET = 1024;
-/** For the models that take a budget in place of a level. */
-const THINKING_BUDGETS = { low: MIN_THINKING_BUDGET, medium: 4096, high: 8192, max: 32_000 };
 /** A request for a compaction gets no reply, so the API refuses what shapes one. */
 const REPLY_FIELDS = ["context_management", "stop_sequences", "tool_choice"];
 
@@ -43,8 +40,8 @@ function reasoningFor(effort: Effort, model: string): { level?: string; thinking
     const level = nearestLevel(effort, ["low", "medium", "high", "max"]);
     return effort === "none" ? { level } : { level, thinking: { type: "adaptive" } };
   }
-  if (version < 3.7 || effort === "none") return {};
-  return { thinking: { type: "enabled", budget_tokens: THINKING_BUDGETS[effort] } };
+  const budget = thinkingBudgetFor(effort, model);
+  return budget ? { thinking: { type: "enabled", budget_tokens: budget } } : {};
 }
 
 /**
@@ -56,8 +53,8 @@ function fitThinking(fields: JsonObject, isThoughtless: boolean): JsonObject {
   const limit = countOf(fields.max_tokens);
   if (thinking.type === "enabled" && isThoughtless) return { ...fields, thinking: { type: "disabled" } };
   if (countOf(thinking.budget_tokens) < limit) return fields;
-  const budget = Math.max(MIN_THINKING_BUDGET, Math.floor(limit / 2));
-  return { ...fields, thinking: budget < limit ? { ...thinking, budget_tokens: budget } : { type: "disabled" } };
+  const budget = fitThinkingBudget(countOf(thinking.budget_tokens), limit);
+  return { ...fields, thinking: budget ? { ...thinking, budget_tokens: budget } : { type: "disabled" } };
 }
 
 function forCompaction({ output_config: given, ...fields }: JsonObject): JsonObject {

@@ -2,8 +2,9 @@ import { crc32 } from "node:zlib";
 import { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
 import { expect, test } from "vitest";
 import type { JsonObject } from "../../../src/index.ts";
+import { fakeAnthropic } from "../../../src/testing/fakes/index.ts";
 import { ask, failureOf, HELLO, recorder } from "../harness.ts";
-import { bridged, say } from "./support.ts";
+import { bridged, claude, say } from "./support.ts";
 
 const CLAUDE = "us.anthropic.claude-sonnet-4-5-20250929-v1:0";
 const USAGE = {
@@ -65,6 +66,31 @@ test("Claude on Bedrock gets its signature back, caches by default, and is price
     cachePoint,
   ]);
   expect(messages[1]?.content[0]).toEqual({ reasoningContent: { reasoningText: { text: "plan", signature: "c2ln" } } });
+});
+
+test.each([
+  [16_000, { effort: "high" }, 8192],
+  [3000, { effort: "high" }, 1500],
+  [500, { effort: "high" }, undefined],
+  [3000, { budgetTokens: 20_000 }, 1500],
+  [500, { budgetTokens: 20_000 }, undefined],
+] as const)("Claude's thinking stays inside an output limit of %i, given %o", async (limit, wish, budget) => {
+  const own = "budgetTokens" in wish ? { type: "enabled", ...wish } : undefined;
+  const config = own && {
+    options: { providerOptions: { bedrock: { reasoningConfig: own }, anthropic: { thinking: own } } },
+  };
+  const request = { ...HELLO, maxOutputTokens: limit, ...("effort" in wish && wish) };
+  const { model, bodies } = bedrock(CLAUDE, block(0, [{ text: "ok" }]));
+  await ask(await bridged(model, config), request);
+  await using fake = await fakeAnthropic(["ok"]);
+  await ask(await bridged(claude(fake, "claude-haiku-4-5"), config), request);
+
+  expect([bodies[0], fake.requests[0]?.body]).toMatchObject([
+    { inferenceConfig: { maxTokens: limit } },
+    { max_tokens: limit },
+  ]);
+  for (const text of [JSON.stringify(bodies[0]), fake.requests[0]!.text])
+    expect(/"budget_tokens":(\d+)/.exec(text)?.[1]).toBe(budget?.toString());
 });
 
 test("another model on Bedrock gets no cache point", async () => {

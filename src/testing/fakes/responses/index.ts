@@ -48,7 +48,7 @@ const RESPONSES: Dialect = {
   opaque({ items }) {
     const all = objectsOf(items);
     return all.flatMap(({ type, id, encrypted_content: content }, index) =>
-      type === "reasoning" && all[index + 1] ? [[id, content, all[index + 1]?.id]] : [],
+      type === "reasoning" && all[index + 1] ? [[id, content, all[index + 1]?.type ?? "message"]] : [],
     );
   },
   frame: (event) => `event: ${textOf(event.type)}\ndata: ${JSON.stringify(event)}\n\n`,
