@@ -2,8 +2,12 @@ import { randomBytes } from "node:crypto";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { tool } from "../../src/index.ts";
+import { totalBytes } from "../../src/core/run/transcript.ts";
+import { agent, createRuntime, ModelError, tool } from "../../src/index.ts";
+import { openSqliteStore } from "../../src/stores/sqlite/store.ts";
+import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { ADAPTERS, runtimeOn, storeFile } from "../models/harness.ts";
+import { calls, eventsOf, spy } from "../support/runs.ts";
 
 const STEPS = process.env.MODE === "full" ? 2000 : 40;
 const RESULT_BYTES = 10_000;
@@ -46,5 +50,50 @@ test.each(ADAPTERS)(
     expect(rewrites).toBe(compactions);
     // Over a short run, what the process loads and drops by itself is larger than the figure looked for.
     if (STEPS > 1000) expect(heaps[1] - heaps[0]).toBeLessThan((STEPS * 0.75 * RESULT_BYTES) / 3);
+  },
+);
+
+/** A store whose process dies after so many commits. */
+async function dyingStore(file, commits) {
+  const store = await openSqliteStore(file);
+  const append = store.append.bind(store);
+  store.append = (...given) => (commits-- > 0 ? append(...given) : Promise.reject(new Error("The process is dead.")));
+  return store;
+}
+
+test.each(["summary", "overflow", "vote", "cascade"])(
+  "wherever its process dies, a run that goes through a %s is resumed to the same end",
+  { timeout: 120_000 },
+  async (kind) => {
+    for (let commits = 1, hasDied = true; hasDied; commits++) {
+      const [file, written, overflows] = [storeFile(), new Set(), []];
+      const member = (id) => {
+        const script = ({ lastUserText }) => {
+          const { messages } = model.requests.at(-1);
+          if (totalBytes(messages) > 15_000) {
+            overflows.push(id);
+            throw new ModelError("Too long.", { isOverflow: true, unbilled: true });
+          }
+          if (lastUserText.startsWith("<transcript>")) return "Pages were written.";
+          if (written.size < 6) return calls(["write", { page: written.size }]);
+          return lastUserText.includes("not done") ? JSON.stringify([messages[0].text]) : "No JSON.";
+        };
+        const model = scriptedModel(script, { id, contextWindow: kind === "overflow" ? undefined : 4000 });
+        return model;
+      };
+      const model = ["vote", "cascade"].includes(kind) ? { [kind]: [member("a/a"), member("b/b")] } : member("a/a");
+      const write = spy({ idempotent: true, execute: ({ page }) => (written.add(page), "x".repeat(3000)) });
+      const parts = { model, tools: { write }, output: { type: "array" }, policy: { default: "allow" } };
+      const agents = [agent({ name: "a", limits: { steps: 8 }, ...parts })];
+
+      const first = await createRuntime({ agents, store: await dyingStore(file, commits) });
+      hasDied = (await first.run("a", "The task").catch(() => undefined)) === undefined;
+      await first.close();
+      await using runtime = await createRuntime({ agents, store: file });
+      const { output } = await (hasDied ? runtime.resume("last") : runtime.get("last"));
+      expect([commits, output, new Set(write.keys).size]).toEqual([commits, ["The task"], 6]);
+      expect(overflows.length > 0).toBe(kind === "overflow");
+      expect(await eventsOf(runtime, "history.compacted")).not.toEqual([]);
+    }
   },
 );
