@@ -58,7 +58,8 @@ const counter = agent({
 
 /** Not called, since it needs a model. */
 export async function readOutputs(): Promise<void> {
-  const triaged = await runtime.run(triage, "Order 1042 came broken");
+  let triaged = await runtime.run(triage, "Order 1042 came broken");
+  if (triaged.status === "waiting") triaged = await runtime.approve(triaged.waits[0].id);
   // @ts-expect-error: only a run that is done has an output
   console.log(triaged.output.verdict);
   if (triaged.status !== "done") return;

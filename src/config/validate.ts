@@ -46,13 +46,21 @@ export function validate(expanded: Record<string, unknown>, written: unknown, so
 function innermost(issues: Issue[]): Issue[] {
   return issues.flatMap((issue) => {
     if (issue.code !== "invalid_union") return issue;
-    const meant = issue.errors.map(innermost).find((option) => !option.some(isOtherType));
+    const options = issue.errors.map(innermost).filter((option) => !option.some(isOtherType));
+    const [meant] = options.toSorted((a, b) => a.length - b.length);
+    // Of objects that differ by a key, none that lacks its key can be said to be the one meant.
+    const isMisspelt = options.length > 1 && options.every((option) => option.some(isUnknownKey));
+    if (isMisspelt) return meant?.filter(isUnknownKey).map((inner) => ({ ...inner, path: issue.path })) ?? issue;
     return meant?.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })) ?? issue;
   });
 }
 
 function isOtherType({ code, path }: Issue): boolean {
   return path.length === 0 && ["invalid_type", "invalid_value", "invalid_union", "custom"].includes(code);
+}
+
+function isUnknownKey({ code, path }: Issue): boolean {
+  return path.length === 0 && code === "unrecognized_keys";
 }
 
 function expectedBy(issue: Issue): string[] {

@@ -6,7 +6,7 @@ import { type AsJson, isRecord, type Json, type JsonObject, toJson } from "./jso
 import type { Labels } from "./labels.ts";
 import type { Document, Image, StandardShape } from "./model.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
-import { type Infer, isStandardSchema, type Schema } from "./schema/schema.ts";
+import { checkSchema, type Infer, type Schema } from "./schema/schema.ts";
 import { suggest } from "./text.ts";
 import { Throttle, type ThrottleOptions } from "./throttle.ts";
 
@@ -362,7 +362,7 @@ function checkCommon(
   if (!Array.isArray(examples)) throw new FairleadError("usage", "`examples` must be a list of inputs.");
   if (typeof options.execute !== "function")
     throw new FairleadError("usage", `${where} needs an \`execute\` function.`);
-  if (!isRecord(options.inputSchema) && !isStandardSchema(options.inputSchema)) {
+  if (options.inputSchema === undefined)
     throw new FairleadError("usage", `${where} needs an \`inputSchema\`: a Standard Schema, or plain JSON Schema.`);
-  }
+  checkSchema("`inputSchema`", options.inputSchema);
 }

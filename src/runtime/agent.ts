@@ -1,11 +1,11 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import { type AsJson, isRecord } from "../core/json.ts";
+import type { AsJson } from "../core/json.ts";
 import { type AgentLimits, BUDGET_UNITS, checkLimits, LIMIT_KEYS } from "../core/limits.ts";
 import { type Effort, EFFORTS } from "../core/model.ts";
 import { checkRetry, type RetryOptions } from "../core/retry.ts";
 import type { BatchPolicy } from "../core/run/scope.ts";
-import { type Infer, isStandardSchema, type Schema } from "../core/schema/schema.ts";
+import { checkOwnSchema, type Infer, type Schema } from "../core/schema/schema.ts";
 import { suggest } from "../core/text.ts";
 import type { Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
@@ -132,8 +132,7 @@ export function checkAgent(options: Agent): void {
 function checkDemands({ effort, output, requiredTools = [], compaction = false }: Agent): void {
   if (effort !== undefined && !EFFORTS.includes(effort))
     throw new FairleadError("usage", `\`effort\` cannot be \`${effort}\`.${suggest(effort, EFFORTS)}`);
-  if (output !== undefined && !isRecord(output) && !isStandardSchema(output))
-    throw new FairleadError("usage", "`output` must be a Standard Schema, or plain JSON Schema.");
+  if (output !== undefined) checkOwnSchema("`output`", output);
   if (typeof requiredTools !== "function" && !Array.isArray(requiredTools))
     throw new FairleadError(
       "usage",

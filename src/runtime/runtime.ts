@@ -3,7 +3,7 @@ import { listTools } from "../core/gate/offer.ts";
 import { planUndo } from "../core/gate/reversals.ts";
 import type { Answer, NewEvent, Reversal, Source } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
-import { rootOf } from "../core/journal/state.ts";
+import { rootOf, type RunState } from "../core/journal/state.ts";
 import { type Run, viewUnreadable } from "../core/journal/view.ts";
 import { canonical, type Json } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
@@ -16,13 +16,14 @@ import { Audit } from "./audit.ts";
 import { acceptArguments, acceptJson, acceptMessage, submitAnswer, submitMessage, submitSettlement } from "./inputs.ts";
 import { findInRun, findRun, pick } from "./lookup.ts";
 import { PolicyTrials } from "./policy-trials.ts";
+import { recoverRuns } from "./recover.ts";
 import type { Registry } from "./registry.ts";
 import type { StandingOptions } from "./standing.ts";
 import { acceptLimits, checkModel, type RunOptions, startEvent } from "./start.ts";
 import { type RunStream, toStream, watchTree } from "./streams.ts";
 import { describeTools, type ToolInfo } from "./tool-info.ts";
 import { type ToolStats, toolStats } from "./tool-stats.ts";
-import { type FollowOptions, timersOf, type Trees } from "./trees.ts";
+import type { FollowOptions, Trees } from "./trees.ts";
 
 /** `by` names the person, for the audit trail. */
 export type DecisionOptions = FollowOptions & { by?: string };
@@ -33,6 +34,8 @@ export interface ApproveOptions extends DecisionOptions, StandingOptions {
   /** A destination that the run's later calls may send to unguarded. */
   clear?: string;
 }
+
+type AnyOutput = Json | undefined;
 
 const FOLLOW = ["onEvent", "signal"];
 
@@ -62,7 +65,7 @@ export class Runtime implements AsyncDisposable {
     agent: Agent<Context, Output> | string,
     prompt: string,
     options?: RunOptions<NoInfer<Context>>,
-  ): Promise<Run<unknown extends Output ? Json | undefined : Output>>;
+  ): Promise<Run<unknown extends Output ? AnyOutput : Output>>;
   async run(agent: Agent | string, prompt: string, options: RunOptions = {}): Promise<Run> {
     return this.#start(agent, options, async (run) => {
       checkModel(this.#host, await this.#registry.load(agent), options);
@@ -112,9 +115,9 @@ export class Runtime implements AsyncDisposable {
     });
   }
 
-  async get(runId: string): Promise<Run> {
+  async get<Output = AnyOutput>(runId: string): Promise<Run<Output>> {
     const { id, tree } = await findRun(this.#host.store, runId);
-    return this.#trees.use(tree, (journal) => this.#trees.view(journal, id));
+    return typed<Output>(await this.#trees.use(tree, (journal) => this.#trees.view(journal, id)));
   }
 
   /** The root run that a wait, or a write that has started, belongs to. */
@@ -134,11 +137,11 @@ export class Runtime implements AsyncDisposable {
   }
 
   /** Continues a run with a follow-up. A run that is working or waiting sees it at its next step. */
-  async send(
+  async send<Output = AnyOutput>(
     runId: string,
     message: string,
     options: FollowOptions & Pick<RunOptions, "limits" | "attachments"> = {},
-  ): Promise<Run> {
+  ): Promise<Run<Output>> {
     rejectUnknownOptions("send()", options, [...FOLLOW, "limits", "attachments"]);
     const limits = acceptLimits(options.limits);
     const said = { text: acceptMessage(this.#host, message), ...acceptAttachments(options.attachments) };
@@ -146,7 +149,10 @@ export class Runtime implements AsyncDisposable {
   }
 
   /** Carries a run on from wherever it is, under this process's code and policy. `limits` replace the run's from now on. */
-  async resume(runId: string, options: FollowOptions & { limits?: Limits } = {}): Promise<Run> {
+  async resume<Output = AnyOutput>(
+    runId: string,
+    options: FollowOptions & { limits?: Limits } = {},
+  ): Promise<Run<Output>> {
     rejectUnknownOptions("resume()", options, [...FOLLOW, "limits"]);
     const limits = acceptLimits(options.limits);
     return this.#act(runId, options, (journal) =>
@@ -160,7 +166,7 @@ export class Runtime implements AsyncDisposable {
   }
 
   /** Approves a call, and with `for` later ones like it. */
-  async approve(waitId: string, options: ApproveOptions = {}): Promise<Run> {
+  async approve<Output = AnyOutput>(waitId: string, options: ApproveOptions = {}): Promise<Run<Output>> {
     rejectUnknownOptions("approve()", options, [
       ...FOLLOW,
       "by",
@@ -176,7 +182,10 @@ export class Runtime implements AsyncDisposable {
   }
 
   /** The model is told the reason. */
-  async deny(waitId: string, given: string | (DecisionOptions & { reason?: string }) = {}): Promise<Run> {
+  async deny<Output = AnyOutput>(
+    waitId: string,
+    given: string | (DecisionOptions & { reason?: string }) = {},
+  ): Promise<Run<Output>> {
     const options = typeof given === "string" ? { reason: given } : given;
     rejectUnknownOptions("deny()", options, [...FOLLOW, "by", "reason"]);
     return this.#answer(
@@ -187,7 +196,11 @@ export class Runtime implements AsyncDisposable {
   }
 
   /** Answers a composite tool's question. */
-  async answer(waitId: string, value: unknown, options: DecisionOptions = {}): Promise<Run> {
+  async answer<Output = AnyOutput>(
+    waitId: string,
+    value: unknown,
+    options: DecisionOptions = {},
+  ): Promise<Run<Output>> {
     rejectUnknownOptions("answer()", options, [...FOLLOW, "by"]);
     return this.#answer(
       waitId,
@@ -197,7 +210,10 @@ export class Runtime implements AsyncDisposable {
   }
 
   /** Records what a person found out about a write whose outcome is unknown. `output` is for its `undo` to use. */
-  async settle(callId: string, options: DecisionOptions & { happened: boolean; output?: unknown }): Promise<Run> {
+  async settle<Output = AnyOutput>(
+    callId: string,
+    options: DecisionOptions & { happened: boolean; output?: unknown },
+  ): Promise<Run<Output>> {
     rejectUnknownOptions("The second argument of settle()", options, [...FOLLOW, "by", "happened", "output"]);
     const { happened, by } = options;
     if (typeof happened !== "boolean") throw new FairleadError("usage", "settle() needs `happened`: true or false.");
@@ -209,14 +225,18 @@ export class Runtime implements AsyncDisposable {
     return this.#trees.use(tree, async (journal) => {
       const submit = async () =>
         submitSettlement(journal, id, { happened, output, by }, await this.#trees.isLive(journal));
-      if (rootOf(journal.state).rest?.status === "waiting") return this.#trees.act(tree, options, submit);
+      if (rootOf(journal.state).rest?.status === "waiting")
+        return typed<Output>(await this.#trees.act(tree, options, submit));
       await submit();
-      return this.#trees.view(journal);
+      return typed<Output>(await this.#trees.view(journal));
     });
   }
 
   /** Aborts the work in flight in the run's whole tree, in whichever process, and withdraws its waits. */
-  async cancel(runId: string, options: DecisionOptions & { reason?: string } = {}): Promise<Run> {
+  async cancel<Output = AnyOutput>(
+    runId: string,
+    options: DecisionOptions & { reason?: string } = {},
+  ): Promise<Run<Output>> {
     rejectUnknownOptions("cancel()", options, [...FOLLOW, "by", "reason"]);
     const reason = options.reason && acceptMessage(this.#host, options.reason);
     return this.#act(runId, options, (journal) =>
@@ -250,7 +270,10 @@ export class Runtime implements AsyncDisposable {
    * Reverses the effects of a run's tree, newest first, back to and including the call `to`. The run's `undo` has the report.
    * With `plan`, it refuses unless that is still what it would do.
    */
-  async undo(runId: string, options: DecisionOptions & { to?: string; plan?: Reversal[] } = {}): Promise<Run> {
+  async undo<Output = AnyOutput>(
+    runId: string,
+    options: DecisionOptions & { to?: string; plan?: Reversal[] } = {},
+  ): Promise<Run<Output>> {
     rejectUnknownOptions("undo()", options, [...FOLLOW, "by", "to", "plan"]);
     return this.#act(runId, options, async (journal) => {
       const { tree, state } = journal;
@@ -275,24 +298,9 @@ export class Runtime implements AsyncDisposable {
   /** Picks up every run of this process's agents whose owner died, or whose timer is due, and arms the other timers. */
   async recover(options: FollowOptions = {}): Promise<Run[]> {
     rejectUnknownOptions("recover()", options, FOLLOW);
-    const { store, clock } = this.#host;
-    const candidates = [
-      ...(await store.list({ status: "running" })),
-      ...(await store.list({ status: "waiting", hasOpenTimer: true })),
-    ];
-    const adopt = async (journal: Journal) => {
-      const isDue = timersOf(journal.state).some((until) => until <= clock.now());
-      const { rest, agent, source } = rootOf(journal.state);
-      if (!this.#registry.has(agent) || canonical(source ?? {}) !== canonical(this.#source ?? {})) return [];
-      if (await this.#trees.isLive(journal)) return [];
-      if (rest && !isDue) return this.#trees.scheduleTimers(journal).then(() => []);
-      return [await this.resume(journal.tree, options)];
-    };
-    // One run that cannot be read or carried on must not keep the others from recovering.
-    const recovering = candidates.map((summary) =>
-      this.#trees.use(summary.id, adopt).catch((error: unknown) => [viewUnreadable(summary, messageOf(error))]),
-    );
-    return (await Promise.all(recovering)).flat();
+    const isOurs = ({ agent, source }: RunState) =>
+      this.#registry.has(agent) && canonical(source ?? {}) === canonical(this.#source ?? {});
+    return recoverRuns(this.#host, this.#trees, isOurs, (tree) => this.resume(tree, options));
   }
 
   /** The tools that an agent has now, and what kept any from being listed. `outages` are the warnings that may pass. */
@@ -340,13 +348,23 @@ export class Runtime implements AsyncDisposable {
     return this.#trees.act(id, options, (journal) => journal.submit(() => events));
   }
 
-  async #act(runId: string, options: FollowOptions, submit: (journal: Journal) => Promise<unknown>): Promise<Run> {
-    return this.#trees.act((await findRun(this.#host.store, runId)).tree, options, submit);
+  async #act<Output>(
+    runId: string,
+    options: FollowOptions,
+    submit: (journal: Journal) => Promise<unknown>,
+  ): Promise<Run<Output>> {
+    return typed<Output>(await this.#trees.act((await findRun(this.#host.store, runId)).tree, options, submit));
   }
 
-  async #answer(waitId: string, answer: Answer, options: DecisionOptions & StandingOptions): Promise<Run> {
+  async #answer<Output>(
+    waitId: string,
+    answer: Answer,
+    options: DecisionOptions & StandingOptions,
+  ): Promise<Run<Output>> {
     const { id, tree } = await findInRun(this.#host.store, "wait", waitId);
-    return this.#trees.act(tree, options, (journal) => submitAnswer(this.#host, journal, id, answer, options));
+    return typed<Output>(
+      await this.#trees.act(tree, options, (journal) => submitAnswer(this.#host, journal, id, answer, options)),
+    );
   }
 
   async #plan(journal: Journal, to: string | undefined): Promise<Reversal[]> {
@@ -359,4 +377,10 @@ export class Runtime implements AsyncDisposable {
     await journal.recall();
     return planUndo(this.#host, state, to === undefined ? undefined : pick("call", to, [...state.calls.values()]));
   }
+}
+
+/** An id does not say whose run it is, so the output has the type of whatever the result is assigned to. */
+function typed<Output>(run: Run): Run<Output> {
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the output has passed its agent's schema
+  return run as Run<Output>;
 }

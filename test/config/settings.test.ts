@@ -115,3 +115,10 @@ test("the examples in the docs load, and pass the published schema, which refuse
   }
   expect((await check({ limits: { step: 1 } })).problem).toContain("step");
 });
+
+test.each([
+  [{ cascde: ["a/a", "b/b"] }, /^[^\n]*`model.cascde`: There is no such key. Closest: `cascade`.$/],
+  [{ vote: ["a/a", 3] }, /^[^\n]*`model.vote\[1\]`: Expected[^\n]*$/],
+])("a mistake in the model %j is named alone", async (model, message) => {
+  await expect(loadJson({ model })).rejects.toThrow(message);
+});

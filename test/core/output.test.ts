@@ -150,3 +150,10 @@ test("a run reports its cache's hit rate, and what that saved", async () => {
   model.price = (used) => (used.inputTokens * 2 + used.cacheReadTokens * 0.5 + used.outputTokens * 8) / 1e6;
   expect(await start()).toMatchObject({ usage: { usd: 0.012 }, cache: { hitRate: 0.8, savedUsd: 0.012 } });
 });
+
+test.each([
+  [{ verdict: z.string() }, "z.object"],
+  [{ type: "object", properties: { a: { type: "strng" } } }, "Closest: `string`"],
+])("an output schema that would accept anything, or nothing, is refused (%#)", (schema, advice) => {
+  expect(() => agent({ name: "a", output: schema })).toThrow(advice);
+});

@@ -1,8 +1,9 @@
 import { type OutputUnit, type SchemaDraft, Validator } from "@cfworker/json-schema";
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import type { FromSchema, JSONSchema } from "json-schema-to-ts";
+import { FairleadError } from "../errors.ts";
 import { isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../json.ts";
-import { shorten } from "../text.ts";
+import { shorten, suggest } from "../text.ts";
 import type { Parsed } from "./arguments.ts";
 import { mapSubschemas } from "./json-schema.ts";
 
@@ -21,9 +22,31 @@ export type Infer<S> = S extends StandardSchemaV1
 export type Validate = (value: Json) => Parsed<unknown> | Promise<Parsed<unknown>>;
 
 const MAX_PROBLEMS = 8;
+const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 
 export function isStandardSchema(schema: unknown): schema is StandardSchemaV1 {
   return (isRecord(schema) || typeof schema === "function") && "~standard" in schema;
+}
+
+/** Throws for the slips that would otherwise be taken for a JSON Schema that accepts anything, or nothing. */
+export function checkSchema(where: string, schema: unknown): void {
+  if (isStandardSchema(schema)) return;
+  if (!isRecord(schema)) throw new FairleadError("usage", `${where} must be a Standard Schema, or plain JSON Schema.`);
+  if (Object.values(schema).some(isStandardSchema))
+    throw new FairleadError("usage", `${where} is a record of schemas. Make it one, as with z.object({ ... }).`);
+}
+
+/** As `checkSchema`, for a schema that a user wrote and that no server is to blame for. */
+export function checkOwnSchema(where: string, schema: unknown): void {
+  checkSchema(where, schema);
+  if (isStandardSchema(schema)) return;
+  const visit = (part: JsonObject): JsonObject => {
+    const unknown = [part.type ?? []].flat().find((type) => !TYPES.some((known) => known === type));
+    if (unknown === undefined) return mapSubschemas(part, visit);
+    const written = typeof unknown === "string" ? unknown : JSON.stringify(unknown);
+    throw new FairleadError("usage", `${where} has no type \`${written}\`.${suggest(written, TYPES)}`);
+  };
+  visit(plainSchema(schema));
 }
 
 /** Throws if a plain JSON Schema is unusable. */
