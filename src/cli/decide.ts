@@ -1,5 +1,6 @@
 import { messageOf } from "../core/errors.ts";
 import type { Wait } from "../core/journal/view.ts";
+import { PROPOSE_PLAN } from "../policies/modes.ts";
 import { narrowCommands } from "../policies/standing-commands.ts";
 import { describeReach } from "../policies/standing.ts";
 import type { ApproveOptions, Runtime } from "../runtime/runtime.ts";
@@ -56,7 +57,8 @@ async function approving(runtime: Runtime, wait: ApprovalWait): Promise<Choice[]
     return input === undefined ? undefined : approve({ input });
   };
   // A standing approval lifts no guard, so where one asks it would only seem to be an answer.
-  const commands = wait.outward || wait.unsettled?.length ? undefined : await narrowCommands(wait.input);
+  const isGuarded = wait.outward || wait.unsettled?.length || wait.tool === PROPOSE_PLAN;
+  const commands = isGuarded ? undefined : await narrowCommands(wait.input);
   const reach =
     commands && (commands.length > 0 ? describeReach({ tool: wait.tool, commands }) : `any ${wait.tool} call`);
   const standing = reach

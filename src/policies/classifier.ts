@@ -77,7 +77,9 @@ export function classifier(options: ClassifierOptions<{ id: string; load(): Prom
       };
     },
     read({ text, finish }): Score {
-      const parsed = parseExactJson(text.replace(/^\s*```\w*\s|\s```\s*$/g, ""));
+      // A local server with no parser for it leaves the model's reasoning in the text.
+      const answer = text.replace(/^\s*<think>[^]*?<\/think>/, "");
+      const parsed = parseExactJson(answer.replace(/^\s*```\w*\s|\s```\s*$/g, ""));
       const { risk, reason } = parsed.problem === undefined && isJsonObject(parsed.value) ? parsed.value : {};
       if (finish !== "stop" || typeof risk !== "number" || risk < 0 || risk > 1)
         return { action: "ask", reason: "The classifier failed: its reply held no score." };

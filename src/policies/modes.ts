@@ -6,7 +6,7 @@ export const MODES = ["read-only", "plan-first"] as const;
 export type Mode = (typeof MODES)[number];
 
 export const PROPOSE_PLAN = "propose_plan";
-const PLAN_GUARD = { id: "plan", reason: "Nothing changes until this plan is approved." };
+export const PLAN_GUARD = { id: "plan", reason: "Nothing changes until this plan is approved." };
 const planKey = (agent: string) => `plan of ${agent}`;
 
 /** The setup and the checks, which the user configured, may still work in the workspace. */

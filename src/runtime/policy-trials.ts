@@ -6,13 +6,14 @@ import { listTools } from "../core/gate/offer.ts";
 import { validate } from "../core/gate/validation.ts";
 import type { JournalEvent, Principal, StampedEvent } from "../core/journal/events.ts";
 import { fold } from "../core/journal/fold.ts";
-import { type CallState, emptyState, known, lineage, type TreeState } from "../core/journal/state.ts";
+import { type CallState, emptyState, known, lineage, rootOf, type TreeState } from "../core/journal/state.ts";
 import type { CallSummary } from "../core/journal/view.ts";
 import type { Label } from "../core/labels.ts";
 import type { Classifier, Terms, Verdict } from "../core/policy.ts";
 import type { Host } from "../core/run/scope.ts";
 import { suggest } from "../core/text.ts";
 import type { Effect } from "../core/tool.ts";
+import { modePolicy, PROPOSE_PLAN } from "../policies/modes.ts";
 import { type ClassifierReport, reportOnScores } from "./classifier-report.ts";
 import { acceptArguments, acceptJson } from "./inputs.ts";
 import { findRun } from "./lookup.ts";
@@ -40,6 +41,9 @@ interface CheckOptions {
   labels?: readonly Label["kind"][];
 }
 
+/** These belong to a run, and are not among its agent's tools afterwards. */
+const PASSING_TOOLS = ["read_result", PROPOSE_PLAN];
+
 /** Tries the policy on calls without making them. Nothing runs or is recorded, and no model is asked. */
 export class PolicyTrials {
   readonly #host: Host;
@@ -57,7 +61,7 @@ export class PolicyTrials {
     const state = emptyState();
     const where = { run: "run_check", at: this.#host.clock.now() };
     fold(state, { ...where, type: "run.started", agent: name, principal, context });
-    known(state.runs, where.run).labels = labels.map((kind) => ({ kind, source: "a tool" }));
+    known(state.runs, where.run).labels = labels.map((kind) => ({ kind, source: "some_tool" }));
     fold(state, {
       ...where,
       type: "call.proposed",
@@ -79,7 +83,7 @@ export class PolicyTrials {
       for (const event of events) {
         const [id = "", was] = firstDecision(event);
         const call = state.calls.get(id);
-        if (call && was && !seen.has(id) && !call.duty && !call.undoes && call.tool !== "read_result") {
+        if (call && was && !seen.has(id) && !call.duty && !call.undoes && !PASSING_TOOLS.includes(call.tool)) {
           seen.add(id);
           const found = await this.#judge(state, call, { heedsGrants: false }).then(
             (now) => ({ now }),
@@ -111,9 +115,12 @@ export class PolicyTrials {
     if (checked.problem !== undefined)
       throw new FairleadError("usage", secrets.redact(`Invalid arguments for \`${entry.name}\`: ${checked.problem}.`));
     const agents = await Promise.all(lineage(call.run).map(({ agent }) => this.#host.loadAgent(agent)));
-    const authorities = agents.map(({ policies }) =>
-      heedsGrants ? policies : policies.map((policy) => ({ ...policy, grant: undefined })),
-    );
+    // A mode that a flag gave the run is no part of the policy on trial.
+    const { agent, source: { mode } = {} } = rootOf(state);
+    const authorities = agents.map(({ policies }) => [
+      ...(mode ? [modePolicy(mode, agent)] : []),
+      ...(heedsGrants ? policies : policies.map((policy) => ({ ...policy, grant: undefined }))),
+    ]);
     const the = { call: policyCall({ state }, checked.value), authorities };
     const verdict = await judge(checked.value, {
       ...the,

@@ -6,6 +6,7 @@ import type { Host } from "../core/run/scope.ts";
 import type { StandingApproval } from "../core/store.ts";
 import { plural, shorten } from "../core/text.ts";
 import type { Conditions } from "../policies/conditions.ts";
+import { PLAN_GUARD } from "../policies/modes.ts";
 import { narrowCommands } from "../policies/standing-commands.ts";
 import { describeReach, type Reach, reaches } from "../policies/standing.ts";
 import { subjectOf } from "./marks.ts";
@@ -42,6 +43,8 @@ export async function standingFor(
       "A pattern, conditions and an expiry belong to a standing approval. Say what it is for: run or always.",
     );
   }
+
+  if (request.guards?.includes(PLAN_GUARD.id)) throw usage("Each plan needs an approval of its own. Approve it once.");
 
   const { tool } = request;
   const reach: Reach = { tool, commands: await commandsOf(tool, pattern, input), when: conditionsOf(when) };

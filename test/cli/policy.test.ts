@@ -28,6 +28,7 @@ test("--mode stays with its run, in the next process", async () => {
   await project.json(3, "run", "Go", "--mode", "plan-first");
   await project.json(0, "deny", "last");
   expect(project.effects).toEqual([]);
+  expect(await project.json(0, "policy", "replay")).toEqual({ calls: 1, changed: [], skipped: [] });
 });
 
 test("a run goes on in the folder where it was started, with that folder's .env", async () => {

@@ -40,6 +40,12 @@ test.each([
   expect([(await start()).status, tool.inputs, model.requests]).toEqual([status, [], []]);
 });
 
+test("a score may follow reasoning, and be fenced", async () => {
+  const model = scriptedModel(['<think>{"risk":1}</think>\n```json\n{"risk":0}\n```']);
+  const { start } = await open([calls(pay(0)), "Done."], { tools: { pay: spy() }, policy: { classifier: { model } } });
+  expect((await start()).status).toBe("done");
+});
+
 test("it lifts neither guard", async () => {
   const policy = { classifier: { model: scorer() } };
   const lost = spy({ execute: () => Promise.reject(new Error("hung up")) });

@@ -40,7 +40,7 @@ test("no text that holds an outside address is safe", async () => {
   const piece = fc.constantFrom("a@acme.com", "@acme.com", "acme/", " ", ",", "<", ">", '"', "\n", "/", "@", ":", "x");
   const side = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(""));
   await fc.assert(
-    fc.property(side, side, (before, after) => !isSafe(`${before}eve@evil.com${after}`)),
+    fc.property(side, side, (before, after) => void expect(isSafe(`${before}eve@evil.com${after}`)).toBe(false)),
     { seed: 7, numRuns: 2000 },
   );
 });

@@ -48,7 +48,8 @@ test("no standing approval stands in for the reading of a plan", async () => {
   const tools = toolsWithChild([]);
   const script = [calls(["propose_plan", { plan: "Edit" }]), calls("edit"), "Done."];
   const { runtime, start } = await open(script, { tools, policy: { mode: "plan-first", default: "deny" } });
-  await start();
-  await runtime.approve("last", { for: "always" });
   expect((await start()).waits).toMatchObject([{ reason: "Nothing changes until this plan is approved." }]);
+  await expect(runtime.approve("last", { for: "always" })).rejects.toThrow("Approve it once");
+  expect((await runtime.approve("last")).status).toBe("done");
+  expect(await runtime.approvals.list()).toEqual([]);
 });

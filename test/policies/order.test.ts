@@ -21,6 +21,12 @@ describe("a guard only tightens", () => {
     ]);
   });
 
+  test("it names each destination, and the sources once", async () => {
+    const tools = { look: secret(), send: spy({ destination: () => ["a@x.org", "b@x.org"] }) };
+    const { waits } = await (await open(leak, { tools })).start();
+    expect(waits[0].reason.match(/.@x\.org|private data/g)).toEqual(["a@x.org", "b@x.org", "private data"]);
+  });
+
   test.each([
     ["an ask rule's", { ask: [{ tool: "send", reason: "Legal must see it." }] }, {}],
     ["the tool's", {}, { needsApproval: () => "Legal must see it." }],

@@ -108,7 +108,9 @@ test.each([
   ["deploy_to_production", undefined],
 ])("the rule %s is reported as meant for %s", (rule, meant) => {
   const warnings = rulesPolicy({ deny: [rule] }).review([{ tool: "shop__refund", originalName: "shop__refund" }], true);
-  expect(warnings).toEqual(meant ? [expect.stringContaining(`does nothing. Closest: \`${meant}\``)] : []);
+  expect(warnings.map((text) => /does nothing\. Closest: `(.*)`/.exec(text)?.[1] ?? text)).toEqual(
+    meant ? [meant] : [],
+  );
 });
 
 test("a rule that matches no tool is a warning, unless the tool is only hidden", async () => {

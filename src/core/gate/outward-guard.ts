@@ -62,7 +62,7 @@ export function outwardGuards(
   const untrusted = sourcesOf(labels, "untrusted");
   const list = (sources: string[]) => sources.map((source) => `\`${source}\``).join(", ");
 
-  return destinations.flatMap((destination): Guard[] => {
+  const guards = destinations.flatMap((destination): Guard[] => {
     const rated = (policies: readonly Policy[]) => policies.map((policy) => policy.rate?.(destination));
     const isPublic = rated(authorities.flat()).includes("public");
     const isSafe = !isPublic && authorities.every((policies) => rated(policies).includes("safe"));
@@ -70,8 +70,12 @@ export function outwardGuards(
     const shown = secrets.redact(destination);
     const where =
       destination === UNKNOWN_DESTINATION ? "a destination that cannot be told" : `\`${shorten(shown, 200)}\``;
-    const steered = untrusted.length > 0 ? `, and untrusted text from ${list(untrusted)}` : "";
-    const reason = `It sends to ${where}, which is ${isPublic ? "public, or may be" : "not known to be safe"}. The run has read private data from ${list(secret)}${steered}.`;
+    const reason = `It sends to ${where}, which is ${isPublic ? "public, or may be" : "not known to be safe"}.`;
     return [{ id: `to ${shown}`, reason, destination: shown }];
   });
+  // Guards are shown together, so the sources are named once.
+  const last = guards.at(-1);
+  const steered = untrusted.length > 0 ? `, and untrusted text from ${list(untrusted)}` : "";
+  if (last) last.reason += ` The run has read private data from ${list(secret)}${steered}.`;
+  return guards;
 }
