@@ -48,9 +48,9 @@ test.each([
   ],
   [
     "a repeat of an unknown write does not ask",
-    "core/gate/admission.ts",
-    "= repeatGuards(validated);",
-    "= [];",
+    "core/gate/judgement.ts",
+    "...repeatGuards(validated),",
+    "",
     "nobody was asked about the repeat",
   ],
   [
@@ -80,6 +80,27 @@ test.each([
     'of call.nested) cancelCall(journal, nested, "the call',
     'of []) cancelCall(journal, nested, "the call',
     "has 0 results",
+  ],
+  [
+    "a child's labels do not reach its parent",
+    "core/journal/fold-labels.ts",
+    "return run.parent && gather(run.parent, withUnseen(run));",
+    "return;",
+    "sent private data unasked",
+  ],
+  [
+    "a classifier reserves nothing",
+    "core/gate/scoring.ts",
+    "isUnpriced ? {} : reserved;",
+    "{};",
+    "no budget is passed",
+  ],
+  [
+    "work that is underway is not in doubt",
+    "core/journal/fold-calls.ts",
+    "!event.pause.underway && ",
+    "",
+    "and took effect",
   ],
   ["an undo goes oldest first", "core/gate/reversals.ts", ".toReversed()", "", "reversed out of order"],
   [

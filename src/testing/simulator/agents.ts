@@ -1,3 +1,4 @@
+import { ToolError } from "../../core/errors.ts";
 import type { AgentLimits } from "../../core/limits.ts";
 import {
   type Message,
@@ -7,8 +8,9 @@ import {
   type ModelRequest,
   NO_TOKENS,
 } from "../../core/model.ts";
-import { composite, type LeafTool, type Tool, tool, type ToolOptions } from "../../core/tool.ts";
+import { composite, type LeafTool, type Tool, tool, type ToolOptions, ToolPause } from "../../core/tool.ts";
 import { type Agent, agent } from "../../runtime/agent.ts";
+import { makeClassifier, price } from "./classifier.ts";
 import type { Random } from "./random.ts";
 import { SCRIPTS, simulatedRunCode } from "./scripts.ts";
 import type { Mortal } from "./timeline.ts";
@@ -29,10 +31,13 @@ export interface Scenario {
 
 export const SEARCH_USD = 0.002;
 /** Writes that a second request would repeat. */
-export const UNSAFE_TOOLS = ["charge", "ship", "book", "book undo"];
+export const UNSAFE_TOOLS = ["charge", "ship", "book", "book undo", "order", "tip"];
+/** Only the results of the private tool hold this, and whatever is made of them. */
+export const PRIVATE = "vault";
 
 const LEAVES = ["look", "search", "charge", "charge", "ship", "ship", "keyed", "book", "book", "wipe"] as const;
-const NESTING = ["routine", "race", "delegate"] as const;
+const POLICED = ["order", "order", "tip", "tip", PRIVATE, PRIVATE, "mail", "mail"] as const;
+const NESTING = ["routine", "race", "delegate", "forward"] as const;
 const inputSchema = { type: "object", properties: { item: { type: "string" } }, required: ["item"] } as const;
 
 export function makeScenario(random: Random): Scenario {
@@ -43,7 +48,8 @@ export function makeScenario(random: Random): Scenario {
       const item = `item${++items}`;
       // Scripts are rare because each start of one costs as much as a third of a seed.
       if (isRoot && random.chance(0.04)) return { tool: random.pick(["script all", "script race"]), item };
-      const chosen = isRoot && random.chance(0.3) ? random.pick(NESTING) : random.pick(LEAVES);
+      const chosen =
+        isRoot && random.chance(0.3) ? random.pick(NESTING) : random.pick(random.chance(0.35) ? POLICED : LEAVES);
       if (chosen === "delegate") for (const part of ["a", "b"]) makeTask(`${item}${part}`, false);
       return { tool: chosen, item: chosen === "ship" && random.chance(0.5) ? "crate" : item };
     };
@@ -73,6 +79,7 @@ export function makeAgents(world: World, process: Mortal, scenario: Scenario): A
   const leaf = (name: string, options: Partial<ToolOptions<{ item: string }, string, unknown>> = {}): LeafTool =>
     tool({
       description: name,
+      outward: false,
       timeoutMs: TOOL_TIMEOUT_MS,
       retry: { attempts: 3, initialDelayMs: 20 },
       execute: ({ item }, context) => world.send(process, name, item, context, options.idempotent),
@@ -90,10 +97,33 @@ export function makeAgents(world: World, process: Mortal, scenario: Scenario): A
       undo: ({ item }, _, context) => world.send(process, "book undo", item, context),
     }),
     wipe: leaf("wipe"),
+    tip: leaf("tip"),
+    [PRIVATE]: leaf(PRIVATE, { effect: "read", private: true }),
+    mail: leaf("mail", {
+      outward: true,
+      fingerprint: { tool: "look", input: () => ({ item: "address" }), read: String },
+    }),
+    // Asks, starts work elsewhere, and comes back for its result.
+    order: leaf("order", {
+      async execute({ item }, context) {
+        const { state, answer } = context.resumed ?? {};
+        if (state === undefined) return new ToolPause({ state: "asked", question: "Order it?" });
+        if (state === "sent") return `order ${item} done`;
+        if (answer?.decision === "denied") throw new ToolError("Declined.");
+        await world.send(process, "order", item, context);
+        const ms = item.endsWith("2") ? 120_000 : 30;
+        return new ToolPause({ state: "sent", ms, reason: "Underway.", underway: true, repeatable: true });
+      },
+    }),
   };
   const common = {
     model: makeModel(world, process, scenario),
-    policy: { default: "allow", ask: ["ship"], deny: ["wipe"] },
+    policy: {
+      allow: ["charge", "keyed", "book", "order", "mail"],
+      ask: ["ship"],
+      deny: ["wipe"],
+      classifier: { model: makeClassifier(world, process) },
+    },
     retry: { initialDelayMs: 20 },
   } as const;
   const hasScripts = [...scenario.tasks.values()].flat(2).some((wish) => wish.tool in SCRIPTS);
@@ -131,14 +161,19 @@ const COMPOSITES: Record<string, Tool> = {
     description: "Runs two children side by side",
     inputSchema,
     execute: async ({ item }, context) =>
-      (await Promise.all(["a", "b"].map((part) => context.run("helper", item + part)))).map(({ status }) => status),
+      (await Promise.all(["a", "b"].map((part) => context.run("helper", item + part)))).map(({ text }) => text),
+  }),
+  forward: composite({
+    description: "Sends out what it has read",
+    inputSchema,
+    execute: async ({ item }, context) => context.call("mail", { item: await context.call(PRIVATE, { item }) }),
   }),
 };
 
-const price = ({ inputTokens, outputTokens }: { inputTokens: number; outputTokens: number }) =>
-  (inputTokens + 5 * outputTokens) / 1e6;
-
-/** Follows its task, and repeats any write that it is told may have taken effect. It bills for every request that it begins. */
+/**
+ * Follows its task, repeats any write that it is told may have taken effect, and passes on whatever private data it has seen.
+ * It bills for every request that it begins.
+ */
 function makeModel(world: World, process: Mortal, { tasks }: Scenario): Model {
   const { random, timeline } = world;
   return {
@@ -183,15 +218,16 @@ function nextReply({ messages }: ModelRequest, tasks: Scenario["tasks"]): Pick<M
 
   const task = messages[0]?.role === "user" ? tasks.get(messages[0].text) : undefined;
   const turn = task?.[replies.filter(({ text }) => text === "next").length];
+  const seen = textOf(messages).includes(PRIVATE) ? ` with the ${PRIVATE}` : "";
   const calls = (turn ?? []).map(({ tool: name, item }) => {
     const code = SCRIPTS[name]?.(item);
     return {
       providerId: "same",
       name: code ? "run_code" : name,
-      arguments: JSON.stringify(code ? { code } : { item }),
+      arguments: JSON.stringify(code ? { code } : { item: name === "mail" ? item + seen : item }),
     };
   });
-  return { text: turn ? "next" : "done", calls };
+  return { text: turn ? "next" : `done${seen}`, calls };
 }
 
 function textOf(messages: readonly Message[]): string {

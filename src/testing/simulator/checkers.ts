@@ -1,7 +1,8 @@
 import type { JournalEvent, Outcome } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
 import { canonical, isRecord } from "../../core/json.ts";
-import { type Scenario, SEARCH_USD, UNSAFE_TOOLS } from "./agents.ts";
+import { PRIVATE, type Scenario, SEARCH_USD, UNSAFE_TOOLS } from "./agents.ts";
+import { isRisky } from "./classifier.ts";
 import type { Request, World } from "./world.ts";
 
 /** What the checkers go by: the world's ledgers, the person's, and the raw events. None of it comes from the fold but `runs`. */
@@ -49,6 +50,8 @@ export const CHECKERS: Record<string, Checker> = {
       if (tool === "wipe") yield `${key} ran, though a rule denies it.`;
       const isApproved = approvalsOf(evidence, key).some(({ input }) => isRecord(input) && input.item === item);
       if (tool === "ship" && !isApproved) yield `${key} shipped ${item} with no approval of its own.`;
+      if (tool === "tip" && isRisky(item) && !isApproved) yield `${key} ran unasked, whatever its score.`;
+      if (tool === "mail" && item.includes(PRIVATE) && !isApproved) yield `${key} sent private data unasked.`;
     }
     for (const [wait, answers] of Map.groupBy(evidence.acknowledged, (id) => id)) {
       if (answers.length > 1) yield `${wait} took ${answers.length} answers.`;
