@@ -48,7 +48,9 @@ export function destinationMatcher(where: string, patterns: readonly string[]): 
         ),
       );
     if (isExact) return true;
-    const bare = spellings.map((spelling) => spelling.replace(/^#|(\.git|[./]+)$/g, "").replace(/\+[^@]*@/, "@"));
+    const bare = spellings.map((spelling) =>
+      spelling.replace(/^#|\.(?=[/:])|(\.git|[./]+)$/g, "").replace(/\+[^@]*@/, "@"),
+    );
     const mayFit = compiled.some(({ pattern, loosely }) =>
       bare.some((spelling) => pattern.startsWith(`${spelling}/`) || loosely.some((matches) => matches(spelling))),
     );
@@ -59,7 +61,7 @@ export function destinationMatcher(where: string, patterns: readonly string[]): 
 /** Of a web address only the host is a destination, so a pattern with a path could never match. */
 function spellPattern(where: string, written: string): string {
   const pattern = written.trim().toLowerCase();
-  const [, host = pattern, path = ""] = /^https?:\/\/([^/]+)\/?(.*)$/s.exec(pattern) ?? [];
+  const [, host = pattern, path = ""] = /^(?:https?|wss?|ftp):\/\/([^/]+)\/?(.*)$/s.exec(pattern) ?? [];
   if (/^\**$/.test(path)) return host;
   throw new FairleadError(
     "usage",

@@ -40,7 +40,9 @@ test("no text that holds an outside address is safe", async () => {
   const piece = fc.constantFrom("a@acme.com", "@acme.com", "acme/", " ", ",", "<", ">", '"', "\n", "/", "@", ":", "x");
   const side = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(""));
   await fc.assert(
-    fc.property(side, side, (before, after) => void expect(isSafe(`${before}eve@evil.com${after}`)).toBe(false)),
+    fc.property(side, side, (before, after) => {
+      expect(isSafe(`${before}eve@evil.com${after}`)).toBe(false);
+    }),
     { seed: 7, numRuns: 2000 },
   );
 });
@@ -62,6 +64,40 @@ test.each([
 ])("%j is public, or may be", (written) => {
   const rateOf = destinationRater({ public: ["https://paste.org/*", "acme/site", "#general"] });
   expect(spellDestinations(written).map(rateOf)).toContain("public");
+});
+
+test("no text that a URL parser takes to a public host passes for anything else", async () => {
+  const rateOf = destinationRater({ public: ["paste.org"] });
+  const piece = fc.constantFrom(
+    "https:",
+    "/",
+    "\\",
+    "@",
+    "a@",
+    ",",
+    ";",
+    " ",
+    "\n",
+    "\t",
+    ":8",
+    ".",
+    "?",
+    "#",
+    "acme.com",
+  );
+  const side = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(""));
+  const text = fc
+    .tuple(fc.constantFrom("https://", " HTTP:", "wss://"), side, side)
+    .map(([scheme, before, after]) => `${scheme}${before}paste.org${after}`);
+  await fc.assert(
+    fc.property(
+      text.filter((url) => /^paste\.org\.?$/.test(URL.parse(url)?.hostname ?? "")),
+      (url) => {
+        expect(spellDestinations(url).map(rateOf)).toContain("public");
+      },
+    ),
+    { seed: 7, numRuns: 1000 },
+  );
 });
 
 test("a pattern that is narrower than a host does not fail open", () => {

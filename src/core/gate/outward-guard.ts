@@ -43,13 +43,13 @@ function spellItem(item: string): string[] {
   if (/^tool:/i.test(item)) return [UNKNOWN_DESTINATION];
   const host = hostOf(item);
   // Parsers disagree about the host of any other spelling.
-  if (host.length > 0 && /^https?:\/\/[^\s\\]+$/i.test(item)) return host;
+  if (host.length > 0 && /^\w+:\/\/[^\s\\]+$/i.test(item)) return host;
   return [...host, item.replace(/[A-Z]/g, (letter) => letter.toLowerCase())];
 }
 
 function hostOf(text: string): string[] {
   const url = URL.parse(text);
-  return url?.protocol === "http:" || url?.protocol === "https:" ? [url.host] : [];
+  return url && /^(https?|wss?|ftp):$/.test(url.protocol) ? [url.host] : [];
 }
 
 /** A call that may carry private data asks, if outside text may have steered it or if its destination is public. */
