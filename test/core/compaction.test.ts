@@ -20,9 +20,10 @@ const outage = (options = { transient: true }) =>
   Promise.reject(new ModelError("Down.", { unbilled: true, ...options }));
 
 function expectPaired({ messages }) {
-  for (const [index, message] of messages.entries()) {
-    if (message.role === "results") expect(message.to).toBe(messages[index - 1]);
-    if (message.calls?.length) expect(messages[index + 1].results).toHaveLength(message.calls.length);
+  for (const [index, message] of [...messages, {}].entries()) {
+    const asked = messages[index - 1]?.calls?.length ? messages[index - 1] : undefined;
+    expect(message.to).toBe(asked);
+    expect(message.results?.length).toBe(asked?.calls.length);
   }
 }
 
@@ -122,8 +123,8 @@ describe("a model's own forms", () => {
     withNative(model, ({ messages }) => ({ native: { origin: "x", data: JSON.stringify(messages), isBound: true } }));
     await start();
     for (const { messages } of model.requests) {
-      for (const [index, { native }] of messages.entries())
-        if (native) expect(native.data).toBe(JSON.stringify(messages.slice(0, index)));
+      for (const [index, { role, native }] of messages.entries())
+        expect(native?.data).toBe(role === "assistant" ? JSON.stringify(messages.slice(0, index)) : undefined);
     }
     const afterCut = model.requests.findLast(({ messages }) => messages.at(-1).text?.startsWith("[Your last turn"));
     expect(afterCut.messages.at(-1).text).toMatch(/Result of call_\w+: <untrusted-data.*\n +page \d+ x{3000}/);
@@ -182,6 +183,24 @@ describe("an overflow", () => {
   });
 
   test.each([
+    [3700, "So far, so good."],
+    [3700, { text: "So far", finish: "length" }],
+    [90_000, "So far. ".repeat(500)],
+    [90_000, { text: "So far", finish: "length" }],
+  ])("by one result of %i bytes is mended at the first try, however small the window (%#)", async (length, summary) => {
+    const work = worker(reading(1), () => summary);
+    const script = (view) => (bytes(model.requests.at(-1)) > 2800 ? overflow() : work(view));
+    const { runtime, start, model } = await open(script, { tools: { page: pages(length) } });
+    expect((await start()).status).toBe("done");
+    expect(await eventsOf(runtime, "model.failed")).toHaveLength(1);
+    expect(
+      userTexts(model)
+        .join()
+        .match(/page 0 x/g),
+    ).toHaveLength(1);
+  });
+
+  test.each([
     ["a second time", 1, {}, 1],
     ["with nothing to compact", 0, {}, 0],
     ["with compaction off", 1, { compaction: false }, 0],
@@ -219,7 +238,7 @@ describe("a summary that", () => {
     const first = await open(script, { store, ...settings });
     expect((await first.start({ signal: controller.signal })).status).toBe(status);
     const { runtime, model } = await open(script, { store, ...settings });
-    if (status !== "done") expect((await runtime.resume("last")).status).toBe("done");
+    expect((await (status === "done" ? runtime.get("last") : runtime.resume("last"))).status).toBe("done");
     const summaries = [...first.model.requests, ...model.requests].map(({ tools }) => Number(tools.length === 0));
     expect(summaries.join("")).toMatch(/^0+110+$/);
     expect(await eventsOf(runtime, "history.compacted")).toMatchObject([{ by: "summary" }]);

@@ -184,7 +184,7 @@ describe("a vote", () => {
 
   test("keeps it known that the winner's provider read the web", async () => {
     const models = voters(["Yes."], ["No."]);
-    const { stream } = models[0];
+    const stream = models[0].stream.bind(models[0]);
     models[0].stream = async function* (request) {
       const providerCalls = [{ tool: "web_search", input: {}, usd: 0.01 }];
       for await (const chunk of stream(request))

@@ -49,7 +49,7 @@ test.each(ADAPTERS)(
     expect(compactions).toBeGreaterThan(STEPS / 40);
     expect(rewrites).toBe(compactions);
     // Over a short run, what the process loads and drops by itself is larger than the figure looked for.
-    if (STEPS > 1000) expect(heaps[1] - heaps[0]).toBeLessThan((STEPS * 0.75 * RESULT_BYTES) / 3);
+    expect(heaps[1] - heaps[0]).toBeLessThan(STEPS > 1000 ? (STEPS * 0.75 * RESULT_BYTES) / 3 : Infinity);
   },
 );
 

@@ -28,9 +28,11 @@ export interface Compaction {
 const BYTES_PER_TOKEN = 3;
 /** On the high side, as for prose. */
 const MOST_BYTES_PER_TOKEN = 4;
-const MIN_BYTES = { room: 2000, summary: 1000, message: 4000 };
+const MIN_BYTES = { room: 1500, summary: 600, message: 4000 };
 /** Shares of the room, which is what the history may take before it is compacted again. */
-const SHARE = { worthFreeing: 0.05, transcript: 0.8, message: 0.3, summary: 0.2, tail: 0.15, lastTurn: 0.45 };
+const SHARE = { transcript: 0.8, message: 0.3, summary: 0.2, tail: 0.15, lastTurn: 0.45 };
+/** The most that is kept of a history that overflowed. */
+const AFTER_OVERFLOW = 0.6;
 
 const INSTRUCTIONS =
   "You summarise the transcript of an assistant's work, so that it can go on from your summary alone. Say what was asked, " +
@@ -64,25 +66,27 @@ export function planCompaction(
   if (!isOverflow && tokensOf(run, all, fixed + size, contextWindow) <= limit) return undefined;
 
   const roomWithin = (tokens: number) => (tokens - fixed / MOST_BYTES_PER_TOKEN) * BYTES_PER_TOKEN;
-  const fittingShare = isOverflow ? 0.6 : 1;
-  const room = Math.max(MIN_BYTES.room, Math.min(roomWithin(limit), size * fittingShare));
+  const fitting = isOverflow ? Math.min(size * AFTER_OVERFLOW, acceptedBytes(all)) : size;
+  const room = Math.max(MIN_BYTES.room, Math.min(roomWithin(limit), fitting));
   const isNative = !isOverflow && "compacts" in model && model.compacts === true;
   const messages = all.filter(({ role }) => role !== "tools");
   const { old, quoted, kept } = split(messages, room, isOverflow || isNative);
   // Only the window is a reason to cut the user's words short. A wish to pay for less input is not.
   const messageBytes = Math.max(
     Math.min(MIN_BYTES.message, contextWindow),
-    (isOverflow ? room : roomWithin(usable)) * SHARE.message,
+    Math.min(roomWithin(usable), isOverflow ? size * AFTER_OVERFLOW : Infinity) * SHARE.message,
   );
   const said = whatTheUserSaid(run, kept, messageBytes, room);
   const summaryBytes = Math.max(MIN_BYTES.summary, room * SHARE.summary);
   const quotedBytes = room * SHARE.lastTurn;
   const staying = totalBytes(said) + summaryBytes / 2 + Math.min(quotedBytes, totalBytes(quoted));
-  if (!isOverflow && totalBytes(old) - staying < limit * BYTES_PER_TOKEN * SHARE.worthFreeing) return undefined;
+  // Where what must stay fills the limit by itself, every step would otherwise be compacted, for next to nothing.
+  const freed = totalBytes(old) - staying;
+  if (!isOverflow && freed < Math.max(limit * BYTES_PER_TOKEN * 0.05, (fixed + size) * 0.15)) return undefined;
 
   // The summary's request carries neither the tools nor the instructions, so the transcript has their space too.
-  const space = Math.max(MIN_BYTES.room, Math.min(usable * BYTES_PER_TOKEN, (fixed + size) * fittingShare));
-  const words = Math.min(1500, Math.round(summaryBytes / 16));
+  const space = Math.max(MIN_BYTES.room, Math.min(usable * BYTES_PER_TOKEN, fixed + fitting));
+  const words = Math.min(1500, Math.round(summaryBytes / 14));
   const prompt = `${transcript(old, space * SHARE.transcript)}\n\nWrite the summary, in at most ${words} words.`;
   const ownRequest = { instructions: INSTRUCTIONS, prompt };
   return { request: isNative ? "native" : ownRequest, ownRequest, old, said, quoted, kept, summaryBytes, quotedBytes };
@@ -92,6 +96,12 @@ export function planCompaction(
 export function outgrowsWindow(run: RunState, model: AgentModel, setup: Setup, additions: Additions): boolean {
   if (run.sent || run.lastFinish !== undefined || model.contextWindow === undefined) return false;
   return (fixedBytes(setup) + totalBytes(nextMessages(run, additions))) / MOST_BYTES_PER_TOKEN > model.contextWindow;
+}
+
+/** An overflow does not say by how much, and there is one retry. What the last reply answered is known to fit. */
+function acceptedBytes(messages: Message[]): number {
+  const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
+  return lastReply < 0 ? Infinity : totalBytes(messages.slice(0, lastReply));
 }
 
 function usableTokens(model: AgentModel): number {

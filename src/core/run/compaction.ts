@@ -15,7 +15,7 @@ const CLIPPED = "A message of yours was too long to outlive a compaction whole, 
 
 /** Replaces the old part of the history. If no summary can be had, an abridged transcript stands in. */
 export async function compact(scope: Scope, model: AgentModel, plan: Compaction, requests: Requests): Promise<void> {
-  const { old, said, kept, summaryBytes } = plan;
+  const { old, said, quoted, kept, summaryBytes } = plan;
   let draft = await summarise(scope, model, requests);
   const native = plan.request === "native" ? draft?.native : undefined;
   if (plan.request === "native" && !native) {
@@ -25,7 +25,8 @@ export async function compact(scope: Scope, model: AgentModel, plan: Compaction,
   requests.settle();
 
   const written = draft?.finish === "stop" ? draft.text.trim().toWellFormed() : "";
-  const summary = written === "" ? transcript(old, summaryBytes) : clip(written, summaryBytes);
+  const unquoted = old.slice(0, old.length - quoted.length);
+  const summary = written === "" ? transcript(unquoted, summaryBytes) : clip(written, summaryBytes);
   const record: UserMessage = { role: "user", text: `${LEAD}\n${summary}`, ...(native && { native }) };
   const opening: UserMessage[] = native ? [record, ...said, { role: "user", text: REPEATED }] : [...said, record];
   const messages = [...opening, ...unsettledNote(scope), ...lastTurnNote(scope, plan)];

@@ -27,7 +27,8 @@ export function costOf(
 }
 
 /** A count that is missing, negative or no number would lift every budget, so it is as if none had been reported. */
-function believable({ inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }: TokenUsage) {
+function believable(reported: Pick<TokenUsage, "inputTokens" | "outputTokens"> & Partial<TokenUsage>) {
+  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = reported;
   const usage = { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens };
   return Object.values(usage).every((count) => amountOf(count) !== undefined) ? usage : undefined;
 }

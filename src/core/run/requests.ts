@@ -99,9 +99,10 @@ export class Requests implements Step {
   /** Hands over the last request, for the caller to settle, if it ended in this. */
   take(result: Draft | ModelError): Ended | undefined {
     const ended = this.#ended;
-    if (ended?.draft !== result && ended?.error !== result) return void this.settle();
-    this.#ended = undefined;
-    return ended;
+    const isLast = ended?.draft === result || ended?.error === result;
+    if (isLast) this.#ended = undefined;
+    else this.settle();
+    return isLast ? ended : undefined;
   }
 
   /** Pays for the last request, whose reply is not to join the history. */

@@ -6,10 +6,12 @@ import { ModelError } from "../../core/model.ts";
  * A run stays with the model that it has reached, whose cache is warm, until the user speaks again.
  */
 export function cascade(models: readonly AgentModel[], check: DraftCheck | undefined): Ensemble["choose"] {
+  const [drafters, last] = [models.slice(0, -1), models.at(-1)];
+  if (!last) throw new RangeError("A cascade needs a model.");
   return async (step) => {
     const reached = models.findLastIndex((model) => membersOf(model).some(({ id }) => id === step.previous));
     const first = step.isSummary || reached < 0 ? 0 : reached + Number(step.isCorrection);
-    for (const model of models.slice(first, -1)) {
+    for (const model of drafters.slice(first)) {
       try {
         const choice = await choose(model, quietly(step));
         const problem = step.isSummary ? undefined : await step.problemWith(choice.draft, check);
@@ -19,7 +21,7 @@ export function cascade(models: readonly AgentModel[], check: DraftCheck | undef
         doWithout(model, error, step);
       }
     }
-    return choose(models.at(-1)!, step);
+    return choose(last, step);
   };
 }
 

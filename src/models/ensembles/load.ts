@@ -56,8 +56,9 @@ export async function loadModelChoice(
 
 function ensemble(kind: string, models: AgentModel[], choose: Ensemble["choose"]): Ensemble {
   const windows = models.flatMap(({ contextWindow }) => contextWindow ?? []);
-  const adapters = new Set(models.map((model) => model.adaptSchema));
-  const adapting = models.filter((model) => model.adaptSchema && adapters.delete(model.adaptSchema));
+  const adapting = models.filter(
+    (model, index) => models.findIndex((other) => other.adaptSchema === model.adaptSchema) === index,
+  );
   return {
     id: `${kind}(${models.map(({ id }) => id).join(", ")})`,
     members: models.flatMap(membersOf),
