@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { setFlagsFromString } from "node:v8";
+import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { totalBytes } from "../../src/core/run/transcript.ts";
@@ -14,7 +14,14 @@ const RESULT_BYTES = 10_000;
 
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
-const heap = () => (collect(), process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers);
+
+/** Data only: code goes on being compiled as a run warms up. Buffers are counted as freed only by the next collection. */
+function heap() {
+  collect();
+  collect();
+  const spaces = getHeapSpaceStatistics().filter(({ space_name: name }) => !/code|trusted/.test(name));
+  return spaces.reduce((sum, space) => sum + space.space_used_size, process.memoryUsage().arrayBuffers);
+}
 
 test.each(ADAPTERS)(
   `a run of ${STEPS} steps on a 32k window ends, extends its requests, and holds no old result: $api`,
