@@ -62,7 +62,9 @@ function inherit(top: Settings["policy"] = {}, own: Settings["policy"] = {}): Se
     ...own.destinations,
     public: open,
   };
-  return { ...top, ...own, deny: [...(top.deny ?? []), ...(own.deny ?? [])], ...(destinations && { destinations }) };
+  const deny = [...(top.deny ?? []), ...(own.deny ?? [])];
+  const mode = top.mode === "read-only" ? top.mode : (own.mode ?? top.mode);
+  return { ...top, ...own, deny, ...(mode && { mode }), ...(destinations && { destinations }) };
 }
 
 /** A host that commands may reach unasked is one that the user has called safe. A wildcard may cover strangers' hosts. */

@@ -122,3 +122,11 @@ test.each([
 ])("a mistake in the model %j is named alone", async (model, message) => {
   await expect(loadJson({ model })).rejects.toThrow(message);
 });
+
+test("an agent cannot loosen the top level's read-only mode", async () => {
+  const { agents } = await loadJson({
+    policy: { mode: "read-only" },
+    agents: { a: { policy: { mode: "plan-first" } } },
+  });
+  expect(agents.map(({ policy }) => policy.mode)).toEqual(["read-only", "read-only"]);
+});

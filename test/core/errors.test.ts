@@ -326,3 +326,9 @@ describe("checks on results", () => {
     expect([results(model), again.inputs]).toEqual([["receipt"], []]);
   });
 });
+
+test("a look-up that has the hook which calls it is not itself looked up", async () => {
+  const look = spy({ effect: "read", verify: { tool: "look", input: () => ({}), read: () => true } });
+  const { start } = await open([calls("look"), "Seen."], { tools: { look }, limits: { calls: 10 } });
+  expect([(await start()).status, look.inputs.length]).toEqual(["done", 2]);
+});

@@ -133,7 +133,8 @@ function folded(events) {
     view: viewRun(state, run),
     history: run.history,
     spent: run.spent,
-    inbox: run.inbox.map(({ text }) => text),
+    inbox: run.inbox.map(({ message }) => message.text),
+    labels: run.labels,
   }));
 }
 
@@ -147,8 +148,10 @@ test("an input folds the same before or after the owner's events that it raced w
     for (const [index, event] of events.entries()) {
       const next = events[index + 1];
       // An owner that had seen the input would have stamped its event no earlier than it.
+      // What `reconcile` finds is the owner's own event, and races with nothing.
       if (
         !isInput(event) ||
+        event.by === "reconcile" ||
         !next ||
         isInput(next) ||
         next.at >= event.at + 1 ||

@@ -194,3 +194,14 @@ test("a rollback leaves alone what was done before the last message, and honours
   expect((await runtime.approve("last")).status).toBe("failed");
   expect(tools.release.inputs).toEqual([{ id: 3 }, { id: 2 }]);
 });
+
+test("a tool's own undo goes to the destination that its call did", async () => {
+  const send = spy({ destination: ({ to }) => to, undo: () => "recalled" });
+  const rules = { default: "allow", deny: [{ tool: "*", notTo: ["*@acme.com"] }] };
+  const { start, runtime } = await open([calls(["send", { to: "a@acme.com" }]), "Sent."], {
+    tools: { send },
+    policy: rules,
+  });
+  await start();
+  expect((await runtime.undo("last")).undo.reversed).toHaveLength(1);
+});

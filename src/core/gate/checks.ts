@@ -53,7 +53,8 @@ export async function runChecks(
     if (problem) warnings.push(redact(problem));
   }
 
-  if (verify) {
+  // A look-up that a wide pattern gave this very hook must not look itself up, for ever.
+  if (verify && !(typeof verify === "object" && call.id.endsWith(".verify"))) {
     const hook = typeof verify === "function" ? verify.bind(tool, validated.input(), output()) : verify;
     const problem = problemIn(await lookUp(scope, validated, tool, "verify", hook));
     if (problem) return blocked(`The call reported success, but that could not be verified: ${problem}`);

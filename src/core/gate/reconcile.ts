@@ -69,6 +69,8 @@ async function ask(scope: Scope, validated: Validated): Promise<Settlement | "to
   const { call, entry } = validated;
   const { tool } = entry;
   if (tool.kind !== "leaf" || !tool.reconcile || !call.attempt || !scope.state.inDoubt.has(call)) return undefined;
+  // As with `verify`, a look-up is not itself looked up.
+  if (typeof tool.reconcile === "object" && call.id.includes(".reconcile")) return undefined;
 
   const hasEnded = await letEnd(scope, call);
   const [earlyRole, lateRole] = [`reconcile${call.attempts}-early`, `reconcile${call.attempts}`];

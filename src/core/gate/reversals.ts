@@ -95,7 +95,7 @@ async function startedInput(entry: Entry, call: CallState): Promise<unknown> {
 export function asReversal(entry: Entry, reversal: CallState, original: CallState): Entry {
   const { tool } = entry;
   if (tool.kind !== "leaf" || reversal.tool !== original.tool || typeof tool.undo === "object") return entry;
-  const { description, inputSchema, timeoutMs, retry, throttle, undo } = tool;
+  const { description, inputSchema, timeoutMs, retry, throttle, outward, destination, undo } = tool;
   const execute: LeafTool["execute"] = (input, context) => undo?.(input, outputOf(original), context);
   return {
     ...entry,
@@ -107,6 +107,8 @@ export function asReversal(entry: Entry, reversal: CallState, original: CallStat
       timeoutMs,
       retry,
       throttle,
+      outward,
+      destination,
       execute,
     },
     validate: async () =>
