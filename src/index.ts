@@ -22,20 +22,17 @@ export {
 } from "./core/model.ts";
 export type { RetryOptions } from "./core/retry.ts";
 export type { Store } from "./core/store.ts";
+export type { CompositeContext, Resource, ToolContext } from "./core/tool-context.ts";
+export { ToolPause, ToolResult } from "./core/tool-result.ts";
 export {
   composite,
-  type CompositeContext,
   type CompositeTool,
   type Effect,
   type Exposure,
   type LeafTool,
   type Reconciliation,
-  type Resource,
   type Tool,
   tool,
-  type ToolContext,
-  ToolPause,
-  ToolResult,
   type ToolSummary,
 } from "./core/tool.ts";
 export type { Listing, Toolset } from "./core/toolset.ts";

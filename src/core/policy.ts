@@ -1,5 +1,6 @@
 import type { Model, ModelReply, ModelRequest } from "./model.ts";
-import type { CallContext, Effect } from "./tool.ts";
+import type { CallContext } from "./tool-context.ts";
+import type { Effect } from "./tool.ts";
 
 /** A validated call, as a policy sees it. */
 export interface PolicyCall extends CallContext {
@@ -19,6 +20,11 @@ export interface PolicyCall extends CallContext {
   input: unknown;
   /** Where it sends that: nowhere, `tool:NAME` if its tool does not say, or `?` if that could not be told. */
   destinations: readonly string[];
+}
+
+export interface KnownTool extends Pick<PolicyCall, "tool" | "originalName"> {
+  /** The names that its schema lists, if it lists any. */
+  arguments?: readonly string[];
 }
 
 export interface Verdict {
@@ -70,7 +76,7 @@ export interface Policy {
   terms?(call: PolicyCall): Awaitable<Terms>;
   rate?(destination: string): "safe" | "public" | undefined;
   /** Warnings about what looks like a mistake, given the agent's tools. One that `mayDelegate` may have children with others. */
-  review?(tools: readonly Pick<PolicyCall, "tool" | "originalName">[], mayDelegate: boolean): string[];
+  review?(tools: readonly KnownTool[], mayDelegate: boolean): string[];
 }
 
 /** A reason to ask that no rule overrides. Only an approval that showed it lifts it. */

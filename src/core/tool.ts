@@ -1,14 +1,13 @@
 import { FairleadError, rejectUnknownOptions, type ToolError } from "./errors.ts";
-import type { Answer, Principal } from "./journal/events.ts";
-import type { Fact, FactReader } from "./journal/facts.ts";
-import type { Run } from "./journal/view.ts";
-import { type AsJson, isRecord, type Json, type JsonObject, toJson } from "./json.ts";
-import type { Labels } from "./labels.ts";
-import type { Document, Image, StandardShape } from "./model.ts";
+import type { Fact } from "./journal/facts.ts";
+import { type AsJson, isRecord, type Json, type JsonObject } from "./json.ts";
+import type { StandardShape } from "./model.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
 import { checkSchema, type Infer, type Schema } from "./schema/schema.ts";
 import { suggest } from "./text.ts";
 import { Throttle, type ThrottleOptions } from "./throttle.ts";
+import type { CallContext, CompositeContext, ToolContext } from "./tool-context.ts";
+import type { ToolPause, ToolResult } from "./tool-result.ts";
 
 type Awaitable<T> = T | PromiseLike<T>;
 /** A function compared as a method is, so that a tool with typed input is still a `Tool`. */
@@ -28,69 +27,6 @@ export interface ToolSummary {
   outputSchema?: JsonObject;
   examples?: Json[];
   exposure: Exposure;
-}
-
-export interface CallContext<Context = unknown> {
-  agent: string;
-  runId: string;
-  callId: string;
-  /** The run's context, as it was stored. */
-  context: Context;
-  principal: Principal | undefined;
-  /** What whoever proposed the call had read, and so what its input may hold. */
-  labels: Labels;
-  /** What the tools of this run's tree have put on record, in any process. */
-  facts: FactReader;
-}
-
-/** Something that a tree's calls share in one process, such as a shell or a lock. */
-export interface Resource {
-  /** Must leave nothing running. */
-  close(): Promise<void>;
-  /** Keep it for a while when the run waits. Otherwise it is closed whenever the run rests. */
-  readonly outlastsWaits?: boolean;
-}
-
-export interface ToolContext<Context = unknown> extends CallContext<Context> {
-  /** The same for every attempt at this call, in any process. */
-  idempotencyKey: string;
-  /** Aborts on a timeout, a cancel or an interrupt. */
-  signal: AbortSignal;
-  /** In an `undo`, the id of the call being reversed. */
-  undoes?: string;
-  /** Set when the call goes on after a `ToolPause`. A timer has no `answer`. A `harmless` call may start again from nothing. */
-  resumed?: { state: Json; answer?: Exclude<Answer, { decision: "approved" }>; harmless: boolean };
-  /** Shows how the call is getting on, to whoever watches the run. It is not stored. */
-  progress(text: string): void;
-  /** The text without the secrets that the runtime knows. */
-  redact(text: string): string;
-  /**
-   * Journals a fact, redacted, and resolves when it is durable. It may be called after the call has ended, and
-   * does nothing while this process is not working on the run.
-   */
-  record(fact: Fact): Promise<void>;
-  /** The tree's resource under this key, opened on first use. A cancel closes it, whichever process asks for that. */
-  resource<T extends Resource>(key: object, open: () => Promise<T>): Promise<T>;
-}
-
-export interface CompositeContext<Context = unknown> extends CallContext<Context> {
-  /** Sends a call through the gate and gives its whole output. A failure, a denial or an unknown outcome throws a `CallError`. */
-  call(tool: string, input?: unknown): Promise<Json>;
-  /** Waits, with no process needed, for a person's answer. A denial throws a `CallError`. */
-  wait<const S extends Schema = JsonObject>(wait: { question: string; schema: S }): Promise<Infer<S>>;
-  wait(wait: { question: string }): Promise<Json>;
-  /** Waits, with no process needed, for a time to pass. */
-  wait(wait: { ms: number }): Promise<null>;
-  /** Runs another agent as a child, in the same journal, under this run's policy and budget as well as its own. */
-  run(agent: string | { name: string }, message: string): Promise<Run>;
-  /** When the last result that was handed over arrived, or else when the call started. The same on replay. */
-  now(): number;
-  /** Whether the journal holds requests that the code has yet to make again. */
-  isReplaying(): boolean;
-  /** Declares computing that happens off the event loop. Until it settles no result is handed over, and the run does not rest. */
-  hold(work: Promise<unknown>): void;
-  /** Aborts when this execution is over, a rest included. Requests that are open then never settle. */
-  signal: AbortSignal;
 }
 
 /** What a hook knows of the call that it is about. `output` is absent until the call has reported one. */
@@ -229,48 +165,6 @@ export interface CompositeTool<Input = unknown, Context = unknown> extends Compo
 }
 
 export type Tool<Input = unknown, Context = unknown> = LeafTool<Input, Context> | CompositeTool<Input, Context>;
-
-/** An output, with the text, images and files that the model is shown in place of its JSON. */
-export class ToolResult<Output = unknown> {
-  readonly output: Output;
-  readonly text: string;
-  readonly images: readonly Image[];
-  readonly files: readonly Document[];
-
-  constructor(output: Output, text: string, images: readonly Image[] = [], files: readonly Document[] = []) {
-    this.files = files;
-    this.images = images;
-    this.output = output;
-    this.text = text;
-  }
-}
-
-export type PauseOptions = {
-  /** What `execute` gets back as `resumed.state`. */
-  state: Json;
-  /**
-   * The work has begun elsewhere, so a write is in doubt until the call returns, or throws a `ToolError` of the kind
-   * `input` or `logic`. Otherwise nothing has happened yet.
-   */
-  underway?: boolean;
-  /** What follows the pause is harmless to repeat, as asking after a task is. */
-  repeatable?: boolean;
-} & ({ question: string; schema?: JsonObject } | { ms: number; reason: string });
-
-/** Returned by `execute` to wait, with no process needed, for a person or a time. `execute` is then called again. */
-export class ToolPause {
-  readonly #options: PauseOptions;
-
-  constructor(options: PauseOptions) {
-    if ("question" in options ? typeof options.question !== "string" : !(options.ms >= 0 && options.ms < 1e14))
-      throw new TypeError("A ToolPause needs a `question`, or `ms`.");
-    this.#options = { ...options, state: toJson(options.state) };
-  }
-
-  get options(): PauseOptions {
-    return this.#options;
-  }
-}
 
 export const EXPOSURES: readonly Exposure[] = ["direct", "deferred", "code"];
 export const DEFAULT_TIMEOUT_MS = 60_000;

@@ -21,6 +21,8 @@ export interface RuleOptions<Name extends string = string, Input = unknown, Cont
 
 export interface CompiledRule {
   name: string;
+  /** The arguments that its conditions start from. */
+  reads: string[];
   namesTool(call: Pick<PolicyCall, "tool" | "originalName">): boolean;
   holds?(call: PolicyCall): Truth | PromiseLike<Truth>;
   command?: Pattern;
@@ -66,6 +68,7 @@ export function compileRule(rule: RuleOptions, action: Verdict["action"]): Compi
   const tests = testsOf(rule, action === "allow" ? "every" : "some", where);
   return {
     name,
+    reads: typeof rule.when === "object" ? Object.keys(rule.when).map((path) => path.replace(/\..*/s, "")) : [],
     namesTool,
     reason,
     text: [tool, ...tests.map(({ text }) => text)].join(" "),

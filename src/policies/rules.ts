@@ -1,6 +1,6 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import { type Policy, type PolicyCall, strictest, type Terms, type Verdict } from "../core/policy.ts";
-import { closest, glob, suggest } from "../core/text.ts";
+import { suggest } from "../core/text.ts";
 import { checkClassifier, type ClassifierOptions } from "./classifier.ts";
 import { commandParts, describeParts } from "./command/line.ts";
 import { catches, covers } from "./command/match.ts";
@@ -8,6 +8,7 @@ import type { Part } from "./command/parts.ts";
 import { destinationRater, type Destinations } from "./destinations.ts";
 import { type Mode, MODES, PROPOSE_PLAN } from "./modes.ts";
 import { checkTerms, type CompiledRule, compileRule, type RuleOptions } from "./rule.ts";
+import { slipsIn } from "./slips.ts";
 
 export type { RuleOptions } from "./rule.ts";
 
@@ -57,15 +58,7 @@ export function rulesPolicy(rules: Rules): Policy {
       for (const rule of ask) if (rule.terms && (await firstMatch([rule], "ask", call))) all.push(rule.terms);
       return strictest(all);
     },
-    review(tools, mayDelegate) {
-      const names = tools.map(({ tool }) => tool);
-      const idle = [...deny, ...ask, ...allow].filter((rule) => !tools.some((tool) => rule.namesTool(tool)));
-      return idle.flatMap(({ name, text }) => {
-        const meant = nearMiss(name, names);
-        if (meant === undefined && mayDelegate) return [];
-        return `The rule \`${text}\` matches no tool, so it does nothing.${meant ? ` Closest: \`${meant}\`.` : ""}`;
-      });
-    },
+    review: (tools, mayDelegate) => [...deny, ...ask, ...allow].flatMap((rule) => slipsIn(rule, tools, mayDelegate)),
     async judge(call) {
       const verdict = (await firstMatch(ask, "ask", call)) ?? (await firstMatch(allowCall, "allow", call));
       if (verdict) return verdict;
@@ -145,23 +138,6 @@ async function coverage(rules: CompiledRule[], call: PolicyCall): Promise<{ used
     if (unlisted.length < before.length) used.push(rule);
   }
   return { used, unlisted: unlisted ?? [] };
-}
-
-/** The tool that a pattern was probably meant for: the same but for its server, its case or a slip of the hand. */
-function nearMiss(pattern: string, names: string[]): string | undefined {
-  const bare = glob(
-    pattern
-      .toLowerCase()
-      .replace(/^mcp__/, "")
-      .replace(/^.*?__/, ""),
-  );
-  const same = pattern.endsWith("__*")
-    ? undefined
-    : names.find((name) => bare(name.toLowerCase().replace(/^.*?__/, "")));
-  const [stem = ""] = pattern.split("*");
-  const cut = (name: string) => (stem === pattern ? name : name.slice(0, stem.length));
-  const near = stem.length > 3 ? closest(stem, names.map(cut)) : undefined;
-  return same ?? names.find((name) => cut(name) === near);
 }
 
 function explain({ text, reason }: CompiledRule, finding: string): string {

@@ -1,7 +1,9 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { isJsonObject, isRecord, toJson } from "../core/json.ts";
 import { isStandardSchema, type Schema } from "../core/schema/schema.ts";
-import { type CallContext, type LeafTool, ToolResult } from "../core/tool.ts";
+import type { CallContext } from "../core/tool-context.ts";
+import { ToolResult } from "../core/tool-result.ts";
+import type { LeafTool } from "../core/tool.ts";
 
 /** The part of an AI SDK tool that is needed to accept one, so that `ai` need not be installed. */
 export interface AiSdkTool {

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { ToolResult } from "../../src/core/tool.ts";
+import { ToolResult } from "../../src/core/tool-result.ts";
 import { mcpServer } from "../../src/tools/mcp/index.ts";
 import { createOffice } from "../fixtures/servers/office.ts";
 import { serveShop } from "../fixtures/servers/shop-http.ts";

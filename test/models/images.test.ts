@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ToolResult } from "../../src/core/tool.ts";
+import { ToolResult } from "../../src/core/tool-result.ts";
 import { type ModelRequest, tool } from "../../src/index.ts";
 import { checkProviders } from "../../src/models/providers.ts";
 import { fakeAnthropic, fakeOpenAiChat } from "../../src/testing/fakes/index.ts";

@@ -120,6 +120,14 @@ test("a rule that matches no tool is a warning, unless the tool is only hidden",
   expect(warnings).toEqual(["The rule `deploy_*` matches no tool, so it does nothing."]);
 });
 
+test("so is a condition on an argument that the tool does not take", async () => {
+  const tools = { refund: spy({ inputSchema: { type: "object", properties: { customer: {} } } }) };
+  const deny = [{ "customer.id": 7 }, { "custmer.id": 7 }].map((when) => ({ tool: "refund", when }));
+  await using runtime = await createRuntime({ store: ":memory:" });
+  const { warnings } = await runtime.tools(agent({ name: "a", tools, policy: { deny } }));
+  expect(warnings).toEqual([expect.stringMatching(/about `custmer`.*Closest: `customer`/)]);
+});
+
 test("a rule may spell a server as the config does", async () => {
   const call = { tool: "my_shop__pay", originalName: "my_shop__pay", input: {} };
   expect(await rulesPolicy({ deny: ["my.shop__p*"] }).forbid(call)).toContain("forbids");

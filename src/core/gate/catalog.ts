@@ -1,6 +1,6 @@
 import type { AgentModel } from "../ensemble.ts";
 import { messageOf } from "../errors.ts";
-import { digest, type Json, type JsonObject } from "../json.ts";
+import { digest, isJsonObject, type Json, type JsonObject } from "../json.ts";
 import type { Labels } from "../labels.ts";
 import type { ToolDefinition } from "../model.ts";
 import type { LoadedAgent } from "../run/scope.ts";
@@ -99,7 +99,14 @@ export async function buildCatalog(
   if (isDeferring && !model?.addsTools && !entries.has(CALL_TOOL.name)) definitions.push(CALL_TOOL);
   const duties = [...new Set(entries.values())].filter(({ tool }) => tool.duty);
   const names = [...entries.keys(), ...withheld, SEARCH_TOOLS, "read_result"];
-  const known = names.map((originalName) => ({ tool: legalName(originalName), originalName }));
+  const known = names.map((originalName) => {
+    const { properties } = entries.get(originalName)?.summary.inputSchema ?? {};
+    return {
+      tool: legalName(originalName),
+      originalName,
+      ...(isJsonObject(properties) && { arguments: Object.keys(properties) }),
+    };
+  });
   const mayDelegate = callable().some(({ tool }) => tool.kind === "composite" && !tool.runsCode && !tool.quarantine);
   const absences = policies.flatMap((policy) => policy.review?.(known, mayDelegate) ?? []);
   return { source, entries, duties, definitions, summaries, warnings, absences };

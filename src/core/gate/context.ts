@@ -1,5 +1,5 @@
 import { type CallState, factReader, type TreeState } from "../journal/state.ts";
-import type { CallContext } from "../tool.ts";
+import type { CallContext } from "../tool-context.ts";
 
 export function callContext({ state }: { state: TreeState }, { run, id, labels }: CallState): CallContext {
   const { context, principal } = structuredClone({ context: run.context, principal: run.principal });

@@ -2,7 +2,8 @@ import { type CallState, isOpen, isPaused, known, type TreeState } from "../jour
 import { isJsonObject, toJson } from "../json.ts";
 import type { Scope } from "../run/scope.ts";
 import { pauseUntil } from "../run/timers.ts";
-import type { PauseOptions, ToolContext } from "../tool.ts";
+import type { ToolContext } from "../tool-context.ts";
+import type { PauseOptions } from "../tool-result.ts";
 import type { Ticket } from "./lane.ts";
 
 export function recordPause(scope: Scope, call: CallState, options: PauseOptions): void {

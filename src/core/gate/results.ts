@@ -7,7 +7,8 @@ import type { Attachments } from "../model.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Secrets } from "../secrets.ts";
 import { plural, sliceText } from "../text.ts";
-import { type Tool, tool, ToolResult } from "../tool.ts";
+import { ToolResult } from "../tool-result.ts";
+import { type Tool, tool } from "../tool.ts";
 
 export type Success = Extract<Outcome, { status: "ok" }>;
 

@@ -14,7 +14,8 @@ import type { RetryOptions } from "../retry.ts";
 import type { validator } from "../schema/schema.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Store } from "../store.ts";
-import type { Resource, Tool } from "../tool.ts";
+import type { Resource } from "../tool-context.ts";
+import type { Tool } from "../tool.ts";
 import type { Toolset } from "../toolset.ts";
 
 /** What to do when some calls of a turn fail: tell the model, first try them again, or skip the rest and fail the run. */

@@ -8,7 +8,8 @@ import {
   type ModelRequest,
   NO_TOKENS,
 } from "../../core/model.ts";
-import { composite, type LeafTool, type Tool, tool, type ToolOptions, ToolPause } from "../../core/tool.ts";
+import { ToolPause } from "../../core/tool-result.ts";
+import { composite, type LeafTool, type Tool, tool, type ToolOptions } from "../../core/tool.ts";
 import { type Agent, agent } from "../../runtime/agent.ts";
 import { makeClassifier, price } from "./classifier.ts";
 import type { Random } from "./random.ts";

@@ -1,5 +1,5 @@
 import { ToolError } from "../../core/errors.ts";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import type { Disk } from "./disk.ts";
 import type { Random } from "./random.ts";
 import type { Mortal, Timeline } from "./timeline.ts";

@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { sliceText } from "../../core/text.ts";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { type ErrorKind, messageOf, ToolError } from "../../core/errors.ts";
 import { CallError } from "../../core/gate/nested.ts";
-import type { CompositeContext } from "../../core/tool.ts";
+import type { CompositeContext } from "../../core/tool-context.ts";
 import type { CodeLimits, Delivery, Ending, Request, Runner, Start } from "./protocol.ts";
 
 /** A step that once finished in time gets this many times the limit when it is replayed. */

@@ -1,4 +1,4 @@
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { markBeyondUndo } from "../workspace/marks.ts";
 import { fromRaw, type RawPath, toRaw } from "../workspace/paths.ts";

@@ -1,4 +1,5 @@
-import { type CallContext, type Tool, tool, type ToolContext } from "../../core/tool.ts";
+import type { CallContext, ToolContext } from "../../core/tool-context.ts";
+import { type Tool, tool } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import type { Workspace } from "../workspace/types.ts";
 import type { Change, FileCheck } from "./change.ts";

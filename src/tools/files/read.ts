@@ -1,7 +1,7 @@
 import type { FileHandle } from "node:fs/promises";
 import { ToolError } from "../../core/errors.ts";
 import { plural, sliceText } from "../../core/text.ts";
-import { ToolResult } from "../../core/tool.ts";
+import { ToolResult } from "../../core/tool-result.ts";
 import { imageTypeOf, MAX_IMAGE_BYTES } from "../image-type.ts";
 import { withFile } from "./disk.ts";
 import { type Encoding, encodingOf, isBinary } from "./encoding.ts";

@@ -4,7 +4,7 @@ import { createContext, Script } from "node:vm";
 import picomatch from "picomatch";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import { plural, sliceText } from "../../core/text.ts";
-import { ToolResult } from "../../core/tool.ts";
+import { ToolResult } from "../../core/tool-result.ts";
 import { accessTo } from "../../sandbox/boundary.ts";
 import { codeOf } from "../workspace/paths.ts";
 import { readToSearch } from "./disk.ts";

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
-import { type ToolContext, ToolPause } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
+import { ToolPause } from "../../core/tool-result.ts";
 import type { Connection, Request } from "./connection.ts";
 import { type Elicitation, type ElicitResponse, toQuestion, toResponse } from "./elicitation.ts";
 import { Exchange } from "./exchange.ts";

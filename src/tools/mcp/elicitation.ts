@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import { isCheckable } from "./schemas.ts";
 
 const MAX_MESSAGE_LENGTH = 4000;

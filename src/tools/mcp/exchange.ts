@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import type { Connection, Request } from "./connection.ts";
 import type { Elicitation, ElicitResponse } from "./elicitation.ts";
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { ToolError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import { Call } from "./call.ts";
 import type { Connection } from "./connection.ts";
 import type { Exchange } from "./exchange.ts";

@@ -1,6 +1,7 @@
 import { ToolError } from "../../core/errors.ts";
 import { isRecord, type JsonObject } from "../../core/json.ts";
-import { type LeafTool, ToolResult } from "../../core/tool.ts";
+import { ToolResult } from "../../core/tool-result.ts";
+import type { LeafTool } from "../../core/tool.ts";
 import type { Request } from "./connection.ts";
 import { readContent } from "./content.ts";
 import { type ListedTool, type Offer, readListing, type Shelf } from "./listing.ts";

@@ -1,5 +1,5 @@
 import { digest } from "../../core/json.ts";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import type { Elicitation } from "./elicitation.ts";
 import type { Answered } from "./pause-state.ts";
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { ToolError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
-import type { CallContext, ToolContext } from "../../core/tool.ts";
+import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { newName } from "./names.ts";
 import { type Note, type Notes, versionOf } from "./notes.ts";
 import { holdsSecret } from "./secrets.ts";

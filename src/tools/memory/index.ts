@@ -1,4 +1,5 @@
-import { type CallContext, type Tool, tool, type ToolContext } from "../../core/tool.ts";
+import type { CallContext, ToolContext } from "../../core/tool-context.ts";
+import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { scopeFolder } from "./names.ts";
 import { Notes } from "./notes.ts";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
-import type { CallContext } from "../../core/tool.ts";
+import type { CallContext } from "../../core/tool-context.ts";
 
 /** No name of an agent or a principal comes out as this. */
 const NO_PRINCIPAL = "_local";

@@ -1,4 +1,4 @@
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 
 /** Credentials that give themselves away, for those that the runtime was never told of. */
 const SHAPES = [

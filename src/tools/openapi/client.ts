@@ -1,5 +1,6 @@
 import { Secrets } from "../../core/secrets.ts";
-import type { ToolContext, ToolResult } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
+import type { ToolResult } from "../../core/tool-result.ts";
 import { fixedCredentials } from "./auth.ts";
 import { type ApiRequest, type Credentials, isRead, NO_CREDENTIALS, send } from "./http.ts";
 import { AccessTokens } from "./oauth.ts";

@@ -5,7 +5,7 @@ import { isRecord } from "../../core/json.ts";
 import type { Image } from "../../core/model.ts";
 import type { Secrets } from "../../core/secrets.ts";
 import { plural, shorten } from "../../core/text.ts";
-import { ToolResult } from "../../core/tool.ts";
+import { ToolResult } from "../../core/tool-result.ts";
 import { imageTypeOf, MAX_IMAGE_BYTES } from "../image-type.ts";
 import { decode } from "../web/body.ts";
 import { isRead, readBytes } from "./http.ts";

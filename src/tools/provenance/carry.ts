@@ -1,5 +1,6 @@
 import { type Labels, mix, NO_LABELS } from "../../core/labels.ts";
-import type { LeafTool, Tool, ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
+import type { LeafTool, Tool } from "../../core/tool.ts";
 import type { Area } from "./ledger.ts";
 
 const VIA = / via (files|memory)$/;

@@ -1,5 +1,6 @@
 import { type Labels, mix } from "../../core/labels.ts";
-import type { Tool, ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
+import type { Tool } from "../../core/tool.ts";
 import { carrying, take } from "./carry.ts";
 import { type LabelledPlace, WorkspaceLabels } from "./workspace-labels.ts";
 

@@ -1,7 +1,8 @@
 import { join, resolve } from "node:path";
 import { isRecord } from "../../core/json.ts";
 import { type Labels, mix } from "../../core/labels.ts";
-import { type Tool, ToolResult } from "../../core/tool.ts";
+import { ToolResult } from "../../core/tool-result.ts";
+import type { Tool } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { explain, locate, type Place } from "../files/locate.ts";
 import { walk } from "../files/walk.ts";

@@ -2,7 +2,8 @@ import type { AgentModel } from "../../core/ensemble.ts";
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import type { ToolSearch } from "../../core/gate/exposure.ts";
 import { plural, shorten } from "../../core/text.ts";
-import { type Tool, tool, ToolResult, type ToolSummary } from "../../core/tool.ts";
+import { ToolResult } from "../../core/tool-result.ts";
+import { type Tool, tool, type ToolSummary } from "../../core/tool.ts";
 import { checkEmbeddingOptions } from "./embeddings/options.ts";
 import type { SearchOptions, ToolIndex } from "./index.ts";
 

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import { ToolError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
-import { type ToolContext, ToolResult } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
+import { ToolResult } from "../../core/tool-result.ts";
 import { type Made, recordArtifacts } from "./artifacts.ts";
 import { describeEnding } from "./bash.ts";
 import { describeRefusal } from "./egress-log.ts";

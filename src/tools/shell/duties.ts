@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { ToolError } from "../../core/errors.ts";
 import { sliceText } from "../../core/text.ts";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { startProxy } from "../../sandbox/egress/proxy.ts";
 import type { EgressDecision } from "../../sandbox/egress/types.ts";

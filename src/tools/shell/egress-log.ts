@@ -1,4 +1,4 @@
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import type { EgressDecision } from "../../sandbox/egress/types.ts";
 
 const MAX_NAMED = 10;

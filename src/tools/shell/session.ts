@@ -1,5 +1,5 @@
 import { isRecord } from "../../core/json.ts";
-import type { Resource, ToolContext } from "../../core/tool.ts";
+import type { Resource, ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { startProxy } from "../../sandbox/egress/proxy.ts";
 import type { EgressProxy } from "../../sandbox/egress/types.ts";

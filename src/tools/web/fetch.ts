@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { addAbortSignal } from "node:stream";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import { classify } from "../../core/failure.ts";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import { endpointOf } from "../../sandbox/egress/hosts.ts";
 import type { EgressPolicy, Route } from "../../sandbox/egress/policy.ts";
 import { dial, send } from "../../sandbox/egress/upstream.ts";

@@ -1,7 +1,7 @@
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.ts";
-import type { Resource, ToolContext } from "../../core/tool.ts";
+import type { Resource, ToolContext } from "../../core/tool-context.ts";
 import { isBusy } from "../../stores/sqlite/database.ts";
 import type { Shadow } from "./shadow.ts";
 

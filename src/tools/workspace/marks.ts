@@ -1,7 +1,7 @@
 import { lstatSync, type Stats } from "node:fs";
 import { join, relative } from "node:path";
 import type { Fact } from "../../core/journal/facts.ts";
-import type { CallContext, ToolContext } from "../../core/tool.ts";
+import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { accessTo, type Boundary } from "../../sandbox/boundary.ts";
 import { linkedWorktree } from "../../sandbox/view/git.ts";
 import { fromRaw, onDisk, type RawPath, toRaw } from "./paths.ts";

@@ -1,5 +1,5 @@
 import type { Fact } from "../../core/journal/facts.ts";
-import type { CallContext, ToolContext } from "../../core/tool.ts";
+import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import type { RawPath } from "./paths.ts";
 

@@ -1,5 +1,5 @@
 import { messageOf } from "../../core/errors.ts";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { exclusively } from "./lock.ts";
 import { GIT_HISTORY, markedBy } from "./marks.ts";

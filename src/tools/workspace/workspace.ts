@@ -1,5 +1,5 @@
 import type { Fact } from "../../core/journal/facts.ts";
-import type { CallContext, ToolContext } from "../../core/tool.ts";
+import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { boundaryAt } from "./bounds.ts";
 import { exclusively } from "./lock.ts";
 import { markBeyondUndo, isMark, movedIn, watchUncovered } from "./marks.ts";

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { messageOf, ToolError } from "../../core/errors.ts";
-import type { ToolContext } from "../../core/tool.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import { git, GitError } from "./git.ts";
 import { repositoryOf } from "./paths.ts";
 
