@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { delimit } from "../../src/core/labels.ts";
 import type { Run } from "../../src/index.ts";
 import type { FakeScript } from "../../src/testing/fakes/types.ts";
 import { expectGone, type Project, referenceServer, shop } from "./project.ts";
@@ -25,7 +26,7 @@ test.each(["SIGINT", "SIGKILL"] as const)("F1: after %s, a follow-up gives each 
   expect(fake.requests.at(-1)!.body.messages).toMatchObject([
     { role: "user", content: "Go" },
     { role: "assistant" },
-    { role: "tool", content: "kept" },
+    { role: "tool", content: delimit("kept") },
     { role: "tool", content: expect.stringMatching(/interrupted.*may have taken effect/s) },
     { role: "user", content: "go on" },
   ]);
