@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { count, milliseconds, name } from "./schema-parts.ts";
+
+const isPlainUrl = (text: string) => /^https?:\/\/[^\s@?#]+$/.test(text) && URL.canParse(text);
+const isOrigin = (text: string) => URL.canParse(text) && text === `${new URL(text).protocol}//${new URL(text).host}`;
+
+export const serve = z
+  .strictObject({
+    host: name.describe("The address to listen on. 127.0.0.1 by default."),
+    port: z.int().min(0).max(65_535).describe("4747 by default. With 0 the system picks a free one."),
+    publicUrl: z
+      .string()
+      .refine(isPlainUrl, "It must be an http or https URL with no query, as in https://agents.example.com.")
+      .describe("Where clients reach the server, with any path that it is mounted under."),
+    allowedHosts: z.array(name).describe("Names that the Host header may have, beside loopback and `publicUrl`."),
+    allowedOrigins: z
+      .array(z.string().refine(isOrigin, "It must be a scheme and a host, as in https://console.example.com."))
+      .describe("Origins of the web pages that may call the server, beside its own."),
+    rateLimit: z
+      .strictObject({ calls: count.describe("Requests in a window."), perMs: milliseconds.describe("The window.") })
+      .meta({
+        description: "The most requests that each principal may make, unless `principals` says otherwise.",
+        examples: [{ calls: 600, perMs: 60_000 }],
+      }),
+    limits: z
+      .strictObject({
+        bodyBytes: count.max(8_000_000).describe("The largest body of a request. 4,000,000 by default."),
+        runs: count.describe("Runs that one principal may have working at once. 32 by default."),
+        streams: count.describe("Event streams that one principal may have open at once. 32 by default."),
+      })
+      .partial()
+      .describe("Bounds on what one caller can ask for."),
+    graceMs: z
+      .int()
+      .min(0)
+      .max(3_600_000)
+      .describe("How long writes in flight may take to finish when the server stops. 8,000 by default."),
+  })
+  .partial();
+
+export type ServeSettings = z.input<typeof serve>;
