@@ -1,0 +1,34 @@
+import type { AuthSettings } from "../../config/schema-auth.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import type { Identity, Log } from "../context.ts";
+import { Rejection } from "./rejection.ts";
+
+const MAKE_A_KEY = "`fairlead keys create PRINCIPAL` makes one.";
+
+/**
+ * The one place where a credential becomes an identity. The function that it gives throws a `Rejection`, or a
+ * `Refusal` if it cannot tell. A key is looked up every time, so its revocation holds at once in every process.
+ */
+export function identifier(
+  { keys }: Pick<Runtime, "keys">,
+  { oidc }: AuthSettings,
+  log: Log,
+): (request: Request) => Promise<Identity> {
+  let verifier: Promise<(token: string) => Promise<Identity>> | undefined;
+
+  return async ({ headers }) => {
+    const token = /^Bearer +([!-~]+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+    if (token === undefined) {
+      const what = oidc ? `a token from ${oidc.issuer}, or an API key` : "an API key";
+      throw new Rejection("missing", `Send \`Authorization: Bearer TOKEN\`, with ${what}. ${MAKE_A_KEY}`);
+    }
+    if (token.split(".").length === 3) {
+      if (!oidc) throw new Rejection("invalid", "This server takes no JWTs. Use an API key, or set `auth.oidc`.");
+      verifier ??= import("./jwt.ts").then(({ jwtVerifier }) => jwtVerifier(oidc, log));
+      return (await verifier)(token);
+    }
+    const key = await keys.verify(token);
+    if (!key) throw new Rejection("invalid", `The API key is unknown, expired or revoked. ${MAKE_A_KEY}`);
+    return { principal: { id: key.principal }, roles: key.roles };
+  };
+}
