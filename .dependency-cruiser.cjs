@@ -2,6 +2,7 @@
 const layers = [
   "testing",
   "cli",
+  "server",
   "config",
   "runtime",
   "tools",

@@ -21,7 +21,7 @@ export {
   type TokenUsage,
 } from "./core/model.ts";
 export type { RetryOptions } from "./core/retry.ts";
-export type { Store } from "./core/store.ts";
+export type { ApiKey, Role, Store } from "./core/store.ts";
 export type { CompositeContext, Resource, ToolContext } from "./core/tool-context.ts";
 export { ToolPause, ToolResult } from "./core/tool-result.ts";
 export {
@@ -43,6 +43,8 @@ export { type Agent, agent, type AgentOptions } from "./runtime/agent.ts";
 export type { Approval, Proposal } from "./runtime/approvals.ts";
 export type { Attachment } from "./runtime/attachments.ts";
 export { createRuntime, type RuntimeOptions } from "./runtime/create.ts";
+export type { KeyOptions } from "./runtime/keys.ts";
+export type { PrincipalOptions } from "./runtime/principals.ts";
 export { quarantinedReader, type ReaderOptions } from "./runtime/reader.ts";
 export type { ApproveOptions, Runtime } from "./runtime/runtime.ts";
 export type { RunOptions } from "./runtime/start.ts";

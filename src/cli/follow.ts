@@ -57,7 +57,7 @@ export class Follower {
     const putOff = new Set<string>();
     let run = await this.#watch(action);
     while (run.status === "waiting" && canPrompt(this.#options) && !wasInterrupted()) {
-      const wait = run.waits.find(({ id, kind }) => kind !== "timer" && !putOff.has(id));
+      const wait = run.waits.find(({ id, kind }) => (kind === "approval" || kind === "question") && !putOff.has(id));
       if (!wait) break;
       const outcome = await this.#put(wait);
       if (typeof outcome !== "string") run = outcome;

@@ -46,14 +46,16 @@ export async function configFor({
   Partial<Omit<LoadOptions, "file" | "env">> & { agent?: string; mode?: Mode }): Promise<Config> {
   const { loadConfig } = await import("../config/load.ts");
   const config = await loadConfig({ cwd, file: file && resolve(file), model, builtins, worktree, env: process.env });
-  const agents = config.agents.map((each) => ({
+  const withFlags = (each: Agent): Agent => ({
     ...each,
     ...(model !== undefined && each.name === agent && { model }),
     // A flag may tighten the config's mode, and never loosen it.
     ...(mode && each.policy?.mode !== "read-only" && { policy: { ...each.policy, mode } }),
-  }));
+  });
+  const all = config.runtimeOptions.agents.map(withFlags);
+  const agents = all.filter(({ name }) => config.agents.some((each) => each.name === name));
   const source = { ...config.runtimeOptions.source, mode };
-  return { ...config, agents, runtimeOptions: { ...config.runtimeOptions, agents, source } };
+  return { ...config, agents, runtimeOptions: { ...config.runtimeOptions, agents: all, source } };
 }
 
 export function agentIn({ agents }: Config, { agent: name = DEFAULT_AGENT }: AgentOptions): Agent {

@@ -7,6 +7,7 @@ import { addLooking } from "./program/looking.ts";
 import type { Lazy } from "./program/parts.ts";
 import { addPolicy } from "./program/policy.ts";
 import { addRunning } from "./program/running.ts";
+import { addServing } from "./program/serving.ts";
 import { addSetup } from "./program/setup.ts";
 import { printJson, stderr, stdout } from "./terminal/output.ts";
 
@@ -47,6 +48,7 @@ export async function execute(args: readonly string[], { json }: { json: boolean
     })
     .exitOverride();
   addRunning(program.commandsGroup("Run:"), lazy);
+  addServing(program.commandsGroup("Serve:"), lazy);
   addDeciding(program.commandsGroup("Decide:"), lazy);
   addLooking(program.commandsGroup("Look:"), lazy);
   addLabels(program, lazy);

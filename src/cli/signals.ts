@@ -8,9 +8,11 @@ const GRACE_MS = 8000;
 
 const interrupt = new AbortController();
 let listeners = 0;
+let graceMs = GRACE_MS;
 
-/** Runs work that a signal aborts. Outside of it, a signal ends the process at once. */
-export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+/** Runs work that a signal aborts, and that then `needsMs` to end. Outside of it, a signal ends the process at once. */
+export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>, needsMs = 0): Promise<T> {
+  graceMs = Math.max(graceMs, needsMs);
   listeners++;
   try {
     return await work(interrupt.signal);
@@ -32,7 +34,7 @@ export function handleSignals(quit: (exitCode: number) => void): void {
       if (firstAt !== undefined && performance.now() - firstAt < ECHO_MS) return;
       if (firstAt !== undefined || listeners === 0) return quit(exitCode);
       firstAt = performance.now();
-      setTimeout(() => quit(exitCode), GRACE_MS);
+      setTimeout(() => quit(exitCode), graceMs);
       interrupt.abort();
     });
   }

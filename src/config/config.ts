@@ -1,11 +1,12 @@
 import type { Source } from "../core/journal/events.ts";
-import type { Budget } from "../core/limits.ts";
 import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
+import type { PrincipalOptions } from "../runtime/principals.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
 import type { OpenApiOptions } from "../tools/openapi/options.ts";
+import type { Settings } from "./schema.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -28,7 +29,7 @@ export type ConfiguredServer =
   /** Wanted, but it cannot be used as things are, as when a variable is not set. */
   | { status: "unusable"; reason: string };
 
-export interface Config {
+export interface Config extends Pick<Settings, "serve" | "auth" | "gateway" | "telemetry"> {
   /** Absolute. Absent when there is no config file. */
   file: string | undefined;
   /** The config's folder, or else the working folder. */
@@ -56,8 +57,7 @@ export interface Config {
     store: string;
     providers: Providers;
     secrets: string[];
-    /** By principal id; "*" stands for every other principal. */
-    principals: Record<string, { perDay: Budget }>;
+    principals: Record<string, PrincipalOptions>;
     source: Source;
     env: Env;
   };

@@ -1,12 +1,16 @@
-import type { Budget } from "../core/limits.ts";
 import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
+import type { PrincipalOptions } from "../runtime/principals.ts";
 import type { ReaderOptions } from "../runtime/reader.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { ToolRecord, Tools } from "../tools/combine.ts";
 import type { HttpServerOptions, StdioServerOptions } from "../tools/mcp/options.ts";
 import type { ToolOverride } from "../tools/override-options.ts";
+import type { AuthSettings } from "./schema-auth.ts";
+import type { GatewaySettings } from "./schema-gateway.ts";
+import type { ServeSettings } from "./schema-serve.ts";
+import type { TelemetrySettings } from "./schema-telemetry.ts";
 
 type AgentSettings = Omit<Agent, "name" | "tools" | "context" | "~output">;
 
@@ -29,8 +33,12 @@ export interface FairleadConfig extends AgentSettings, Omit<BuiltinOptions, "use
   readers?: Record<string, Omit<ReaderOptions, "name" | "model"> & Partial<Pick<ReaderOptions, "model">>>;
   /** Each inherits from the top level, whose deny rules always hold. `tools` narrows by name or pattern. */
   agents?: Record<string, AgentSettings & { tools?: readonly string[] }>;
-  /** Daily budgets by principal id. "*" applies to each one that is not listed. */
-  principals?: Record<string, { perDay: Budget }>;
+  /** What each principal may see, do and spend, by id or pattern. */
+  principals?: Record<string, PrincipalOptions>;
+  serve?: ServeSettings;
+  auth?: AuthSettings;
+  gateway?: GatewaySettings;
+  telemetry?: TelemetrySettings;
   /** More values to redact. */
   secrets?: readonly string[];
   /** The journal's SQLite file, relative to the config. */

@@ -13,6 +13,7 @@ import { overrideTools } from "../tools/overrides.ts";
 import { readAgents } from "./agents.ts";
 import { boundaryOf, readAgentsMd, readBuiltins } from "./builtins.ts";
 import type { Config, LoadOptions } from "./config.ts";
+import { readGateway } from "./gateway.ts";
 import { readApis } from "./openapi.ts";
 import { placesOf } from "./places.ts";
 import { readProviders } from "./providers.ts";
@@ -76,6 +77,7 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   const tools = readTools(settings, all, { on, off }, source);
   const search = { ...settings.search, cacheDir: join(stateDir, "embeddings"), env };
   const agents = readAgents(settings, tools, search, source);
+  const served = [...agents, readGateway(settings.gateway, agents, source)];
   const providers = readProviders(settings, [...agents, ...readers.children], variables.gaps, source);
   const secrets = new Set([
     ...(settings.secrets ?? []),
@@ -101,10 +103,14 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
     servers,
     apis: apis.usable,
     readers: readers.children,
+    serve: settings.serve,
+    auth: settings.auth,
+    gateway: settings.gateway,
+    telemetry: settings.telemetry,
     warnings: warnings.map((warning) => variables.conceal(warning)),
     env,
     runtimeOptions: {
-      agents,
+      agents: served,
       store,
       providers,
       secrets: [...secrets].filter((secret) => secret !== ""),

@@ -47,6 +47,10 @@ const rule = z
         }),
       to: places("Where the call sends its input.").optional(),
       notTo: places("Where it does not.").optional(),
+      for: z
+        .array(name)
+        .meta({ description: "The principals that it is about.", examples: [["ci-*"]] })
+        .optional(),
       ...terms,
       reason: z.string().optional().describe("Shown to the approver, or to the model when the rule denies."),
     }),

@@ -3,19 +3,24 @@ import { EFFORTS } from "../core/model.ts";
 import { isStandardSchema, type Schema } from "../core/schema/schema.ts";
 import type { Agent } from "../runtime/agent.ts";
 import type { Tools } from "../tools/combine.ts";
+import { auth } from "./schema-auth.ts";
 import { builtinFields } from "./schema-builtins.ts";
+import { gateway } from "./schema-gateway.ts";
 import { modelChoice, provider } from "./schema-models.ts";
 import { apis } from "./schema-openapi.ts";
-import { codeOnly, count, json, limits, name, patterns, perDay, retry } from "./schema-parts.ts";
+import { codeOnly, count, json, limits, name, patterns, retry } from "./schema-parts.ts";
 import { policy } from "./schema-policy.ts";
+import { principals } from "./schema-principals.ts";
 import { provenanceFields } from "./schema-readers.ts";
 import { workspaceFields } from "./schema-sandbox.ts";
 import { search } from "./schema-search.ts";
+import { serve } from "./schema-serve.ts";
 import { servers } from "./schema-servers.ts";
+import { telemetry } from "./schema-telemetry.ts";
 import { override } from "./schema-tools.ts";
 
 /** Keys of features that do not exist yet. They are accepted, with a warning. */
-export const UNAVAILABLE_KEYS = ["triggers", "gateway", "auth"] as const;
+export const UNAVAILABLE_KEYS = ["triggers"] as const;
 
 const isFunction = (value: unknown) => typeof value === "function";
 
@@ -69,10 +74,11 @@ export const configSchema = z
       description: "More agents by name. Each inherits from the top level, whose deny rules always hold.",
       examples: [{ triage: { tools: ["github__get_*"] } }],
     }),
-    principals: z.record(z.string(), z.strictObject({ perDay })).meta({
-      description: 'Daily budgets by principal id. "*" applies to each one that is not listed.',
-      examples: [{ "*": { perDay: { usd: 5 } } }],
-    }),
+    principals,
+    serve,
+    auth,
+    gateway,
+    telemetry,
     secrets: z.array(z.string()).meta({ description: "More values to redact.", examples: [["${DB_PASSWORD}"]] }),
     store: z.string().describe("The journal's SQLite file, relative to the config. .fairlead/fairlead.db by default."),
     workspace: z

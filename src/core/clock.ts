@@ -9,7 +9,7 @@ export interface Clock {
   /** Uniform in [0, 1). */
   random(): number;
   /** A unique id, such as `run_k3x9m2p7q4wz8c1d`. */
-  id(kind: "run" | "call" | "wait" | "approval"): string;
+  id(kind: "run" | "call" | "wait" | "approval" | "key"): string;
 }
 
 export function tick(clock: Clock): Promise<void> {

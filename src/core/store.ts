@@ -1,5 +1,6 @@
 import type { Charge, JournalEvent, RestStatus, StampedEvent } from "./journal/events.ts";
 import type { JsonObject } from "./json.ts";
+import type { Labels } from "./labels.ts";
 
 /** One tool, as one agent has it when it acts for one principal, or for none. */
 export interface Subject {
@@ -35,6 +36,26 @@ export interface Streak extends Subject {
   length: number;
 }
 
+export const ROLES = ["run", "approve", "admin"] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Lets whoever holds its token use a server. */
+export interface ApiKey {
+  id: string;
+  principal: string;
+  roles: Role[];
+  name?: string;
+  createdAt: number;
+  expiresAt?: number;
+  revokedAt?: number;
+}
+
+/** What a principal has been shown through the gateway. */
+export interface HeldLabels {
+  labels: Labels;
+  expiresAt: number;
+}
+
 /** What an event changes in the records that span runs. */
 export type Mark =
   /** Adds one to each of a tool's counters. */
@@ -45,7 +66,9 @@ export type Mark =
   /** Ends all the tool's streaks, and with `lapses` its earned approvals. */
   | { type: "broken"; tool: string; lapses?: boolean }
   /** Ends the subject's approvals and streaks under any other definition. */
-  | { type: "defined"; subject: Subject };
+  | { type: "defined"; subject: Subject }
+  /** Adds to the principal's labels, unless those had expired by `at`, and gives them all a new expiry. */
+  | ({ type: "labelled"; principal: string; at: number } & HeldLabels);
 
 export interface Tally {
   tool: string;
@@ -78,6 +101,7 @@ export type AppendResult =
 export interface TreeSummary {
   id: string;
   agent: string;
+  principal?: string;
   /** `running` means that it has work to do, whether or not a process is doing it. */
   status: RestStatus | "running";
   createdAt: number;
@@ -86,6 +110,10 @@ export interface TreeSummary {
 
 export interface TreeQuery {
   status?: TreeSummary["status"];
+  agent?: string;
+  principal?: string;
+  /** Only trees whose first event has this digest. */
+  request?: string;
   /** Only trees with a wait that is still open. */
   hasOpenWait?: boolean;
   /** Only trees with an open timer, due or not. */
@@ -116,8 +144,8 @@ export interface Store {
   readonly path?: string;
   /** Atomic, and resolves only once the events are durable. */
   append(tree: string, append: Append): Promise<AppendResult>;
-  /** The events after a cursor, upcast to the current version. */
-  read(tree: string, after?: number): Promise<JournalEvent[]>;
+  /** The events after a cursor, or the first `limit` of them, upcast to the current version. */
+  read(tree: string, after?: number, limit?: number): Promise<JournalEvent[]>;
   /** Calls back some time after another writer appends. It may also call back for nothing. */
   watch(tree: string, onChange: () => void): () => void;
 
@@ -143,6 +171,14 @@ export interface Store {
   redeem(streak: Streak, approval: StandingApproval): Promise<boolean>;
   /** The counters of one tool or of all, in any order. They outlive the trees that made them. */
   tallies(tool?: string): Promise<Tally[]>;
+
+  /** They may have expired. */
+  labels(principal: string): Promise<HeldLabels | undefined>;
+
+  /** Adds a key with the hash of its token, or without one replaces the key that has its id. */
+  putKey(key: ApiKey, hash?: string): Promise<void>;
+  /** Oldest first. With a hash, only the key that has it. */
+  keys(hash?: string): Promise<ApiKey[]>;
 
   /** The hash of each event, in cursor order. Each covers the stored bytes of its event and all before it. */
   hashes(tree: string): Promise<string[]>;

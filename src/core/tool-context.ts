@@ -13,6 +13,10 @@ export interface CallContext<Context = unknown> {
   /** The run's context, as it was stored. */
   context: Context;
   principal: Principal | undefined;
+  /** The workspace that the run names, in place of its agent's own. */
+  workspace?: string;
+  /** Set when an outside client made this very call through the gateway: what that client can take. */
+  caller?: JsonObject;
   /** What whoever proposed the call had read, and so what its input may hold. */
   labels: Labels;
   /** What the tools of this run's tree have put on record, in any process. */

@@ -7,12 +7,19 @@ export class ToolResult<Output = unknown> {
   readonly text: string;
   readonly images: readonly Image[];
   readonly files: readonly Document[];
+  /** The result as its source gave it, for a client that speaks the same protocol. No model is shown it. */
+  native?: Json;
 
   constructor(output: Output, text: string, images: readonly Image[] = [], files: readonly Document[] = []) {
     this.files = files;
     this.images = images;
     this.output = output;
     this.text = text;
+  }
+
+  withNative(native: Json): this {
+    this.native = native;
+    return this;
   }
 }
 

@@ -7,6 +7,8 @@ export interface Listing {
   runId?: string;
   context: unknown;
   principal: Principal | undefined;
+  /** The workspace that the run names, in place of its agent's own. */
+  workspace?: string;
   /** The file that holds the journal, which an agent's tools must keep out of its reach. */
   storePath?: string;
   /** Something was left out for good, and the user should know. */

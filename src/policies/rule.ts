@@ -15,6 +15,8 @@ export interface RuleOptions<Name extends string = string, Input = unknown, Cont
   /** Patterns for where the call sends its input. An allow rule needs every destination to match, and the others any. */
   to?: readonly string[];
   notTo?: readonly string[];
+  /** Patterns for the id of the principal. A run that has none matches no such rule. */
+  for?: readonly string[];
   /** Shown to the approver, or to the model when the rule denies. */
   reason?: string;
 }
@@ -45,7 +47,7 @@ export function checkTerms(where: string, { approvers = [""], expiresInMs = 1 }:
 export function compileRule(rule: RuleOptions, action: Verdict["action"]): CompiledRule {
   const where = `A rule in \`policy.${action}\``;
   const termKeys = action === "ask" ? ["approvers", "expiresInMs"] : [];
-  rejectUnknownOptions(where, rule, ["tool", "when", "to", "notTo", "reason", ...termKeys]);
+  rejectUnknownOptions(where, rule, ["tool", "when", "to", "notTo", "for", "reason", ...termKeys]);
   checkTerms(where, rule);
   const { tool, reason, approvers, expiresInMs } = rule;
   if (typeof tool !== "string" || tool.trim() === "") {
@@ -85,7 +87,7 @@ interface Test {
   test: NonNullable<CompiledRule["holds"]>;
 }
 
-function testsOf({ when, to, notTo }: RuleOptions, needs: "some" | "every", where: string): Test[] {
+function testsOf({ when, to, notTo, for: principals }: RuleOptions, needs: "some" | "every", where: string): Test[] {
   const tests: Test[] = [];
   for (const [key, patterns] of Object.entries({ to, notTo })) {
     if (patterns === undefined) continue;
@@ -98,6 +100,15 @@ function testsOf({ when, to, notTo }: RuleOptions, needs: "some" | "every", wher
     tests.push({
       text: `${key === "to" ? "to" : "not to"} ${patterns.join(", ")}`,
       test: ({ destinations }) => destinations.length > 0 && { some, every }[needs](destinations.map(holds)),
+    });
+  }
+  if (principals !== undefined) {
+    if (!Array.isArray(principals) || principals.some((pattern) => typeof pattern !== "string"))
+      throw new FairleadError("usage", `${where} needs \`for\` to be a list of principals, as in ["ci-*"].`);
+    const matchers = principals.map((pattern: string) => glob(pattern));
+    tests.push({
+      text: `for ${principals.join(", ")}`,
+      test: ({ principal }) => principal !== undefined && matchers.some((matches) => matches(principal.id)),
     });
   }
   if (typeof when === "function") {

@@ -3,7 +3,6 @@ import type { Clock } from "../core/clock.ts";
 import type { Engine } from "../core/engine.ts";
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import type { Source } from "../core/journal/events.ts";
-import { type Budget, BUDGET_UNITS, checkLimits } from "../core/limits.ts";
 import type { Host } from "../core/run/scope.ts";
 import { Secrets } from "../core/secrets.ts";
 import type { Store } from "../core/store.ts";
@@ -11,6 +10,7 @@ import { localEngine } from "../engines/local.ts";
 import { checkProviders, loadAgentModel, type Providers, providerSecrets } from "../models/providers.ts";
 import { standingPolicy } from "../policies/standing.ts";
 import type { Agent } from "./agent.ts";
+import { type PrincipalOptions, Principals } from "./principals.ts";
 import { Registry } from "./registry.ts";
 import { TreeResources } from "./resources.ts";
 import { Runtime } from "./runtime.ts";
@@ -25,8 +25,8 @@ export interface RuntimeOptions {
   providers?: Providers;
   /** Values to redact, beside the providers' keys and the toolsets' credentials. Each counts from 8 characters. */
   secrets?: readonly (string | undefined)[];
-  /** Daily budgets by principal id. `*` applies to each principal that is not listed. */
-  principals?: Readonly<Record<string, { perDay?: Budget }>>;
+  /** What each principal may see, do and spend, by id or pattern. */
+  principals?: Readonly<Record<string, PrincipalOptions>>;
   /** Where the built-in providers find their keys. `process.env` by default. */
   env?: Readonly<Record<string, string | undefined>>;
   /** Recorded with each run, so that the command can load the same config to resume it. */
@@ -43,11 +43,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   const { agents = [], providers = {}, env = process.env, clock = systemClock, engine = localEngine(clock) } = options;
   if (!Array.isArray(agents)) throw new FairleadError("usage", "`agents` must be an array, as in [support].");
   checkProviders(providers);
-  const principals = new Map(Object.entries(options.principals ?? {}));
-  for (const [id, settings] of principals) {
-    rejectUnknownOptions(`\`principals.${id}\``, settings, ["perDay"]);
-    checkLimits(`\`principals.${id}.perDay\``, settings.perDay ?? {}, BUDGET_UNITS);
-  }
+  const principals = new Principals(options.principals ?? {});
   const secrets = new Secrets();
   secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env)]);
   const registry = new Registry(agents, secrets, {
@@ -64,9 +60,9 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     lingering: new Map(),
     loadAgent: (agent) => registry.load(agent),
     rankTools: (names) => rankTools(store, names),
-    dailyBudget: ({ id }) => (principals.get(id) ?? principals.get("*"))?.perDay,
+    mandateOf: (principal) => principals.of(principal),
   };
-  return new Runtime(host, registry, new Trees(host, engine), options.source);
+  return new Runtime({ host, registry, principals, trees: new Trees(host, engine), source: options.source });
 }
 
 async function openStore(store: string | Store): Promise<Store> {

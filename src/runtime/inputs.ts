@@ -137,6 +137,7 @@ function checkTerms({ clock }: Host, { id, run, request }: WaitState, clears?: s
 async function problemWith(host: Host, { request, run, id }: WaitState, answer: Answer): Promise<string | undefined> {
   if (request.kind === "timer") return `${id} is a timer, and ends by itself.`;
   if (answer.decision === "denied") return undefined;
+  if (request.kind === "caller") return "This call is already approved, and runs when its client repeats it.";
   if (request.kind === "question") {
     if (answer.decision !== "answered") return `${id} is a question: answer it, or deny it.`;
     const { problem } = await validator(request.schema ?? {})(answer.value);

@@ -24,8 +24,10 @@ export function marksOf(state: TreeState, event: StampedEvent): Mark[] {
       return answerMarks(state, event);
     case "call.finished": {
       const call = known(state.calls, event.call);
-      return [...tallyMarks(call, event), ...streakMarks(call, event.outcome)];
+      return [...tallyMarks(call, event), ...streakMarks(call, event.outcome), ...labelMarks(call, event.at)];
     }
+    case "result.delivered":
+      return known(state.runs, event.run).turn.flatMap((call) => labelMarks(call, event.at));
     case "undo.requested":
       return [...new Set(event.reversals.map(({ tool }) => tool))].map((tool) => ({
         type: "broken",
@@ -42,6 +44,13 @@ export function subjectOf(
   { tool, definition }: Pick<Subject, "tool" | "definition">,
 ): Subject {
   return { agent, principal: principal?.id, tool, definition };
+}
+
+/** What a client is handed, its model has read, and may put into any later call. */
+function labelMarks(call: CallState, at: number): Mark[] {
+  const { principal, relay: { labelIdleMs } = {}, turn } = call.run;
+  if (!principal || labelIdleMs === undefined || turn[0] !== call) return [];
+  return [{ type: "labelled", principal: principal.id, labels: call.gathered, at, expiresAt: at + labelIdleMs }];
 }
 
 function counted(tool: string, ...counters: (string | false)[]): Mark {

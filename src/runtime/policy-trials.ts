@@ -1,7 +1,7 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import { policyCall } from "../core/gate/admission.ts";
 import type { Entry } from "../core/gate/catalog.ts";
-import { guardsOn, judge, termsOn } from "../core/gate/judgement.ts";
+import { guardsOn, judge, termsOn, withPrincipal } from "../core/gate/judgement.ts";
 import { listTools } from "../core/gate/offer.ts";
 import { validate } from "../core/gate/validation.ts";
 import type { JournalEvent, Principal, StampedEvent } from "../core/journal/events.ts";
@@ -121,7 +121,10 @@ export class PolicyTrials {
       ...(mode ? [modePolicy(mode, agent)] : []),
       ...(heedsGrants ? policies : policies.map((policy) => ({ ...policy, grant: undefined }))),
     ]);
-    const the = { call: policyCall({ state }, checked.value), authorities };
+    const the = {
+      call: policyCall({ state }, checked.value),
+      authorities: withPrincipal(this.#host, call, authorities),
+    };
     const verdict = await judge(checked.value, {
       ...the,
       guards: guardsOn(checked.value, the, state, secrets),

@@ -30,6 +30,10 @@ export class Registry {
     for (const agent of agents) this.#add(agent);
   }
 
+  names(): string[] {
+    return [...this.#agents.keys()];
+  }
+
   has(name: string): boolean {
     return this.#agents.has(name);
   }

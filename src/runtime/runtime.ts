@@ -5,7 +5,7 @@ import type { Answer, NewEvent, Reversal, Source } from "../core/journal/events.
 import type { Journal } from "../core/journal/journal.ts";
 import { rootOf, type RunState } from "../core/journal/state.ts";
 import { type Run, viewUnreadable } from "../core/journal/view.ts";
-import { canonical, type Json } from "../core/json.ts";
+import { canonical, digest, type Json } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
 import type { Host } from "../core/run/scope.ts";
 import type { TreeQuery } from "../core/store.ts";
@@ -14,16 +14,19 @@ import { Approvals } from "./approvals.ts";
 import { acceptAttachments } from "./attachments.ts";
 import { Audit } from "./audit.ts";
 import { acceptArguments, acceptJson, acceptMessage, submitAnswer, submitMessage, submitSettlement } from "./inputs.ts";
+import type { Internals } from "./internals.ts";
+import { Keys } from "./keys.ts";
 import { findInRun, findRun, pick } from "./lookup.ts";
 import { PolicyTrials } from "./policy-trials.ts";
 import { recoverRuns } from "./recover.ts";
 import type { Registry } from "./registry.ts";
+import { Relay } from "./relay.ts";
 import type { StandingOptions } from "./standing.ts";
-import { acceptLimits, checkModel, type RunOptions, startEvent } from "./start.ts";
+import { acceptLimits, checkModel, runIdOfKey, type RunOptions, startEvent, submitStart } from "./start.ts";
 import { type RunStream, toStream, watchTree } from "./streams.ts";
 import { describeTools, type ToolInfo } from "./tool-info.ts";
 import { type ToolStats, toolStats } from "./tool-stats.ts";
-import type { FollowOptions, Trees } from "./trees.ts";
+import { FOLLOW_KEYS, type FollowOptions, type Trees } from "./trees.ts";
 
 /** `by` names the person, for the audit trail. */
 export type DecisionOptions = FollowOptions & { by?: string };
@@ -37,20 +40,30 @@ export interface ApproveOptions extends DecisionOptions, StandingOptions {
 
 type AnyOutput = Json | undefined;
 
-const FOLLOW = ["onEvent", "signal"];
+type RunQuery = Pick<TreeQuery, (typeof QUERY_KEYS)[number]>;
+
+interface Parts extends Pick<Internals, "host" | "registry" | "principals"> {
+  trees: Trees;
+  source: Source | undefined;
+}
+
+const QUERY_KEYS = ["principal", "agent", "status", "hasOpenWait", "hasUnsettled", "before", "limit"] as const;
 
 /** Runs agents against one store. Every id that it takes may be shortened, and `last` names the newest run. */
 export class Runtime implements AsyncDisposable {
   readonly audit: Audit;
   readonly approvals: Approvals;
   readonly policy: PolicyTrials;
+  readonly keys: Keys;
+  /** @internal */
+  readonly internals: Internals;
   readonly #host: Host;
   readonly #registry: Registry;
   readonly #trees: Trees;
   readonly #source: Source | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor(host: Host, registry: Registry, trees: Trees, source: Source | undefined) {
+  constructor({ host, registry, principals, trees, source }: Parts) {
     this.#host = host;
     this.#registry = registry;
     this.#trees = trees;
@@ -58,6 +71,17 @@ export class Runtime implements AsyncDisposable {
     this.audit = new Audit(host, trees);
     this.approvals = new Approvals(host);
     this.policy = new PolicyTrials(host);
+    this.keys = new Keys(host);
+    this.internals = {
+      host,
+      registry,
+      principals,
+      observe: (observer) => trees.observe(observer),
+      watch: (tree, watcher) => watchTree(host, trees, tree, watcher),
+      hasStarted: async (principal, key) => (await host.store.find(runIdOfKey(principal, key))).length > 0,
+      relay: (options) => new Relay({ host, registry, trees, source }, options),
+      catalog: async (agent, principal) => listTools(host, await registry.load(agent), { principal }),
+    };
   }
 
   /** Starts a run, and resolves when it rests. */
@@ -126,8 +150,8 @@ export class Runtime implements AsyncDisposable {
   }
 
   /** Root runs, newest first. `before` is the id of the last run of the previous page. */
-  async list(query: Pick<TreeQuery, "hasOpenWait" | "hasUnsettled" | "before" | "limit"> = {}): Promise<Run[]> {
-    rejectUnknownOptions("list()", query, ["hasOpenWait", "hasUnsettled", "before", "limit"]);
+  async list(query: RunQuery = {}): Promise<Run[]> {
+    rejectUnknownOptions("list()", query, QUERY_KEYS);
     const runs: Run[] = [];
     for (const summary of await this.#host.store.list(query)) {
       const read = this.#trees.use(summary.id, (journal) => this.#trees.view(journal));
@@ -142,7 +166,7 @@ export class Runtime implements AsyncDisposable {
     message: string,
     options: FollowOptions & Pick<RunOptions, "limits" | "attachments"> = {},
   ): Promise<Run<Output>> {
-    rejectUnknownOptions("send()", options, [...FOLLOW, "limits", "attachments"]);
+    rejectUnknownOptions("send()", options, [...FOLLOW_KEYS, "limits", "attachments"]);
     const limits = acceptLimits(options.limits);
     const said = { text: acceptMessage(this.#host, message), ...acceptAttachments(options.attachments) };
     return this.#act(runId, options, (journal) => submitMessage(journal, said, limits));
@@ -153,7 +177,7 @@ export class Runtime implements AsyncDisposable {
     runId: string,
     options: FollowOptions & { limits?: Limits } = {},
   ): Promise<Run<Output>> {
-    rejectUnknownOptions("resume()", options, [...FOLLOW, "limits"]);
+    rejectUnknownOptions("resume()", options, [...FOLLOW_KEYS, "limits"]);
     const limits = acceptLimits(options.limits);
     return this.#act(runId, options, (journal) =>
       journal.submit((state) => {
@@ -168,7 +192,7 @@ export class Runtime implements AsyncDisposable {
   /** Approves a call, and with `for` later ones like it. */
   async approve<Output = AnyOutput>(waitId: string, options: ApproveOptions = {}): Promise<Run<Output>> {
     rejectUnknownOptions("approve()", options, [
-      ...FOLLOW,
+      ...FOLLOW_KEYS,
       "by",
       "input",
       "clear",
@@ -187,7 +211,7 @@ export class Runtime implements AsyncDisposable {
     given: string | (DecisionOptions & { reason?: string }) = {},
   ): Promise<Run<Output>> {
     const options = typeof given === "string" ? { reason: given } : given;
-    rejectUnknownOptions("deny()", options, [...FOLLOW, "by", "reason"]);
+    rejectUnknownOptions("deny()", options, [...FOLLOW_KEYS, "by", "reason"]);
     return this.#answer(
       waitId,
       { decision: "denied", reason: options.reason && acceptMessage(this.#host, options.reason) },
@@ -201,7 +225,7 @@ export class Runtime implements AsyncDisposable {
     value: unknown,
     options: DecisionOptions = {},
   ): Promise<Run<Output>> {
-    rejectUnknownOptions("answer()", options, [...FOLLOW, "by"]);
+    rejectUnknownOptions("answer()", options, [...FOLLOW_KEYS, "by"]);
     return this.#answer(
       waitId,
       { decision: "answered", value: this.#host.secrets.redactValue(acceptJson("The answer", value)) },
@@ -214,7 +238,7 @@ export class Runtime implements AsyncDisposable {
     callId: string,
     options: DecisionOptions & { happened: boolean; output?: unknown },
   ): Promise<Run<Output>> {
-    rejectUnknownOptions("The second argument of settle()", options, [...FOLLOW, "by", "happened", "output"]);
+    rejectUnknownOptions("The second argument of settle()", options, [...FOLLOW_KEYS, "by", "happened", "output"]);
     const { happened, by } = options;
     if (typeof happened !== "boolean") throw new FairleadError("usage", "settle() needs `happened`: true or false.");
     const output =
@@ -237,7 +261,7 @@ export class Runtime implements AsyncDisposable {
     runId: string,
     options: DecisionOptions & { reason?: string } = {},
   ): Promise<Run<Output>> {
-    rejectUnknownOptions("cancel()", options, [...FOLLOW, "by", "reason"]);
+    rejectUnknownOptions("cancel()", options, [...FOLLOW_KEYS, "by", "reason"]);
     const reason = options.reason && acceptMessage(this.#host, options.reason);
     return this.#act(runId, options, (journal) =>
       journal.submit((state) => {
@@ -274,7 +298,7 @@ export class Runtime implements AsyncDisposable {
     runId: string,
     options: DecisionOptions & { to?: string; plan?: Reversal[] } = {},
   ): Promise<Run<Output>> {
-    rejectUnknownOptions("undo()", options, [...FOLLOW, "by", "to", "plan"]);
+    rejectUnknownOptions("undo()", options, [...FOLLOW_KEYS, "by", "to", "plan"]);
     return this.#act(runId, options, async (journal) => {
       const { tree, state } = journal;
       const reversals = await this.#plan(journal, options.to);
@@ -297,7 +321,7 @@ export class Runtime implements AsyncDisposable {
 
   /** Picks up every run of this process's agents whose owner died, or whose timer is due, and arms the other timers. */
   async recover(options: FollowOptions = {}): Promise<Run[]> {
-    rejectUnknownOptions("recover()", options, FOLLOW);
+    rejectUnknownOptions("recover()", options, FOLLOW_KEYS);
     const isOurs = ({ agent, source }: RunState) =>
       this.#registry.has(agent) && canonical(source ?? {}) === canonical(this.#source ?? {});
     return recoverRuns(this.#host, this.#trees, isOurs, (tree) => this.resume(tree, options));
@@ -322,10 +346,13 @@ export class Runtime implements AsyncDisposable {
     return toolStats(this.#host.store);
   }
 
-  /** Interrupts what is running here, for `recover` or `resume` to pick up, and closes the toolsets and the store. */
-  close(): Promise<void> {
+  /**
+   * Starts nothing more, gives what is in flight `graceMs` to end and then interrupts it, for `recover` or `resume` to
+   * pick up. Then it closes the toolsets and the store.
+   */
+  close({ graceMs = 0 }: { graceMs?: number } = {}): Promise<void> {
     return (this.#closing ??= (async () => {
-      await this.#trees.close();
+      await this.#trees.close(graceMs);
       await this.#host.resources.close();
       await this.#registry.close();
       await this.#host.store.close();
@@ -341,11 +368,18 @@ export class Runtime implements AsyncDisposable {
     options: RunOptions,
     firstInput: (run: string) => Promise<NewEvent>,
   ): Promise<Run> {
-    const id = this.#host.clock.id("run");
+    const { idempotencyKey: key, principal } = options ?? {};
+    const id = key === undefined ? this.#host.clock.id("run") : runIdOfKey(principal, key);
     const definition = this.#registry.get(agent);
     const started = await startEvent(this.#host, definition, id, options, this.#source);
-    const events = [started, await firstInput(id)];
-    return this.#trees.act(id, options, (journal) => journal.submit(() => events));
+    const first = await firstInput(id);
+    if (key !== undefined)
+      started.request = digest([
+        { ...started, source: null },
+        { ...first, call: null },
+      ]);
+    this.#trees.forget(id);
+    return this.#trees.act(id, options, (journal) => submitStart(journal, started, first));
   }
 
   async #act<Output>(

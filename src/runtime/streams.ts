@@ -47,12 +47,18 @@ export function toStream(produce: (onEvent: (event: RunEvent) => void, left: Abo
   return { result, [Symbol.asyncIterator]: () => iterator };
 }
 
+export interface Watcher {
+  after: number;
+  onEvent: (event: RunEvent) => void;
+  signal: AbortSignal;
+}
+
 /** Replays a tree's events after a cursor, then follows it for as long as some process is working on it. It adopts nothing. */
 export function watchTree(
   { store, clock }: Host,
   trees: Trees,
   tree: string,
-  { after, onEvent, signal }: { after: number; onEvent: (event: RunEvent) => void; signal: AbortSignal },
+  { after, onEvent, signal }: Watcher,
 ): Promise<Run> {
   return trees.use(tree, async (journal) => {
     let backlog: RunEvent[] | undefined = [];
@@ -62,7 +68,10 @@ export function watchTree(
       if (isNew) onEvent(structuredClone(event));
     };
     const storedUpTo = journal.cursor;
+    const leave = () => wakeUp();
+    signal.addEventListener("abort", leave);
     const stops = [
+      () => signal.removeEventListener("abort", leave),
       journal.subscribe((event) => (backlog ? backlog.push(event) : deliver(event))),
       journal.watch(() => rootOf(journal.state).rest && wakeUp()),
       store.watch(tree, () => void journal.catchUp().catch(() => {})),

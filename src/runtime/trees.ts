@@ -4,8 +4,9 @@ import type { Rest, RunEvent } from "../core/journal/events.ts";
 import { Journal } from "../core/journal/journal.ts";
 import { known, rootOf, type TreeState } from "../core/journal/state.ts";
 import { type Run, viewRun } from "../core/journal/view.ts";
-import { drive, SHUTDOWN } from "../core/run/drive.ts";
+import { drive } from "../core/run/drive.ts";
 import type { Host, LoadedAgent } from "../core/run/scope.ts";
+import type { Observer } from "./internals.ts";
 import { marksOf } from "./marks.ts";
 
 /** How a caller watches, and interrupts, a run that it has set going. */
@@ -14,12 +15,17 @@ export interface FollowOptions {
   onEvent?: (event: RunEvent) => void;
   /** Aborts the work in flight in this process, and leaves the run `stopped` and resumable. */
   signal?: AbortSignal;
+  /** Resolve after so long at most, with the run as it then stands. The work goes on in this process. */
+  waitMs?: number;
 }
+
+export const FOLLOW_KEYS = ["onEvent", "signal", "waitMs"];
 
 interface OpenTree {
   journal: Journal;
   users: number;
   interrupt: AbortController;
+  shutdown: AbortController;
   /** Why this process could not advance the tree when it last tried. */
   obstacle?: string;
   followers: Set<() => void>;
@@ -42,21 +48,43 @@ export class Trees {
   readonly #open = new Map<string, OpenTree>();
   readonly #idle = new Set<string>();
   readonly #uses = new Set<Promise<unknown>>();
+  readonly #advancing = new Set<string>();
+  readonly #observers = new Set<Observer>();
   #closed = false;
 
   constructor(host: Host, engine: Engine) {
     this.#host = host;
     this.#engine = engine;
-    engine.start((tree) => this.use(tree, (journal) => this.#advance(journal)).catch(() => {}));
+    engine.start(async (tree) => {
+      this.#advancing.add(tree);
+      await this.use(tree, (journal) => this.#advance(journal)).catch(() => {});
+      this.#advancing.delete(tree);
+    });
   }
+
+  observe(observer: Observer): () => void {
+    this.#observers.add(observer);
+    return () => this.#observers.delete(observer);
+  }
+
+  readonly #onStored: Observer = (event, state) => {
+    for (const observer of this.#observers) {
+      try {
+        observer(event, state);
+      } catch {
+        // Telemetry that fails must not fail a run.
+      }
+    }
+  };
 
   /** Lends a tree's journal, caught up with the store. */
   use<T>(tree: string, work: (journal: Journal) => Promise<T>): Promise<T> {
     if (this.#closed) return Promise.reject(new FairleadError("usage", "The runtime is closed."));
     let open = this.#open.get(tree);
     if (!open || open.journal.broken) {
-      const journal = new Journal(tree, this.#host.store, this.#host.clock, marksOf);
-      this.#open.set(tree, (open = { journal, users: 0, interrupt: new AbortController(), followers: new Set() }));
+      const journal = new Journal(tree, this.#host.store, this.#host.clock, { marksOf, onStored: this.#onStored });
+      const [interrupt, shutdown] = [new AbortController(), new AbortController()];
+      this.#open.set(tree, (open = { journal, users: 0, interrupt, shutdown, followers: new Set() }));
     }
     const lent = open;
     lent.users++;
@@ -72,9 +100,16 @@ export class Trees {
     return use;
   }
 
+  /** Drops the fold of a tree that is not in use. An id that can come again may have been pruned meanwhile. */
+  forget(tree: string): void {
+    if (this.#idle.delete(tree)) this.#open.delete(tree);
+  }
+
   /** Appends an input by `submit`, then has the tree advanced, here or by its owner, until it rests. */
-  act(tree: string, { onEvent, signal }: FollowOptions, submit: (journal: Journal) => Promise<unknown>): Promise<Run> {
+  act(tree: string, options: FollowOptions, submit: (journal: Journal) => Promise<unknown>): Promise<Run> {
     return this.use(tree, async (journal) => {
+      const { onEvent, waitMs = 0 } = options;
+      if (!(waitMs >= 0)) throw new FairleadError("usage", "`waitMs` must be a number, 0 or more.");
       let thrown: { error: unknown } | undefined;
       const deliver = (event: RunEvent) => {
         try {
@@ -86,7 +121,7 @@ export class Trees {
       const unsubscribe = onEvent && journal.subscribe(deliver);
       try {
         await submit(journal);
-        const run = await this.#untilRested(journal, signal);
+        const run = await this.untilRested(journal, options);
         if (thrown) throw thrown.error;
         return run;
       } finally {
@@ -108,7 +143,7 @@ export class Trees {
     const open = this.#open.get(journal.tree);
     if (
       journal.isOwner ||
-      (open?.followers.size && !open.obstacle) ||
+      (open && (open.followers.size > 0 || this.#advancing.has(journal.tree)) && !open.obstacle) ||
       (await this.#host.store.hasLiveOwner(journal.tree))
     )
       return true;
@@ -126,16 +161,20 @@ export class Trees {
     return this.#closed;
   }
 
-  /** Interrupts what is running here, leaving it for `recover`. */
-  async close(): Promise<void> {
+  /** Lets what is in flight here go on for `graceMs`, then interrupts it. The runs are left for `recover`. */
+  async close(graceMs: number): Promise<void> {
     this.#closed = true;
-    for (const { interrupt } of this.#open.values()) interrupt.abort(SHUTDOWN);
+    const abort = (signal: "interrupt" | "shutdown") => this.#open.forEach((open) => open[signal].abort());
+    abort("shutdown");
+    const cancelGrace = graceMs > 0 ? this.#host.clock.after(graceMs, () => abort("interrupt")) : abort("interrupt");
     await this.#engine.close();
+    cancelGrace?.();
     for (const { followers } of this.#open.values()) for (const look of followers) look();
     await Promise.allSettled(this.#uses);
   }
 
-  async #untilRested(journal: Journal, signal: AbortSignal | undefined): Promise<Run> {
+  /** Has a lent tree advanced until it rests. `left` ends the waiting, and not the work. */
+  async untilRested(journal: Journal, { signal, waitMs = Infinity }: FollowOptions, left?: AbortSignal): Promise<Run> {
     const { store, clock } = this.#host;
     const root = rootOf(journal.state);
     const open = this.#open.get(journal.tree);
@@ -149,19 +188,24 @@ export class Trees {
       store.watch(journal.tree, () => journal.isOwner || void journal.catchUp().catch(() => {})),
       () => open.followers.delete(look),
       () => signal?.removeEventListener("abort", interrupt),
+      () => left?.removeEventListener("abort", look),
     ];
     open.followers.add(look);
     delete open.obstacle;
     signal?.addEventListener("abort", interrupt);
+    left?.addEventListener("abort", look);
     if (signal?.aborted) interrupt();
+    const leaveAt = clock.now() + waitMs;
     try {
       for (let round = 0; !root.rest; round++) {
         if (!journal.isOwner && (journal.broken || open.obstacle || this.#closed || (signal?.aborted && round > 0)))
           break;
         const { promise, resolve } = Promise.withResolvers<void>();
         wakeUp = resolve;
-        const cancelCheck = clock.after(OWNER_CHECK_MS, resolve);
-        if (!journal.isOwner) await this.#engine.wake(journal.tree);
+        const timeLeft = left?.aborted ? 0 : leaveAt - clock.now();
+        if (!journal.isOwner && (round === 0 || timeLeft > 0)) await this.#engine.wake(journal.tree);
+        if (timeLeft <= 0) break;
+        const cancelCheck = clock.after(Math.min(OWNER_CHECK_MS, timeLeft), resolve);
         await promise;
         cancelCheck();
       }
@@ -199,7 +243,8 @@ export class Trees {
     }
     if (!(await journal.claim())) return;
     try {
-      await (hasWork() ? drive(journal, this.#host, agent, open.interrupt.signal) : journal.abandon());
+      const signals = { interrupt: open.interrupt.signal, shutdown: open.shutdown.signal };
+      await (hasWork() ? drive(journal, this.#host, agent, signals) : journal.abandon());
       await this.scheduleTimers(journal, startedAt);
     } finally {
       if (open.interrupt.signal.aborted && !this.#closed) open.interrupt = new AbortController();

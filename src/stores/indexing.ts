@@ -1,5 +1,6 @@
 import { type StampedEvent, type WaitRequest, wakes } from "../core/journal/events.ts";
-import type { TreeSummary } from "../core/store.ts";
+import { mix } from "../core/labels.ts";
+import type { HeldLabels, Mark, TreeSummary } from "../core/store.ts";
 
 export interface IndexEntry {
   id: string;
@@ -32,6 +33,12 @@ export function indexEntry(event: StampedEvent): IndexEntry | undefined {
 
 function hasTimer(request: WaitRequest): boolean {
   return request.kind === "timer" || (request.kind === "approval" && request.expiresAt !== undefined);
+}
+
+export function labelsAfter(held: HeldLabels | undefined, mark: Extract<Mark, { type: "labelled" }>): HeldLabels {
+  const { labels, at, expiresAt } = mark;
+  if (!held || held.expiresAt <= at) return { labels, expiresAt };
+  return { labels: mix(held.labels, labels), expiresAt: Math.max(held.expiresAt, expiresAt) };
 }
 
 export function statusAfter(tree: string, status: TreeSummary["status"], event: StampedEvent): TreeSummary["status"] {

@@ -1,10 +1,13 @@
-import type { Mark, StandingApproval, Streak, Subject, Tally } from "../core/store.ts";
+import type { ApiKey, HeldLabels, Mark, StandingApproval, Streak, Subject, Tally } from "../core/store.ts";
+import { labelsAfter } from "./indexing.ts";
 
-/** Standing approvals, streaks and tallies, for a store that is held in memory. */
+/** The records that span runs, for a store that is held in memory. */
 export class MemoryRecords {
   readonly #approvals = new Map<string, StandingApproval>();
   readonly #streaks = new Map<string, Streak>();
   readonly #tallies = new Map<string, Tally>();
+  readonly #labels = new Map<string, HeldLabels>();
+  readonly #keys = new Map<string, { key: ApiKey; hash?: string }>();
 
   apply(given: Mark): void {
     const mark = structuredClone(given);
@@ -26,6 +29,9 @@ export class MemoryRecords {
       case "broken":
         drop(this.#streaks, ({ tool }) => tool === mark.tool);
         if (mark.lapses) drop(this.#approvals, ({ tool, isEarned = false }) => tool === mark.tool && isEarned);
+        return;
+      case "labelled":
+        this.#labels.set(mark.principal, labelsAfter(this.#labels.get(mark.principal), mark));
         return;
       case "defined": {
         const { tool, agent, principal, definition } = mark.subject;
@@ -60,6 +66,18 @@ export class MemoryRecords {
     const stands = (this.#streaks.get(id)?.length ?? 0) >= length && this.#streaks.delete(id);
     if (stands) this.apply({ type: "granted", approval });
     return stands;
+  }
+
+  labels(principal: string): HeldLabels | undefined {
+    return structuredClone(this.#labels.get(principal));
+  }
+
+  putKey(key: ApiKey, hash = this.#keys.get(key.id)?.hash): void {
+    if (hash !== undefined) this.#keys.set(key.id, { key: structuredClone(key), hash });
+  }
+
+  keys(hash?: string): ApiKey[] {
+    return [...this.#keys.values()].flatMap((row) => (row.hash === (hash ?? row.hash) ? structuredClone(row.key) : []));
   }
 
   tallies(tool?: string): Tally[] {

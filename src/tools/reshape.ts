@@ -44,11 +44,11 @@ export function reshape(tools: Tools, change: (listed: Listed) => Reshaped): Req
   };
 }
 
-/** The tools that match a pattern in `only`, if it is given, and none in `except`. `owner` is for warnings. */
+/** The tools that match a pattern in `only`, if it is given, and none in `except`. `owner` is for warnings, and `isQuiet` drops those of a pattern that matches nothing. */
 export function selectTools(
   tools: Tools,
   owner: string,
-  { only, except = [] }: { only?: readonly string[]; except?: readonly string[] },
+  { only, except = [], isQuiet }: { only?: readonly string[]; except?: readonly string[]; isQuiet?: boolean },
 ): Required<Toolset<Tool>> {
   const matches = (patterns: readonly string[], name: string) =>
     patterns.some((pattern) => namesOf(name).some(glob(pattern)));
@@ -63,7 +63,7 @@ export function selectTools(
     if (Object.values(kept).some((tool) => tool.kind === "leaf" && tool.hasEffect)) {
       Object.assign(kept, Object.fromEntries(Object.entries(listed).filter(([, tool]) => tool.duty)));
     }
-    const unmatched = (only ?? [])
+    const unmatched = ((!isQuiet && only) || [])
       .filter((pattern) => !names.some((name) => matches([pattern], name)))
       .map((pattern) => `\`${pattern}\`, in the tools of ${owner}, matches no tool.${guess(pattern, names)}`);
     const already = new Set(missingHooks(listed));

@@ -45,6 +45,7 @@ class Narrator {
   readonly #ledger = new Ledger();
   /** The latest request of each run. */
   readonly #requests = new Map<string, { number: number; at: number }>();
+  readonly #forCaller = new Set<string>();
   readonly #opened = new Map<string, number>();
   #requestCount = 0;
 
@@ -134,13 +135,17 @@ class Narrator {
     const depth = call?.depth ?? runDepth;
     if (event.type === "wait.answered") {
       const after = formatDuration(event.at - (this.#opened.get(event.wait) ?? event.at));
+      if (this.#forCaller.has(event.wait) && event.answer.decision === "answered")
+        return [paragraph(`Its client was there after ${after}`, `${indentOf(depth)}${dim("·")} `)];
       const text = `${call?.tool ?? event.wait} ${event.answer.decision}${by(event.by)} after ${after}`;
       return [paragraph(text + detailOf(event.answer), `${indentOf(depth)}${dim("·")} `)];
     }
     this.#opened.set(event.wait, event.at);
     const { request } = event;
+    if (request.kind === "caller") this.#forCaller.add(event.wait);
     const lead = `${indentOf(depth)}${MARKS.waiting} `;
     if (request.kind === "question") return [paragraph(request.question, lead)];
+    if (request.kind === "caller") return [paragraph(`${request.tool} waits for its client to repeat it`, lead)];
     if (request.kind === "timer") return [paragraph(`Paused until ${formatTime(request.until)}`, lead)];
     return [row(lead, escapeLine(request.tool), previewJson(request.input), "asks"), remark(request.reason, depth)];
   }

@@ -34,6 +34,10 @@ export function describeWait(wait: Wait): Line[] {
   if (wait.kind === "timer") {
     return [paragraph(`Paused until ${formatTime(wait.until)}`, lead, bold), origin, paragraph(wait.reason, "  ", dim)];
   }
+  if (wait.kind === "caller") {
+    const heading = `${escapeLine(wait.tool)} is approved, and runs when its client repeats the call`;
+    return [paragraph(heading, lead, bold), origin, exactly(wait.input, "  ")];
+  }
   if (wait.kind === "question") return [paragraph(wait.question, lead, bold), origin, ...schemaLines(wait.schema)];
   return [
     paragraph(`${escapeLine(wait.tool)} needs approval`, lead, bold),
@@ -54,6 +58,8 @@ export function describeWait(wait: Wait): Line[] {
 export function waitCommands(wait: Wait, fairlead: string): Line[] {
   if (wait.kind === "timer")
     return [paragraph("After that time, run:", "  ", dim), commandLine(`${fairlead} resume ${wait.runId}`)];
+  if (wait.kind === "caller")
+    return [paragraph("To take the approval back:", "  ", dim), commandLine(`${fairlead} deny ${wait.id}`)];
   const accept = wait.kind === "approval" ? `approve ${wait.id}` : `answer ${wait.id} VALUE`;
   // A destination is the model's text, so one that a shell could take for more than a word is left for the person to type.
   const [destination] = clearable(wait).map((each) => (/^\w[\w./@:+-]{0,200}$/.test(each) ? each : "DESTINATION"));

@@ -5,8 +5,9 @@ import { canonical } from "../json.ts";
 import type { Case, PolicyCall, Terms } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
 import { type ApprovalRequest, askForApproval } from "./approval.ts";
+import { callerWait, waitForCaller } from "./caller.ts";
 import { callContext } from "./context.ts";
-import { guardsOn, judge, termsOn } from "./judgement.ts";
+import { guardsOn, judge, termsOn, withPrincipal } from "./judgement.ts";
 import { destinationsOf } from "./outward-guard.ts";
 import { score, scoreOf } from "./scoring.ts";
 import type { Validated } from "./validation.ts";
@@ -20,11 +21,15 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   const { call } = validated;
   const wait = lastApproval(call);
   const answer = wait?.answer;
-  if (answer?.decision === "denied")
-    return refuse(`a person denied this call.${answer.reason ? ` Their reason: ${answer.reason}` : ""}`);
+  const absence = callerWait(call);
+  const last = absence?.answer ?? answer;
+  if (last?.decision === "denied")
+    return refuse(`a person denied this call.${last.reason ? ` Their reason: ${last.reason}` : ""}`);
+  if (absence && isOpen(absence)) return { go: false, wait: absence };
   const request = wait?.request.kind === "approval" ? wait.request : undefined;
   const judged = policyCall(scope, validated);
-  const the = { call: judged, authorities: scope.lineage.map(({ agent }) => agent.policies) };
+  const agents = scope.lineage.map(({ agent }) => agent.policies);
+  const the = { call: judged, authorities: withPrincipal(scope.host, call, agents) };
   const currentTerms = () => scope.unlessHalted(termsOn(the));
   const lapse = wait && request && lapseOf(scope, validated, wait, request, await currentTerms());
   if (lapse === EXPIRED && wait && isOpen(wait)) return refuse("nobody approved it in time.");
@@ -54,7 +59,10 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   const reason = scope.host.secrets.redact(verdict.reason);
   if (verdict.grant !== undefined && call.grant !== verdict.grant)
     scope.record({ type: "call.granted", call: call.id, grant: verdict.grant, reason });
-  if (verdict.action === "allow") return { go: true };
+  if (verdict.action === "allow") {
+    const forCaller = waitForCaller(scope, validated);
+    return forCaller ? { go: false, wait: forCaller } : { go: true };
+  }
   if (verdict.action === "deny") return refuse(`policy denies this call. ${reason}`);
 
   const terms = await currentTerms();

@@ -60,10 +60,12 @@ export async function runChecks(
     if (problem) return blocked(`The call reported success, but that could not be verified: ${problem}`);
   }
 
-  if (warnings.length === 0) return success;
+  // The checks have not seen what else the native form holds.
+  const { native: _, ...checked } = success;
+  if (warnings.length === 0) return tool.checks?.length ? checked : success;
   for (const warning of warnings) scope.warn(`\`${call.tool}\`: ${warning}`);
   return {
-    ...success,
+    ...checked,
     warnings,
     text: [outcomeText(success), ...warnings.map((text) => `[Warning: ${text}]`)].join("\n"),
   };

@@ -1,7 +1,18 @@
 import { type CallState, factReader, type TreeState } from "../journal/state.ts";
 import type { CallContext } from "../tool-context.ts";
 
-export function callContext({ state }: { state: TreeState }, { run, id, labels }: CallState): CallContext {
-  const { context, principal } = structuredClone({ context: run.context, principal: run.principal });
-  return { agent: run.agent, runId: run.id, callId: id, context, principal, labels, facts: factReader(state) };
+export function callContext({ state }: { state: TreeState }, call: CallState): CallContext {
+  const { run, id, labels } = call;
+  const caller = run.turn[0] === call ? run.relay?.caller : undefined;
+  return {
+    agent: run.agent,
+    runId: run.id,
+    callId: id,
+    context: run.context === undefined ? undefined : structuredClone(run.context),
+    principal: run.principal && { ...run.principal },
+    ...(run.workspace !== undefined && { workspace: run.workspace }),
+    ...(caller && { caller: structuredClone(caller) }),
+    labels,
+    facts: factReader(state),
+  };
 }

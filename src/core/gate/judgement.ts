@@ -1,6 +1,7 @@
 import { messageOf } from "../errors.ts";
-import type { TreeState } from "../journal/state.ts";
-import { type Case, decide, type Guard, type Terms, termsOf } from "../policy.ts";
+import type { CallState, TreeState } from "../journal/state.ts";
+import { type Case, decide, type Guard, type Policy, type Terms, termsOf } from "../policy.ts";
+import type { Host } from "../run/scope.ts";
 import type { Secrets } from "../secrets.ts";
 import { outwardGuards } from "./outward-guard.ts";
 import { repeatGuards } from "./repeat-guard.ts";
@@ -9,6 +10,15 @@ import type { Validated } from "./validation.ts";
 // What the gate and the trials of a policy share, so that a trial says what the gate would.
 
 type Subject = Pick<Case, "call" | "authorities">;
+
+/** A principal's rules can only tighten, so it has no objection to what they leave open. */
+const NO_OBJECTION: Policy = { judge: () => ({ action: "allow", reason: "" }), rate: () => "safe" };
+
+/** The agents' policies, and then those of the principal for whom they act. */
+export function withPrincipal(host: Host, { run }: CallState, agents: Case["authorities"]): Case["authorities"] {
+  const own = run.principal ? host.mandateOf(run.principal).policies : [];
+  return own.length > 0 ? [...agents, [...own, NO_OBJECTION]] : agents;
+}
 
 export function guardsOn(validated: Validated, the: Subject, { cleared }: TreeState, secrets: Secrets): Guard[] {
   const { call, authorities } = the;

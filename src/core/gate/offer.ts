@@ -1,5 +1,6 @@
 import type { RunState } from "../journal/state.ts";
 import type { Host, LoadedAgent, Scope } from "../run/scope.ts";
+import type { Toolset } from "../toolset.ts";
 import { buildCatalog, type Catalog, hasSameTools, withTool } from "./catalog.ts";
 import { readResultTool } from "./results.ts";
 
@@ -12,24 +13,28 @@ export interface Offer {
   warnings: string[];
 }
 
-const catalogs = new WeakMap<LoadedAgent, { source: Catalog["source"]; built: Promise<Catalog> }>();
+/** Each loaded agent has a toolset of its own. */
+const catalogs = new WeakMap<Toolset, { source: Catalog["source"]; built: Promise<Catalog> }>();
 const withReaders = new WeakMap<Scope, { base: Catalog; catalog: Promise<Catalog> }>();
 
 /** The tools that an agent has now. */
 export async function listTools(
-  { store, secrets }: Host,
+  host: Host,
   agent: LoadedAgent,
-  { id, context, principal }: Partial<Pick<RunState, "id" | "context" | "principal">>,
+  { id, context, principal, workspace }: Partial<Pick<RunState, "id" | "context" | "principal" | "workspace">>,
 ): Promise<Offer> {
+  const { store, secrets } = host;
+  const toolset = (principal && host.mandateOf(principal).narrow?.(agent.toolset)) ?? agent.toolset;
   const outages: string[] = [];
   const warnings: string[] = [];
   const instructions: { text: string; tool?: string }[] = [];
   const withheld: (readonly string[])[] = [];
-  const source = await agent.toolset.list({
+  const source = await toolset.list({
     agent: agent.name,
     runId: id,
     context,
     principal,
+    workspace,
     storePath: store.path,
     warn: (message) => warnings.push(message),
     unavailable: (message) => outages.push(message),
@@ -37,9 +42,9 @@ export async function listTools(
     withhold: (names) => withheld.push(names),
     keepSecret: secrets.keep,
   });
-  let cached = catalogs.get(agent);
+  let cached = catalogs.get(toolset);
   if (!cached || !hasSameTools(cached.source, source))
-    catalogs.set(agent, (cached = { source, built: buildCatalog(source, agent, secrets, withheld.flat()) }));
+    catalogs.set(toolset, (cached = { source, built: buildCatalog(source, agent, secrets, withheld.flat()) }));
   const catalog = await cached.built;
   const redact = (message: string) => secrets.redact(message);
   return {

@@ -29,9 +29,11 @@ export function toSuccess(returned: unknown, secrets: Secrets): Success {
             output: secrets.redactValue(returned.output),
             text: secrets.redact(returned.text),
             ...attachmentsOf(returned, secrets),
+            ...(returned.native !== undefined && { native: secrets.redactValue(returned.native) }),
           }
         : { status: "ok", output: secrets.redactValue(returned) };
-    if (outcomeText(success).length <= MAX_STORED_LENGTH) return success;
+    const { native } = success;
+    if (outcomeText(success).length + (native ? JSON.stringify(native).length : 0) <= MAX_STORED_LENGTH) return success;
     throw new RangeError(`it is over the limit of ${plural(MAX_STORED_LENGTH, "character")}`);
   } catch (error) {
     const text = secrets.redact(`The call succeeded, but its result could not be kept: ${messageOf(error)}.`);

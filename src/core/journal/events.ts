@@ -35,6 +35,26 @@ export interface Source {
   cwd?: string;
 }
 
+/** A write in another run, whose outcome was unknown when this one started. */
+export interface Doubt {
+  id: string;
+  tool: string;
+  input: Json;
+  target?: string;
+}
+
+/** Makes a run the call of an outside client, and brings into it what holds across that principal's calls. */
+export interface RelayTerms {
+  /** For the tool that is called. */
+  caller?: JsonObject;
+  /** An approved call runs only once the client is there again. */
+  needsCaller?: boolean;
+  labels?: Labels;
+  /** The principal takes the result's labels, until it has been idle for so long. */
+  labelIdleMs?: number;
+  doubts?: Doubt[];
+}
+
 export type RestStatus = "done" | "waiting" | "stopped" | "failed";
 
 /** Why a run stopped or failed, for programs. `reason` says it for people. */
@@ -63,7 +83,7 @@ export interface Rest {
 
 /** A call's one result. `message` is the whole text that the model is shown. */
 export type Outcome =
-  | ({ status: "ok"; output: Json; text?: string; warnings?: string[] } & Attachments)
+  | ({ status: "ok"; output: Json; text?: string; warnings?: string[]; native?: Json } & Attachments)
   | { status: "error"; kind: ErrorKind; message: string }
   | { status: "denied" | "cancelled" | "unknown"; message: string };
 
@@ -87,6 +107,8 @@ export type WaitRequest =
       expiresAt?: number;
     }
   | { kind: "question"; question: string; schema?: JsonObject }
+  /** The call has been approved, and its client has yet to come back for it. */
+  | { kind: "caller"; tool: string; input: Json }
   | { kind: "timer"; until: number; reason: string };
 
 export type Answer =
@@ -152,6 +174,8 @@ export type InputEvent =
   | { type: "wait.answered"; wait: string; answer: Answer; by?: string }
   /** `note` tells the model. */
   | { type: "call.settled"; call: string; happened: boolean; output?: Json; note?: string; by?: string }
+  /** An outside client has been handed the outcome of its call. */
+  | { type: "result.delivered" }
   | { type: "resume.requested"; limits?: Limits }
   | { type: "cancel.requested"; reason?: string; by?: string }
   /** `after` is how the run rests afterwards, when the undo is a rollback. */
@@ -168,6 +192,11 @@ export type OwnerEvent =
       context?: Json;
       limits?: Limits;
       source?: Source;
+      /** Runs that name a workspace work in that one, and not in their agent's own. */
+      workspace?: string;
+      /** A digest of what was asked for, by which a repeat is told. */
+      request?: string;
+      relay?: RelayTerms;
     } & Step)
   | { type: "run.claimed" }
   /** Holds only what changed. */
@@ -291,6 +320,7 @@ const INPUTS = new Set<string>([
   "message.received",
   "wait.answered",
   "call.settled",
+  "result.delivered",
   "resume.requested",
   "cancel.requested",
   "undo.requested",
@@ -300,7 +330,10 @@ export function isInput(event: EventBody): boolean {
   return INPUTS.has(event.type);
 }
 
-/** Whether the tree has work to do after this event. A settlement alone gives it none. */
+/** Whether the tree has work to do after this event. A settlement alone gives it none, nor does a delivery. */
 export function wakes(event: EventBody): boolean {
-  return event.type === "run.claimed" || (isInput(event) && event.type !== "call.settled");
+  return (
+    event.type === "run.claimed" ||
+    (isInput(event) && event.type !== "call.settled" && event.type !== "result.delivered")
+  );
 }

@@ -71,6 +71,7 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
     case "call.settled":
       call.settlement = { happened: event.happened, output: event.output };
       state.inDoubt.delete(call);
+      if (run.relay && call.outcome) run.relay.endedAt = event.at;
       if (call.pause?.underway) call.pause = undefined;
       if (event.note)
         rootOf(state).inbox.push({ message: { role: "user", text: event.note }, about: call, isNote: true });
@@ -132,6 +133,7 @@ function finish(state: TreeState, call: CallState, outcome: Outcome, at: number)
   if (call.parent) {
     call.parent.completed.push({ id: call.id, at });
   } else if (!call.undoes && !call.duty) {
+    if (call.run.relay) call.run.relay.endedAt = at;
     const key = digest([call.tool, call.input]);
     const last = call.run.lastOutcomes.get(key);
     call.repeated = last?.status === outcome.status && outcomeText(last) === outcomeText(outcome);

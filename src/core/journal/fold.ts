@@ -1,3 +1,4 @@
+import { mix } from "../labels.ts";
 import { NO_TOKENS } from "../model.ts";
 import { isInput, type StampedEvent, wakes } from "./events.ts";
 import { foldCall } from "./fold-calls.ts";
@@ -60,6 +61,9 @@ export function fold(state: TreeState, event: StampedEvent): void {
       if (state.cancel && !run.parent) state.cancel.isOvertaken = true;
       return;
     }
+    case "result.delivered":
+      if (run.relay) run.relay.isDelivered = true;
+      return;
     case "resume.requested":
       run.limits = { ...run.limits, ...event.limits };
       return;
@@ -99,12 +103,15 @@ function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.st
     principal: parent ? parent.run.principal : event.principal,
     context: parent ? parent.run.context : event.context,
     source: event.source,
+    workspace: parent ? parent.run.workspace : event.workspace,
+    asked: event.request,
+    relay: event.relay && { ...event.relay },
     limits: event.limits ?? {},
     createdAt: event.at,
     activeMsBefore: state.activeMs,
     tools: [],
     history: [],
-    labels: heldBy(parent),
+    labels: mix(heldBy(parent), event.relay?.labels),
     said: [],
     released: 0,
     steps: 0,

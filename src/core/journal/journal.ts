@@ -1,13 +1,17 @@
 import { type Clock, tick } from "../clock.ts";
 import { FairleadError } from "../errors.ts";
 import type { Append, Mark, Store } from "../store.ts";
-import type { Delta, NewEvent, Outcome, RunEvent, StampedEvent } from "./events.ts";
+import type { Delta, JournalEvent, NewEvent, Outcome, RunEvent, StampedEvent } from "./events.ts";
 import { RELEASED } from "./fold-compaction.ts";
 import { fold } from "./fold.ts";
 import { type CallState, emptyState, type TreeState } from "./state.ts";
 
-/** What an event changes in the records that span runs. */
-type MarksOf = (state: TreeState, event: StampedEvent) => Mark[];
+interface Hooks {
+  /** What an event changes in the records that span runs. */
+  marksOf?(state: TreeState, event: StampedEvent): Mark[];
+  /** Gets each event that this journal itself has stored. It must not throw. */
+  onStored?(event: JournalEvent, state: TreeState): void;
+}
 
 /**
  * One tree's events in a store, and their fold.
@@ -28,7 +32,7 @@ export class Journal {
 
   readonly #store: Store;
   readonly #clock: Clock;
-  readonly #marksOf: MarksOf;
+  readonly #hooks: Hooks;
   readonly #watchers = new Set<() => void>();
   readonly #subscribers = new Set<(event: RunEvent) => void>();
   #epoch: number | undefined;
@@ -36,11 +40,11 @@ export class Journal {
   #flushed: Promise<void> = Promise.resolve();
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(tree: string, store: Store, clock: Clock, marksOf: MarksOf = () => []) {
+  constructor(tree: string, store: Store, clock: Clock, hooks: Hooks = {}) {
     this.tree = tree;
     this.#store = store;
     this.#clock = clock;
-    this.#marksOf = marksOf;
+    this.#hooks = hooks;
   }
 
   get isOwner(): boolean {
@@ -156,7 +160,7 @@ export class Journal {
 
   #append(append: Omit<Append, "after">): Promise<"stored" | "behind" | "over-cap"> {
     return this.#guard(async () => {
-      const marks = append.events.flatMap((event) => this.#marksOf(this.state, event));
+      const marks = append.events.flatMap((event) => this.#hooks.marksOf?.(this.state, event) ?? []);
       const result = await this.#store.append(this.tree, { ...append, marks, after: this.cursor });
       if (result === "fenced") throw new FairleadError("conflict", `Another process has taken over ${this.tree}.`);
       if (result === "behind") await this.#readNew();
@@ -168,15 +172,16 @@ export class Journal {
     return this.#guard(async () => {
       const events = await this.#store.read(this.tree, this.cursor);
       for (const event of events) fold(this.state, event);
-      this.#announce(events);
+      this.#announce(events, { isOurs: false });
       if (events.length > 0) this.#notify();
     });
   }
 
-  #announce(events: readonly StampedEvent[]): void {
+  #announce(events: readonly StampedEvent[], { isOurs = true } = {}): void {
     for (const event of events) {
-      this.cursor++;
-      for (const subscriber of this.#subscribers) subscriber({ ...event, cursor: this.cursor });
+      const stored = { ...event, cursor: ++this.cursor };
+      if (isOurs) this.#hooks.onStored?.(stored, this.state);
+      for (const subscriber of this.#subscribers) subscriber(stored);
     }
   }
 

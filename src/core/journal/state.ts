@@ -12,6 +12,7 @@ import type {
   OwnerEvent,
   Pause,
   Principal,
+  RelayTerms,
   Rest,
   Reversal,
   Source,
@@ -74,6 +75,10 @@ export interface RunState {
   principal?: Principal;
   context?: Json;
   source?: Source;
+  workspace?: string;
+  /** The digest of what was asked for. */
+  asked?: string;
+  relay?: RelayTerms & { endedAt?: number; isDelivered?: boolean };
   /** These replace the agent's own. */
   limits: Limits;
   createdAt: number;

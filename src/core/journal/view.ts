@@ -4,13 +4,14 @@ import type { Label } from "../labels.ts";
 import { BUDGET_UNITS } from "../limits.ts";
 import { NO_TOKENS, type TokenUsage } from "../model.ts";
 import { type Confidence, confidenceIn } from "./confidence.ts";
-import type { Cause, Rest, Reversal } from "./events.ts";
+import type { Cause, Principal, Rest, Reversal } from "./events.ts";
 import type { FactReader } from "./facts.ts";
 import {
   type CallState,
   factReader,
   isPaused,
   lineage,
+  rootOf,
   type RunState,
   tookEffect,
   type TreeState,
@@ -47,6 +48,8 @@ export type Wait = {
         expiresAt?: string;
       }
     | { kind: "question"; question: string; schema?: JsonObject }
+    /** The call has been approved, and runs when its client repeats it. */
+    | { kind: "caller"; tool: string; input: Json }
     /** `until` is an ISO 8601 time. */
     | { kind: "timer"; until: string; reason: string }
   );
@@ -76,6 +79,8 @@ type NoEarlyEnd = { cause?: undefined; reason?: undefined; report?: undefined };
 export type Run<Output = Json | undefined> = {
   id: string;
   agent: string;
+  /** On whose behalf it acts. */
+  principal?: Principal;
   /** An ISO 8601 time. */
   createdAt: string;
   /** The model's answer, or the last thing that it said. */
@@ -122,6 +127,7 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
   const output = !run.model && run.turn[0]?.outcome?.status === "ok" ? run.turn[0].outcome : undefined;
   const common = {
     agent: run.agent,
+    ...(run.principal && { principal: run.principal }),
     createdAt: new Date(run.createdAt).toISOString(),
     text: output ? (output.text ?? (typeof output.output === "string" ? output.output : "")) : run.text,
     waits: waits.map((wait) => viewWait(state, wait)),
@@ -165,7 +171,7 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
 
 /** Stands in, in a list, for a run whose journal is failing. */
 export function viewUnreadable(
-  { id, agent, createdAt }: { id: string; agent: string; createdAt: number },
+  { id, agent, principal, createdAt }: { id: string; agent: string; principal?: string; createdAt: number },
   reason: string,
 ): Run {
   const report = { finished: [], remaining: [], next: [`Check its journal: fairlead audit verify ${id}`] };
@@ -176,6 +182,7 @@ export function viewUnreadable(
     cause: "internal",
     reason,
     agent,
+    ...(principal !== undefined && { principal: { id: principal } }),
     createdAt: new Date(createdAt).toISOString(),
     ...nothing,
     report,
@@ -207,12 +214,15 @@ function viewWait(state: TreeState, { id, run, request, call }: WaitState): Wait
       .map(({ agent }) => agent)
       .toReversed(),
   };
-  if (request.kind === "question") return { id, ...request, ...where };
+  if (request.kind === "question" || request.kind === "caller") return { id, ...request, ...where };
   if (request.kind === "timer") return { id, ...request, until: new Date(request.until).toISOString(), ...where };
   const { kind, tool, input, reason, preview, guards = [], destinations, approvers, expiresAt } = request;
-  const unsettled = guards
-    .flatMap((guard) => state.calls.get(guard) ?? [])
-    .filter((earlier) => state.inDoubt.has(earlier));
+  const unsettled = guards.flatMap((guard) => {
+    const earlier = state.calls.get(guard);
+    if (earlier) return state.inDoubt.has(earlier) ? summarise(earlier) : [];
+    const doubt = rootOf(state).relay?.doubts?.find((each) => each.id === guard);
+    return doubt ? { id: guard, tool: doubt.tool, input: doubt.input } : [];
+  });
   return {
     id,
     kind,
@@ -220,7 +230,7 @@ function viewWait(state: TreeState, { id, run, request, call }: WaitState): Wait
     input,
     reason,
     ...(preview && { preview }),
-    ...(unsettled.length > 0 && { unsettled: unsettled.map(summarise) }),
+    ...(unsettled.length > 0 && { unsettled }),
     ...(destinations && { outward: { destinations, labels: [...(call?.labels ?? [])] } }),
     ...(approvers && { approvers }),
     ...(expiresAt !== undefined && { expiresAt: new Date(expiresAt).toISOString() }),

@@ -32,7 +32,7 @@ export async function dailyAllowances(scope: Scope, units: readonly BudgetUnit[]
   const budgets = new Map<string, Budget | undefined>(
     scope.lineage.map(({ agent }) => [`agent ${agent.name}`, agent.limits.perDay]),
   );
-  if (principal) budgets.set(`principal ${principal.id}`, scope.host.dailyBudget(principal));
+  if (principal) budgets.set(`principal ${principal.id}`, scope.host.mandateOf(principal).perDay);
   const allowances: Allowance[] = [];
   for (const [owner, budget] of budgets) {
     if (!budget) continue;

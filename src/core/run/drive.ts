@@ -31,8 +31,12 @@ const STALLED: Halt = {
   aborts: "nothing",
 };
 
-/** As the reason of an abort: leave the tree as a dead process would, for the next one to pick up. */
-export const SHUTDOWN = Symbol("shutdown");
+export interface Signals {
+  /** Aborts the work in flight, and leaves the tree resumable. */
+  interrupt: AbortSignal;
+  /** Starts nothing more, and leaves the tree as a dead process would, for the next one to pick up. */
+  shutdown: AbortSignal;
+}
 
 interface Verdict {
   rest: Rest;
@@ -41,14 +45,14 @@ interface Verdict {
 }
 
 /**
- * Drives a claimed tree until it rests, then gives it up. `signal` interrupts it and leaves it resumable.
+ * Drives a claimed tree until it rests, then gives it up.
  * A tree that is being cancelled needs no agent. Rejects only if the journal fails.
  */
 export async function drive(
   journal: Journal,
   host: Host,
   agent: LoadedAgent | undefined,
-  signal: AbortSignal,
+  signals: Signals,
 ): Promise<void> {
   const { state, tree } = journal;
   const unwatch = host.store.watch(tree, () => void journal.catchUp().catch(() => {}));
@@ -59,13 +63,13 @@ export async function drive(
       host.resources.resume(journal);
       const { rest, inputs } =
         agent && !state.cancel
-          ? await makePass(journal, host, agent, signal)
+          ? await makePass(journal, host, agent, signals)
           : { rest: INTERRUPTED, inputs: state.inputs };
       if (state.cancel) await abandonPaused(host, state);
       await host.resources.release(journal, rest.status === "waiting" && !state.cancel);
       journal.isWorking = false;
       const { cancel } = state;
-      if (rest.cause === "interrupted" && signal.reason === SHUTDOWN && !cancel) return await journal.flush();
+      if (rest.cause === "interrupted" && signals.shutdown.aborted && !cancel) return await journal.flush();
       const { status, cause, reason } = cancel ? cancelTree(journal, cancel.reason) : rest;
       if (status === "failed") {
         cancelRun(journal, rootOf(state), "the run failed first");
@@ -74,7 +78,7 @@ export async function drive(
 
       // An input that arrived after the pass made up its mind calls for another pass.
       const isCurrent = () =>
-        state.cancel === cancel && (cancel !== undefined || signal.aborted || state.inputs === inputs);
+        state.cancel === cancel && (cancel !== undefined || signals.interrupt.aborted || state.inputs === inputs);
       const rested: NewEvent = { type: "run.rested", run: tree, status, cause, reason };
       if (await journal.submit(() => (isCurrent() && !cancel?.isOvertaken ? [rested] : []), "release")) return;
       if (cancel?.isOvertaken)
@@ -87,7 +91,8 @@ export async function drive(
   }
 }
 
-async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signal: AbortSignal): Promise<Verdict> {
+async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signals: Signals): Promise<Verdict> {
+  const { interrupt, shutdown } = signals;
   const { state } = journal;
   const onIdle = () => root.stop(state.openWaits.size > 0 ? { status: "waiting", aborts: "nothing" } : STALLED);
   const root: Scope = new Scope(
@@ -102,16 +107,17 @@ async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signal
   const { denials: maxDenials = DEFAULT_DENIALS } = limitsOf(root);
   const heed = () => {
     if (state.cancel) root.stop(CANCELLED);
-    else if (journal.broken || signal.aborted) root.stop(INTERRUPTED);
+    else if (journal.broken || interrupt.aborted) root.stop(INTERRUPTED);
+    else if (shutdown.aborted) root.stop({ ...INTERRUPTED, aborts: "nothing" });
     else if (state.denials >= maxDenials && state.denials > 0 && !undo) root.stop(tooManyDenials(state.denials));
     else if (state.fatal && !undo) root.stop({ status: "failed", cause: "tool", reason: state.fatal, aborts: "reads" });
   };
   const unwatch = journal.watch(heed);
-  signal.addEventListener("abort", heed);
+  for (const signal of [interrupt, shutdown]) signal.addEventListener("abort", heed);
   heed();
   const rest = await (undo ? advanceUndo(root, undo) : advanceRun(root));
   unwatch();
-  signal.removeEventListener("abort", heed);
+  for (const signal of [interrupt, shutdown]) signal.removeEventListener("abort", heed);
 
   const hasNewMessage = rest.status === "done" && !undo && root.run.inbox.some(({ isNote }) => !isNote);
   return { rest, inputs: hasNewMessage ? -1 : (inputs ?? state.inputs) };

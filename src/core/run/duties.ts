@@ -7,9 +7,16 @@ import type { Scope } from "./scope.ts";
 export async function setUp(scope: Scope): Promise<void> {
   const { model, turn } = scope.run;
   if (model || turn.some(({ attempts, outcome }) => attempts > 0 || outcome)) return;
+  if (scope.run.relay && !(await mayChangeWorkspace(scope))) return;
   const failure = await perform(scope, "setup");
   if (failure === undefined) return;
   scope.raise(scope, { status: "failed", cause: "tool", reason: `The setup failed: ${failure}`, aborts: "nothing" });
+}
+
+/** An outside client's other calls need no setup, and would be slowed by it every time. */
+async function mayChangeWorkspace(scope: Scope): Promise<boolean> {
+  const { tool } = (await offer(scope)).catalog.entries.get(scope.run.turn[0]?.tool ?? "") ?? {};
+  return tool !== undefined && (tool.kind === "composite" || tool.hasEffect !== undefined);
 }
 
 /** Calls the `check` tools on a run that would be done, and gives what to tell the model if one fails. */

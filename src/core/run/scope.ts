@@ -51,6 +51,14 @@ export interface Resources {
   close(): Promise<void>;
 }
 
+/** What binds every run that acts for one principal. */
+export interface Mandate {
+  /** The part of a toolset that it sees. The same toolset gives the same part. */
+  narrow?: (toolset: Toolset<Tool>) => Toolset<Tool>;
+  policies: readonly Policy[];
+  perDay?: Budget;
+}
+
 /** Everything that the core needs from outside. */
 export interface Host {
   store: Store;
@@ -63,7 +71,7 @@ export interface Host {
   loadAgent(agent: string | { name: string }): Promise<LoadedAgent>;
   /** The same names, the most reliable tool first. */
   rankTools?(names: readonly string[]): Promise<string[]>;
-  dailyBudget(principal: Principal): Budget | undefined;
+  mandateOf(principal: Principal): Mandate;
 }
 
 /** Why work is ending early, and what may be aborted for it. `local` covers reads too. The rest is left to finish. */

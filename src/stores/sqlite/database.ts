@@ -15,6 +15,8 @@ export const MIGRATIONS: readonly string[] = [
      key INTEGER PRIMARY KEY,
      id TEXT NOT NULL UNIQUE,
      agent TEXT NOT NULL,
+     principal TEXT,
+     request TEXT,
      status TEXT NOT NULL,
      createdAt INTEGER NOT NULL,
      updatedAt INTEGER NOT NULL,
@@ -24,6 +26,8 @@ export const MIGRATIONS: readonly string[] = [
      owner TEXT
    ) STRICT;
    CREATE INDEX trees_by_status ON trees (status);
+   CREATE INDEX trees_by_principal ON trees (principal) WHERE principal IS NOT NULL;
+   CREATE INDEX trees_by_request ON trees (request) WHERE request IS NOT NULL;
    CREATE TABLE events (
      tree INTEGER NOT NULL,
      cursor INTEGER NOT NULL,
@@ -53,6 +57,8 @@ export const MIGRATIONS: readonly string[] = [
    CREATE INDEX approvals_by_run ON approvals (run);
    CREATE TABLE streaks (id TEXT PRIMARY KEY, tool TEXT NOT NULL, length INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
    CREATE INDEX streaks_by_tool ON streaks (tool);
+   CREATE TABLE labels (principal TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT, WITHOUT ROWID;
+   CREATE TABLE keys (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, hash TEXT NOT NULL UNIQUE, body TEXT NOT NULL) STRICT;
    CREATE TABLE tallies (
      tool TEXT NOT NULL,
      counter TEXT NOT NULL,

@@ -1,10 +1,11 @@
-import type { Mark, StandingApproval, Streak, Tally } from "../../core/store.ts";
+import type { ApiKey, HeldLabels, Mark, StandingApproval, Streak, Tally } from "../../core/store.ts";
+import { labelsAfter } from "../indexing.ts";
 import type { Statements } from "./statements.ts";
 
 const EVERY_RUN = "";
 const OUTDATED = "tool = ? AND body ->> 'agent' = ? AND body ->> 'principal' IS ? AND body ->> 'definition' <> ?";
 
-/** The tables that span runs: standing approvals, streaks and tallies. The caller holds the transaction. */
+/** The tables that span runs: standing approvals, streaks, tallies, labels and keys. The caller holds the transaction. */
 export class Records {
   readonly #sql: Statements;
 
@@ -39,6 +40,11 @@ export class Records {
         this.#sql.run("DELETE FROM streaks WHERE tool = ?", mark.tool);
         if (mark.lapses) this.#sql.run("DELETE FROM approvals WHERE tool = ? AND body ->> 'isEarned'", mark.tool);
         return;
+      case "labelled": {
+        const body = JSON.stringify(labelsAfter(this.labels(mark.principal), mark));
+        this.#sql.run("INSERT OR REPLACE INTO labels VALUES (?, ?)", mark.principal, body);
+        return;
+      }
       case "defined": {
         const { tool, agent, principal = null, definition } = mark.subject;
         for (const table of ["approvals", "streaks"])
@@ -72,6 +78,23 @@ export class Records {
     const stands = this.#sql.run("DELETE FROM streaks WHERE id = ? AND length >= ?", id, length).changes > 0;
     if (stands) this.apply({ type: "granted", approval });
     return stands;
+  }
+
+  labels(principal: string): HeldLabels | undefined {
+    const [row] = this.#sql.all<{ body: string }>("SELECT body FROM labels WHERE principal = ?", principal);
+    return row && JSON.parse(row.body);
+  }
+
+  putKey(key: ApiKey, hash?: string): void {
+    if (hash === undefined) this.#sql.run("UPDATE keys SET body = ? WHERE id = ?", JSON.stringify(key), key.id);
+    else this.#sql.run("INSERT INTO keys VALUES (NULL, ?, ?, ?)", key.id, hash, JSON.stringify(key));
+  }
+
+  keys(hash?: string): ApiKey[] {
+    const [where, values] = hash === undefined ? ["TRUE", []] : ["hash = ?", [hash]];
+    return this.#sql
+      .all<{ body: string }>(`SELECT body FROM keys WHERE ${where} ORDER BY key`, ...values)
+      .map(({ body }): ApiKey => JSON.parse(body));
   }
 
   tallies(tool?: string): Tally[] {

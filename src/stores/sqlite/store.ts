@@ -4,9 +4,11 @@ import { FairleadError, messageOf } from "../../core/errors.ts";
 import type { Charge, JournalEvent, StampedEvent } from "../../core/journal/events.ts";
 import { TOLERANCE } from "../../core/limits.ts";
 import type {
+  ApiKey,
   Append,
   AppendResult,
   ChainReport,
+  HeldLabels,
   Reference,
   StandingApproval,
   Store,
@@ -20,6 +22,7 @@ import { indexEntry, statusAfter } from "../indexing.ts";
 import { openDatabase } from "./database.ts";
 import { ownersFolder } from "./files.ts";
 import { GroupCommit } from "./group-commit.ts";
+import { listTrees } from "./list.ts";
 import { Owners } from "./owners.ts";
 import { Records } from "./records.ts";
 import { Statements } from "./statements.ts";
@@ -126,9 +129,11 @@ class SqliteStore implements Store {
   #create(id: string, first: StampedEvent | undefined): TreeRow {
     if (first?.type !== "run.started") throw new Error("a journal must begin with run.started");
     const { lastInsertRowid } = this.#sql.run(
-      "INSERT INTO trees (id, agent, status, createdAt, updatedAt, cursor, head) VALUES (?, ?, 'running', ?, 0, 0, '')",
+      "INSERT INTO trees (id, agent, principal, request, status, createdAt, updatedAt, cursor, head) VALUES (?, ?, ?, ?, 'running', ?, 0, 0, '')",
       id,
       first.agent,
+      first.principal?.id ?? null,
+      first.request ?? null,
       Math.floor(first.at),
     );
     return { key: Number(lastInsertRowid), id, status: "running", cursor: 0, head: id, epoch: 0, owner: null };
@@ -155,8 +160,10 @@ class SqliteStore implements Store {
     return true;
   }
 
-  read(tree: string, after = 0): Promise<JournalEvent[]> {
-    return this.#read(() => this.#events(tree, after).map(({ cursor, body }) => decode(cursor, body, this.#blob)));
+  read(tree: string, after = 0, limit = -1): Promise<JournalEvent[]> {
+    return this.#read(() =>
+      this.#events(tree, after, limit).map(({ cursor, body }) => decode(cursor, body, this.#blob)),
+    );
   }
 
   watch(tree: string, onChange: () => void): () => void {
@@ -213,22 +220,8 @@ class SqliteStore implements Store {
     return tree.owner === this.#owners.self ? this.#held.has(tree.id) : this.#owners.isAlive(tree.owner);
   }
 
-  list({ status, hasOpenWait, hasOpenTimer, hasUnsettled, updatedBefore, before, limit = -1 }: TreeQuery = {}): Promise<
-    TreeSummary[]
-  > {
-    const filters = Object.entries({
-      "status = ?": status,
-      "key IN (SELECT tree FROM ids WHERE open IN ('timer', ?))": hasOpenWait ? "wait" : undefined,
-      "key IN (SELECT tree FROM ids WHERE open = ?)": hasOpenTimer ? "timer" : undefined,
-      "key IN (SELECT tree FROM ids WHERE ? = open)": hasUnsettled ? "doubt" : undefined,
-      "updatedAt < ?": updatedBefore,
-      "key < (SELECT key FROM trees WHERE id = ?)": before,
-    }).flatMap(([clause, value]) => (value === undefined ? [] : [{ clause, value }]));
-    const where = ["TRUE", ...filters.map(({ clause }) => clause)].join(" AND ");
-    const sql = `SELECT id, agent, status, createdAt, updatedAt FROM trees WHERE ${where} ORDER BY key DESC LIMIT ?`;
-    return this.#read(() =>
-      this.#sql.all<TreeSummary>(sql, ...filters.map(({ value }) => value), limit).map((row) => ({ ...row })),
-    );
+  list(query: TreeQuery = {}): Promise<TreeSummary[]> {
+    return this.#read(() => listTrees(this.#sql, query));
   }
 
   find(prefix: string): Promise<Reference[]> {
@@ -259,6 +252,18 @@ class SqliteStore implements Store {
 
   tallies(tool?: string): Promise<Tally[]> {
     return this.#read(() => this.#records.tallies(tool));
+  }
+
+  labels(principal: string): Promise<HeldLabels | undefined> {
+    return this.#read(() => this.#records.labels(principal));
+  }
+
+  putKey(key: ApiKey, hash?: string): Promise<void> {
+    return this.#write(() => this.#records.putKey(key, hash));
+  }
+
+  keys(hash?: string): Promise<ApiKey[]> {
+    return this.#read(() => this.#records.keys(hash));
   }
 
   hashes(tree: string): Promise<string[]> {
@@ -313,10 +318,10 @@ class SqliteStore implements Store {
     return this.#sql.all<TreeRow>("SELECT key, id, status, cursor, head, epoch, owner FROM trees WHERE id = ?", id)[0];
   }
 
-  #events(tree: string, after: number): EventRow[] {
+  #events(tree: string, after: number, limit = -1): EventRow[] {
     const sql =
-      "SELECT cursor, body, hash FROM events WHERE tree = (SELECT key FROM trees WHERE id = ?) AND cursor > ? ORDER BY cursor";
-    return this.#sql.all(sql, tree, after);
+      "SELECT cursor, body, hash FROM events WHERE tree = (SELECT key FROM trees WHERE id = ?) AND cursor > ? ORDER BY cursor LIMIT ?";
+    return this.#sql.all(sql, tree, after, limit);
   }
 
   #total(account: string, unit: string): number {

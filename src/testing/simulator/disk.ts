@@ -8,11 +8,14 @@ import { MemoryRecords } from "../../stores/memory-records.ts";
 import type { Mortal } from "./timeline.ts";
 
 interface Tree extends TreeSummary {
+  request?: string;
   bodies: string[];
   ids: Map<string, IndexEntry["open"]>;
   epoch: number;
   owner?: { process: Mortal; holds: Set<string> };
 }
+
+const COMPARED = ["status", "agent", "principal", "request"] as const;
 
 /** How a process reaches the disk. This is where delays and faults go. */
 export interface Channel {
@@ -55,7 +58,7 @@ export class Disk {
         if (result === "stored" && append.release) self.holds.delete(id);
         return result;
       },
-      read: async (id, after) => this.events(id, after),
+      read: async (id, after, limit) => this.events(id, after).slice(0, limit),
       watch: (tree, onChange) => {
         const watcher = { tree, notify: () => channel.later(() => this.#watchers.has(watcher) && onChange()) };
         this.#watchers.add(watcher);
@@ -96,6 +99,9 @@ export class Disk {
       streaks: async (length) => this.#records.streaks(length),
       redeem: (streak, approval) => channel.write(() => this.#records.redeem(streak, approval)),
       tallies: async (tool) => this.#records.tallies(tool),
+      labels: async (principal) => this.#records.labels(principal),
+      putKey: (key, hash) => channel.write(() => this.#records.putKey(key, hash)),
+      keys: async (hash) => this.#records.keys(hash),
       hashes: async (id) => hashes(id),
       verify: async (id) => ({ events: hashes(id).length, head: hashes(id).at(-1) ?? id }),
       remove: (id, cursor) =>
@@ -117,6 +123,8 @@ export class Disk {
       tree = {
         id,
         agent: first.agent,
+        principal: first.principal?.id,
+        request: first.request,
         status: "running",
         createdAt: first.at,
         updatedAt: 0,
@@ -152,18 +160,19 @@ export class Disk {
   }
 
   #list({
-    status,
     hasOpenWait,
     hasOpenTimer,
     hasUnsettled,
     updatedBefore = Infinity,
     before,
     limit,
+    ...equal
   }: TreeQuery): TreeSummary[] {
     const newestFirst = [...this.#trees.values()].toReversed();
     return newestFirst
       .slice(newestFirst.findIndex(({ id }) => id === before) + 1)
-      .filter((tree) => (status ?? tree.status) === tree.status && tree.updatedAt < updatedBefore)
+      .filter((tree) => tree.updatedAt < updatedBefore)
+      .filter((tree) => COMPARED.every((field) => (equal[field] ?? tree[field]) === tree[field]))
       .filter(({ ids }) => {
         const open = new Set(ids.values());
         return (
@@ -173,10 +182,11 @@ export class Disk {
         );
       })
       .slice(0, limit)
-      .map(({ id, agent, createdAt, updatedAt, ...tree }) => ({
+      .map(({ id, agent, principal, status, createdAt, updatedAt }) => ({
         id,
         agent,
-        status: tree.status,
+        ...(principal !== undefined && { principal }),
+        status,
         createdAt,
         updatedAt,
       }));

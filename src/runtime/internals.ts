@@ -1,0 +1,28 @@
+import type { Offer } from "../core/gate/offer.ts";
+import type { JournalEvent, Principal } from "../core/journal/events.ts";
+import type { TreeState } from "../core/journal/state.ts";
+import type { Run } from "../core/journal/view.ts";
+import type { Host } from "../core/run/scope.ts";
+import type { Principals } from "./principals.ts";
+import type { Registry } from "./registry.ts";
+import type { Relay, RelayOptions } from "./relay.ts";
+import type { Watcher } from "./streams.ts";
+
+/** The state has folded the event, and perhaps some later ones. */
+export type Observer = (event: JournalEvent, state: TreeState) => void;
+
+/** What the server needs of a runtime, beyond what its users get. */
+export interface Internals {
+  host: Host;
+  registry: Registry;
+  principals: Principals;
+  /** Calls back with each event that this process stores, until the returned function is called. */
+  observe(observer: Observer): () => void;
+  /** Gives a tree's events after a cursor, for as long as some process works on it, or until the signal aborts. */
+  watch(tree: string, watcher: Watcher): Promise<Run>;
+  /** Whether the principal's idempotency key stands for a run. */
+  hasStarted(principal: Principal, idempotencyKey: string): Promise<boolean>;
+  relay(options: RelayOptions): Relay;
+  /** The tools that an agent has now for a principal. */
+  catalog(agent: string, principal: Principal): Promise<Offer>;
+}
