@@ -1,0 +1,49 @@
+import { Writable } from "node:stream";
+import type { Config } from "../../config/config.ts";
+import { FairleadError } from "../../core/errors.ts";
+import { suggest } from "../../core/text.ts";
+import type { Log } from "../../server/context.ts";
+import { serveGatewayOnStdio } from "../../server/gateway/stdio.ts";
+import { EXIT } from "../exit-codes.ts";
+import { configFor, warn, withRuntime } from "../open.ts";
+import type { GlobalOptions } from "../options.ts";
+import { interruptible } from "../signals.ts";
+
+/** How long writes in flight have to finish, once the client has gone. */
+const GRACE_MS = 3000;
+
+export async function gateway(options: GlobalOptions & { server?: string; principal: string }): Promise<number> {
+  const { server, principal: id } = options;
+  if (id.trim() === "") throw new FairleadError("usage", "--principal needs an id, such as dana.");
+  const output = reserveStdout();
+  const config = await configFor(options);
+  if (server !== undefined) checkServer(config, server);
+  for (const warning of config.warnings) warn(warning);
+  const log: Log = (_level, message, { error } = {}) => warn(error ? `${message}: ${error}` : message);
+
+  await interruptible((signal) =>
+    withRuntime(config.runtimeOptions, async (runtime) => {
+      const client = { input: process.stdin, output, principal: { id }, server };
+      await serveGatewayOnStdio(runtime, config.gateway, { ...client, log, signal });
+      await runtime.close({ graceMs: GRACE_MS });
+    }),
+  );
+  return EXIT.done;
+}
+
+/** Gives the only way to standard output. Whatever else is written there, as by a config or a tool, goes to standard error. */
+function reserveStdout(): Writable {
+  const write = process.stdout.write.bind(process.stdout);
+  const output = new Writable({ write: (chunk: Buffer, _encoding, done) => void write(chunk, done) });
+  process.stdout.on("error", (error) => output.destroy(error));
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  return output;
+}
+
+function checkServer({ servers, apis }: Config, name: string): void {
+  const found = Object.hasOwn(servers, name) ? servers[name] : undefined;
+  if (found?.status === "enabled" || Object.hasOwn(apis, name)) return;
+  if (found) throw new FairleadError("usage", `The MCP server \`${name}\` cannot be served. ${found.reason}`);
+  const names = Object.keys({ ...servers, ...apis });
+  throw new FairleadError("usage", `The config has no MCP server named \`${name}\`.${suggest(name, names)}`);
+}

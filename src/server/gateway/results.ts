@@ -1,0 +1,58 @@
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
+import type { Outcome } from "../../core/journal/events.ts";
+import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import type { Relayed } from "../../runtime/relay.ts";
+import { nativeResult } from "./passthrough/index.ts";
+import { doubtsOf, type Report, REPORT_KEY, type Shortfall, shortfallOf } from "./report.ts";
+import type { Hub } from "./session.ts";
+
+type Success = Extract<Outcome, { status: "ok" }>;
+
+const REPEAT_NOTE = "This is the stored result of an earlier, identical call. The tool did not run again.";
+
+/** A call as it stands, as the result of `tools/call`. Only a success lacks `isError`. */
+export function toResult(hub: Hub, relayed: Relayed, outputSchema: JsonObject | undefined): CallToolResult {
+  const { run, outcome } = relayed;
+  const isRepeat = relayed.isRepeat && outcome !== undefined;
+  const notes = isRepeat ? [REPEAT_NOTE] : [];
+  const repeat = isRepeat && { isRepeat };
+  if (outcome?.status !== "ok") {
+    const { report, text } = shortfallOf(hub, relayed);
+    return errorResult({ report: { ...report, ...repeat }, text: [text, ...notes].join("\n") });
+  }
+  // A client would refuse a success without the structure that it was promised, and its model would learn nothing.
+  if (outputSchema?.type === "object" && !isJsonObject(outcome.output)) {
+    const text = ["The call took effect, but its result is lost. Do not repeat it.", ...notes].join("\n");
+    return errorResult({ report: { status: "ok", kind: "contract", run: run.id, ...repeat }, text });
+  }
+  const native = nativeResult(outcome);
+  const { content, _meta: meta, ...rest } = native ?? render(outcome);
+  const report: Report = { status: "ok", run: run.id, ...repeat };
+  return {
+    ...(outputSchema && { structuredContent: outcome.output }),
+    ...rest,
+    content: [...content, ...[...doubtsOf(run), ...notes].map(textBlock)],
+    _meta: { ...meta, [REPORT_KEY]: report },
+  };
+}
+
+/** It has no `structuredContent`, which some clients would hold to the tool's output schema. */
+export function errorResult({ report, text }: Shortfall): CallToolResult {
+  return { content: [textBlock(text)], isError: true, _meta: { [REPORT_KEY]: report } };
+}
+
+function render({ output, text, images = [], files = [] }: Success): CallToolResult {
+  const content: ContentBlock[] = [
+    textBlock(text ?? (typeof output === "string" ? output : JSON.stringify(output))),
+    ...images.map(({ data, mediaType }) => ({ type: "image" as const, data, mimeType: mediaType })),
+    ...files.map(({ name, data, mediaType }) => ({
+      type: "resource" as const,
+      resource: { uri: `attachment:${encodeURIComponent(name)}`, mimeType: mediaType, blob: data },
+    })),
+  ];
+  return { content, ...(isJsonObject(output) && { structuredContent: output }) };
+}
+
+function textBlock(text: string): ContentBlock {
+  return { type: "text", text };
+}

@@ -1,0 +1,28 @@
+import type { Principal } from "../../core/journal/events.ts";
+import type { Relay } from "../../runtime/relay.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import type { Log } from "../context.ts";
+
+/** What all of a gateway's clients share. */
+export interface Hub {
+  runtime: Runtime;
+  relay: Relay;
+  /** The name of the agent that is served. */
+  agent: string;
+  holdMs: number;
+  log: Log;
+  /** Absent where no HTTP API is served. */
+  approvalUrl?: (waitId: string) => string;
+}
+
+/** One client: for a request over HTTP, and for the whole connection on stdio. */
+export interface Session extends Hub {
+  principal: Principal;
+  /** The one MCP server whose tools, resources and prompts are served under their own names. */
+  server?: string;
+  workspace?: string;
+  /** Throws a `Refusal` if the client may make no call just now. */
+  admit?: () => void;
+  /** The client may not be reading any more, though it has cancelled nothing. */
+  mayHaveLeft?: () => boolean;
+}
