@@ -1,12 +1,11 @@
 import type { OidcSettings } from "../../config/schema-auth.ts";
 import { isRecord } from "../../core/json.ts";
-import type { Role } from "../../core/store.ts";
+import { type Role, ROLES } from "../../core/store.ts";
 import type { Identity } from "../context.ts";
 
 /** Keeps whoever an issuer vouches for apart from the principals of API keys. */
 const PRINCIPAL_PREFIX = "oidc:";
 const EVERYONE = "*";
-const ROLES = ["run", "approve", "admin"] as const satisfies Role[];
 const DEFAULT_ROLES = { run: ["fairlead:run"], approve: ["fairlead:approve"], admin: ["fairlead:admin"] };
 
 /** Who a verified token is from, or else the problem with it. */
