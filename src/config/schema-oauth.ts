@@ -11,6 +11,7 @@ const id = z.union([z.string(), z.number()]);
 const fields = z
   .object({
     grant: z.enum(GRANTS).describe('"client_credentials" gets tokens with no person. By default one logs in.'),
+    perPrincipal: z.boolean().describe("Each principal links an account of their own, and none is shared."),
     clientId: id.describe("Of a client that is already registered. Without one, a client registers itself."),
     clientSecret: z.string().meta({ description: "That client's secret.", examples: ["${CLIENT_SECRET}"] }),
     privateKey: z.string().describe("A PKCS #8 key in PEM, with which the client signs in place of sending a secret."),
@@ -55,6 +56,9 @@ export function readOAuth(entry: Entry, path: Path, around: Surroundings): { oau
   const at = [...path, entry.oauth === undefined ? "auth" : "oauth"];
   const written = entry.oauth ?? entry.auth;
   const given = typeof written === "object" ? written : {};
+  if (given.perPrincipal && given.enabled === false) {
+    throw source.mistake([...at, "enabled"], "It cannot be false with `perPrincipal`, which needs signing in.");
+  }
   if (written === false || given.enabled === false) return { oauth: false };
   if (typeof written === "string" && written.toLowerCase() !== "oauth") {
     warnings.push(
@@ -63,12 +67,13 @@ export function readOAuth(entry: Entry, path: Path, around: Surroundings): { oau
   }
   reviewKeys(Object.keys(given), at, around);
 
-  const { grant, privateKey, algorithm, clientMetadataUrl, issuer, callbackPort } = given;
+  const { grant, perPrincipal, privateKey, algorithm, clientMetadataUrl, issuer, callbackPort } = given;
   const idKey = given.clientId === undefined ? "CLIENT_ID" : "clientId";
   const clientId = given[idKey];
   const scopeList = [given.scopes ?? given.scope ?? []].flat().flatMap((each) => each.match(/\S+/g) ?? []);
   const options: OAuthOptions = {
     grant,
+    perPrincipal,
     // As a number, 1234567890.1234567890 would lose its end.
     clientId: typeof clientId === "number" ? (source.placeOf([...at, idKey])?.spelling ?? String(clientId)) : clientId,
     clientSecret: given.clientSecret ?? given.CLIENT_SECRET,

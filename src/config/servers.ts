@@ -159,6 +159,9 @@ function addressOf(entry: ServerEntry, fileEnv: object, path: Path, around: Surr
       ...readOAuth(entry, path, around),
     };
   }
+  if ([entry.oauth, entry.auth].some((oauth) => isRecord(oauth) && oauth.perPrincipal)) {
+    throw source.mistake(path, "`perPrincipal` needs a `url`: a local program has one `env` for all who call it.");
+  }
   const [command = "", ...leading] = [entry.command ?? []].flat().map((word, index) => spell(word, "command", index));
   return {
     command: expandHome(command.trim()),

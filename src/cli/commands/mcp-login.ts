@@ -16,19 +16,23 @@ const PASTE_HINT = "If the browser is on another machine, its last page will not
 
 interface LoginOptions extends GlobalOptions {
   scope?: string[];
+  principal?: string;
   browser: boolean;
 }
 
 export async function login(options: LoginOptions, name: string): Promise<number> {
   const server = await serverNamed(name, options);
+  const { principal } = options;
+  const target = principal === undefined ? name : `${name} for ${principal}`;
   let reader: Interface | undefined;
   try {
     const { issuer, scopes } = await mcpLogin(name, server, {
       scopes: options.scope?.flatMap((each) => each.match(/\S+/g) ?? []),
+      principal,
       onUrl(url, paste) {
         const asked = url.searchParams.get("scope");
         stderr.print([
-          paragraph(`To sign in to ${name}${asked ? `, granting ${asked}` : ""}, open:`),
+          paragraph(`To sign in to ${target}${asked ? `, granting ${asked}` : ""}, open:`),
           commandLine(url.href),
           paragraph(PASTE_HINT, "", dim),
         ]);
@@ -36,11 +40,18 @@ export async function login(options: LoginOptions, name: string): Promise<number
         reader = readPastes(paste, canPrompt(options));
       },
     }).finally(() => reader?.close());
-    const probe = await probeServer(name, server);
+    const probe = await probeServer(name, server, undefined, principal);
     if (!probe.ok) warn(probe.error);
-    printResult(options, { server: name, issuer, scopes, tools: probe.ok ? probe.tools.length : null }, () => [
-      paragraph(`Signed in to ${name}${probe.ok ? `: ${plural(probe.tools.length, "tool")}` : ""}.`, `${MARKS.ok} `),
-    ]);
+    printResult(
+      options,
+      { server: name, principal, issuer, scopes, tools: probe.ok ? probe.tools.length : null },
+      () => [
+        paragraph(
+          `Signed in to ${target}${probe.ok ? `: ${plural(probe.tools.length, "tool")}` : ""}.`,
+          `${MARKS.ok} `,
+        ),
+      ],
+    );
     return EXIT.done;
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;

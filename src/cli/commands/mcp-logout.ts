@@ -5,13 +5,15 @@ import { paragraph } from "../terminal/layout.ts";
 import { printResult } from "../terminal/output.ts";
 import { serverNamed } from "./mcp-server.ts";
 
-export async function logout(options: GlobalOptions, name: string): Promise<number> {
-  const { wasSignedIn, revoked } = await mcpLogout(name, await serverNamed(name, options));
+export async function logout(options: GlobalOptions & { principal?: string }, name: string): Promise<number> {
+  const { principal } = options;
+  const target = principal === undefined ? name : `${name} for ${principal}`;
+  const { wasSignedIn, revoked } = await mcpLogout(name, await serverNamed(name, options), { principal });
   const fate = revoked
     ? "deleted and revoked"
     : "deleted here, but its authorization server did not confirm revoking them";
-  printResult(options, { server: name, wasSignedIn, revoked }, () => [
-    paragraph(wasSignedIn ? `Signed out of ${name}. Its tokens were ${fate}.` : `There was no login to ${name}.`),
+  printResult(options, { server: name, principal, wasSignedIn, revoked }, () => [
+    paragraph(wasSignedIn ? `Signed out of ${target}. Its tokens were ${fate}.` : `There was no login to ${target}.`),
   ]);
   return EXIT.done;
 }

@@ -4,7 +4,10 @@ import type { Toolset } from "../../core/toolset.ts";
 import { withDeclared } from "../provenance/declared.ts";
 import { credentialsOf } from "./credentials.ts";
 import { type ListedTool, readListing } from "./listing.ts";
+import { asPrincipal } from "./oauth/index.ts";
+import { isPerPrincipal } from "./oauth/options.ts";
 import { checkServerOptions, type McpServerOptions, toolPrefix } from "./options.ts";
+import { PerPrincipalServer } from "./per-principal.ts";
 import { SupervisedServer } from "./server.ts";
 
 export type { McpServerOptions } from "./options.ts";
@@ -15,11 +18,13 @@ export type { McpServerOptions } from "./options.ts";
  */
 export function mcpServer(name: string, options: McpServerOptions): Required<Toolset<Tool>> {
   checkServerOptions(name, options);
-  let server: SupervisedServer | undefined;
+  const start = () =>
+    isPerPrincipal(options) ? new PerPrincipalServer(name, options) : new SupervisedServer(name, options);
+  let server: ReturnType<typeof start> | undefined;
   let closed: Promise<unknown> | undefined;
   const toolset: Required<Toolset<Tool>> = {
     secrets: credentialsOf(options),
-    list: (listing) => (server ??= new SupervisedServer(name, options)).list(listing),
+    list: (listing) => (server ??= start()).list(listing),
     async close() {
       // Agents that share the server each close it, and each must wait until it has gone.
       closed = Promise.all([closed, server?.close()]);
@@ -27,7 +32,8 @@ export function mcpServer(name: string, options: McpServerOptions): Required<Too
       await closed;
     },
   };
-  return withDeclared(toolset, options);
+  // Tools that are shared between principals have these already: a copy would not be the same tool.
+  return isPerPrincipal(options) ? toolset : withDeclared(toolset, options);
 }
 
 export type ServerProbe =
@@ -42,11 +48,16 @@ export type ServerProbe =
   | { ok: false; error: string };
 
 /** Starts a server, asks what it offers and stops it again. No tool is called. */
-export async function probeServer(name: string, options: McpServerOptions, signal?: AbortSignal): Promise<ServerProbe> {
+export async function probeServer(
+  name: string,
+  options: McpServerOptions,
+  signal?: AbortSignal,
+  principal?: string,
+): Promise<ServerProbe> {
   try {
     checkServerOptions(name, options);
     const { connect } = await import("./connect.ts");
-    const { connection, offer } = await connect(name, options, { signal });
+    const { connection, offer } = await connect(name, asPrincipal(name, options, principal), { signal });
     const { protocolVersion } = connection;
     await connection.close();
     const { tools, warnings } = readListing(name, offer.entries, offer);

@@ -4,7 +4,7 @@ import { Secrets } from "../../../core/secrets.ts";
 import { shorten } from "../../../core/text.ts";
 import { credentialsOf } from "../credentials.ts";
 import type { McpServerOptions } from "../options.ts";
-import { oauthSecrets } from "./options.ts";
+import { type AccountOptions, oauthSecrets } from "./options.ts";
 
 const USUAL_CONFIG = /^fairlead\.(jsonc?|ya?ml|config\.m?ts)$/;
 const MAX_CAUSE_LENGTH = 500;
@@ -12,13 +12,16 @@ const MAX_CAUSE_LENGTH = 500;
 /** What outlives a server's connections: the tokens that it has been seen to hold, and who must be told of them. */
 export class ServerAccess {
   readonly name: string;
+  /** Whose account it is, where each principal has their own. */
+  readonly principal: string | undefined;
   readonly #configFile: string | undefined;
   readonly #secrets: Set<string>;
   readonly #keepers = new Set<(secret: string) => void>();
 
   constructor(name: string, options: McpServerOptions) {
-    const oauth = ("oauth" in options && options.oauth) || {};
+    const oauth: AccountOptions = ("oauth" in options && options.oauth) || {};
     this.name = name;
+    this.principal = oauth.principal;
     this.#configFile = oauth.configFile;
     this.#secrets = new Set([...credentialsOf(options), ...oauthSecrets(oauth)]);
   }
@@ -53,9 +56,19 @@ export class ServerAccess {
   command(verb: "login" | "logout", scopes: readonly string[] = []): string {
     const file = this.#configFile;
     const isFound = file === undefined || (dirname(file) === process.cwd() && USUAL_CONFIG.test(basename(file)));
-    const flags = scopes.flatMap((scope) => ["--scope", scope]);
+    const whose = this.principal === undefined ? [] : ["--principal", this.principal];
+    const flags = [...whose, ...scopes.flatMap((scope) => ["--scope", scope])];
     const rest = this.name.startsWith("-") ? [...flags, "--", this.name] : [this.name, ...flags];
     return ["fairlead", ...(isFound ? [] : ["--config", file]), "mcp", verb, ...rest].map(quote).join(" ");
+  }
+
+  /** For a principal who has no account here. */
+  get notLinked(): string {
+    const route = `POST /v1/accounts/${encodeURIComponent(this.name)}/link`;
+    return (
+      `\`${this.principal}\` has no account linked to the MCP server \`${this.name}\`. To link one, send \`${route}\` to ` +
+      `the Fairlead server as that principal and open the URL that it gives, or run \`${this.command("login")}\`.`
+    );
   }
 }
 

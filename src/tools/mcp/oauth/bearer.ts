@@ -41,6 +41,8 @@ export function bearerFetch(account: Account): FetchLike {
     // A session is ended as the process exits, which would cut a refresh short.
     if (init?.method === "DELETE") return send(storedTokens(account));
     const tokens = await freshTokens();
+    // Without a token, a server might answer as whoever the shared headers stand for.
+    if (!tokens && account.options.perPrincipal) throw loginRefusal(account);
     let response = await send(tokens);
     if (response.status === 401 && (account.isMachine || storedTokens(account))) {
       discard(response);
@@ -79,7 +81,11 @@ async function remember({ file }: Account, challenge: Challenge): Promise<void> 
   await file.edit((saved, save) => save({ ...saved, challenge })).catch(() => {});
 }
 
-function loginRefusal({ access, file, isMachine }: Account): AccessRefusal {
+function loginRefusal({ access, file, isMachine, options }: Account): AccessRefusal {
+  if (options.perPrincipal) {
+    const lapse = file.read().grant ? "The login has expired or was withdrawn. " : "";
+    return new AccessRefusal(lapse + access.notLinked);
+  }
   if (isMachine)
     return new AccessRefusal("A new token was not accepted (HTTP 401). Check the server's `oauth` settings.");
   const run = `Run \`${access.command("login")}\``;

@@ -1,11 +1,11 @@
-import { FairleadError, rejectUnknownOptions, ToolError } from "../../../core/errors.ts";
+import { FairleadError, rejectUnknownOptions } from "../../../core/errors.ts";
 import { checkServerOptions, type McpServerOptions } from "../options.ts";
 import { ServerAccess } from "./access.ts";
 import type { Account } from "./account.ts";
 import type { Login, McpLoginOptions } from "./login.ts";
 import type { Logout } from "./logout.ts";
-import { hasOwnAuthorization, isScope } from "./options.ts";
-import { accessRefusal } from "./refusal.ts";
+import { forPrincipal, hasOwnAuthorization, isPerPrincipal, isScope } from "./options.ts";
+import { loginFailure } from "./refusal.ts";
 
 export type { McpLoginOptions } from "./login.ts";
 export type { OAuthOptions } from "./options.ts";
@@ -15,11 +15,11 @@ export type { OAuthOptions } from "./options.ts";
  * A login that fails throws a `ToolError` with the cause, and leaves the earlier one as it was.
  */
 export async function mcpLogin(name: string, server: McpServerOptions, options: McpLoginOptions): Promise<Login> {
-  rejectUnknownOptions("mcpLogin()", options, ["onUrl", "scopes", "signal"]);
+  rejectUnknownOptions("mcpLogin()", options, ["onUrl", "scopes", "principal", "signal"]);
   const { scopes = [] } = options;
   if (typeof options.onUrl !== "function") throw usage("mcpLogin() needs `onUrl`, to show a person the URL.");
   if (!Array.isArray(scopes) || !scopes.every(isScope)) throw usage("A scope is one word, with no quotes in it.");
-  const account = await accountOf(name, server);
+  const account = await accountOf(name, server, options.principal);
   const where = `The MCP server \`${name}\``;
   if ("url" in server && server.oauth === false) throw usage(`${where} has \`oauth\` switched off.`);
   if ("url" in server && hasOwnAuthorization(server)) {
@@ -31,25 +31,41 @@ export async function mcpLogin(name: string, server: McpServerOptions, options: 
     return await login(account, options);
   } catch (error) {
     options.signal?.throwIfAborted();
-    const cause = account.access.describe(accessRefusal(error) ?? error);
-    throw new ToolError(`Could not sign in to the MCP server \`${name}\`: ${cause}.`, { kind: "permission" });
+    throw loginFailure(account.access, error);
   }
 }
 
 /** Deletes a server's tokens, and revokes them where its authorization server allows. */
-export async function mcpLogout(name: string, server: McpServerOptions): Promise<Logout> {
-  const account = await accountOf(name, server);
+export async function mcpLogout(
+  name: string,
+  server: McpServerOptions,
+  options: Pick<McpLoginOptions, "principal"> = {},
+): Promise<Logout> {
+  rejectUnknownOptions("mcpLogout()", options, ["principal"]);
+  const account = await accountOf(name, server, options.principal);
   const { logout } = await import("./logout.ts");
   return logout(account);
 }
 
-async function accountOf(name: string, server: McpServerOptions): Promise<Account> {
+export async function accountOf(name: string, server: McpServerOptions, principal?: string): Promise<Account> {
   checkServerOptions(name, server);
   if (!("url" in server)) {
     throw usage(`The MCP server \`${name}\` is a local program, which has no login. Give it credentials in \`env\`.`);
   }
+  const own = asPrincipal(name, server, principal);
   const { Account } = await import("./account.ts");
-  return new Account(new ServerAccess(name, server), server);
+  return new Account(new ServerAccess(name, own), own);
+}
+
+/** Throws a usage error unless a principal is given exactly where each has their own account. */
+export function asPrincipal<Server extends McpServerOptions>(name: string, server: Server, principal?: string): Server {
+  const where = `The MCP server \`${name}\``;
+  if (!isPerPrincipal(server)) {
+    if (principal === undefined) return server;
+    throw usage(`${where} has one login for all. To give each principal their own, set its \`oauth.perPrincipal\`.`);
+  }
+  if (typeof principal === "string" && principal !== "") return forPrincipal(server, principal);
+  throw usage(`${where} has an account for each principal. Say whose, with \`--principal\` or \`principal\`.`);
 }
 
 function usage(message: string): FairleadError {

@@ -3,12 +3,12 @@ import type { Account } from "./account.ts";
 import { askForChallenge } from "./challenge.ts";
 import { discover, type Discovery, isSameIssuer, scopesIn } from "./discovery.ts";
 import { GrantProvider } from "./provider.ts";
-import { openRedirect, type Redirect } from "./redirect.ts";
+import { openRedirect, type Redirect, type WayBack } from "./redirect.ts";
 import { AccessRefusal } from "./refusal.ts";
 import { grantToMachine } from "./renew.ts";
-import type { Grant } from "./token-file.ts";
+import type { Challenge, Grant } from "./token-file.ts";
 
-const PATIENCE_MINUTES = 10;
+export const PATIENCE_MINUTES = 10;
 
 export interface McpLoginOptions {
   /**
@@ -18,6 +18,8 @@ export interface McpLoginOptions {
   onUrl(this: void, url: URL, paste: (address: string) => string | undefined): void | Promise<void>;
   /** Asked for beside the usual scopes, and those of the last login. */
   scopes?: readonly string[];
+  /** Whose account it is, at a server with `oauth.perPrincipal`. */
+  principal?: string;
   signal?: AbortSignal;
 }
 
@@ -27,33 +29,69 @@ export interface Login {
   scopes: string[];
 }
 
+/** A login that waits for its person. */
+export interface Authorization {
+  /** Where the person must go. */
+  url: URL;
+  /** Takes the parameters that their browser came back with, and stores the grant. The earlier one stands until then. */
+  finish(answer: URLSearchParams): Promise<Login>;
+}
+
 /** Gets a new grant and stores it. The earlier one stands until then. */
 export async function login(account: Account, options: McpLoginOptions): Promise<Login> {
-  const { signal = new AbortController().signal, scopes = [] } = options;
+  const { signal = new AbortController().signal, scopes = [], onUrl } = options;
+  if (account.isMachine) {
+    const { challenge, earlier } = await approach(account, signal);
+    return store(account, await grantToMachine(account, challenge ?? {}, earlier), challenge);
+  }
+  const authorize = await prepareLogin(account, scopes, signal);
+  const redirect = await openRedirect(account.options.redirectUri);
+  try {
+    const authorization = await authorize(redirect);
+    const show = async () => onUrl(authorization.url, redirect.paste);
+    return await authorization.finish(await waitForAnswer(redirect, show, signal));
+  } finally {
+    redirect.close();
+  }
+}
+
+/** Finds out all that could stop a person's login, before they are troubled. */
+export async function prepareLogin(
+  account: Account,
+  scopes: readonly string[],
+  signal: AbortSignal,
+): Promise<(back: WayBack) => Promise<Authorization>> {
+  const { challenge, earlier } = await approach(account, signal);
+  const found = await discover(account, challenge ?? {}, earlier);
+  checkUsable(account, found, challenge !== undefined);
+  const kept = isSameIssuer(earlier?.authority.issuer ?? "", found.authority.issuer) ? scopesIn(earlier?.scope) : [];
+  const discovery = { ...found, scopes: [...new Set([...found.scopes, ...kept, ...scopes])] };
+  // Throws if the tokens could not be stored.
+  await account.file.edit(() => {});
+  return async (back) => {
+    const provider = new GrantProvider(account, discovery, back);
+    await auth(provider, { serverUrl: account.url, scope: scopeOf(discovery), fetchFn: account.fetch });
+    if (!provider.authorizationUrl) throw new Error("no authorization URL was made");
+    return {
+      url: provider.authorizationUrl,
+      finish: async (answer) => store(account, await redeem(account, discovery, provider, answer), challenge),
+    };
+  };
+}
+
+async function approach(account: Account, signal: AbortSignal): Promise<{ challenge?: Challenge; earlier?: Grant }> {
   account.checkAddress(account.url);
   const saved = account.file.read();
-  const challenge = (await askForChallenge(account, signal)) ?? saved.challenge;
-  let grant: Grant;
-  if (account.isMachine) {
-    grant = await grantToMachine(account, challenge ?? {}, saved.grant);
-  } else {
-    const discovery = await discover(account, challenge ?? {}, saved.grant);
-    checkUsable(account, discovery, challenge !== undefined);
-    const earlier = isSameIssuer(saved.grant?.authority.issuer ?? "", discovery.authority.issuer)
-      ? saved.grant
-      : undefined;
-    const wanted = new Set([...discovery.scopes, ...scopesIn(earlier?.scope), ...scopes]);
-    // If the tokens cannot be stored, that is found out before a person is troubled.
-    await account.file.edit(() => {});
-    const redirect = await openRedirect(account.options.redirectUri);
-    try {
-      grant = await grantByPerson(account, { ...discovery, scopes: [...wanted] }, redirect, { ...options, signal });
-    } finally {
-      redirect.close();
-    }
-  }
-  await account.file.edit((_, save) => save({ grant, challenge }));
+  return { challenge: (await askForChallenge(account, signal)) ?? saved.challenge, earlier: saved.grant };
+}
+
+async function store(account: Account, grant: Grant, challenge: Challenge | undefined): Promise<Login> {
+  await account.file.edit((_, save) => save({ grant: { ...grant, linkedAt: Date.now() }, challenge }));
   return { issuer: grant.authority.issuer, scopes: scopesIn(grant.scope) };
+}
+
+function scopeOf({ scopes }: Discovery): string | undefined {
+  return scopes.join(" ") || undefined;
 }
 
 function checkUsable({ options, ownClient }: Account, { info, authority }: Discovery, wasChallenged: boolean): void {
@@ -75,21 +113,15 @@ function checkUsable({ options, ownClient }: Account, { info, authority }: Disco
   }
 }
 
-async function grantByPerson(
+async function redeem(
   account: Account,
   discovery: Discovery,
-  redirect: Redirect,
-  { onUrl, signal }: McpLoginOptions & { signal: AbortSignal },
+  provider: GrantProvider,
+  answer: URLSearchParams,
 ): Promise<Grant> {
-  const { url: serverUrl, fetch: fetchFn, access } = account;
+  const { fetch: fetchFn, access } = account;
   const { authorizationServerUrl, authorizationServerMetadata: metadata } = discovery.info;
-  const scope = discovery.scopes.join(" ") || undefined;
-  const provider = new GrantProvider(account, discovery, redirect);
-  await auth(provider, { serverUrl, scope, fetchFn });
-  const url = provider.authorizationUrl;
-  if (!url) throw new Error("no authorization URL was made");
-
-  const answer = await waitForAnswer(redirect, async () => onUrl(url, redirect.paste), signal);
+  const scope = scopeOf(discovery);
   const iss = answer.get("iss") ?? undefined;
   // Before an error is believed, too: it may come from another authorization server.
   const issParameterSupported = metadata?.authorization_response_iss_parameter_supported === true;

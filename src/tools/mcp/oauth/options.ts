@@ -6,6 +6,8 @@ export const ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512",
 export interface OAuthOptions {
   /** `authorization_code`, the default, needs a person to log in. `client_credentials` needs none. */
   grant?: (typeof GRANTS)[number];
+  /** Each principal links an account of their own, and none is shared. */
+  perPrincipal?: boolean;
   /** Of a client that is already registered. */
   clientId?: string;
   clientSecret?: string;
@@ -27,6 +29,9 @@ export interface OAuthOptions {
   configFile?: string;
 }
 
+/** Only `forPrincipal` sets `principal`: it is no option of a user's. */
+export type AccountOptions = OAuthOptions & { principal?: string };
+
 /** What OAuth needs to know of an HTTP server. */
 export interface OAuthTarget {
   url: string;
@@ -44,6 +49,17 @@ const TEXT_KEYS = [
   "stateDir",
   "configFile",
 ] as const;
+
+export function isPerPrincipal<Server extends object>(
+  server: Server & Partial<OAuthTarget>,
+): server is Server & OAuthTarget & { oauth: OAuthOptions } {
+  return typeof server.oauth === "object" && server.oauth.perPrincipal === true;
+}
+
+/** The same server, reached with one principal's account. */
+export function forPrincipal<Server extends { oauth: OAuthOptions }>(server: Server, principal: string): Server {
+  return { ...server, oauth: { ...server.oauth, principal } };
+}
 
 /** RFC 6749, section 3.3. */
 export function isScope(text: unknown): boolean {
@@ -66,13 +82,15 @@ export function oauthSecrets(oauth: OAuthTarget["oauth"]): string[] {
 export function checkOAuthOptions(where: string, target: OAuthTarget): void {
   const { oauth } = target;
   if (oauth === undefined || oauth === false) return;
-  rejectUnknownOptions(`${where}: \`oauth\``, oauth, [...TEXT_KEYS, "grant", "algorithm", "scopes"]);
-  const problem =
-    problemWith(oauth) ??
-    (hasOwnAuthorization(target) && (oauth.clientId ?? oauth.clientMetadataUrl) !== undefined
-      ? "has both an `oauth` client and an Authorization of its own. Remove one"
-      : undefined);
+  rejectUnknownOptions(`${where}: \`oauth\``, oauth, [...TEXT_KEYS, "grant", "algorithm", "scopes", "perPrincipal"]);
+  const problem = problemWith(oauth) ?? (hasOwnAuthorization(target) ? conflictIn(oauth) : undefined);
   if (problem) throw new FairleadError("usage", `${where} ${problem}.`);
+}
+
+function conflictIn({ perPrincipal, clientId, clientMetadataUrl }: OAuthOptions): string | undefined {
+  if (perPrincipal) return "has both `oauth.perPrincipal` and an Authorization that all would share. Remove one";
+  if (clientId ?? clientMetadataUrl) return "has both an `oauth` client and an Authorization of its own. Remove one";
+  return undefined;
 }
 
 function problemWith(oauth: OAuthOptions): string | undefined {
@@ -82,6 +100,10 @@ function problemWith(oauth: OAuthOptions): string | undefined {
   const blank = TEXT_KEYS.find((key) => oauth[key] !== undefined && !(typeof oauth[key] === "string" && oauth[key]));
   if (blank) return needs(blank, "text that is not empty");
   if (grant !== undefined && !GRANTS.includes(grant)) return needs("grant", GRANTS.join(" or "));
+  if (![undefined, true, false].includes(oauth.perPrincipal)) return needs("perPrincipal", "true or false");
+  if (oauth.perPrincipal && grant === "client_credentials") {
+    return "cannot have `oauth.perPrincipal` with client credentials, which are one account for all";
+  }
   if (algorithm !== undefined && !ALGORITHMS.includes(algorithm)) {
     return needs("algorithm", `one of ${ALGORITHMS.join(", ")}`);
   }

@@ -6,7 +6,7 @@ import type {
 } from "@modelcontextprotocol/client";
 import type { Account } from "./account.ts";
 import type { Discovery } from "./discovery.ts";
-import type { Redirect } from "./redirect.ts";
+import type { WayBack } from "./redirect.ts";
 import type { Grant, Tokens } from "./token-file.ts";
 
 /** A token is renewed this long before it expires, or half way through a shorter life. */
@@ -27,11 +27,11 @@ export class GrantProvider implements OAuthClientProvider {
 
   readonly #account: Account;
   readonly #discovery: Discovery;
-  readonly #redirect: Redirect | undefined;
+  readonly #redirect: WayBack | undefined;
   #client: StoredOAuthClientInformation | undefined;
   #verifier = "";
 
-  constructor(account: Account, discovery: Discovery, redirect?: Redirect) {
+  constructor(account: Account, discovery: Discovery, redirect?: WayBack) {
     this.#account = account;
     this.#discovery = discovery;
     this.#redirect = redirect;

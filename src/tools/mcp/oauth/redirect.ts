@@ -7,9 +7,13 @@ import { AccessRefusal } from "./refusal.ts";
 const PAGE_HEADERS = { "content-type": "text/plain; charset=utf-8", "cache-control": "no-store", connection: "close" };
 
 /** The way back from the browser, for one login. */
-export interface Redirect {
+export interface WayBack {
   uri: string;
   state: string;
+}
+
+/** One that listens on this machine. */
+export interface Redirect extends WayBack {
   /** The parameters of the first answer that carries our `state`, however it came. */
   answer: Promise<URLSearchParams>;
   /** Takes the address that the browser was sent to. Gives the problem with it, if there is one. */

@@ -35,6 +35,8 @@ const grantSchema = z.object({
     .optional(),
   /** What was asked for. */
   scope: z.string().optional(),
+  /** When a person last logged in, perhaps to another account. A refresh leaves it as it is. */
+  linkedAt: z.number().optional(),
   /** Absent once the authorization server has ended the grant. */
   tokens: tokensSchema.optional(),
 });
@@ -47,13 +49,15 @@ export type Tokens = z.infer<typeof tokensSchema>;
 export type Grant = z.infer<typeof grantSchema>;
 export type Saved = z.infer<typeof savedSchema>;
 
-/** One server's login on disk. Another name, URL, client or issuer in the config means another file. */
+/** One server's login on disk. Another principal, or another name, URL, client or issuer in the config, means another file. */
 export class TokenFile {
   readonly path: string;
   readonly #access: ServerAccess;
 
-  constructor(access: ServerAccess, url: URL, { stateDir = ".fairlead", grant, clientId, issuer }: OAuthOptions) {
-    const binding = digest([access.name, url.href, grant === "client_credentials", clientId ?? "", issuer ?? ""]);
+  constructor(access: ServerAccess, url: URL, options: OAuthOptions) {
+    const { stateDir = ".fairlead", grant, clientId = "", issuer = "", perPrincipal } = options;
+    const owner = perPrincipal ? [access.principal ?? null] : [];
+    const binding = digest([access.name, url.href, grant === "client_credentials", clientId, issuer, ...owner]);
     const label = access.name.replace(/[^\w-]/gu, "_").slice(0, 40);
     this.path = resolve(stateDir, "oauth", `${label}-${binding.slice(-32)}.json`);
     this.#access = access;
