@@ -3,12 +3,13 @@ import { ToolError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import { ToolPause } from "../../core/tool-result.ts";
+import { ClientInput, elicited } from "./client-input.ts";
 import type { Connection, Request } from "./connection.ts";
 import { type Elicitation, type ElicitResponse, toQuestion, toResponse } from "./elicitation.ts";
 import { Exchange } from "./exchange.ts";
-import { isSessionLost } from "./failures.ts";
+import { isResourceMissing, isSessionLost } from "./failures.ts";
 import type { Link } from "./link.ts";
-import type { Operation } from "./operations.ts";
+import { type Operation, readRelayed } from "./operations.ts";
 import { Answers, readPauseState, type Round, type Stage } from "./pause-state.ts";
 import { firstRound, isStateRefused, nextRound, readQuestions, roundAfterRefusal, roundParams } from "./rounds.ts";
 import { askAfter, pollDelay, statusMessage, taskFailure, type TaskHandle, taskIn } from "./tasks.ts";
@@ -28,6 +29,7 @@ export class Call {
   readonly #request: Request;
   readonly #context: ToolContext;
   readonly #undelivered: Undelivered;
+  readonly #client: ClientInput;
   #answers = new Answers();
   /** The server has begun the work, so no failure from here on shows that nothing happened. */
   #isUnderway = false;
@@ -37,7 +39,8 @@ export class Call {
   constructor(link: Link, operation: Operation, input: unknown, context: ToolContext) {
     this.#link = link;
     this.#operation = operation;
-    this.#request = operation.request(isRecord(input) ? input : {});
+    this.#client = new ClientInput(link.name, context.caller);
+    this.#request = { ...operation.request(isRecord(input) ? input : {}), capabilities: this.#client.capabilities };
     this.#context = context;
     this.#undelivered = new Undelivered(context, [link.name, this.#request.params]);
   }
@@ -48,7 +51,8 @@ export class Call {
       const { message, kind, retryAfterMs } = failure;
       throw this.#isUnderway ? new ToolError(message, { kind, retryAfterMs, uncertain: true }) : failure;
     });
-    return step instanceof ToolPause ? step : this.#operation.read(step);
+    if (step instanceof ToolPause) return step;
+    return this.#context.caller ? readRelayed(this.#operation, step, this.#context) : this.#operation.read(step);
   }
 
   async #resume(): Promise<Step> {
@@ -56,8 +60,11 @@ export class Call {
     if (!resumed) return this.#send(firstRound());
     const state = readPauseState(resumed.state);
     this.#answers = new Answers(state);
-    const respond = (asked: Elicitation) => this.#answers.note(asked, toResponse(asked, resumed.answer));
+    const { answer } = resumed;
+    const respond = (asked: Elicitation) =>
+      this.#answers.note(asked, state.isForClient ? elicited(answer) : toResponse(asked, answer));
     if (state.at === "round") {
+      if (state.isForClient) return this.#complete(this.#client.receive(state.round, answer, this.#answers));
       const [question] = state.round.questions;
       return this.#complete(state.round, question && respond(question[1]));
     }
@@ -91,6 +98,7 @@ export class Call {
       step = await this.#follow(new Exchange(connection, request, this.#context.runId));
     } catch (error) {
       if (this.#isUnderway) throw error;
+      if (isResourceMissing(request.method, error)) throw new ToolError(error.message, { kind: "input" });
       if (hasSession && isSessionLost(error)) {
         connection.retire();
         if (mayRenewSession) return this.#send(round, false);
@@ -110,16 +118,18 @@ export class Call {
     const { name } = this.#link;
     if (step instanceof ToolPause) return step;
     if (step.resultType === "input_required") {
-      const next = nextRound(name, round, step);
-      if (next.questions.length === 0) await sleep(BREATH_MS);
+      const next = nextRound(name, round, step, this.#client.abilities);
+      if (next.questions.length === 0 && !next.forClient) await sleep(BREATH_MS);
       return this.#complete(next);
     }
     const started = taskIn(name, step);
     return started ? this.#wait(started.task, started.status) : step;
   }
 
-  /** Puts a round's questions one at a time, then sends it. `given` answers the first. */
+  /** Puts a round's questions, to a client together or to a person one at a time, then sends it. `given` answers the first. */
   async #complete(round: Round, given?: ElicitResponse): Promise<Step> {
+    const forClient = this.#client.askRound(round, this.#answers);
+    if (forClient) return new ToolPause({ ...this.#pauseAt({ at: "round", round }, true), ...forClient });
     const [first, ...questions] = round.questions;
     if (!first) return this.#send(round);
     const [key, asked] = first;
@@ -201,13 +211,21 @@ export class Call {
   }
 
   #pause(stage: Stage, asked: Elicitation): ToolPause {
-    return new ToolPause({ ...this.#pauseAt(stage), ...toQuestion(this.#link.name, asked) });
+    const forClient = this.#client.ask(asked);
+    return new ToolPause({
+      ...this.#pauseAt(stage, forClient && true),
+      ...(forClient ?? toQuestion(this.#link.name, asked)),
+    });
   }
 
-  #pauseAt(stage: Stage) {
+  #pauseAt(stage: Stage, isForClient?: true) {
     const { given, spare } = this.#answers;
     const hasTask = stage.at !== "round" && stage.task !== undefined;
-    return { state: { ...stage, given, spare }, underway: stage.at !== "round", repeatable: hasTask };
+    return {
+      state: { ...stage, given, spare, ...(isForClient && { isForClient }) },
+      underway: stage.at !== "round",
+      repeatable: hasTask,
+    };
   }
 
   async #connect(): Promise<Connection> {

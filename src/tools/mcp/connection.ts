@@ -2,10 +2,10 @@ import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   Client,
+  CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
   type JSONRPCRequest,
   type McpSubscription,
-  type Progress,
   ProtocolError,
   ProtocolErrorCode,
   type ServerCapabilities,
@@ -13,12 +13,13 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { toJson } from "../../core/json.ts";
+import { type JsonObject, toJson } from "../../core/json.ts";
 import { type ElicitResponse, readElicitation } from "./elicitation.ts";
 import { sender } from "./exchange.ts";
 import type { ListedTool } from "./listing.ts";
 import { MAX_TIMEOUT_MS } from "./options.ts";
 import { ServerProcess } from "./process.ts";
+import { describeProgress, type Progress } from "./relayed.ts";
 import { watchReplies } from "./replies.ts";
 import { Switchboard } from "./switchboard.ts";
 
@@ -36,6 +37,8 @@ export interface Request {
   params?: Record<string, unknown>;
   /** For a `tools/call`. */
   tool?: ListedTool;
+  /** Declared for this request, beside our own. The older era has no way to. */
+  capabilities?: JsonObject;
 }
 
 /** One life of a server process, or one HTTP session. It never sends a request twice, and leaves timeouts to its caller. */
@@ -109,12 +112,16 @@ export class Connection {
 
   /** The result, as the server wrote it. */
   async request(
-    { method, params, tool }: Request,
+    { method, params: given, tool, capabilities }: Request,
     signal: AbortSignal,
     onProgress?: (text: string) => void,
   ): Promise<Record<string, unknown>> {
     const onprogress = onProgress && ((progress: Progress) => onProgress(describeProgress(progress)));
     const options = { signal, timeout: MAX_TIMEOUT_MS, onprogress };
+    const params =
+      capabilities && !this.isLegacy
+        ? { ...given, _meta: { [CLIENT_CAPABILITIES_META_KEY]: { ...CAPABILITIES, ...capabilities } } }
+        : given;
     this.#requests++;
     try {
       if (!tool) return (await this.#client.request({ method, params }, RAW_RESULT, options)).raw;
@@ -182,9 +189,4 @@ export class Connection {
     }
     await this.#transport.close();
   }
-}
-
-function describeProgress({ progress, total, message }: Progress): string {
-  const count = total === undefined ? String(progress) : `${progress}/${total}`;
-  return message ? `${message} (${count})` : count;
 }

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
+import { INPUT_REQUESTS } from "./relayed.ts";
 import { isCheckable } from "./schemas.ts";
 
 const MAX_MESSAGE_LENGTH = 4000;
@@ -28,7 +29,9 @@ export function readElicitation(params: Json | undefined): Elicitation | undefin
   }
   const given = params.requestedSchema ?? {};
   if ((params.mode ?? "form") !== "form" || !isJsonObject(given)) return undefined;
-  const form = { ...given, type: "object" };
+  const form: JsonObject = { ...given, type: "object" };
+  // Only we may mark a question as one for the client.
+  delete form[INPUT_REQUESTS];
   return JSON.stringify(form).length <= MAX_FORM_LENGTH && isCheckable(form) ? { message, form } : undefined;
 }
 

@@ -5,9 +5,11 @@ import { isRecord } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
 import { accessRefusal } from "./oauth/refusal.ts";
 import type { McpServerOptions } from "./options.ts";
+import { abilitiesIn, describeNeeds } from "./relayed.ts";
 import { LOST_REPLY } from "./replies.ts";
 
 const HEADER_MISMATCH = -32_020;
+const RESOURCE_NOT_FOUND = -32_002;
 const MAX_CAUSE_LENGTH = 2000;
 
 /** The JSON-RPC errors that are raised before a tool runs. Any other may come after its effect. */
@@ -36,7 +38,8 @@ export function callFailure(name: string, error: unknown, ending: string | undef
   const uncertain = (message: string, kind: ErrorKind) => new ToolError(message, { kind, uncertain: true });
   if (error instanceof ProtocolError) {
     const kind = REFUSALS.get(error.code);
-    if (kind) return reportedFailure(error.message, kind);
+    const needs = abilitiesIn(isRecord(error.data) && error.data.requiredCapabilities);
+    if (kind) return reportedFailure(error.message + describeNeeds(needs), kind);
     return error.code === LOST_REPLY
       ? uncertain(`${server} was sent the call, but ${error.message}.`, "transient")
       : uncertain(`${server} failed with error ${error.code}: ${error.message}`, "logic");
@@ -52,6 +55,11 @@ export function callFailure(name: string, error: unknown, ending: string | undef
 
 export function hasCode(error: unknown, code: number): error is ProtocolError {
   return error instanceof ProtocolError && error.code === code;
+}
+
+/** In the older era's way. The newer one says it with invalid params. */
+export function isResourceMissing(method: string, error: unknown): error is ProtocolError {
+  return method === "resources/read" && hasCode(error, RESOURCE_NOT_FOUND);
 }
 
 /** The server has forgotten our session, and so did not look at the request. Many say that with 400 rather than 404. */

@@ -18,12 +18,20 @@ export interface ListedTool {
 /** What a server may have beside tools. */
 export type Shelf = "resources" | "resourceTemplates" | "prompts";
 
+export const LIST_METHODS = {
+  resources: "resources/list",
+  resourceTemplates: "resources/templates/list",
+  prompts: "prompts/list",
+} as const satisfies Record<Shelf, string>;
+
 /** All that a server offers. */
 export interface Offer {
   /** Its tools, as it wrote them. */
   entries: unknown[];
   /** Those that are not empty. */
   shelves: Shelf[];
+  /** It suggests values for the arguments of its prompts and templates. */
+  completes?: boolean;
   /** Some arguments travel in HTTP headers too. */
   mirrorsHeaders: boolean;
   /** Its advice to the model, which may be empty. */

@@ -1,8 +1,7 @@
 import { plural } from "../../core/text.ts";
 import type { Connection } from "./connection.ts";
-import type { Offer, Shelf } from "./listing.ts";
+import { LIST_METHODS, type Offer, type Shelf } from "./listing.ts";
 import { accessRefusal } from "./oauth/refusal.ts";
-import { LIST_METHODS } from "./operations.ts";
 
 const MAX_PAGES = 1000;
 /** How long the tools wait for a look at the resources and prompts. */
@@ -12,7 +11,7 @@ const GLANCE_MS = 2000;
 export async function askOffer(connection: Connection, signal: AbortSignal): Promise<Offer> {
   await connection.subscribe();
   const entries = await listTools(connection, signal);
-  const { resources, prompts } = connection.capabilities;
+  const { resources, prompts, completions } = connection.capabilities;
   const declared: Shelf[] = [
     ...(resources ? (["resources", "resourceTemplates"] as const) : []),
     ...(prompts ? (["prompts"] as const) : []),
@@ -20,7 +19,7 @@ export async function askOffer(connection: Connection, signal: AbortSignal): Pro
   const stocked = await Promise.all(declared.map((shelf) => isStocked(connection, shelf, signal)));
   const shelves = declared.filter((_, index) => stocked[index]);
   const { isLegacy, process, instructions } = connection;
-  return { entries, shelves, mirrorsHeaders: !isLegacy && !process, instructions };
+  return { entries, shelves, completes: Boolean(completions), mirrorsHeaders: !isLegacy && !process, instructions };
 }
 
 async function listTools(connection: Connection, signal: AbortSignal): Promise<unknown[]> {

@@ -1,11 +1,13 @@
 import { ToolError } from "../../core/errors.ts";
 import { isRecord, type JsonObject } from "../../core/json.ts";
+import type { ToolContext } from "../../core/tool-context.ts";
 import { ToolResult } from "../../core/tool-result.ts";
 import type { LeafTool } from "../../core/tool.ts";
 import type { Request } from "./connection.ts";
 import { readContent } from "./content.ts";
-import { type ListedTool, type Offer, readListing, type Shelf } from "./listing.ts";
-import { readResult } from "./results.ts";
+import { LIST_METHODS, type ListedTool, type Offer, readListing, type Shelf } from "./listing.ts";
+import { redactEncoded, withNative } from "./native.ts";
+import { nativeResult, ownMeta, readResult } from "./results.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -16,13 +18,11 @@ export interface Operation {
   request(input: Fields): Request;
   /** The output, from the result as the server wrote it. */
   read(result: Fields): unknown;
+  /** What an outside client is given of that result, where the output does not say it all. */
+  native(result: Fields, returned: unknown): Fields | undefined;
+  /** For one that is not a tool of the server's: the method that it stands for. */
+  standsFor?: string;
 }
-
-export const LIST_METHODS = {
-  resources: "resources/list",
-  resourceTemplates: "resources/templates/list",
-  prompts: "prompts/list",
-} as const satisfies Record<Shelf, string>;
 
 const LISTED_FIELDS = ["uri", "uriTemplate", "name", "title", "description", "mimeType", "size", "arguments"];
 
@@ -42,6 +42,9 @@ export function readOffer(
     (has("resources") || has("resourceTemplates")) && readResource(`Read a resource ${of}.`),
     has("prompts") && list("list_prompts", "prompts", `List the prompt templates ${of}, with their arguments.`),
     has("prompts") && getPrompt(`Fill in a prompt template ${of}, and get its text.`),
+    offer.completes &&
+      (has("prompts") || has("resourceTemplates")) &&
+      complete(`Suggest values for an argument of a prompt template or a resource template ${of}.`),
   ];
   const taken = new Set(tools.map(({ name }) => name));
   const operations = [
@@ -49,6 +52,14 @@ export function readOffer(
     ...reads.flatMap((read) => (read && !taken.has(read.name) ? read : [])),
   ];
   return { operations, warnings };
+}
+
+/** The output of a relayed call, with its native form. */
+export function readRelayed(operation: Operation, given: Fields, context: ToolContext): unknown {
+  const result = redactEncoded(given, (text) => context.redact(text));
+  const returned = operation.read(result);
+  const form = operation.native(result, returned);
+  return form ? withNative(returned, form) : returned;
 }
 
 function callTool(tool: ListedTool, isTrusted: boolean): Operation {
@@ -64,6 +75,7 @@ function callTool(tool: ListedTool, isTrusted: boolean): Operation {
     },
     request: (input) => ({ method: "tools/call", params: { name, arguments: input }, tool }),
     read: (result) => readResult(tool, result),
+    native: nativeResult,
   };
 }
 
@@ -71,6 +83,7 @@ function list(name: string, shelf: Shelf, description: string): Operation {
   const cursorField = { type: "string", description: "The `nextCursor` of the page before." };
   return {
     name,
+    standsFor: LIST_METHODS[shelf],
     definition: reading(description, { cursor: cursorField }),
     // Some models fill every optional field, with an empty string if need be.
     request: ({ cursor }) => ({ method: LIST_METHODS[shelf], params: cursor ? { cursor } : {} }),
@@ -80,6 +93,10 @@ function list(name: string, shelf: Shelf, description: string): Operation {
       ),
       ...(typeof nextCursor === "string" && nextCursor !== "" && { nextCursor }),
     }),
+    native({ [shelf]: entries }) {
+      const hasMore = records(entries).some((entry) => Object.keys(entry).some((key) => !LISTED_FIELDS.includes(key)));
+      return hasMore ? { [shelf]: records(entries) } : undefined;
+    },
   };
 }
 
@@ -87,6 +104,7 @@ function readResource(description: string): Operation {
   const uriField = { type: "string", description: "A listed or linked URI, or a template that is filled in." };
   return {
     name: "read_resource",
+    standsFor: "resources/read",
     definition: reading(description, { uri: uriField }, ["uri"]),
     request: ({ uri }) => ({ method: "resources/read", params: { uri } }),
     read({ contents }) {
@@ -96,6 +114,7 @@ function readResource(description: string): Operation {
       const { texts, images, files } = readContent(resources.map((resource) => ({ type: "resource", resource })));
       return new ToolResult(texts.join("\n"), texts.join("\n"), images, files);
     },
+    native: (result) => ({ contents: records(result.contents), ttlMs: result.ttlMs, ...ownMeta(result) }),
   };
 }
 
@@ -103,6 +122,7 @@ function getPrompt(description: string): Operation {
   const fields = { name: { type: "string" }, arguments: { type: "object", additionalProperties: { type: "string" } } };
   return {
     name: "get_prompt",
+    standsFor: "prompts/get",
     definition: reading(description, fields, ["name"]),
     request: ({ name, arguments: given = {} }) => ({ method: "prompts/get", params: { name, arguments: given } }),
     read(result) {
@@ -111,6 +131,37 @@ function getPrompt(description: string): Operation {
       const output = messages.map(({ role }, index) => ({ role, text: texts[index] }));
       return new ToolResult({ messages: output }, JSON.stringify({ messages: output }), images, files);
     },
+    native: (result) => ({ description: result.description, messages: records(result.messages), ...ownMeta(result) }),
+  };
+}
+
+function complete(description: string): Operation {
+  const fields = {
+    prompt: { type: "string", description: "The name of a prompt template. Give this or `uriTemplate`." },
+    uriTemplate: { type: "string" },
+    argument: { type: "string", description: "The argument's name." },
+    value: { type: "string", description: "How the value starts." },
+    arguments: { type: "object", additionalProperties: { type: "string" }, description: "Those already chosen." },
+  };
+  return {
+    name: "complete_argument",
+    standsFor: "completion/complete",
+    definition: reading(description, fields, ["argument"]),
+    request({ prompt, uriTemplate, argument, value = "", arguments: chosen }) {
+      if (!prompt === !uriTemplate) throw new ToolError("Give either `prompt` or `uriTemplate`.", { kind: "input" });
+      const ref = prompt ? { type: "ref/prompt", name: prompt } : { type: "ref/resource", uri: uriTemplate };
+      const context = isRecord(chosen) && { context: { arguments: chosen } };
+      return { method: "completion/complete", params: { ref, argument: { name: argument, value }, ...context } };
+    },
+    read({ completion }) {
+      const { values, total, hasMore } = isRecord(completion) ? completion : {};
+      return {
+        values: Array.isArray(values) ? values.filter((value) => typeof value === "string") : [],
+        ...(Number.isInteger(total) && { total }),
+        ...(typeof hasMore === "boolean" && { hasMore }),
+      };
+    },
+    native: () => undefined,
   };
 }
 

@@ -1,4 +1,4 @@
-import { digest, type Json } from "../../core/json.ts";
+import { digest, type Json, type JsonObject } from "../../core/json.ts";
 import type { Elicitation, ElicitResponse } from "./elicitation.ts";
 import type { TaskHandle } from "./tasks.ts";
 
@@ -9,7 +9,9 @@ export type Round = {
   requestState?: string;
   /** Those still to be put, by the server's key. */
   questions: [string, Elicitation][];
-  responses: Record<string, ElicitResponse>;
+  /** What only the client of a relayed call can give, such as sampling, by the server's key. */
+  forClient?: Record<string, JsonObject>;
+  responses: Record<string, ElicitResponse | JsonObject>;
   /** The request was refused until some pages have been visited, and takes no responses. */
   isRefusal?: boolean;
 };
@@ -23,7 +25,12 @@ export type Stage =
 export type Answered = { question: string; response: ElicitResponse };
 
 /** What the journal keeps of a paused call. Runs outlive upgrades, so change it only by adding to it. */
-export type PauseState = Stage & { given: Answered[]; spare: Answered[] };
+export type PauseState = Stage & {
+  given: Answered[];
+  spare: Answered[];
+  /** The question was put to the client of a relayed call, and its answer holds MCP responses. */
+  isForClient?: boolean;
+};
 
 export function readPauseState(state: Json): PauseState {
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the gate gives back what was paused with
@@ -44,6 +51,16 @@ export class Answers {
   note(asked: Elicitation, response: ElicitResponse): ElicitResponse {
     this.given.push({ question: digest(asked), response });
     return response;
+  }
+
+  /** Keeps a response that came before its question's turn. */
+  expect(asked: Elicitation, response: ElicitResponse): void {
+    this.spare.push({ question: digest(asked), response });
+  }
+
+  knows(asked: Elicitation): boolean {
+    const wanted = digest(asked);
+    return this.spare.some(({ question }) => question === wanted);
   }
 
   rewind(): void {

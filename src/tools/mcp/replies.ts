@@ -3,7 +3,7 @@ import type { JSONRPCMessage, RequestId, Transport } from "@modelcontextprotocol
 /** Outside the range that JSON-RPC reserves, and like no code that a server would choose. */
 export const LOST_REPLY = -7_300_001;
 
-const READ_BY_US = /^(tools|resources|prompts|tasks)\//;
+const READ_BY_US = /^(tools|resources|prompts|completion|tasks)\//;
 /** The least that passes for any of those results, in either era. */
 const ACCEPTABLE = {
   resultType: "complete",
@@ -16,6 +16,7 @@ const ACCEPTABLE = {
   contents: [],
   prompts: [],
   messages: [],
+  completion: { values: [] },
 };
 
 /** Stands in for a reply that will never come. */

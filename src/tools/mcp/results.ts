@@ -35,6 +35,23 @@ export function readResult(tool: Pick<ListedTool, "outputSchema">, result: Recor
   return images.length + files.length > 0 ? new ToolResult(text, text, images, files) : text;
 }
 
+/** What a client is given of a `tools/call`. Nothing for plain text, which the output says as well. */
+export function nativeResult(result: Record<string, unknown>, returned: unknown): Record<string, unknown> | undefined {
+  const { content, structuredContent } = result;
+  const meta = ownMeta(result);
+  const blocks = Array.isArray(content) ? content : [];
+  const [first] = blocks;
+  const isPlain = blocks.length === 1 && isRecord(first) && first.type === "text" && Object.keys(first).length === 2;
+  if (isPlain && typeof returned === "string" && !meta) return undefined;
+  return { content: blocks, isStructured: structuredContent !== undefined && structuredContent !== null, ...meta };
+}
+
+/** A result's `_meta`, without the protocol's own keys, which are about the connection that it came on. */
+export function ownMeta({ _meta: meta }: Record<string, unknown>): { _meta: Record<string, unknown> } | undefined {
+  const own = Object.entries(isRecord(meta) ? meta : {}).filter(([key]) => !key.startsWith("io.modelcontextprotocol/"));
+  return own.length > 0 ? { _meta: Object.fromEntries(own) } : undefined;
+}
+
 /** The model gets the text and the data, and neither twice. */
 function withStructure(texts: string[], structured: unknown, blocks: unknown[]): string {
   const text = texts.join("\n");

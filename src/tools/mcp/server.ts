@@ -11,6 +11,7 @@ import type { Offer } from "./listing.ts";
 import { ServerAccess } from "./oauth/access.ts";
 import type { Operation } from "./operations.ts";
 import { DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_MAX_TIMEOUT_MS, type McpServerOptions, toolPrefix } from "./options.ts";
+import { STANDS_FOR } from "./relayed.ts";
 
 const BACKOFF = { attempts: Infinity, initialDelayMs: 2000, maxDelayMs: 60_000 };
 /** How long the other tools wait for a server that has been given no `connectTimeoutMs`. */
@@ -151,7 +152,7 @@ export class SupervisedServer implements Toolset<Tool> {
 
   #learn(client: Client, offer: Offer): void {
     const { operations, warnings } = client.readOffer(this.#name, offer, this.#options.trusted ?? false);
-    const definitions = new Map(operations.map((operation) => [operation.name, canonical(operation)]));
+    const definitions = new Map(operations.map((operation) => [operation.name, definitionOf(operation)]));
     const instructions = shorten(offer.instructions, MAX_INSTRUCTIONS_LENGTH);
     const last = this.#known;
     const isSame = [...definitions].every(([name, definition]) => last?.definitions.get(name) === definition);
@@ -163,7 +164,7 @@ export class SupervisedServer implements Toolset<Tool> {
       name: this.#name,
       connectTimeoutMs: this.#connectTimeoutMs,
       connect: () => this.#connect(),
-      isCurrent: (operation) => this.#known?.definitions.get(operation.name) === canonical(operation),
+      isCurrent: (operation) => this.#known?.definitions.get(operation.name) === definitionOf(operation),
       logOf: (connection) => client.logOf(connection, this.#options),
     }));
     const named = operations.map((each) => [toolPrefix(this.#name) + each.name, toTool(each, link, this.#options)]);
@@ -171,11 +172,22 @@ export class SupervisedServer implements Toolset<Tool> {
   }
 }
 
+const written = new WeakMap<Operation, string>();
+
+/** It is compared before every call, so it is written once. */
+function definitionOf(operation: Operation): string {
+  const definition = written.get(operation) ?? canonical(operation);
+  written.set(operation, definition);
+  return definition;
+}
+
 function toTool(operation: Operation, link: Link, options: McpServerOptions): LeafTool {
   const { exposure, timeoutMs, maxTimeoutMs } = options;
+  const { standsFor: method } = operation;
   return {
     kind: "leaf",
     ...operation.definition,
+    ...(method !== undefined && { [STANDS_FOR]: { server: link.name, method } }),
     ...(exposure && { exposure }),
     timeoutMs,
     maxTimeoutMs: maxTimeoutMs ?? Math.max(DEFAULT_MAX_TIMEOUT_MS, timeoutMs ?? 0),
