@@ -165,13 +165,10 @@ export class Relay {
       // A plain read is simply made again, so nothing hangs on whether its reply arrived.
       if (!outcome || (state.effects.length === 0 && !hasAsked(state))) return;
       const event: NewEvent = { type: "result.delivered", run: tree };
-      const record = (current: Journal) => current.submit((now) => (rootOf(now).relay?.isDelivered ? [] : [event]));
+      const stored = journal.submit(() => (rootOf(state).relay?.isDelivered ? [] : [event])).catch(() => {});
       this.#deliveries.set(
         tree,
-        trees
-          .use(tree, record)
-          .catch(() => {})
-          .then(() => this.#deliveries.delete(tree)),
+        stored.then(() => this.#deliveries.delete(tree)),
       );
     };
     return { run, tool: callOf(state).tool, outcome, isRepeat, delivered };

@@ -141,11 +141,8 @@ export class Trees {
   async isLive(journal: Journal): Promise<boolean> {
     if (rootOf(journal.state).rest) return false;
     const open = this.#open.get(journal.tree);
-    if (
-      journal.isOwner ||
-      (open && (open.followers.size > 0 || this.#advancing.has(journal.tree)) && !open.obstacle) ||
-      (await this.#host.store.hasLiveOwner(journal.tree))
-    )
+    const isWanted = open?.followers.size || (this.#advancing.has(journal.tree) && !this.#closed);
+    if (journal.isOwner || (isWanted && !open?.obstacle) || (await this.#host.store.hasLiveOwner(journal.tree)))
       return true;
     // The owner may have rested the run just before we asked.
     await journal.catchUp();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Charge, EventBody, StampedEvent } from "../../core/journal/events.ts";
-import type { Mark, StandingApproval, Store } from "../../core/store.ts";
+import type { ApiKey, Mark, StandingApproval, Store } from "../../core/store.ts";
 
 /** One requirement of an interface. Hand `name` and `run` to any test runner. */
 export interface ContractCase {
@@ -283,6 +283,56 @@ const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>
     assert.deepEqual([await store.read(TREE), await store.find(TREE), ids(await store.list())], [[], [], ["run_b"]]);
     assert.deepEqual(await store.read("run_b", 1), [{ ...large, cursor: 2 }]);
     await assert.rejects(store.append(TREE, { after: 2, events: [message("too late")] }));
+  },
+
+  async "reads a page of events"(store) {
+    await create(store);
+    await store.append(TREE, { after: 1, events: ["a", "b", "c"].map(message) });
+    assert.deepEqual(
+      (await store.read(TREE, 1, 2)).map(({ cursor }) => cursor),
+      [2, 3],
+    );
+  },
+
+  async "lists by principal, agent and request, with any other filter"(store, other) {
+    const starts = { run_a: ["ann", "desk", "x"], run_b: ["bob", "desk", "x"], run_c: ["ann", "till", "y"] };
+    for (const [id, [principal = "", agent = "", request]] of Object.entries(starts)) {
+      const started = event({ type: "run.started", agent, principal: { id: principal }, request }, id);
+      await store.append(id, { after: 0, events: [started] });
+    }
+    await create(store, "run_d");
+    assert.deepEqual(ids(await other.list({ principal: "ann" })), ["run_c", "run_a"]);
+    assert.deepEqual(ids(await other.list({ principal: "ann", before: "run_c", status: "running" })), ["run_a"]);
+    assert.deepEqual(ids(await other.list({ principal: "ann", hasOpenWait: true })), []);
+    assert.deepEqual(ids(await other.list({ agent: "till" })), ["run_c"]);
+    assert.deepEqual(ids(await other.list({ request: "x", limit: 1 })), ["run_b"]);
+    assert.deepEqual(
+      (await other.list({ limit: 2 })).map(({ principal }) => principal),
+      [undefined, "ann"],
+    );
+  },
+
+  async "gathers a principal's labels until they expire"(store, other) {
+    const label = (source: string) => ({ kind: "private", source }) as const;
+    const labelled = (source: string, at: number) =>
+      mark(store, { type: "labelled", principal: "ann", labels: [label(source)], at, expiresAt: at + 10 });
+    await create(store);
+    await labelled("a", 0);
+    await labelled("b", 9);
+    assert.deepEqual(await other.labels("ann"), { labels: [label("a"), label("b")], expiresAt: 19 });
+    await labelled("c", 19);
+    assert.deepEqual(await other.labels("ann"), { labels: [label("c")], expiresAt: 29 });
+    assert.equal(await other.labels("bob"), undefined);
+  },
+
+  async "finds a key by its hash, and replaces it by its id"(store, other) {
+    const key = (id: string): ApiKey => ({ id, principal: "ann", roles: ["run"], createdAt: 1 });
+    await store.putKey(key("key_b"), "one");
+    await store.putKey(key("key_a"), "two");
+    await store.putKey({ ...key("key_b"), revokedAt: 2 });
+    assert.deepEqual(ids(await other.keys()), ["key_b", "key_a"]);
+    assert.deepEqual(await other.keys("one"), [{ ...key("key_b"), revokedAt: 2 }]);
+    assert.deepEqual(await other.keys("three"), []);
   },
 };
 
