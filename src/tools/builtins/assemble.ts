@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Tool, tool } from "../../core/tool.ts";
+import type { Toolset } from "../../core/toolset.ts";
 import { createSandbox } from "../../sandbox/create.ts";
 import type { Tools } from "../combine.ts";
 import type { FileCheck } from "../files/change.ts";
@@ -43,11 +44,17 @@ export function workspaceTools(options: BuiltinOptions, storePath: string | unde
   const check: FileCheck | undefined =
     run && ((boundary, path, context) => asCommand(place, context, () => run(boundary, path, context)));
   return [
-    worktree ? { make_worktree: worktreeTool(workspace) } : {},
-    labelCommands(dutyTools({ ...commands, setup, checks }), place, sandbox),
+    worktree ? worktreeTools(workspace) : {},
+    labelCommands(dutyTools({ ...commands, setup, checks }), workspace, place, sandbox),
     use.includes("files") ? labelFileTools(fileTools({ workspace, check }), workspace, place) : {},
-    use.includes("shell") ? labelCommands(shellTools(commands), place, sandbox) : {},
+    use.includes("shell") ? labelCommands(shellTools(commands), workspace, place, sandbox) : {},
   ];
+}
+
+/** A run with a named workspace needs no worktree. */
+function worktreeTools(workspace: Workspace): Toolset<Tool> {
+  const [tools, none] = [Object.freeze({ make_worktree: worktreeTool(workspace) }), Object.freeze({})];
+  return { list: (listing) => (listing.workspace === undefined ? tools : none) };
 }
 
 function worktreeTool(workspace: Workspace): Tool {

@@ -1,5 +1,6 @@
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
+import { recordArtifacts } from "../shell/artifacts.ts";
 import { markBeyondUndo } from "../workspace/marks.ts";
 import { fromRaw, type RawPath, toRaw } from "../workspace/paths.ts";
 import type { Gap, Workspace } from "../workspace/types.ts";
@@ -30,7 +31,7 @@ export async function carryOut(
   plan: (boundary: Boundary) => Promise<Change>,
   check: FileCheck | undefined,
 ): Promise<string> {
-  const { value } = await workspace.change(context, async (boundary) => {
+  const { value, changes } = await workspace.change(context, async (boundary) => {
     const change = await plan(boundary);
     const destroyed = change.places.filter(({ stats }) => stats);
     const lost = await gapsAt(workspace, boundary, destroyed);
@@ -38,9 +39,11 @@ export async function carryOut(
     const created = change.places.filter(({ stats }) => !stats);
     const gaps = [...lost, ...(await gapsAt(workspace, boundary, created))];
     await markBeyondUndo(context, [...new Set(gaps.map(({ touched }) => touched))]);
-    return report;
+    return { report, root: boundary.root };
   });
-  return value;
+  // Whoever started a run in a named workspace can get at its files only as artifacts.
+  if (context.workspace !== undefined) await recordArtifacts(changes, value.root, context);
+  return value.report;
 }
 
 /** The uncovered paths that these places are, hold or lie in. `touched` is the narrower of the two. */

@@ -30,8 +30,8 @@ export function fileTools({ workspace, check }: FileToolsOptions): Record<string
   function changing<Input>(plan: (boundary: Boundary, input: Input) => Promise<Change>) {
     // A call that cannot be planned asks nothing: it fails when it runs, and says why.
     const foresee = async (input: Input, context: CallContext) => {
-      const boundary = await workspace.boundary(context);
-      return { boundary, change: await plan(boundary, input).catch(() => {}) };
+      const boundary = await workspace.boundary(context).catch(() => {});
+      return { boundary, change: boundary && (await plan(boundary, input).catch(() => {})) };
     };
     return {
       effect: "local",
@@ -40,7 +40,7 @@ export function fileTools({ workspace, check }: FileToolsOptions): Record<string
       async needsApproval(input: Input, context: CallContext) {
         const { boundary, change } = await foresee(input, context);
         const { lossOf } = await import("./change.ts");
-        return (change && (await lossOf(workspace, boundary, change))) ?? false;
+        return (boundary && change && (await lossOf(workspace, boundary, change))) ?? false;
       },
       preview: async (input: Input, context: CallContext) => (await foresee(input, context)).change?.preview(),
       async execute(input: Input, context: ToolContext) {

@@ -12,7 +12,11 @@ const NOTE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} .,_@+'()-]*$/u;
 const MAX_NOTE_NAME_LENGTH = 60;
 
 export function scopeFolder(root: string, { agent, principal }: Pick<CallContext, "agent" | "principal">): string {
-  return join(root, folderName(agent), principal ? folderName(principal.id) : NO_PRINCIPAL);
+  return join(root, folderName(agent), principalFolder(principal));
+}
+
+export function principalFolder(principal: CallContext["principal"]): string {
+  return principal ? folderName(principal.id) : NO_PRINCIPAL;
 }
 
 /** Plain lower-case text is its own name. Any other gets a digest, so that no two share a folder on any file system. */

@@ -1,16 +1,19 @@
 import { type Labels, mix } from "../../core/labels.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { Tool } from "../../core/tool.ts";
+import type { Workspace } from "../workspace/types.ts";
 import { carrying, take } from "./carry.ts";
-import { type LabelledPlace, WorkspaceLabels } from "./workspace-labels.ts";
+import { type LabelledPlace, placeOf, WorkspaceLabels } from "./workspace-labels.ts";
 
 /** Tools that run commands. A command may read any file and write any file, so it trades labels with the whole workspace. */
 export function labelCommands(
   tools: Readonly<Record<string, Tool>>,
+  workspace: Workspace,
   place: LabelledPlace,
   { confines }: { confines: boolean },
 ): Record<string, Tool> {
-  return carrying(tools, (name, { duty }) => (_, context, execute) => {
+  return carrying(tools, (name, { duty }) => async (_, context, execute) => {
+    await workspace.prepare(context);
     // What the user's own setup installs is part of their workspace, and the model sees none of its output.
     if (duty === "setup")
       return asCommand(place, { ...context, record: withoutLabels(context) }, () => execute(context));
@@ -27,7 +30,7 @@ export async function asCommand<T>(
   work: (context: ToolContext) => T,
   own: Labels = [],
 ): Promise<Awaited<T>> {
-  const labels = new WorkspaceLabels(place);
+  const labels = new WorkspaceLabels(placeOf(place, context));
   let held = mix(context.labels, own);
   const readable = () => mix(own, labels.ofAll(held));
   labels.mayWriteAnywhere(mix(held, readable()));

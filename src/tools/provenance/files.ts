@@ -8,7 +8,7 @@ import { explain, locate, type Place } from "../files/locate.ts";
 import { walk } from "../files/walk.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { type Around, carrying, take } from "./carry.ts";
-import { type LabelledPlace, type Seen, WorkspaceLabels } from "./workspace-labels.ts";
+import { type LabelledPlace, placeOf, type Seen, WorkspaceLabels } from "./workspace-labels.ts";
 
 /** The file tools, made to leave a run's labels on what it writes, and to take those of what it reads. */
 export function labelFileTools(
@@ -19,7 +19,7 @@ export function labelFileTools(
   return carrying(tools, (name, { effect }): Around => async (input, context, execute) => {
     await workspace.prepare(context);
     const boundary = await workspace.boundary(context);
-    const labels = new WorkspaceLabels(place, boundary.root);
+    const labels = new WorkspaceLabels(placeOf(place, context), boundary.root);
     const { path, from, to } = isRecord(input) ? input : {};
     const find = (given: unknown, use: "read" | "write" | "unlink") =>
       locate(boundary, typeof given === "string" ? given : ".", use).catch(explain);

@@ -6,7 +6,8 @@ import type { Label, Labels } from "../../core/labels.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
 import { realOf } from "../workspace/paths.ts";
 
-export type Area = "files" | "memory";
+/** Named workspaces are apart from `files`, since their folders lie inside the workspace that they are copies of. */
+export type Area = "files" | "workspaces" | "memory";
 
 export interface Entry extends Label {
   area: Area;
@@ -53,6 +54,17 @@ export class Ledger {
       const values = rows.map(() => "(?, ?, ?, ?, ?, ?)").join();
       const insert = database.prepare(`INSERT OR IGNORE INTO labels VALUES ${values}`);
       insert.run(...rows.flatMap((row) => [...row, Math.floor(since ?? Date.now())]));
+    });
+  }
+
+  /** Many entries in one commit. The ledger must exist. */
+  addAll(entries: readonly Omit<Entry, "since">[]): void {
+    if (entries.length === 0) return;
+    this.#open((database) => {
+      const insert = database.prepare("INSERT OR IGNORE INTO labels VALUES (?, ?, ?, ?, 0, ?)");
+      database.exec("BEGIN IMMEDIATE");
+      for (const { area, path, kind, source } of entries) insert.run(area, this.#keyOf(path), kind, source, Date.now());
+      database.exec("COMMIT");
     });
   }
 

@@ -1,10 +1,12 @@
 import { lstatSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { type Labels, mix, NO_LABELS } from "../../core/labels.ts";
+import type { CallContext } from "../../core/tool-context.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
+import { NamedWorkspace } from "../workspace/named.ts";
 import { realOf } from "../workspace/paths.ts";
 import { atSource, via } from "./carry.ts";
-import { type Entry, Ledger } from "./ledger.ts";
+import { type Area, type Entry, Ledger } from "./ledger.ts";
 import type { MarkedPaths } from "./marked-options.ts";
 import { Marked } from "./marked.ts";
 
@@ -17,6 +19,20 @@ export interface LabelledPlace {
   workspace: string;
   stateDir: string;
   labels?: MarkedPaths;
+  area?: Area;
+}
+
+/** Where a call's files are labelled. A named workspace trades labels with no other, once it is made. */
+export function placeOf(place: LabelledPlace, context: CallContext): LabelledPlace {
+  const named = NamedWorkspace.of(place.stateDir, context);
+  return named ? { ...place, workspace: named.root, area: "workspaces" } : place;
+}
+
+/** Gives a copy the labels of its original. A copy's times say nothing, so what a command may have written covers all of it. */
+export function inheritLabels(stateDir: string, home: string, copy: string): void {
+  const ledger = new Ledger(stateDir);
+  const copyOf = (path: string) => (isWithin(home, path) ? join(copy, relative(home, path)) : copy);
+  ledger.addAll(ledger.around("files", home).map((each) => ({ ...each, area: "workspaces", path: copyOf(each.path) })));
 }
 
 /** What was read. Of a `name`, only that is shown: a marked file's name is not itself marked. */
@@ -24,12 +40,14 @@ export type Seen = { content: string } | { name: string };
 
 /** The labels of a workspace's files, as seen from `root`: the workspace, or a worktree's copy of it. */
 export class WorkspaceLabels {
+  readonly #area: Area;
   readonly #ledger: Ledger;
   readonly #marked: Marked;
   readonly #home: string;
   readonly #root: string;
 
-  constructor({ workspace, stateDir, labels }: LabelledPlace, root?: string) {
+  constructor({ workspace, stateDir, labels, area = "files" }: LabelledPlace, root?: string) {
+    this.#area = area;
     this.#home = realOf(workspace);
     this.#root = root ?? this.#home;
     this.#ledger = new Ledger(stateDir);
@@ -38,7 +56,7 @@ export class WorkspaceLabels {
 
   /** What something that may read any file holds. */
   ofAll(held: Labels): Labels {
-    const stored = this.#ledger.around("files", this.#home, { onePerLabel: true });
+    const stored = this.#ledger.around(this.#area, this.#home, { onePerLabel: true });
     return mix(this.#marked.labels, via("files", stored, held));
   }
 
@@ -52,16 +70,16 @@ export class WorkspaceLabels {
 
   /** Before a file is written, so that no crash and no reader comes between the data and its label. */
   willWrite(path: string, labels: Labels): void {
-    this.#ledger.add("files", this.#atHome(path), atSource(labels));
+    this.#ledger.add(this.#area, this.#atHome(path), atSource(labels));
   }
 
   /** A command may write where no checkpoint looks, and leave a job that writes later. So all that changes from now on counts. */
   mayWriteAnywhere(labels: Labels): void {
-    this.#ledger.add("files", this.#home, atSource(labels), Date.now() - TICK_MS);
+    this.#ledger.add(this.#area, this.#home, atSource(labels), Date.now() - TICK_MS);
   }
 
   #storedAt(top: string, paths: readonly string[]): Entry[] {
-    const entries = this.#ledger.around("files", this.#atHome(top));
+    const entries = this.#ledger.around(this.#area, this.#atHome(top));
     if (entries.length === 0) return entries;
     const lineOf = (path: string) => upFrom(path.toLowerCase());
     const seen = new Set(paths.map((path) => this.#atHome(path).toLowerCase()));

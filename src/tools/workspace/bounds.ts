@@ -1,11 +1,13 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { ToolError } from "../../core/errors.ts";
-import { type Boundary, isWithin } from "../../sandbox/boundary.ts";
+import { accessTo, type Boundary, isWithin } from "../../sandbox/boundary.ts";
+import { list } from "../../sandbox/view/paths.ts";
+import { isNamedRoot } from "./named.ts";
 import { realOf } from "./paths.ts";
 import type { WorkspaceOptions } from "./types.ts";
 
-/** The boundary of the workspace, or of a worktree's copy of it, where the same files are protected. */
+/** The boundary of the workspace, or of a run's copy of it, where the same files are protected. */
 export function boundaryAt(options: WorkspaceOptions, at: string): Boundary {
   const [home, root, stateDir] = [realOf(options.root), realOf(at), realOf(options.stateDir)];
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
@@ -23,10 +25,19 @@ export function boundaryAt(options: WorkspaceOptions, at: string): Boundary {
   };
   return {
     root,
-    hidden: place([stateDir, ...(options.hidden ?? [])]).filter((path) => !isWithin(path, root)),
+    hidden: [
+      ...place([stateDir, ...(options.hidden ?? [])]).filter((path) => !isWithin(path, root)),
+      // The sandbox shows some folders of the host's, such as /usr, and the other runs' workspaces may lie in one.
+      ...(isNamedRoot(stateDir, root) ? [stateDir, ...secretsAtTop(home)] : []),
+    ],
     // A protected link must itself stay, as well as what it leads to.
     readOnly: [
       ...new Set([...place(readOnly), ...readOnly.map((path) => join(realOf(dirname(path)), basename(path)))]),
     ],
   };
+}
+
+function secretsAtTop(root: string): string[] {
+  const paths = list(root).flatMap((entry) => (entry.isFile() ? join(root, entry.name) : []));
+  return paths.filter((path) => accessTo({ root, hidden: [], readOnly: [] }, path) === "none");
 }

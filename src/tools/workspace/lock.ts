@@ -56,7 +56,7 @@ export async function exclusively<T>(
     key.holders++;
     try {
       shadow.create();
-      return new Lock(await acquire(path, root), leave);
+      return new Lock(await acquire(path, root, context), leave);
     } catch (error) {
       leave();
       throw error;
@@ -68,7 +68,7 @@ export async function exclusively<T>(
   });
 }
 
-async function acquire(path: string, root: string): Promise<DatabaseSync> {
+async function acquire(path: string, root: string, { workspace }: ToolContext): Promise<DatabaseSync> {
   for (let tries = 0; tries < TRIES; tries++) {
     const database = new DatabaseSync(path);
     try {
@@ -80,8 +80,6 @@ async function acquire(path: string, root: string): Promise<DatabaseSync> {
     }
     await sleep(PAUSE_MS);
   }
-  throw new ToolError(
-    `Another run is changing ${root}. Wait until it rests, or give this run a copy of its own with \`--worktree\`.`,
-    { kind: "transient" },
-  );
+  const or = workspace === undefined ? ", or give this run a copy of its own with `--worktree`" : "";
+  throw new ToolError(`Another run is changing ${root}. Wait until it rests${or}.`, { kind: "transient" });
 }

@@ -13,7 +13,8 @@ export async function restore(
   delta: Delta,
 ): Promise<string | undefined> {
   const { path, from, to } = delta;
-  if (hidden.some((folder) => isWithin(folder, join(root, fromRaw(path))))) return "it is now a hidden path";
+  const covers = (folder: string) => isWithin(root, folder) && isWithin(folder, join(root, fromRaw(path)));
+  if (hidden.some(covers)) return "it is now a hidden path";
   for (const parent of parentsOf(path)) {
     const stats = await lstat(onDisk(root, parent)).catch(ifMissing);
     if (stats && !stats.isDirectory()) return from && `${fromRaw(parent)} is no longer a folder`;

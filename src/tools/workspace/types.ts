@@ -5,7 +5,7 @@ import type { RawPath } from "./paths.ts";
 
 export interface WorkspaceOptions {
   root: string;
-  /** Holds the checkpoints and the worktrees. It is hidden from the agent. */
+  /** Holds the checkpoints, the worktrees and the named workspaces. It is hidden from the agent. */
   stateDir: string;
   hidden?: readonly string[];
   readOnly?: readonly string[];
@@ -37,9 +37,9 @@ export interface Survey {
 
 /** The folder that an agent's shell and file tools share, with the checkpoints that make their work reversible. */
 export interface Workspace {
-  /** Where this run works, and what it may touch there. It changes nothing. */
+  /** Where this run works, and what it may touch there. It changes nothing: until a copy is made, the original stands in. */
   boundary(context: CallContext): Promise<Boundary>;
-  /** Makes the run's worktree, if one is wanted and it has none. */
+  /** Makes the run's named workspace or its worktree, if one is wanted and is not there yet. */
   prepare(context: ToolContext): Promise<void>;
   /**
    * Runs `work` as the only run that writes the workspace, between two checkpoints that it records, also if `work`

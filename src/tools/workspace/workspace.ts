@@ -1,8 +1,11 @@
 import type { Fact } from "../../core/journal/facts.ts";
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
+import { inheritLabels } from "../provenance/workspace-labels.ts";
 import { boundaryAt } from "./bounds.ts";
+import { copyWorkspace } from "./copy.ts";
 import { exclusively } from "./lock.ts";
 import { markBeyondUndo, isMark, movedIn, watchUncovered } from "./marks.ts";
+import { NamedWorkspace } from "./named.ts";
 import { realOf } from "./paths.ts";
 import { Shadow, toChange } from "./shadow.ts";
 import { snapshot, survey } from "./snapshot.ts";
@@ -19,16 +22,27 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
   const shadowOf = () => new Shadow(realOf(options.stateDir));
 
   async function boundary(context: CallContext) {
+    const named = NamedWorkspace.of(options.stateDir, context);
+    if (named) return boundaryAt(options, named.exists(context) ? named.root : options.root);
     const [worktree] = context.facts("worktree");
     return boundaryAt(options, worktree ? placeIn(worktree.path, realOf(options.root)) : options.root);
   }
 
   async function prepare(context: ToolContext) {
+    const named = NamedWorkspace.of(options.stateDir, context);
+    if (named) return named.prepare(context, (folder) => copyInto(folder, named.root));
     if (!options.worktree || context.facts("worktree").length > 0) return;
     await context.resource(WORKTREE, async () => {
       await addWorktree(realOf(options.root), realOf(options.stateDir), context);
       return { close: async () => {} };
     });
+  }
+
+  async function copyInto(folder: string, root: string) {
+    const home = boundaryAt(options, options.root);
+    // Other runs may be waiting for the same copy, so no one call's signal stops it.
+    await copyWorkspace({ workspace, boundary: home, signal: new AbortController().signal }, folder);
+    inheritLabels(options.stateDir, home.root, root);
   }
 
   const change: Workspace["change"] = async (context, work) => {
@@ -61,7 +75,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
     });
   };
 
-  return {
+  const workspace: Workspace = {
     boundary,
     prepare,
     change,
@@ -71,6 +85,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
       hasEffect,
     },
   };
+  return workspace;
 }
 
 function hasEffect(facts: readonly Fact[]): boolean {
