@@ -20,17 +20,34 @@ const CLOSE_MS = 4000;
 
 export const IN_MEMORY = ":memory:";
 
+/** The config that a list of agents came from. A runtime that has them is traced as it says. */
+const configs = new WeakMap<object, Config>();
+
 export function warn(message: string): void {
   stderr.print([paragraph(message, `${MARKS.warning} `)]);
 }
 
 export async function withRuntime<T>(options: RuntimeOptions, work: (runtime: Runtime) => Promise<T>): Promise<T> {
   const runtime = await createRuntime(options);
+  const config = options.agents && configs.get(options.agents);
+  let stopTracing: (() => Promise<void>) | undefined;
   try {
+    stopTracing = config && (await exportSpans(runtime, config));
     return await work(runtime);
   } finally {
     await Promise.race([runtime.close(), sleep(CLOSE_MS)]);
+    await stopTracing?.();
   }
+}
+
+/** The variables may have been set for some other program, so what keeps spans from being sent is only a warning. */
+async function exportSpans(runtime: Runtime, { env, telemetry }: Config) {
+  const { startExporting, tracesEndpoint } = await import("../server/telemetry/export.ts");
+  if (tracesEndpoint(env) === undefined) return undefined;
+  const flush = await startExporting(env, warn).catch((error: unknown) => warn(messageOf(error)));
+  if (!flush) return undefined;
+  const stop = (await import("../server/telemetry/spans.ts")).traceRuns(runtime, telemetry);
+  return () => (stop(), flush());
 }
 
 /** Loads the config. `model` replaces the top-level model, and also that of `agent`, which may have its own. */
@@ -55,6 +72,7 @@ export async function configFor({
   const all = config.runtimeOptions.agents.map(withFlags);
   const agents = all.filter(({ name }) => config.agents.some((each) => each.name === name));
   const source = { ...config.runtimeOptions.source, mode };
+  configs.set(all, config);
   return { ...config, agents, runtimeOptions: { ...config.runtimeOptions, agents: all, source } };
 }
 

@@ -2,22 +2,25 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
 import { readDotenv } from "../../config/dotenv.ts";
 import { findConfig } from "../../config/read.ts";
-import { FairleadError, messageOf } from "../../core/errors.ts";
+import { FairleadError } from "../../core/errors.ts";
 import { EXIT } from "../exit-codes.ts";
 import { ignoreState } from "../init/ignore.ts";
+import { importedLines, pasteLines } from "../init/import/report.ts";
 import { addMark, type Mark, SERVER_MARKS } from "../init/marks.ts";
 import { checkModelName, keyAdvice, modelChoices } from "../init/models.ts";
 import { serversToMark } from "../init/questions.ts";
+import { orRefuse } from "../init/refuse.ts";
 import { renderConfig, type StarterName, STARTERS } from "../init/template.ts";
 import { configFor } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
 import { shortPath } from "../terminal/format.ts";
 import { commandLine, paragraph } from "../terminal/layout.ts";
-import { canPrompt, printResult, stderr } from "../terminal/output.ts";
+import { canPrompt, type Line, printResult, stderr } from "../terminal/output.ts";
 import { choose } from "../terminal/prompts.ts";
 import { MARKS } from "../terminal/style.ts";
 
 interface Options extends GlobalOptions {
+  import?: string | true;
   model?: string;
   starter?: StarterName;
   trust?: string[] | true;
@@ -40,28 +43,61 @@ export async function init(options: Options): Promise<number> {
   const cwd = process.cwd();
   const file = resolve(options.config ?? findConfig({ cwd }) ?? "fairlead.json");
   const asks = canPrompt(options) && !options.yes;
+  if (options.import !== undefined) return initFrom(options.import, file, options, asks);
   const outcome = await (existsSync(file) ? amend(file, options, asks) : create(file, options, asks));
-  if (!outcome) {
-    stderr.print(["Nothing was written."]);
-    return EXIT.stopped;
-  }
+  if (!outcome) return backOut();
   const ignored = orRefuse(".gitignore", () => ignoreState(dirname(file)));
-  const { created, model, trusted, notes } = outcome;
+  const { created, model } = outcome;
   const fairlead = invocation(options);
-  const done = (text: string) => paragraph(text, `${MARKS.ok} `);
   printResult(options, { file, ...outcome, ignored }, () => [
     asks && "",
     done(created ? `Wrote ${shortPath(file)}, with ${model}.` : `${shortPath(file)} exists already, and is kept.`),
-    ...trusted.map((name) => done(`The read-only tools of ${name} will run without asking.`)),
-    ...outcome.private.map((name) => done(`What ${name} gives is private.`)),
-    ignored.length > 0 && done(`Added ${ignored.join(" and ")} to .gitignore.`),
-    ...notes.map((note) => paragraph(note, `${MARKS.warning} `)),
+    ...outcomeLines(outcome, ignored),
     "",
     "Next:",
     commandLine(`${fairlead} doctor`),
     commandLine(`${fairlead} run "What can you do?"`),
   ]);
   return EXIT.done;
+}
+
+async function initFrom(from: string | true, file: string, options: Options, asks: boolean): Promise<number> {
+  const { importServers } = await import("../init/import/index.ts");
+  const result = await importServers(file, { from, model: options.model, asks });
+  if (!result) return backOut();
+  const { created, ignored } = result;
+  // The servers are in by now, so backing out of the questions only leaves them unmarked.
+  const marked = await amend(file, { ...options, model: created ? undefined : options.model }, asks);
+  const outcome = { trusted: [], private: [], ...marked, created, notes: [...result.notes, ...(marked?.notes ?? [])] };
+  printResult(options, { file, ...result, ...outcome }, () => [
+    asks && "",
+    created && done(`Wrote ${shortPath(file)}.`),
+    ...importedLines(result),
+    ...outcomeLines(outcome, ignored),
+    "",
+    ...pasteLines(result),
+    "Next:",
+    commandLine(`${invocation(options)} tools`),
+  ]);
+  return EXIT.done;
+}
+
+function backOut(): number {
+  stderr.print(["Nothing was written."]);
+  return EXIT.stopped;
+}
+
+function done(text: string): Line {
+  return paragraph(text, `${MARKS.ok} `);
+}
+
+function outcomeLines({ trusted, private: secret, notes }: Outcome, ignored: string[]): Line[] {
+  return [
+    ...trusted.map((name) => done(`The read-only tools of ${name} will run without asking.`)),
+    ...secret.map((name) => done(`What ${name} gives is private.`)),
+    ignored.length > 0 && done(`Added ${ignored.join(" and ")} to .gitignore.`),
+    ...notes.map((note) => paragraph(note, `${MARKS.warning} `)),
+  ];
 }
 
 /** `undefined` if the person backs out. */
@@ -132,12 +168,4 @@ async function marksWanted(
   const trusted = await serversToMark("trusted", candidates.trusted, options.trust, asks);
   const secret = trusted && (await serversToMark("private", candidates.private, options.private, asks));
   return trusted && secret && { trusted, private: secret };
-}
-
-function orRefuse<T>(file: string, write: () => T): T {
-  try {
-    return write();
-  } catch (error) {
-    throw new FairleadError("usage", `${file} could not be written: ${messageOf(error)}.`);
-  }
 }

@@ -64,14 +64,14 @@ function serverLines({ name, server }: Starter, marks: readonly Mark[]): string 
 
 export function renderConfig(choices: {
   file: string;
-  model: string;
+  model: string | undefined;
   starter: StarterName;
   marks: readonly Mark[];
 }): string {
   const schema = schemaFor(choices.file);
   return `{${schema === undefined ? "" : `\n  "$schema": ${JSON.stringify(schema)},`}
   // provider/model. The key comes from the environment, or from .env.
-  "model": ${JSON.stringify(choices.model)},
+  ${choices.model === undefined ? '// "model": "provider/model"' : `"model": ${JSON.stringify(choices.model)}`},
   // "providers": { "local": { "baseUrl": "http://127.0.0.1:8080/v1" } },
 
   "instructions": "Do the task with the tools that you have. Say what you did, and what you could not do.",

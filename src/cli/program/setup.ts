@@ -5,10 +5,15 @@ import { type Lazy, examples, withAgent } from "./parts.ts";
 export function addSetup(program: Command, lazy: Lazy): void {
   program
     .command("init")
-    .summary("write a first config")
+    .summary("write a first config, or import one")
     .description("Write fairlead.json, and keep the state and .env out of git. An existing config is never replaced.")
     .option("-m, --model <id>", "as provider/model (default: by the keys that are set)")
     .addOption(new Option("--starter <name>", "the tools to start with").choices(["files", "code", "demo", "blank"]))
+    .addOption(
+      new Option("--import [file]", "take the MCP servers from a config of Claude, Cursor or VS Code").conflicts(
+        "starter",
+      ),
+    )
     .option("--trust [server...]", "believe the read-only annotations of these servers, or of all")
     .option("--private [server...]", "mark these servers and APIs, or all, as holding private data")
     .option("-y, --yes", "ask nothing: no tools and no trust, but for what the flags say")
