@@ -1,20 +1,14 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { promisify } from "node:util";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { inRepository } from "../cli/project.ts";
 import { hasProgram } from "../support/programs.ts";
+import { installPythonSdk, PYTHON } from "../support/python.ts";
 import { calls, results, tempStore } from "../support/runs.ts";
 import { gated } from "./support.ts";
 
-const VERSION = "2.4.1";
-const VENV = inRepository(`node_modules/.cache/python-mcp-${VERSION}`);
-const PYTHON = join(VENV, "bin/python");
 const SERVER = inRepository("test/fixtures/servers/library.py");
 const STDIO = { command: PYTHON, args: [SERVER, "stdio"], connectTimeoutMs: 40_000 };
-const run = promisify(execFile);
 
 async function listen(transport: string, path: string) {
   const child = spawn(PYTHON, [SERVER, transport], { stdio: ["ignore", "pipe", "inherit"] });
@@ -24,12 +18,7 @@ async function listen(transport: string, path: string) {
 }
 
 describe.skipIf(!hasProgram("python3", "apt-get install python3 python3-venv"))("a server on the Python SDK", () => {
-  beforeAll(async () => {
-    if (existsSync(join(VENV, "ready")) && existsSync(PYTHON)) return;
-    await run("python3", ["-m", "venv", "--clear", VENV]);
-    await run(PYTHON, ["-m", "pip", "install", "--quiet", `mcp==${VERSION}`]);
-    writeFileSync(join(VENV, "ready"), "");
-  }, 300_000);
+  beforeAll(installPythonSdk, 300_000);
 
   test.each([
     ["stdio", async () => STDIO],

@@ -1,7 +1,6 @@
 import { classifyInboundRequest, createMcpHandler } from "@modelcontextprotocol/server";
 import type { GatewaySettings } from "../../config/schema-gateway.ts";
-import { plainName } from "../../core/gate/catalog.ts";
-import { digest, isRecord } from "../../core/json.ts";
+import { isRecord } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { type Identity, Refusal } from "../context.ts";
@@ -46,7 +45,7 @@ export function createGateway(
     // A batch would be many calls for one request's worth of the rate limit.
     if (Array.isArray(body)) throw new Refusal("usage", "JSON-RPC batches are not served. Send one message at a time.");
 
-    const session: Session = { ...hub, principal, server, workspace: workspaceOf(principal.id) };
+    const session: Session = { ...hub, principal, server, workspace: `principal-${principal.id}` };
     const method = isRecord(body) && typeof body.method === "string" ? body.method : "";
     const menu = server !== undefined || method.startsWith("tools/") ? await menuOf(session) : undefined;
     if (server !== undefined && !menu?.exists)
@@ -81,9 +80,4 @@ export function createGateway(
 function isOlder(headers: Headers, body: unknown): boolean {
   const protocolVersionHeader = headers.get("mcp-protocol-version") ?? undefined;
   return classifyInboundRequest({ httpMethod: "POST", protocolVersionHeader, body }).kind === "legacy";
-}
-
-/** The digest keeps apart ids that differ only in case, or in what a folder's name cannot hold. */
-function workspaceOf(principal: string): string {
-  return `principal-${plainName(principal).slice(0, 32)}-${digest(principal).slice(0, 16)}`;
 }

@@ -5,7 +5,7 @@ import type { Relayed } from "../../runtime/relay.ts";
 import { shortfallOf } from "./report.ts";
 import type { Session } from "./session.ts";
 import { handOver } from "./stay.ts";
-import { cancelTask, findTask, isOver, taskOf, taskResult } from "./tasks.ts";
+import { cancelTask, findTask, follow, isOver, taskOf, taskResult } from "./tasks.ts";
 
 export const OLDER_TASKS_CAPABILITY = { cancel: {}, requests: { tools: { call: {} } } };
 
@@ -26,7 +26,7 @@ export function serveOlderTasks(server: Server, session: Session): void {
     olderTaskOf(session, found(await findTask(session, taskId))),
   );
   server.setRequestHandler("tasks/cancel", SCHEMAS, async ({ taskId }) => {
-    if (isOver(found(await findTask(session, taskId))))
+    if (isOver(found(await follow(session, taskId))))
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, "The task is over, so it cannot be cancelled.");
     return olderTaskOf(session, found(await cancelTask(session, taskId)));
   });

@@ -1,10 +1,17 @@
-import type { CallToolResult, Server } from "@modelcontextprotocol/server";
-import { type DetailedTask, type Task, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
+import {
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { type DetailedTask, type Task, type TaskStore, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { FairleadError } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
 import type { Relayed, Stay } from "../../runtime/relay.ts";
 import { menuOf } from "./menu.ts";
-import { answerQuestions, questionsOf } from "./passthrough/index.ts";
-import { describePending } from "./report.ts";
+import { answerQuestions, callerOf, questionsOf } from "./passthrough/index.ts";
+import { describePending, shortfallOfError } from "./report.ts";
 import { toResult } from "./results.ts";
 import type { Session } from "./session.ts";
 
@@ -35,8 +42,18 @@ export function taskOf(session: Session, relayed: Relayed): Task {
   };
 }
 
-/** Another principal's task is one that does not exist. */
-export async function findTask({ relay, principal }: Session, id: string, stay = GLANCE): Promise<Relayed | undefined> {
+/** Looks at a task, and carries it on if it was cut short. Another principal's is one that does not exist. */
+export async function findTask(session: Session, id: string, stay = GLANCE): Promise<Relayed | undefined> {
+  const relayed = await follow(session, id, stay);
+  if (relayed?.run.status !== "stopped" || isOver(relayed)) return relayed;
+  const { catalog, outages } = await menuOf(session);
+  const isBack = outages.length === 0 || catalog.entries.get(relayed.tool)?.tool.kind === "leaf";
+  if (relayed.run.cause === "unavailable" && !isBack) return relayed;
+  await session.runtime.resume(id, { waitMs: 0 });
+  return follow(session, id, stay);
+}
+
+export async function follow({ relay, principal }: Session, id: string, stay = GLANCE): Promise<Relayed | undefined> {
   try {
     return await relay.follow(id, principal, stay);
   } catch (error) {
@@ -46,10 +63,10 @@ export async function findTask({ relay, principal }: Session, id: string, stay =
 }
 
 export async function cancelTask(session: Session, id: string): Promise<Relayed | undefined> {
-  const found = await findTask(session, id);
+  const found = await follow(session, id);
   if (!found || isOver(found)) return found;
   await session.runtime.cancel(found.run.id, { by: session.principal.id, waitMs: CANCEL_MS });
-  return findTask(session, id);
+  return follow(session, id);
 }
 
 export async function taskResult(session: Session, server: Server, relayed: Relayed): Promise<CallToolResult> {
@@ -60,28 +77,45 @@ export async function taskResult(session: Session, server: Server, relayed: Rela
 
 /** The Tasks extension of 2026-07-28, over the journal. */
 export function tasksExtension(session: Session, serverOf: () => Server): TasksExtension {
-  return new TasksExtension({
+  let caller: JsonObject = {};
+  const store: TaskStore = {
     create: () => Promise.reject(new Error("A task is made by starting its run.")),
-    async get(id): Promise<DetailedTask | undefined> {
-      const relayed = await findTask(session, id);
-      if (!relayed) return undefined;
-      const task = taskOf(session, relayed);
-      if (task.status === "cancelled") return { ...task, status: "cancelled" };
-      if (task.status === "completed") {
-        const result = await taskResult(session, serverOf(), relayed);
-        if (relayed.outcome && !session.mayHaveLeft?.()) relayed.delivered();
-        return { ...task, status: "completed", result };
-      }
-      const inputRequests = questionsOf(relayed.run);
-      return Object.keys(inputRequests).length > 0
-        ? { ...task, status: "input_required", inputRequests }
-        : { ...task, status: "working" };
-    },
+    get: (id) => detailedTask(session, serverOf(), id, caller),
     async update(id, responses) {
-      const relayed = await findTask(session, id);
-      if (relayed) await answerQuestions(session.runtime, relayed.run, session.principal, responses);
-      return relayed !== undefined;
+      const relayed = await follow(session, id);
+      if (!relayed) return false;
+      await answerQuestions(session.runtime, relayed.run, session.principal, responses).catch((error: unknown) => {
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, shortfallOfError(session, error).text);
+      });
+      return true;
     },
     cancel: async (id) => (await cancelTask(session, id)) !== undefined,
-  });
+  };
+  // The store is shown nothing of a request. This is called with it, just before the store.
+  const principal = (context: ServerContext) => {
+    caller = callerOf(serverOf(), context);
+    return session.principal.id;
+  };
+  return new TasksExtension(store, { principal });
+}
+
+async function detailedTask(
+  session: Session,
+  server: Server,
+  id: string,
+  caller: JsonObject,
+): Promise<DetailedTask | undefined> {
+  const relayed = await findTask(session, id);
+  if (!relayed) return undefined;
+  const task = taskOf(session, relayed);
+  if (task.status === "cancelled") return { ...task, status: "cancelled" };
+  if (task.status === "completed") {
+    const result = await taskResult(session, server, relayed);
+    if (!session.mayHaveLeft?.()) relayed.delivered();
+    return { ...task, status: "completed", result };
+  }
+  const inputRequests = questionsOf(relayed.run, caller);
+  return Object.keys(inputRequests).length > 0
+    ? { ...task, status: "input_required", inputRequests }
+    : { ...task, status: "working" };
 }

@@ -1,0 +1,96 @@
+import { expect, test, vi } from "vitest";
+import { agent } from "../../src/index.ts";
+import { scriptedModel } from "../../src/testing/scripted-model.ts";
+import { calls, spy } from "../support/runs.ts";
+import { openGateway } from "./support.ts";
+
+const allow = { default: "allow" };
+
+test("a hidden tool, or server, looks like one that does not exist", async () => {
+  const principals = { "ci-*": { tools: ["git__look"] } };
+  const look = spy({ effect: "read" });
+  const attempt = async (tools) => {
+    const { connect } = await openGateway({ tools, principals, policy: allow });
+    const { names, call } = await connect({ as: "ci-1" });
+    const tries = [names(), call("git__lock"), call("pay__send"), connect({ as: "ci-1", server: "pay", sdk: "v1" })];
+    return (await Promise.allSettled(tries)).map(
+      ({ value, reason }) => value ?? [reason.code, reason.message, reason.data],
+    );
+  };
+  const seen = await attempt({ git__look: look, git__lock: spy(), pay__send: spy() });
+  expect(seen.map(([first]) => first)).toEqual(["git__look", -32_602, -32_602, 404]);
+  expect(seen).toEqual(await attempt({ git__look: look }));
+});
+
+test("rules, spend caps and workspaces are per principal", async () => {
+  const pay = spy({ usd: 1, execute: (_, { principal, workspace }) => `${principal.id} in ${workspace}` });
+  const principals = { dana: { perDay: { usd: 1.5 } }, eve: { policy: { deny: ["pay"] } } };
+  const { connect } = await openGateway({ tools: { pay }, principals, policy: allow });
+  const { call } = await connect();
+  expect((await call("pay", { n: 1 })).text).toBe("dana in principal-dana");
+  expect(await call("pay", { n: 2 })).toMatchObject({
+    isError: true,
+    kind: "permission",
+    text: expect.stringMatching(/daily|a day/i),
+  });
+  expect(await (await connect({ as: "eve" })).call("pay")).toMatchObject({ status: "denied" });
+  expect((await (await connect({ as: "kim", over: "stdio" })).call("pay")).text).toBe("kim in undefined");
+  expect(pay.inputs).toHaveLength(2);
+});
+
+test("the principal's rate limit holds on stdio", async () => {
+  const principals = { dana: { rateLimit: { calls: 1, perMs: 60_000 } } };
+  const { connect } = await openGateway({ tools: { look: spy({ effect: "read" }) }, principals });
+  const { call } = await connect({ over: "stdio" });
+  expect(await call("look")).toMatchObject({ status: "ok" });
+  expect(await call("look")).toMatchObject({ isError: true, kind: "transient", retryAfterMs: expect.any(Number) });
+});
+
+test("labels stay with a principal across calls and connections, until it has been idle", async () => {
+  const tools = { inbox: spy({ effect: "read", private: true }), post: spy({ untrusted: false }) };
+  const { connect } = await openGateway({ tools, policy: allow, gateway: { labelIdleMs: 600_000 } });
+  await (await connect()).call("inbox");
+  const { call } = await connect({ sdk: "v1" });
+  expect(await call("post", { n: 1 })).toMatchObject({ status: "pending", text: expect.stringContaining("inbox") });
+  expect(await (await connect({ as: "eve" })).call("post")).toMatchObject({ status: "ok" });
+
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 601_000 });
+  const later = await call("post", { n: 2 }).finally(() => vi.useRealTimers());
+  expect(later.status).toBe("ok");
+});
+
+test("compact mode lists only search and code, and a script's calls pass the gate", async () => {
+  const tools = {
+    shop__orders: spy({ effect: "read", execute: () => [1, 2] }),
+    shop__refund: spy({ description: "Refund an order" }),
+  };
+  const principals = { ci: { tools: ["shop__orders"] } };
+  const { connect, runtime } = await openGateway({ tools, principals, gateway: { compact: true } });
+  const { names, call } = await connect();
+  expect(await names()).toEqual(["run_code", "search_tools"]);
+  expect((await call("search_tools", { query: "refund" })).text).toMatch(/from run_code[^]*shop__refund/);
+  await expect(call("shop__orders")).rejects.toThrow("No tool named");
+
+  const code = "const [, id] = await tools.shop__orders(); return tools.shop__refund({ id });";
+  const pending = await call("run_code", { code });
+  expect(pending).toMatchObject({ status: "pending", text: expect.stringContaining("`shop__refund` has not run") });
+  await runtime.approve(pending.wait);
+  expect(await call("run_code", { code })).toMatchObject({ status: "ok", text: expect.stringContaining("ok") });
+  expect([tools.shop__orders.inputs.length, tools.shop__refund.inputs]).toEqual([1, [{ id: 2 }]]);
+
+  expect(await (await connect({ server: "shop" })).names()).toEqual(["orders", "refund"]);
+  expect(await (await connect({ as: "ci" })).names()).toEqual(["shop__orders"]);
+});
+
+test("an agent is a tool, whose own calls ask", async () => {
+  const refund = spy();
+  const clerk = agent({ name: "clerk", model: scriptedModel([calls("refund"), "Refunded."]), tools: { refund } });
+  const gateway = { tools: [], agents: { clerk: "Handles refunds." } };
+  const { connect, runtime } = await openGateway({ tools: { refund }, others: [clerk], gateway });
+  const { list, call } = await connect();
+  expect(await list()).toMatchObject([{ name: "agent__clerk", description: "Handles refunds." }]);
+  const input = { prompt: "Refund 1042" };
+  await runtime.approve((await call("agent__clerk", input)).wait);
+  expect(await call("agent__clerk", input)).toMatchObject({ status: "ok", text: "Refunded." });
+  expect(refund.inputs).toHaveLength(1);
+});
