@@ -13,8 +13,10 @@ const AT_ONCE = 32;
 /** Copies what an agent could find in the workspace: nothing hidden, nothing that git ignores, and no git history. */
 export async function copyWorkspace(view: View, target: string): Promise<void> {
   const { root } = view.boundary;
-  const paths = await Array.fromAsync(filesUnder(view, root));
-  if (paths.length > MAX_FILES) throw tooLarge(root, plural(MAX_FILES, "file"));
+  const paths: string[] = [];
+  for await (const path of filesUnder(view, root)) {
+    if (paths.push(path) > MAX_FILES) throw tooLarge(root, plural(MAX_FILES, "file"));
+  }
   const files = await inBatches(paths, async (path) => ({ path, stats: await lstat(path).catch(ifMissing) }));
   const bytes = files.reduce((sum, { stats }) => sum + (stats?.size ?? 0), 0);
   if (bytes > MAX_MB * 2 ** 20) throw tooLarge(root, `${MAX_MB} MB`);

@@ -7,8 +7,9 @@ import { holdsSecret } from "../../../tools/memory/secrets.ts";
 const REFERENCE = /\$\{[^{}]*\}/g;
 /** `USE_AUTH=true` is a switch. */
 const SWITCH = /^(true|false|yes|no|on|off|none|\d)?$/i;
+const SCHEME = /^(bearer|basic|token)\s+(?=\S+$)/i;
 /** As in a variable that holds a JSON object of headers. */
-const EMBEDDED = /\bbearer\s+[\w.~+/=-]{8}|"\w*(token|secret|password|key)"\s*:\s*"[^"]{8}/i;
+const EMBEDDED = /\bbearer\s+\S{8}|"\w*(token|secret|password|key)"\s*:\s*"[^"]{8}/i;
 
 /**
  * A server's entry with each literal credential replaced by a variable, and the values of the new variables.
@@ -32,9 +33,8 @@ export function moveCredentials(server: string, entry: Record<string, unknown>, 
 
   function conceal(text: string, name: string, found: string[]): string {
     const isLiteral = (value: string) => !value.includes("${") && !SWITCH.test(value) && text.includes(value);
-    const isUnder = (value: string) => found.some((other) => other !== value && value.endsWith(` ${other}`));
     // Of `Bearer x`, only the `x` moves.
-    const secrets = [...new Set(found)].filter((value) => isLiteral(value) && !isUnder(value));
+    const secrets = found.map((value) => value.replace(SCHEME, "")).filter(isLiteral);
     if (secrets.length === 0) {
       const isEvident = EMBEDDED.test(text) || holdsSecret(text, { redact: (same) => same.toWellFormed() });
       return isEvident && !text.includes("${") ? referenceTo(text, name) : text;

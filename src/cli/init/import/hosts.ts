@@ -97,6 +97,6 @@ export function requireServers({ source, blocks, otherProjects }: HostFile): voi
 function projectOf(file: string): string | undefined {
   const folder = dirname(resolve(file));
   if (basename(file) === ".mcp.json" || file.endsWith(".code-workspace")) return folder;
-  const isEditors = [".vscode", ".cursor"].includes(basename(folder));
-  return isEditors && realOf(dirname(folder)) !== realOf(homedir()) ? dirname(folder) : undefined;
+  if (realOf(folder) === realOf(join(homedir(), ".cursor"))) return undefined;
+  return [".vscode", ".cursor"].includes(basename(folder)) ? dirname(folder) : undefined;
 }
