@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { count, milliseconds, name } from "./schema-parts.ts";
 
+export const DEFAULT_GRACE_MS = 8000;
+
 const isPlainUrl = (text: string) => /^https?:\/\/[^\s@?#]+$/.test(text) && URL.canParse(text);
 const isOrigin = (text: string) => URL.canParse(text) && text === `${new URL(text).protocol}//${new URL(text).host}`;
 

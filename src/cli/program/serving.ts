@@ -1,0 +1,30 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { addGateway } from "./gateway.ts";
+import { addKeys } from "./keys.ts";
+import { examples, type Lazy } from "./parts.ts";
+
+export function addServing(program: Command, lazy: Lazy): void {
+  program
+    .command("serve")
+    .summary("serve the HTTP API and the MCP gateway")
+    .description(
+      "Serve the config's agents over HTTP under /v1, and its tools over MCP at /mcp. Every request needs a key or a JWT. A signal stops it and leaves its runs resumable; a second stops it at once.",
+    )
+    .option("--host <address>", "the address to listen on (default: 127.0.0.1)", parseHost)
+    .option("--port <n>", "the port, or 0 for a free one (default: 4747)", parsePort)
+    .addHelpText("after", examples("fairlead serve", "fairlead serve --host 0.0.0.0 --port 8080"))
+    .action(lazy(async () => (await import("../commands/serve.ts")).serve));
+  addGateway(program, lazy);
+  addKeys(program, lazy);
+}
+
+/** An empty host would mean every address. */
+function parseHost(text: string): string {
+  if (text.trim() !== "") return text;
+  throw new InvalidArgumentError("It must be an address, such as 127.0.0.1.");
+}
+
+function parsePort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number from 0 to 65535.");
+}

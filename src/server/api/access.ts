@@ -1,0 +1,52 @@
+import type { Run } from "../../core/journal/view.ts";
+import type { Role } from "../../core/store.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { hasRole, type Identity, Refusal } from "../context.ts";
+
+export const ANY_ROLE: readonly Role[] = ["run", "approve"];
+
+export function requireRole(identity: Identity, roles: readonly Role[]): void {
+  if (roles.some((role) => hasRole(identity, role))) return;
+  const needed = roles.map((role) => `\`${role}\``).join(" or ");
+  throw new Refusal("forbidden", `This needs the role ${needed}, which these credentials do not have.`);
+}
+
+function isOwn({ principal }: Identity, run: Run): boolean {
+  return run.principal?.id === principal.id;
+}
+
+export function missing(kind: string): Refusal {
+  return new Refusal("not_found", `There is no such ${kind}.`);
+}
+
+/** The root run that a whole id belongs to. One that the caller may not see is refused just as one that is not there. */
+export async function visibleRun(
+  runtime: Runtime,
+  identity: Identity,
+  kind: "run" | "wait" | "call",
+  id: string,
+): Promise<Run> {
+  const matches = id.startsWith(`${kind}_`) ? await runtime.internals.host.store.find(id) : [];
+  const found = matches.find((each) => each.id === id);
+  const run = found && (await runtime.get(found.tree));
+  if (run && (isOwn(identity, run) || hasRole(identity, "approve"))) return run;
+  throw missing(kind);
+}
+
+/** The principal whose runs a list is narrowed to, if any. */
+export function listedPrincipal(identity: Identity, wanted: string | undefined): string | undefined {
+  if (hasRole(identity, "approve")) return wanted;
+  if (wanted !== undefined && wanted !== identity.principal.id) requireRole(identity, ["approve"]);
+  return identity.principal.id;
+}
+
+export function requireOwner(identity: Identity, run: Run, verb: string): void {
+  if (isOwn(identity, run) || hasRole(identity, "admin")) return;
+  throw new Refusal("forbidden", `Only the run's own principal, or an admin, may ${verb} it.`);
+}
+
+/** What lets a write happen, or happen again, takes a second principal. */
+export function requireOther(identity: Identity, run: Run, verb: string): void {
+  if (!isOwn(identity, run) || hasRole(identity, "admin")) return;
+  throw new Refusal("forbidden", `A principal cannot ${verb} its own calls. Ask another with the role \`approve\`.`);
+}

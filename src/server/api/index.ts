@@ -1,0 +1,40 @@
+import type { Hono } from "hono";
+import type { ServerEnv } from "../context.ts";
+import { addAgents } from "./agents.ts";
+import { addArtifacts } from "./artifacts.ts";
+import { addEffects } from "./effects.ts";
+import { addEvents } from "./events.ts";
+import { Routes } from "./route.ts";
+import { addRuns } from "./runs.ts";
+import { type ApiOptions, Service } from "./service.ts";
+import { addWaits } from "./waits.ts";
+
+const HEAD = {
+  openapi: "3.1.0",
+  info: { title: "Fairlead", version: "1", description: "Start agents' runs, follow them, and decide what they ask." },
+  security: [{ bearer: [] }],
+};
+
+/** The routes under /v1, which need an `identity`, and their OpenAPI document. */
+export function createApi(
+  options: ApiOptions,
+  addMore: (routes: Routes) => void,
+): { routes: Hono<ServerEnv>; document(publicUrl: URL): object } {
+  const service = new Service(options);
+  const routes = new Routes(options.limits.bodyBytes);
+  for (const add of [addRuns, addEvents, addArtifacts, addWaits, addEffects, addAgents, addMore]) add(routes, service);
+  const { app } = routes;
+  app.openAPIRegistry.registerComponent("securitySchemes", "bearer", {
+    type: "http",
+    scheme: "bearer",
+    description: "An API key, or a JWT from the configured issuer.",
+  });
+  let document: object | undefined;
+  return {
+    routes: app,
+    document: ({ href }) => ({
+      ...(document ??= app.getOpenAPI31Document(HEAD)),
+      servers: [{ url: href.replace(/\/+$/, "") }],
+    }),
+  };
+}

@@ -1,0 +1,111 @@
+import { z } from "@hono/zod-openapi";
+import { IMAGE_TYPES } from "../../core/model.ts";
+import type { ApproveBody, MessageBody, StartBody } from "./types.ts";
+
+const MAX_WAIT_SECONDS = 60;
+const MAX_PAGE = 200;
+const MAX_EVENT_PAGE = 1000;
+
+const amount = z.number().min(0);
+const word = z.string().min(1).max(256);
+const json = z.unknown().refine((value) => value !== undefined);
+const flag = z.enum(["true", "false"]).transform((text) => text === "true");
+/** `Number` alone would read an empty text as 0. */
+const numeric = (schema: z.ZodNumber) =>
+  z.preprocess((text) => (typeof text === "string" && /^-?[\d.]+$/.test(text) ? Number(text) : text), schema);
+
+export const budget = z
+  .strictObject({ usd: amount, tokens: amount, steps: amount, calls: amount, seconds: amount })
+  .partial();
+
+export const limits = budget
+  .extend({ corrections: amount, repeats: amount, denials: amount })
+  .partial()
+  .describe("Limits on the run. Only an admin may set one above the agent's.")
+  .openapi("Limits");
+
+const attachment = z
+  .strictObject({
+    mediaType: z.enum([...IMAGE_TYPES, "application/pdf"]),
+    data: z.string().describe("Base64."),
+    name: word.optional(),
+  })
+  .openapi("Attachment");
+
+const said = { attachments: z.array(attachment).optional(), limits: limits.optional() };
+
+export const start = z.strictObject({
+  agent: word.optional().describe("The server's first agent by default."),
+  prompt: z.string(),
+  context: z.unknown().optional().describe("Any JSON value. Every tool is given it."),
+  ...said,
+}) satisfies z.ZodType<StartBody>;
+
+export const message = z.strictObject({ message: z.string(), ...said }) satisfies z.ZodType<MessageBody>;
+
+export const resume = z.strictObject({ limits: limits.optional() });
+
+export const reason = z.strictObject({ reason: z.string().optional() });
+
+export const approve = z
+  .strictObject({
+    input: z.unknown().describe("Replaces the call's arguments, which are then validated and judged again."),
+    clear: z.string().describe("A destination that the run's later calls may send to unguarded."),
+    for: z.enum(["once", "run", "always"]).describe("Beyond `once`, it also approves later calls like this one."),
+    pattern: z.union([z.string(), z.array(z.string())]).describe("The commands that a standing approval covers."),
+    when: z.record(z.string(), z.unknown()).describe("Conditions on the arguments, as in a rule."),
+    expiresInMs: z.number().positive(),
+  })
+  .partial() satisfies z.ZodType<ApproveBody>;
+
+export const answer = z.strictObject({ value: json.describe("Any JSON value that fits the question's schema.") });
+
+export const settle = z.strictObject({
+  happened: z.boolean(),
+  output: z.unknown().optional().describe("What the call gave, for its undo to use."),
+});
+
+export const undoQuery = z.strictObject({
+  to: word.optional().describe("The earliest call to reverse. By default, all are."),
+});
+
+export const undo = undoQuery.extend({
+  digest: word.optional().describe("From the preview. The undo is refused unless that is still the plan."),
+});
+
+export const acting = z.strictObject({
+  wait: numeric(z.number().min(0).max(MAX_WAIT_SECONDS))
+    .optional()
+    .describe("Seconds to wait for the run to rest. Without it, the reply comes once the input is stored."),
+});
+
+export const waitQuery = z
+  .strictObject({
+    agent: word,
+    principal: word,
+    before: word.describe("The `next` of the previous page."),
+    limit: numeric(z.int().min(1).max(MAX_PAGE)).describe("How many runs. 50 by default."),
+  })
+  .partial();
+
+export const runQuery = waitQuery
+  .extend({
+    status: z.enum(["running", "waiting", "done", "stopped", "failed"]),
+    hasOpenWait: flag.describe("Only runs with a wait that is open."),
+    hasUnsettled: flag.describe("Only runs with a write that is unsettled, or in flight."),
+  })
+  .partial();
+
+const cursor = numeric(z.int().min(0));
+
+export const streamQuery = z.strictObject({ after: cursor.optional().describe("Only events after this cursor.") });
+
+export const eventQuery = streamQuery.extend({
+  limit: numeric(z.int().min(1).max(MAX_EVENT_PAGE)).optional().describe("200 by default."),
+});
+
+export const startHeaders = z.object({
+  "idempotency-key": word.optional().describe("The same request under the same key gives the same run."),
+});
+
+export const streamHeaders = z.object({ "last-event-id": cursor.optional().describe("Comes before `after`.") });

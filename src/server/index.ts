@@ -1,0 +1,88 @@
+import { setMaxListeners } from "node:events";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { FairleadError } from "../core/errors.ts";
+import { createApp } from "./app.ts";
+import { createGateway } from "./gateway/index.ts";
+import { listen, type Listening } from "./listen.ts";
+import { keepRecovering } from "./recovery.ts";
+import { type ServerOptions, settingsFrom } from "./settings.ts";
+import { createMetrics } from "./telemetry/metrics.ts";
+import { traceRuns } from "./telemetry/spans.ts";
+
+export { gatewayAgent } from "../config/gateway.ts";
+export type { GatewaySettings } from "../config/schema-gateway.ts";
+export type { Log } from "./context.ts";
+export type { ServerOptions } from "./settings.ts";
+export { traceRuns } from "./telemetry/spans.ts";
+
+export interface Server extends AsyncDisposable {
+  /** For a server that speaks `Request` and `Response`, as in Hono's `app.mount("/agents", server.fetch)`. */
+  readonly fetch: (request: Request, env?: unknown) => Promise<Response>;
+  /** For `node:http`, and what is built on it. */
+  readonly listener: (request: IncomingMessage, response: ServerResponse) => void;
+  /** Listens on `serve.host` and `serve.port`. */
+  listen(): Promise<{ url: string }>;
+  /** Refuses new work, ends the streams, gives writes in flight `serve.graceMs`, and closes the runtime. Runs stay resumable. */
+  close(): Promise<void>;
+  /** The method and the path's pattern of each route. */
+  readonly routes: readonly { method: string; path: string }[];
+}
+
+/** The HTTP API and the MCP gateway for a runtime. From now on it also picks up the runs that a dead process left. */
+export function createServer(options: ServerOptions): Server {
+  const settings = settingsFrom(options);
+  const { runtime, log, serve } = settings;
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  let listening: Promise<Listening> | undefined;
+  let closing: Promise<void> | undefined;
+  /** What links start with. A server that is mounted and has no public URL has only relative ones. */
+  let base = serve.publicUrl?.replace(/\/+$/, "");
+
+  const approvalUrl = (waitId: string) => `${base ?? ""}/v1/waits/${waitId}`;
+  const publicUrl = (request: Request) => new URL(serve.publicUrl ?? new URL(request.url).origin);
+  const gateway = createGateway(runtime, settings.gateway, { log, approvalUrl });
+  const metrics = createMetrics(runtime);
+  const app = createApp(settings, { gateway, metrics, stopping: stop.signal, publicUrl });
+  const stopTracing = traceRuns(runtime, { content: settings.telemetry?.content });
+  keepRecovering(runtime, log, stop.signal);
+
+  // `env` is where Hono's adapter for Node says who the peer is.
+  const fetch: Server["fetch"] = async (request, env) => app.fetch(request, env);
+  const nodeListener = (overrideGlobalObjects: boolean): Server["listener"] => {
+    const handle = getRequestListener(fetch, { overrideGlobalObjects });
+    return (request, response) => void handle(request, response);
+  };
+
+  async function shutDown(): Promise<void> {
+    log("info", "stopping", { graceMs: serve.graceMs });
+    stop.abort();
+    try {
+      // The port stays open meanwhile, so that probes are answered, and those who wait on a write get its result.
+      await Promise.all([gateway.close(), runtime.close({ graceMs: serve.graceMs })]);
+    } finally {
+      stopTracing();
+      metrics.close();
+      await (await listening?.catch(() => {}))?.close();
+    }
+    log("info", "stopped");
+  }
+  const close = () => (closing ??= shutDown());
+
+  return {
+    fetch,
+    listener: nodeListener(false),
+    async listen() {
+      if (closing) throw new FairleadError("usage", "The server is closed.");
+      // The adapter's lighter `Request` and `Response` replace the global ones, which is not for a guest to do.
+      const { url } = await (listening ??= listen(nodeListener(true), serve.host, serve.port));
+      base ??= url;
+      log("info", "listening", { url });
+      return { url };
+    },
+    close,
+    [Symbol.asyncDispose]: close,
+    routes: app.routes.filter(({ path }) => path !== "/*").map(({ method, path }) => ({ method, path })),
+  };
+}
