@@ -82,7 +82,8 @@ export function accountRoutes({ servers, publicUrl, log }: AccountsOptions): Acc
     );
   }
 
-  const callback = new Hono<ServerEnv>().get(CALLBACK_PATH, async (c) => {
+  const callback = new Hono<ServerEnv>();
+  callback.get(CALLBACK_PATH, async (c) => {
     const { isLinked, message } = await links.finish(c.req.url);
     return c.text(message, isLinked ? 200 : 400, PRIVATE_HEADERS);
   });

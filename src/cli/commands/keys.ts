@@ -10,6 +10,7 @@ import { formatTime, joinFacts } from "../terminal/format.ts";
 import { clip, paragraph, table } from "../terminal/layout.ts";
 import { printResult, stderr } from "../terminal/output.ts";
 import { dim, green } from "../terminal/style.ts";
+import { parseList } from "../values.ts";
 
 interface CreateOptions extends GlobalOptions {
   role?: string[];
@@ -32,7 +33,7 @@ export function listKeys(options: GlobalOptions): Promise<number> {
 /** Standard output is the token alone, so that a shell can capture it. */
 export async function createKey(options: CreateOptions, principal: string): Promise<number> {
   const { role = ["run"], name, expires: expiresInMs } = options;
-  const roles = role.map(readRole);
+  const roles = role.flatMap(parseList).map(readRole);
   const { store } = await locateStore({ cwd: process.cwd(), file: options.config });
   if (store === IN_MEMORY) {
     throw new FairleadError("usage", "The config's `store` is in memory, where a key would not last. Name a file.");

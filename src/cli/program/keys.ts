@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { parseDuration, parseList } from "../values.ts";
+import { collect, parseDuration } from "../values.ts";
 import { examples, type Lazy } from "./parts.ts";
 
 export function addKeys(program: Command, lazy: Lazy): void {
@@ -13,11 +13,7 @@ export function addKeys(program: Command, lazy: Lazy): void {
     .summary("create a key")
     .description("Create a key and print its token, which is never shown again.")
     .argument("<principal>", "whose key it is: a person, an agent or a service")
-    .option(
-      "--role <role>",
-      "run, approve or admin; may be repeated (default: run)",
-      (value: string, earlier: string[] = []) => [...earlier, ...parseList(value)],
-    )
+    .option("--role <role>", "run, approve or admin; may be repeated (default: run)", collect)
     .option("--name <name>", "a note on where it is used")
     .option("--expires <duration>", "how long it lasts, such as 90d (default: until revoked)", parseDuration)
     .addHelpText("after", examples("fairlead keys create coding-agent", "fairlead keys create dana --role approve"))

@@ -27,7 +27,7 @@ export class AccountLinks {
 
   list(principal: Principal) {
     return Promise.all(
-      this.#servers.keys().map(async (server) => {
+      [...this.#servers.keys()].map(async (server) => {
         const { grant } = (await this.#account(server, principal)).file.read();
         if (!grant?.tokens) return { server, linked: false, scopes: [] };
         return { server, linked: true, scopes: grant.scope?.split(" ") ?? [] };

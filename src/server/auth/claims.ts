@@ -12,7 +12,7 @@ const DEFAULT_ROLES = { run: ["fairlead:run"], approve: ["fairlead:approve"], ad
 export function identityIn(claims: Record<string, unknown>, settings: OidcSettings): Identity | string {
   const { principalClaim = "sub", rolesClaim, roles = DEFAULT_ROLES } = settings;
   const subject = claimAt(claims, principalClaim);
-  if (typeof subject !== "string" || !/^\P{C}{1,255}$/u.test(subject)) {
+  if (typeof subject !== "string" || !/^[^\p{C}\p{Zl}\p{Zp}]{1,255}$/u.test(subject)) {
     return `its \`${principalClaim}\` claim, which names the principal, is not one line of 1 to 255 characters`;
   }
   if (principalClaim === "email" && (claims.email_verified === false || claims.email_verified === "false")) {

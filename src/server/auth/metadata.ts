@@ -19,7 +19,9 @@ export function metadataRoutes({ oidc }: AuthSettings, publicUrl: PublicUrl): Ho
       ...(oidc && { authorization_servers: [oidc.issuer] }),
       ...(scope && { scopes_supported: [scope] }),
     });
-  return new Hono<ServerEnv>().on("GET", [WELL_KNOWN, `${WELL_KNOWN}/mcp`, `${WELL_KNOWN}/mcp/:server`], describe);
+  const routes = new Hono<ServerEnv>();
+  routes.on("GET", [WELL_KNOWN, `${WELL_KNOWN}/mcp`, `${WELL_KNOWN}/mcp/:server`], describe);
+  return routes;
 }
 
 /** The WWW-Authenticate of a 401. */

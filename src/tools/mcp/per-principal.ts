@@ -83,7 +83,7 @@ export class PerPrincipalServer implements Toolset<Tool> {
   }
 
   /** The same definition, tied to no account: each call goes to the tool of its own principal. */
-  #dispatching(name: string, tool: Tool): Tool {
+  #dispatching(name: string, tool: Tool): LeafTool {
     if (tool.kind !== "leaf") throw new Error(`\`${name}\` cannot be shared between principals.`);
     const definition = digest(tool);
     const equals = new WeakSet<Tool>();

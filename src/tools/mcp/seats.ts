@@ -57,7 +57,7 @@ export class Seats {
 
   #take(principal: string, linkedAt: number | undefined): Seat {
     if (this.#current.size >= MAX_SEATS) {
-      const idle = this.#current.values().find(({ users }) => users === 0);
+      const idle = [...this.#current.values()].find(({ users }) => users === 0);
       if (!idle) {
         const cause = `The MCP server \`${this.#name}\` is in use by ${MAX_SEATS} principals, which is the most at once`;
         throw new ToolError(`${cause}. Try again.`, { kind: "transient" });

@@ -10,7 +10,7 @@ import type { Challenge, Tokens } from "./token-file.ts";
  * is thrown as an `AccessRefusal`. A request is sent again only after a 401, which says that it was not acted on.
  * The token is read for each request, so a login or logout elsewhere takes effect at once.
  */
-export function bearerFetch(account: Account): FetchLike {
+export function bearerFetch(account: Account, transport: FetchLike = fetch): FetchLike {
   const renewals = new Map<string | undefined, Promise<Tokens | undefined>>();
   let hasBeenServed = false;
 
@@ -36,7 +36,7 @@ export function bearerFetch(account: Account): FetchLike {
     const send = (tokens: Tokens | undefined) => {
       const headers = new Headers(init?.headers);
       if (tokens) headers.set("authorization", `Bearer ${tokens.access}`);
-      return fetch(url, { ...init, headers });
+      return transport(url, { ...init, headers });
     };
     // A session is ended as the process exits, which would cut a refresh short.
     if (init?.method === "DELETE") return send(storedTokens(account));

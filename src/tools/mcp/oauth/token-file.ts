@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { digest, isRecord } from "../../../core/json.ts";
@@ -66,6 +66,8 @@ export class TokenFile {
   /** Needs no lock, since the file is only ever replaced whole. A damaged one counts as no login. */
   read(): Saved {
     try {
+      // Most servers have no login, and an exception on each of their calls would be slow.
+      if (!statSync(this.path, { throwIfNoEntry: false })) return {};
       const content = savedSchema.safeParse(JSON.parse(readFileSync(this.path, "utf8"))).data ?? {};
       this.#keepSecrets(content);
       return content;
