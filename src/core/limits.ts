@@ -27,6 +27,9 @@ export interface AgentLimits extends Limits {
   perDay?: Budget;
 }
 
+/** What holds where a limit is not set. `steps` then counts from the last message. */
+export const DEFAULT_LIMITS = { steps: 200, corrections: 5, repeats: 10, denials: 20 };
+
 /** What is reserved ahead and settled after. Time is metered apart. */
 export const SPEND_UNITS = ["usd", "tokens", "steps", "calls"] as const;
 export type Spend = Partial<Record<(typeof SPEND_UNITS)[number], number>>;

@@ -82,7 +82,7 @@ export interface Append {
   marks?: readonly Mark[];
   /** The cursor of the last event that the writer has folded; 0 creates the tree. */
   after: number;
-  /** Given by the owner. Inputs have none. */
+  /** Given by the owner. Inputs have none. With `after` 0 it must be 1, and the writer becomes the owner. */
   epoch?: number;
   /** Gives up ownership in the same transaction. */
   release?: boolean;

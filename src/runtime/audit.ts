@@ -91,6 +91,9 @@ export class Audit {
         if (state.openWaits.size > 0) return "it is waiting";
         if (!rootOf(state).rest || [...state.calls.values()].some(({ outcome }) => !outcome)) return "it has work left";
         const isRemoved = state.updatedAt < updatedBefore && (options.dryRun || (await store.remove(id, cursor)));
+        const facts = state.facts.get("state") ?? [];
+        if (isRemoved && !options.dryRun && facts.length > 0)
+          await (await import("../tools/workspace/named.ts")).removeOwnWorkspace(id, facts);
         return isRemoved ? undefined : "it has just changed";
       });
       if (reason) report.kept.push({ id, reason });

@@ -73,7 +73,8 @@ export class Relay {
     const { host, registry, trees, source } = this.#parts;
     const { agent, principal, idempotencyKey: key, workspace } = call;
     const input = acceptArguments(host, call.input);
-    const { catalog } = await listTools(host, await registry.load(agent), { principal, workspace });
+    const loaded = await registry.load(agent);
+    const { catalog } = await listTools(host, loaded, { principal, workspace });
     const { name: tool = call.tool, tool: definition } = catalog.entries.get(call.tool) ?? {};
     const isRead = definition?.kind === "leaf" && definition.effect === "read";
     const request = digest([principal.id, agent, workspace ?? null, tool, input]).slice(0, 32);
@@ -89,12 +90,17 @@ export class Relay {
       id = isRead ? host.clock.id("run") : derivedRunId(request, last?.id ?? null);
     }
 
-    const started = await startEvent(host, registry.get(agent), id, { principal, workspace }, source);
-    const relay = await this.#termsOf(call, isRead);
+    const started = {
+      ...(await startEvent(host, registry.get(agent), id, { principal, workspace }, source)),
+      request,
+      relay: await this.#termsOf(call, isRead),
+    };
     const proposed: NewEvent = { type: "call.proposed", run: id, call: host.clock.id("call"), tool, input };
+    if (isRead && key === undefined)
+      return trees.begin(id, [started, proposed], loaded, (journal) => this.#stay(journal, stay, false));
     trees.forget(id);
     return trees.use(id, async (journal) => {
-      const isNew = await submitStart(journal, { ...started, request, relay }, proposed);
+      const isNew = await submitStart(journal, started, proposed);
       if (!isNew) await this.#rejoin(journal);
       return this.#stay(journal, stay, !isNew);
     });

@@ -1,6 +1,6 @@
 import type { Engine } from "../core/engine.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
-import type { Rest, RunEvent } from "../core/journal/events.ts";
+import type { NewEvent, Rest, RunEvent } from "../core/journal/events.ts";
 import { Journal } from "../core/journal/journal.ts";
 import { known, rootOf, type TreeState } from "../core/journal/state.ts";
 import { type Run, viewRun } from "../core/journal/view.ts";
@@ -100,6 +100,16 @@ export class Trees {
     return use;
   }
 
+  /** Starts a tree under an id that is new and advances it here, past the engine, in as few appends as can be. */
+  begin<T>(tree: string, events: NewEvent[], agent: LoadedAgent, work: (journal: Journal) => Promise<T>): Promise<T> {
+    const advancing = this.use(tree, (journal) => {
+      journal.begin(events);
+      return this.#drive(journal, agent, this.#host.clock.now());
+    });
+    advancing.catch(() => {});
+    return this.use(tree, (journal) => journal.flush().then(() => work(journal)));
+  }
+
   /** Drops the fold of a tree that is not in use. An id that can come again may have been pruned meanwhile. */
   forget(tree: string): void {
     if (this.#idle.delete(tree)) this.#open.delete(tree);
@@ -165,9 +175,9 @@ export class Trees {
     abort("shutdown");
     const cancelGrace = graceMs > 0 ? this.#host.clock.after(graceMs, () => abort("interrupt")) : abort("interrupt");
     await this.#engine.close();
-    cancelGrace?.();
     for (const { followers } of this.#open.values()) for (const look of followers) look();
     await Promise.allSettled(this.#uses);
+    cancelGrace?.();
   }
 
   /** Has a lent tree advanced until it rests. `left` ends the waiting, and not the work. */
@@ -221,11 +231,7 @@ export class Trees {
     const { state, tree } = journal;
     const open = known(this.#open, tree);
     const startedAt = this.#host.clock.now();
-    const hasWork = () => {
-      const { rest } = rootOf(state);
-      return !rest || (rest.status === "waiting" && timersOf(state).some((until) => until <= startedAt));
-    };
-    if (!hasWork()) return;
+    if (journal.isOwner || !hasWork(state, startedAt)) return;
 
     let agent: LoadedAgent | undefined;
     try {
@@ -238,10 +244,14 @@ export class Trees {
         return;
       }
     }
-    if (!(await journal.claim())) return;
+    if (await journal.claim()) await this.#drive(journal, agent, startedAt);
+  }
+
+  async #drive(journal: Journal, agent: LoadedAgent | undefined, startedAt: number): Promise<void> {
+    const open = known(this.#open, journal.tree);
     try {
       const signals = { interrupt: open.interrupt.signal, shutdown: open.shutdown.signal };
-      await (hasWork() ? drive(journal, this.#host, agent, signals) : journal.abandon());
+      await (hasWork(journal.state, startedAt) ? drive(journal, this.#host, agent, signals) : journal.abandon());
       await this.scheduleTimers(journal, startedAt);
     } finally {
       if (open.interrupt.signal.aborted && !this.#closed) open.interrupt = new AbortController();
@@ -257,6 +267,11 @@ export class Trees {
       this.#open.delete(oldest);
     }
   }
+}
+
+function hasWork(state: TreeState, now: number): boolean {
+  const { rest } = rootOf(state);
+  return !rest || (rest.status === "waiting" && timersOf(state).some((until) => until <= now));
 }
 
 export function timersOf({ openWaits }: TreeState): number[] {

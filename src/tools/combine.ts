@@ -11,6 +11,10 @@ export type Tools<Context = unknown> = ToolRecord<Context> | Toolset<Tool | AiSd
 
 type Member = Toolset;
 type Listed = { tools: Readonly<Record<string, Tool>>; warnings: string[] };
+type Merged = { records: Readonly<Record<string, unknown>>[]; listed: Promise<Listed>; context?: string };
+
+/** Principals that have linked different accounts have different tools, and take turns. */
+const MAX_RECENT = 8;
 
 /**
  * One toolset of Fairlead tools. A member that fails to list costs only its own tools.
@@ -18,20 +22,24 @@ type Listed = { tools: Readonly<Record<string, Tool>>; warnings: string[] };
  */
 export function combine(tools: Tools): Toolset<Tool> {
   const members = flatten(tools);
-  let last: { records: Readonly<Record<string, unknown>>[]; listed: Promise<Listed>; context?: string } | undefined;
+  const recent: Merged[] = [];
   return {
     secrets: members.flatMap(({ secrets = [] }) => secrets),
     async list(listing) {
       const records = await Promise.all(members.map((member) => listMember(member, listing)));
-      const isForOther = last?.context !== undefined && last.context !== canonical([listing.context]);
-      if (isForOther || !last?.records.every((record, index) => isSame(record, records[index]))) {
-        last = {
+      const fits = ({ context, records: before }: Merged) =>
+        (context === undefined || context === canonical([listing.context])) &&
+        before.every((record, index) => isSame(record, records[index]));
+      let found = recent.find(fits);
+      if (!found) {
+        found = {
           records: records.map((record) => (Object.isFrozen(record) ? record : { ...record })),
           listed: merge(records, listing),
           ...(records.some(dependsOnContext) && { context: canonical([listing.context]) }),
         };
+        if (recent.unshift(found) > MAX_RECENT) recent.pop();
       }
-      const { tools: merged, warnings } = await last.listed;
+      const { tools: merged, warnings } = await found.listed;
       for (const warning of warnings) listing.warn(warning);
       return merged;
     },

@@ -16,7 +16,7 @@ interface Reshaped {
 /** A toolset made from another. `change` runs again only when the other's tools change. */
 export function reshape(tools: Tools, change: (listed: Listed) => Reshaped): Required<Toolset<Tool>> {
   const source = combine(tools);
-  let last: (Reshaped & { listed: Listed; withheld: string[] }) | undefined;
+  const results = new WeakMap<Listed, Reshaped & { withheld: string[] }>();
   return {
     secrets: source.secrets ?? [],
     async list(listing) {
@@ -28,17 +28,15 @@ export function reshape(tools: Tools, change: (listed: Listed) => Reshaped): Req
           listing.unavailable(message);
         },
       });
-      if (last?.listed !== listed) {
+      let made = results.get(listed);
+      if (!made) {
         const changed = change(listed);
-        last = {
-          listed,
-          ...changed,
-          withheld: Object.keys(listed).filter((name) => !Object.hasOwn(changed.tools, name)),
-        };
+        made = { ...changed, withheld: Object.keys(listed).filter((name) => !Object.hasOwn(changed.tools, name)) };
+        results.set(listed, made);
       }
-      listing.withhold?.(last.withheld);
-      for (const warning of [...last.warnings, ...(hasOutage ? [] : last.absences)]) listing.warn(warning);
-      return Object.freeze(last.tools);
+      listing.withhold?.(made.withheld);
+      for (const warning of [...made.warnings, ...(hasOutage ? [] : made.absences)]) listing.warn(warning);
+      return Object.freeze(made.tools);
     },
     close: async () => source.close?.(),
   };

@@ -11,6 +11,7 @@ import type { Agent } from "../../runtime/agent.ts";
 import { createSandbox } from "../../sandbox/create.ts";
 import type { Control } from "../../sandbox/sandbox.ts";
 import { probeServer } from "../../tools/mcp/index.ts";
+import { isPerPrincipal } from "../../tools/mcp/oauth/options.ts";
 import { toolPrefix } from "../../tools/mcp/options.ts";
 import { type Place, placesIn } from "../doctor/places.ts";
 import { powerLines, type Powers, powersOf } from "../doctor/powers.ts";
@@ -222,6 +223,8 @@ function checkTools({ agents, runtimeOptions }: Config, earlier: Check[]): Promi
 async function checkServer(name: string, key: string, server: ConfiguredServer): Promise<Check[]> {
   if (server.status === "disabled") return [{ name, status: "skipped", message: "switched off in the config" }];
   if (server.status === "unusable") return [{ name, status: "failed", message: server.reason }];
+  if (isPerPrincipal(server.options))
+    return [{ name, status: "skipped", message: "each principal links their own account" }];
   const probe = await probeServer(key, server.options);
   if (!probe.ok) return [{ name, status: "failed", message: probe.error }];
   const message = `MCP ${probe.protocolVersion}, ${plural(probe.tools.length, "tool")}`;

@@ -57,12 +57,6 @@ export function legalName(name: string): string {
   return `${plain.slice(0, MAX_NAME_LENGTH - 9)}_${digest(name).slice(0, 8)}`;
 }
 
-export function hasSameTools(a: Catalog["source"], b: Catalog["source"]): boolean {
-  if (a === b) return true;
-  const names = Object.keys(b);
-  return names.length === Object.keys(a).length && names.every((name) => a[name] === b[name]);
-}
-
 /** A tool that cannot be offered is left out alone, with a warning. `source` must not change afterwards. */
 export async function buildCatalog(
   source: Readonly<Record<string, Tool>>,

@@ -1,7 +1,6 @@
 import type { RunState } from "../journal/state.ts";
 import type { Host, LoadedAgent, Scope } from "../run/scope.ts";
-import type { Toolset } from "../toolset.ts";
-import { buildCatalog, type Catalog, hasSameTools, withTool } from "./catalog.ts";
+import { buildCatalog, type Catalog, withTool } from "./catalog.ts";
 import { readResultTool } from "./results.ts";
 
 export interface Offer {
@@ -13,8 +12,8 @@ export interface Offer {
   warnings: string[];
 }
 
-/** Each loaded agent has a toolset of its own. */
-const catalogs = new WeakMap<Toolset, { source: Catalog["source"]; built: Promise<Catalog> }>();
+/** A loaded agent's toolset gives records of its own, and the same one while its tools are the same. */
+const catalogs = new WeakMap<Catalog["source"], Promise<Catalog>>();
 const withReaders = new WeakMap<Scope, { base: Catalog; catalog: Promise<Catalog> }>();
 
 /** The tools that an agent has now. */
@@ -42,10 +41,9 @@ export async function listTools(
     withhold: (names) => withheld.push(names),
     keepSecret: secrets.keep,
   });
-  let cached = catalogs.get(toolset);
-  if (!cached || !hasSameTools(cached.source, source))
-    catalogs.set(toolset, (cached = { source, built: buildCatalog(source, agent, secrets, withheld.flat()) }));
-  const catalog = await cached.built;
+  let built = catalogs.get(source);
+  if (!built) catalogs.set(source, (built = buildCatalog(source, agent, secrets, withheld.flat())));
+  const catalog = await built;
   const redact = (message: string) => secrets.redact(message);
   return {
     catalog,

@@ -102,6 +102,12 @@ export class Journal {
     });
   }
 
+  /** Owns a tree whose id is new, with no claim, so that its first events are stored with the ones that follow. */
+  begin(events: readonly NewEvent[]): void {
+    this.#epoch = 1;
+    for (const event of events) this.record(event);
+  }
+
   /** Gives up ownership, if it is still held, without a word in the journal. */
   async abandon(): Promise<void> {
     const epoch = this.#epoch;
@@ -134,14 +140,18 @@ export class Journal {
   submit(decide: (state: TreeState) => NewEvent[], role: "input" | "owner" | "release" = "input"): Promise<boolean> {
     return this.#inTurn(async () => {
       for (;;) {
-        while (this.#unstored.length > 0) await this.#storeRecorded();
+        // The owner's last events share the append that ends its pass.
+        if (role !== "release") while (this.#unstored.length > 0) await this.#storeRecorded();
         const events = decide(this.state).map((event) => ({ ...event, at: this.#clock.now() }));
         if (events.length === 0) return false;
         const epoch = role === "input" ? undefined : this.#epoch;
-        const result = await this.#append({ events, epoch, release: role === "release" });
+        const recorded = this.#unstored.splice(0);
+        const result = await this.#append({ events: [...recorded, ...events], epoch, release: role === "release" });
+        if (result !== "stored") this.#unstored.unshift(...recorded);
         if (result === "behind") continue;
         if (result === "over-cap") return false;
         if (role === "release") this.#epoch = undefined;
+        this.#announce(recorded);
         for (const event of events) fold(this.state, event);
         this.#announce(events);
         this.#notify();

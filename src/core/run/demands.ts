@@ -3,11 +3,11 @@ import { messageOf } from "../errors.ts";
 import type { Catalog } from "../gate/catalog.ts";
 import { stepsTaken } from "../journal/state.ts";
 import { type Json, toJson } from "../json.ts";
+import { DEFAULT_LIMITS } from "../limits.ts";
 import { type Parsed, parseExactJson } from "../schema/arguments.ts";
 import { plural, shorten, suggest } from "../text.ts";
 import { limitsOf } from "./budget.ts";
 import { runChecks } from "./duties.ts";
-import { DEFAULT_CORRECTIONS } from "./progress.ts";
 import { readCall } from "./reply.ts";
 import type { LoadedAgent, Scope } from "./scope.ts";
 
@@ -52,7 +52,7 @@ export async function objectTo(scope: Scope): Promise<string | undefined> {
   }
   problem ??= await runChecks(scope);
   if (problem === undefined) return undefined;
-  const { corrections = DEFAULT_CORRECTIONS } = limitsOf(scope);
+  const { corrections = DEFAULT_LIMITS.corrections } = limitsOf(scope);
   if (run.objections < corrections) return `[You are not done. Mend this, then answer again.] ${problem}`;
   const reason = `The answer is still not accepted after ${plural(corrections, "correction")}: ${shorten(problem, 600)}`;
   return scope.raise(scope, { status: "stopped", cause: "corrections", reason, aborts: "nothing" });

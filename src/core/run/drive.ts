@@ -4,13 +4,13 @@ import type { NewEvent, Rest } from "../journal/events.ts";
 import { cancelRun } from "../journal/finish.ts";
 import type { Journal } from "../journal/journal.ts";
 import { rootOf } from "../journal/state.ts";
+import { DEFAULT_LIMITS } from "../limits.ts";
 import { plural } from "../text.ts";
 import { limitsOf } from "./budget.ts";
 import { advanceRun } from "./run.ts";
 import { type Halt, type Host, type LoadedAgent, Pass, Scope } from "./scope.ts";
 import { advanceUndo, closeUndo, startRollback } from "./undo.ts";
 
-const DEFAULT_DENIALS = 20;
 const INTERRUPTED: Halt = {
   status: "stopped",
   cause: "interrupted",
@@ -104,7 +104,7 @@ async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signal
   let inputs: number | undefined;
   root.onHalt(() => (inputs ??= state.inputs));
 
-  const { denials: maxDenials = DEFAULT_DENIALS } = limitsOf(root);
+  const { denials: maxDenials = DEFAULT_LIMITS.denials } = limitsOf(root);
   const heed = () => {
     if (state.cancel) root.stop(CANCELLED);
     else if (journal.broken || interrupt.aborted) root.stop(INTERRUPTED);

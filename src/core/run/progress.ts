@@ -1,22 +1,19 @@
 import { needsCorrection } from "../journal/history.ts";
 import type { CallState } from "../journal/state.ts";
+import { DEFAULT_LIMITS } from "../limits.ts";
 import { plural, shorten } from "../text.ts";
 import type { Tool } from "../tool.ts";
 import { limitsOf } from "./budget.ts";
 import type { Scope } from "./scope.ts";
 
-export const DEFAULT_CORRECTIONS = 5;
-const DEFAULT_REPEATS = 10;
 const REPEATS_BEFORE_ADVICE = 3;
-/** With no limit on steps, this many turns without a message from the user still stop the run. */
-const DEFAULT_TURNS = 200;
 
 /** Looks at the latest turns before another step. Halts a run that is getting nowhere, or gives advice for the model. */
 export function reviewProgress(scope: Scope, findTool: (name: string) => Tool | undefined): string | undefined {
   const { recentTurns, inbox, turn } = scope.run;
   const [last] = recentTurns.at(-1) ?? [];
   if (!last || turn.length === 0 || inbox.some(({ isNote }) => !isNote)) return undefined;
-  const { corrections = DEFAULT_CORRECTIONS, repeats = DEFAULT_REPEATS } = limitsOf(scope);
+  const { corrections = DEFAULT_LIMITS.corrections, repeats = DEFAULT_LIMITS.repeats } = limitsOf(scope);
   const stop = (cause: "corrections" | "repeats" | "steps", reason: string) =>
     scope.raise(scope, { status: "stopped", cause, reason, aborts: "nothing" });
 
@@ -36,10 +33,10 @@ export function reviewProgress(scope: Scope, findTool: (name: string) => Tool | 
     );
   }
 
-  if (recentTurns.length >= DEFAULT_TURNS && scope.lineage.every((each) => limitsOf(each).steps === undefined)) {
+  if (recentTurns.length >= DEFAULT_LIMITS.steps && scope.lineage.every((each) => limitsOf(each).steps === undefined)) {
     stop(
       "steps",
-      `The run took ${DEFAULT_TURNS} steps without ending, which is the limit when \`limits.steps\` is not set.`,
+      `The run took ${DEFAULT_LIMITS.steps} steps without ending, which is the limit when \`limits.steps\` is not set.`,
     );
   }
   if (stale !== REPEATS_BEFORE_ADVICE) return undefined;

@@ -86,13 +86,14 @@ function mounts(view: View, root: string): string[] {
   const secrets = [...view.hidden, ...tools.hidden, "/usr/local/etc", "/usr/etc"].flatMap(
     (path) => realPath(path) ?? [],
   );
-  const masked = secrets.flatMap((secret) =>
-    sources.filter(({ real }) => isWithin(real, secret)).map(({ path, real }) => join(path, relative(real, secret))),
-  );
+  const sightsOf = (secret: string) =>
+    sources.filter(({ real }) => isWithin(real, secret)).map(({ path, real }) => join(path, relative(real, secret)));
+  const masked = secrets.flatMap(sightsOf);
   return [
     ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp", "--tmpfs", HOME],
     links.flat(),
     bind("--ro-bind", shown),
+    view.hiddenAround.flatMap(sightsOf).flatMap((path) => ["--tmpfs", path]),
     ["--ro-bind", join(view.scratch, "hosts"), "/etc/hosts"],
     // A mount point cannot be renamed, even when it is covered. Covering the pins keeps the workspace one file
     // system, so that files can still be renamed in and out of those folders.

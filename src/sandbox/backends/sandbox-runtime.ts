@@ -98,13 +98,13 @@ function fileRules(view: View, root: string, library: string): Plan["config"]["f
     [...new Set(paths.flatMap((path) => realPath(path) ?? []))].map((path) => ({ path, literal: true as const }));
   // On Linux a readable folder would cover a writable one inside it.
   const besideWritable = (path: string): string[] => {
-    if (view.writable.some((folder) => isWithin(folder, path))) return [];
+    if ([...view.writable, ...view.hiddenAround].some((folder) => isWithin(folder, path))) return [];
     if (!view.writable.some((folder) => isWithin(path, folder))) return [path];
     return list(path).flatMap((item) => (item.isSymbolicLink() ? [] : besideWritable(join(path, item.name))));
   };
   const personal = [...PERSONAL, homedir(), tmpdir()].filter((path) => path !== "/");
   return {
-    denyRead: literal([...personal, ...view.hidden, ...tools.hidden]),
+    denyRead: literal([...personal, ...view.hiddenAround, ...view.hidden, ...tools.hidden]),
     allowRead: literal([...view.writable, ...[...view.shown, ...tools.shown, library].flatMap(besideWritable)]),
     allowWrite: literal(view.writable),
     denyWrite: literal([...view.frozen, ...view.hidden, ...SHARED.filter((path) => existsSync(path))]),

@@ -20,6 +20,8 @@ export interface View {
   /** Read-only, within what is writable. */
   frozen: string[];
   hidden: string[];
+  /** Hidden folders that hold the workspace. Nothing else in them may be seen. */
+  hiddenAround: string[];
   /** Folders above a protected path. Were one renamed, another could take its place. */
   pinned: string[];
   /** A private folder on the host, removed at the end. It holds `hosts`. */
@@ -34,6 +36,8 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
   const { root } = given;
   const extra = (options.readOnly ?? []).map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));
   checkPaths(root, cwd, extra);
+  const hiddenAround = given.hidden.filter((path) => path !== root && isWithin(path, root));
+  checkApart(extra, hiddenAround, root);
   if (given.hidden.includes(join(root, ".fairlead"))) orAbsent(() => makeStateFolder(join(root, ".fairlead")));
   const [found, git] = await Promise.all([scan(given), gitSettings(root)]);
   const runByHost = [...git.runByHost];
@@ -75,6 +79,7 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
   const folders = [root, ...found.gitFolders, ...(worktree ? [worktree.own] : [])];
   return {
     ...protections,
+    hiddenAround,
     shown: [scratch, ...extra.filter((path) => !isWithin(root, path)), ...(worktree ? [worktree.common] : [])],
     writable: [root, ...(worktree?.writable ?? [])],
     pinned: [...pinned].toSorted(),
@@ -108,4 +113,13 @@ function checkPaths(root: string, cwd: string | undefined, extra: string[]): voi
   }
   const absent = extra.find((path) => !existsSync(path));
   if (absent) throw new FairleadError("usage", `sandbox.readOnly lists ${absent}, which does not exist.`);
+}
+
+function checkApart(extra: string[], hiddenAround: string[], root: string): void {
+  const overlaps = (path: string) =>
+    !isWithin(root, path) && hiddenAround.some((folder) => isWithin(path, folder) || isWithin(folder, path));
+  const wide = extra.find((path) => overlaps(realPath(path) ?? path));
+  if (wide === undefined) return;
+  const problem = `sandbox.readOnly lists ${wide}, which would show the workspaces of other runs.`;
+  throw new FairleadError("usage", `${problem} List only the folders in it that are needed.`);
 }

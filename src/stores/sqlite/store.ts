@@ -83,6 +83,7 @@ class SqliteStore implements Store {
 
   async append(tree: string, append: Append): Promise<AppendResult> {
     const result = await this.#write(() => this.#append(tree, append));
+    if (result === "stored" && append.after === 0 && append.epoch === 1) this.#held.add(tree);
     if (result === "stored" && append.release) this.#held.delete(tree);
     if (result === "stored" && append.epoch === undefined) {
       for (const watcher of this.#watchers) if (watcher.tree === tree) watcher.onChange();
@@ -93,11 +94,12 @@ class SqliteStore implements Store {
   #append(id: string, { events, marks = [], after, epoch, release }: Append): AppendResult {
     const existing = this.#tree(id);
     if (!existing && after > 0) throw new FairleadError("not_found", `The run ${id} is no longer in the store.`);
-    if (epoch !== undefined && (existing?.epoch !== epoch || existing.owner === null)) return "fenced";
+    if (!existing && epoch === 1) this.#owners.announce();
+    else if (epoch !== undefined && (existing?.epoch !== epoch || existing.owner === null)) return "fenced";
     if ((existing?.cursor ?? 0) !== after) return "behind";
     if (!this.#charge(events.flatMap(({ charges = [] }) => charges))) return "over-cap";
 
-    const tree = existing ?? this.#create(id, events[0]);
+    const tree = existing ?? this.#create(id, events[0], epoch);
     let { cursor, head, status } = tree;
     for (const event of events) {
       const { body, blobs } = encode(event);
@@ -126,17 +128,26 @@ class SqliteStore implements Store {
     return "stored";
   }
 
-  #create(id: string, first: StampedEvent | undefined): TreeRow {
+  #create(id: string, first: StampedEvent | undefined, epoch = 0): TreeRow {
     if (first?.type !== "run.started") throw new Error("a journal must begin with run.started");
     const { lastInsertRowid } = this.#sql.run(
-      "INSERT INTO trees (id, agent, principal, request, status, createdAt, updatedAt, cursor, head) VALUES (?, ?, ?, ?, 'running', ?, 0, 0, '')",
+      "INSERT INTO trees (id, agent, principal, request, status, createdAt, updatedAt, cursor, head, epoch) VALUES (?, ?, ?, ?, 'running', ?, 0, 0, '', ?)",
       id,
       first.agent,
       first.principal?.id ?? null,
       first.request ?? null,
       Math.floor(first.at),
+      epoch,
     );
-    return { key: Number(lastInsertRowid), id, status: "running", cursor: 0, head: id, epoch: 0, owner: null };
+    return {
+      key: Number(lastInsertRowid),
+      id,
+      status: "running",
+      cursor: 0,
+      head: id,
+      epoch,
+      owner: epoch > 0 ? this.#owners.self : null,
+    };
   }
 
   /** Applies all the charges, or none if one would pass its cap. */

@@ -285,6 +285,14 @@ const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>
     await assert.rejects(store.append(TREE, { after: 2, events: [message("too late")] }));
   },
 
+  async "gives a new tree to a writer that begins it as its owner"(store, other) {
+    const begin = { after: 0, epoch: 1, events: [event({ type: "run.started", agent: "desk" })] };
+    assert.equal(await store.append(TREE, begin), "stored");
+    assert.equal(await other.claim(TREE), undefined);
+    assert.equal(await store.append(TREE, { after: 1, epoch: 1, release: true, events: [message("a")] }), "stored");
+    assert.equal(await other.claim(TREE), 2);
+  },
+
   async "reads a page of events"(store) {
     await create(store);
     await store.append(TREE, { after: 1, events: ["a", "b", "c"].map(message) });

@@ -54,7 +54,8 @@ export class Disk {
     };
     return {
       append: async (id, append) => {
-        const result = await channel.write(() => this.#append(id, append));
+        const result = await channel.write(() => this.#append(id, append, self));
+        if (result === "stored" && append.after === 0 && append.epoch === 1) self.holds.add(id);
         if (result === "stored" && append.release) self.holds.delete(id);
         return result;
       },
@@ -115,7 +116,7 @@ export class Disk {
     };
   }
 
-  #append(id: string, { events, marks = [], after, epoch, release }: Append): AppendResult {
+  #append(id: string, { events, marks = [], after, epoch, release }: Append, writer: Tree["owner"]): AppendResult {
     const [first] = events;
     let tree = this.#trees.get(id);
     if (!tree) {
@@ -130,7 +131,7 @@ export class Disk {
         updatedAt: 0,
         bodies: [],
         ids: new Map(),
-        epoch: 0,
+        ...(epoch === 1 ? { epoch, owner: writer } : { epoch: 0 }),
       };
     }
     if (epoch !== undefined && (tree.epoch !== epoch || !tree.owner)) return "fenced";
