@@ -37,7 +37,7 @@ export interface Relayed {
   tool: string;
   /** Present once the call is over. */
   outcome?: Outcome;
-  /** The client asked for a new call, and got an earlier one. */
+  /** The client got an earlier call that was already over, or under way. */
   isRepeat: boolean;
   /** Call it when the outcome has been handed to a client that is still there. */
   delivered(): void;
@@ -83,8 +83,7 @@ export class Relay {
     if (id === undefined) {
       const [last] = await host.store.list({ request, limit: 1 });
       if (last) await this.#deliveries.get(last.id);
-      const isOpen = last && !(isRead && last.status === "done");
-      const repeated = isOpen && (await trees.use(last.id, (journal) => this.#repeat(journal, isRead, stay)));
+      const repeated = last && (await trees.use(last.id, (journal) => this.#repeat(journal, isRead, stay)));
       if (repeated) return repeated;
       // Two of the same write that arrive together, in any processes, come to the same id.
       id = isRead ? host.clock.id("run") : derivedRunId(request, last?.id ?? null);
@@ -101,8 +100,7 @@ export class Relay {
     trees.forget(id);
     return trees.use(id, async (journal) => {
       const isNew = await submitStart(journal, started, proposed);
-      if (!isNew) await this.#rejoin(journal);
-      return this.#stay(journal, stay, !isNew);
+      return isNew ? this.#stay(journal, stay, false) : this.#rejoin(journal, stay);
     });
   }
 
@@ -135,18 +133,19 @@ export class Relay {
       }
     }
     const wasCutOff = (await trees.view(journal)).unsettled.length > 0;
-    await this.#rejoin(journal);
-    const relayed = await this.#stay(journal, stay, true);
+    const relayed = await this.#rejoin(journal, stay);
     return wasCutOff && relayed.outcome?.status === "unknown" ? undefined : relayed;
   }
 
   /** Has an unfinished call judged again, since the policy, the budget or a standing approval may let it go on now. */
-  async #rejoin(journal: Journal): Promise<void> {
+  async #rejoin(journal: Journal, stay: Stay): Promise<Relayed> {
+    const isRepeat = outcomeOf(journal.state) !== undefined || (await this.#parts.trees.isLive(journal));
     await journal.submit((state) => {
       const awaitsCaller = [...state.openWaits].some(({ request }) => request.kind === "caller");
       const isStuck = rootOf(state).rest && !outcomeOf(state) && !awaitsCaller;
       return isStuck ? [{ type: "resume.requested", run: journal.tree }] : [];
     });
+    return this.#stay(journal, stay, isRepeat);
   }
 
   async #termsOf({ principal, caller, isTask, isUnlabelled }: RelayedCall, isRead: boolean): Promise<RelayTerms> {
