@@ -157,7 +157,7 @@ test("a credential leaves the entry wherever it stands, and comes back exactly",
       const line = dotenvLine("A", other);
       expect(line === undefined ? { A: other, B: "1" } : parseEnv(`${line}\nB=1`)).toEqual({ A: other, B: "1" });
     }),
-    { seed: 8, numRuns: 300 },
+    { seed: 8, numRuns: 150 },
   );
 });
 

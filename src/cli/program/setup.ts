@@ -89,6 +89,7 @@ function addMcp(program: Command, lazy: Lazy): void {
     )
     .argument("<server>", "its name in the config")
     .option("--scope <scope>", "ask for this scope too; may be repeated", collect)
+    .option("--principal <id>", "whose account, where each principal links their own")
     .option("--no-browser", "only print the URL")
     .action(lazy(async () => (await import("../commands/mcp-login.ts")).login));
   mcp
@@ -96,6 +97,7 @@ function addMcp(program: Command, lazy: Lazy): void {
     .summary("sign out of a server")
     .description("Delete a server's tokens, and revoke them where its authorization server allows.")
     .argument("<server>", "its name in the config")
+    .option("--principal <id>", "whose account, where each principal links their own")
     .action(lazy(async () => (await import("../commands/mcp-logout.ts")).logout));
   mcp.helpCommand(false);
 }
