@@ -157,14 +157,15 @@ test("the settings need an audience, and HTTPS away from this machine", () => {
   expect(wrong.filter(isTaken)).toEqual([]);
 });
 
-test("claims of any shape give a prefixed principal with no role, or a reason", () => {
+test("claims of any shape give a prefixed principal with no role, or a reason", async () => {
   const names = fc.constantFrom("sub", "a", "a.b", "constructor", "__proto__.x");
   const claims = fc.dictionary(fc.constantFrom("sub", "a", "a.b", "scope", "scp"), fc.jsonValue());
-  fc.assert(
+  await fc.assert(
     fc.property(claims, names, fc.option(names, { nil: undefined }), (given, principalClaim, rolesClaim) => {
       const found = identityIn(given, { issuer: "", audience: "", principalClaim, rolesClaim });
-      if (typeof found === "string") expect(found).toContain(principalClaim);
-      else expect(found).toEqual({ principal: { id: expect.stringMatching(/^oidc:.+$/) }, roles: [] });
+      return typeof found === "string"
+        ? found.includes(principalClaim)
+        : /^oidc:.+$/.test(found.principal.id) && found.roles.length === 0;
     }),
     { seed: 1, numRuns: 500 },
   );

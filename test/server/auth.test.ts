@@ -140,9 +140,9 @@ describe("Host and Origin", () => {
     }
   });
 
-  test("a Host is read as a URL parser would read it, or not at all", () => {
+  test("a Host is read as a URL parser would read it, or not at all", async () => {
     const part = fc.constantFrom("localhost", "example", ".", ":", "80", "@", "/", "\\", "#", "?", "[::1]", " ", "A");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(part, { maxLength: 6 }), (parts) => {
         const name = hostnameIn(parts.join(""));
         const url = URL.parse(`http://${parts.join("")}`);
@@ -179,9 +179,9 @@ describe("rates", () => {
     expect((await ask()).status).toBe(401);
   });
 
-  test("no window holds more than the limit, and the wait that is given is enough", () => {
+  test("no window holds more than the limit, and the wait that is given is enough", async () => {
     const gaps = fc.array(fc.nat(120), { maxLength: 200 });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.integer({ min: 1, max: 20 }), gaps, (calls, steps) => {
         const limit = { calls, perMs: 640 };
         let now = 0;
@@ -191,11 +191,10 @@ describe("rates", () => {
         for (const step of steps) {
           now += step;
           const waitMs = limiter.take("a", limit);
-          if (waitMs > 0) {
-            expect(within(640 + 20)).toBeGreaterThanOrEqual(calls);
-            now += waitMs;
-            expect(limiter.take("a", limit)).toBe(0);
-          }
+          // A batch may be remembered for a thirty-second of the window too long.
+          expect(waitMs === 0 || within(640 + 20) >= calls).toBe(true);
+          now += waitMs;
+          expect(waitMs && limiter.take("a", limit)).toBe(0);
           admitted.push(now);
           expect(within(640)).toBeLessThanOrEqual(calls);
         }

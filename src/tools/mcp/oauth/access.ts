@@ -66,7 +66,7 @@ export class ServerAccess {
   get notLinked(): string {
     const route = `POST /v1/accounts/${encodeURIComponent(this.name)}/link`;
     return (
-      `\`${this.principal}\` has no account linked to the MCP server \`${this.name}\`. To link one, send \`${route}\` to ` +
+      `The MCP server \`${this.name}\` has no account linked for \`${this.principal}\`. To link one, send \`${route}\` to ` +
       `the Fairlead server as that principal and open the URL that it gives, or run \`${this.command("login")}\`.`
     );
   }
