@@ -53,8 +53,8 @@ async function serveUntil(stop: AbortSignal, runtime: Runtime, config: Config, o
       `  API      ${url}/v1`,
       `  OpenAPI  ${url}/openapi.json`,
       `  MCP      ${url}/mcp`,
-      isLockedOut && `\nEvery request needs a key, and there is none. Make one, with no restart:`,
-      isLockedOut && `  ${invocation(options)} keys create NAME --role run`,
+      isLockedOut && "\nEvery request needs a key, and there is none. Make one, with no restart:",
+      isLockedOut && `  ${invocation(options)} keys create NAME`,
     ]);
     if (!stop.aborted) await once(stop, "abort");
   } finally {

@@ -103,7 +103,7 @@ function eventStream(
         send(next.value.map((event) => frameOf(service.showEvent(identity, event))).join(""));
         return;
       }
-      if (next?.value) send(`event: end\ndata: ${JSON.stringify(service.show(identity, next.value))}\n\n`);
+      if (next?.done && next.value) send(`event: end\ndata: ${JSON.stringify(service.show(identity, next.value))}\n\n`);
       close();
     },
     cancel: () => over.abort(),

@@ -127,13 +127,13 @@ export const run = describing<Run>()(
 );
 
 export const event = z
-  .looseObject({
+  .object({
     type: z.string().describe("Such as `call.started`. The other fields depend on it, and new types may be added."),
     run: z.string(),
     cursor: z.int().describe("Its place in the journal, from 1."),
     at: z.number().describe("Milliseconds since 1970."),
   } satisfies Record<Exclude<keyof JournalEvent, "charges">, z.ZodType>)
-  .openapi("Event");
+  .openapi("Event", { additionalProperties: true });
 
 export const undoPlan = describing<UndoPlan>()(
   z

@@ -1,0 +1,84 @@
+import { Validator } from "@cfworker/json-schema";
+import { expect, onTestFinished } from "vitest";
+import { composite } from "../../src/index.ts";
+import { createClient } from "../../src/server/client.ts";
+import { calls, spy } from "../support/runs.ts";
+import { serveDesk } from "./support.ts";
+
+export const REST = { wait: 30 };
+
+/** The prompt names the one tool to call, and any other prompt is said back. */
+export const obey = ({ lastUserText, results }) => {
+  if (results.length > 0) return "Done.";
+  return /^[a-z]+$/.test(lastUserText) ? calls([lastUserText, { order: "1" }]) : `You said: ${lastUserText}`;
+};
+
+/** `refund` asks and can be undone, `lose` leaves its outcome unknown, and `survey` has a question. */
+export function deskTools() {
+  const undone = [];
+  const refund = spy({
+    inputSchema: { type: "object", properties: { order: { type: "string" } } },
+    undo: (input) => void undone.push(input),
+  });
+  const lose = spy({ execute: () => Promise.reject(new Error("The line dropped.")) });
+  const whoami = spy({
+    effect: "read",
+    execute: (_, { principal, context, workspace }) => ({ principal, context, workspace }),
+  });
+  const survey = composite({
+    description: "Asks for a number",
+    inputSchema: { type: "object" },
+    execute: (_, context) => context.wait({ question: "How many?", schema: { type: "integer" } }),
+  });
+  return { refund: Object.assign(refund, { undone }), lose, whoami, survey };
+}
+
+/** A server with those tools. Each JSON reply that its clients get is held to the server's own OpenAPI document. */
+export async function desk({ script = obey, tools: more, policy, ...agent } = {}, serverOptions = {}) {
+  const tools = { ...deskTools(), ...more };
+  const made = await serveDesk(script, { tools, policy: { allow: ["lose"], ...policy }, ...agent }, serverOptions);
+  const replies = [];
+  onTestFinished(async () => {
+    const document = await documentOf();
+    for (const reply of replies) expect(mismatches(document, reply), JSON.stringify(reply)).toEqual([]);
+  });
+
+  async function recording(url, init) {
+    const response = await fetch(url, init);
+    if (response.headers.get("content-type")?.startsWith("application/json")) {
+      const method = (init.method ?? "GET").toLowerCase();
+      replies.push({
+        method,
+        path: new URL(url).pathname,
+        status: response.status,
+        body: await response.clone().json(),
+      });
+    }
+    return response;
+  }
+  async function as(principal, ...roles) {
+    const token = await made.key(principal, ...roles);
+    return Object.assign(createClient({ url: made.url, token, fetch: recording }), { token });
+  }
+  documents ??= made.request("GET /openapi.json").then((response) => response.text());
+  await documents;
+  return { ...made, tools, as, ann: await as("ann"), dana: await as("dana", "approve") };
+}
+
+let documents;
+
+/** With every object closed, so that a field which the document lacks is a mismatch too. */
+async function documentOf() {
+  return JSON.parse(await documents, (_, value) =>
+    value?.type === "object" && value.properties ? { additionalProperties: false, ...value } : value,
+  );
+}
+
+function mismatches({ paths, components }, { method, path, status, body }) {
+  const matches = (each) => new RegExp(`^${each.replace("{path}", ".+").replace(/\{\w+\}/g, "[^/]+")}$`).test(path);
+  const { responses } = paths[Object.keys(paths).find(matches)][method];
+  const { schema } = responses[status < 300 ? status : "default"].content["application/json"];
+  return new Validator(structuredClone({ ...schema, components }), "2020-12").validate(body).errors;
+}
+
+export const refusal = (status, code, message = /./) => ({ status, code, message: expect.stringMatching(message) });

@@ -1,0 +1,140 @@
+import { expect, test } from "vitest";
+import { gatewayAgent } from "../../src/server/index.ts";
+import { desk, REST } from "./api-support.ts";
+
+const OPEN = [
+  "GET /healthz",
+  "GET /readyz",
+  "GET /openapi.json",
+  "GET /oauth/callback",
+  "GET /.well-known/oauth-protected-resource",
+  "GET /.well-known/oauth-protected-resource/mcp",
+  "GET /.well-known/oauth-protected-resource/mcp/:server",
+];
+
+/**
+ * Each other route, and what it answers to these callers about something of ann's:
+ * ann with `run`, bob with `run`, dana with `approve`, ann with both roles, eve with both roles, and an admin.
+ * A 0 stands for a caller who is let in, whatever the answer then is.
+ */
+const GUARDED = {
+  "POST /v1/runs": [[201, 201, 403, 201, 201, 201], { prompt: "Hi" }],
+  "GET /v1/runs": [[200, 200, 200, 200, 200, 200]],
+  "GET /v1/runs/:run": [[200, 404, 200, 200, 200, 200]],
+  "GET /v1/runs/:run/events": [[200, 404, 200, 200, 200, 200]],
+  "GET /v1/runs/:run/stream": [[200, 404, 200, 200, 200, 200]],
+  "GET /v1/runs/:run/artifacts": [[200, 404, 200, 200, 200, 200]],
+  "GET /v1/runs/:run/artifacts/:path{.+}": [[0, 404, 0, 0, 0, 0]],
+  "POST /v1/runs/:run/messages": [[200, 404, 403, 200, 403, 200], { message: "Hi" }],
+  "POST /v1/runs/:run/resume": [[200, 404, 403, 200, 403, 200]],
+  "POST /v1/runs/:run/cancel": [[200, 404, 403, 200, 403, 200]],
+  "GET /v1/runs/:run/undo": [[200, 404, 200, 200, 200, 200]],
+  "POST /v1/runs/:run/undo": [[403, 403, 200, 403, 200, 200]],
+  "GET /v1/waits": [[200, 200, 200, 200, 200, 200]],
+  "GET /v1/waits/:wait": [[200, 404, 200, 200, 200, 200]],
+  "POST /v1/waits/:wait/approve": [[403, 403, 200, 403, 200, 200]],
+  "POST /v1/waits/:wait/deny": [[200, 404, 200, 200, 200, 200]],
+  "POST /v1/waits/:wait/answer": [[200, 404, 200, 200, 200, 200], { value: 1 }],
+  "POST /v1/calls/:call/settle": [[403, 403, 200, 403, 200, 200], { happened: true }],
+  "GET /v1/me": [[200, 200, 200, 200, 200, 200]],
+  "GET /v1/agents": [[200, 200, 200, 200, 200, 200]],
+  "GET /v1/agents/:agent/tools": [[200, 200, 200, 200, 200, 200]],
+  "GET /v1/accounts": [[200, 200, 403, 200, 200, 200]],
+  "POST /v1/accounts/:server/link": [[0, 0, 403, 0, 0, 0]],
+  "POST /v1/accounts/:server/unlink": [[0, 0, 403, 0, 0, 0]],
+  "GET /metrics": [[403, 403, 403, 403, 403, 200]],
+  "ALL /mcp": [[0, 0, 403, 0, 0, 0], { jsonrpc: "2.0", id: 1, method: "ping" }],
+  "ALL /mcp/:server": [[0, 0, 403, 0, 0, 0], { jsonrpc: "2.0", id: 1, method: "ping" }],
+};
+const CALLERS = [
+  ["ann"],
+  ["bob"],
+  ["dana", "approve"],
+  ["ann", "run", "approve"],
+  ["eve", "run", "approve"],
+  ["root", "admin"],
+];
+
+async function scene(route) {
+  const made = await desk({ others: [gatewayAgent({})] });
+  const prompt = route.includes("/answer") ? "survey" : route.includes(":wait") ? "refund" : "lose";
+  /** The ids of a new run of ann's. */
+  async function fresh() {
+    const { id, waits, unsettled } = await made.ann.start({ prompt, ...REST });
+    return { run: id, wait: waits[0]?.id, call: unsettled[0]?.id };
+  }
+  async function ask(token, ids) {
+    const names = { ...ids, agent: "desk", server: "crm", path: "a.txt" };
+    const line = route.replace("ALL", "POST").replace(/:(\w+)(\{.*\})?/g, (_, name) => names[name]);
+    const response = await made.request(line, { token, body: GUARDED[route][1] });
+    return { status: response.status, text: await response.text() };
+  }
+  return { ...made, fresh, ask };
+}
+
+test("every route is listed here, and each under /v1 is in the OpenAPI document", async () => {
+  const { server, request } = await desk();
+  const routes = server.routes.map(({ method, path }) => `${method} ${path}`);
+  expect(routes.toSorted()).toEqual([...OPEN, ...Object.keys(GUARDED)].toSorted());
+  for (const route of OPEN) expect((await request(route)).status, route).toBe(route.includes("oauth/") ? 400 : 200);
+  expect((await request("GET /v1/nothing")).status).toBe(401);
+
+  const { paths } = await (await request("GET /openapi.json")).json();
+  const documented = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/\{(\w+)\}/g, ":$1")}`),
+  );
+  const versioned = routes.filter((route) => route.includes("/v1/")).map((route) => route.replace("{.+}", ""));
+  expect(documented.toSorted()).toEqual(versioned.toSorted());
+});
+
+test.each(Object.keys(GUARDED))("%s lets in only those who may", async (route) => {
+  const { key, fresh, ask, runtime } = await scene(route);
+  const revoked = await runtime.keys.create({ principal: "ann", roles: ["admin"] });
+  await runtime.keys.revoke(revoked.key.id);
+  const untouched = await fresh();
+  const before = await runtime.audit.events(untouched.run);
+  for (const token of [undefined, "flk_wrong", revoked.token]) expect((await ask(token, untouched)).status).toBe(401);
+
+  for (const [index, caller] of CALLERS.entries()) {
+    const token = await key(...caller);
+    const wanted = GUARDED[route][0][index];
+    const { status, text } = await ask(token, wanted >= 400 ? untouched : await fresh());
+    expect(wanted === 0 && ![401, 403].includes(status) && status < 500 ? 0 : status, `${caller.join()}: ${text}`).toBe(
+      wanted,
+    );
+    if (caller[0] !== "bob") continue;
+    expect(text).not.toContain(untouched.run);
+    // Someone else's is told from one that is not there by nothing.
+    const none = await ask(token, {
+      run: "run_0000000000000000",
+      wait: "wait_0000000000000000",
+      call: "call_0000000000000000",
+    });
+    expect(/:(run|wait|call)/.test(route) ? none : { status, text }).toEqual({ status, text });
+  }
+  expect(await runtime.audit.events(untouched.run)).toEqual(before);
+});
+
+test.each(Object.keys(GUARDED).filter((route) => /:(run|wait|call)/.test(route)))(
+  "%s takes only a whole id of its own kind",
+  async (route) => {
+    const { key, fresh, ask } = await scene(route);
+    const token = await key("root", "admin");
+    const ids = await fresh();
+    const changed = (change) => Object.fromEntries(Object.entries(ids).map(([kind, id]) => [kind, id && change(id)]));
+    const swapped = { run: ids.wait ?? ids.call, wait: ids.run, call: ids.run };
+    for (const wrong of [
+      changed(() => "last"),
+      changed((id) => id.slice(0, -1)),
+      changed((id) => id.split("_")[1]),
+      swapped,
+    ])
+      expect((await ask(token, wrong)).status).toBe(404);
+  },
+);
+
+test("an admin may approve their own call", async () => {
+  const root = await (await desk()).as("root", "admin");
+  const { waits } = await root.start({ prompt: "refund", ...REST });
+  expect((await root.approve(waits[0].id, REST)).status).toBe("done");
+});
