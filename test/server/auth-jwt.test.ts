@@ -163,9 +163,8 @@ test("claims of any shape give a prefixed principal with no role, or a reason", 
   await fc.assert(
     fc.property(claims, names, fc.option(names, { nil: undefined }), (given, principalClaim, rolesClaim) => {
       const found = identityIn(given, { issuer: "", audience: "", principalClaim, rolesClaim });
-      return typeof found === "string"
-        ? found.includes(principalClaim)
-        : /^oidc:.+$/.test(found.principal.id) && found.roles.length === 0;
+      const identity = { principal: { id: expect.stringMatching(/^oidc:.+$/) }, roles: [] };
+      expect(found).toEqual(typeof found === "string" ? expect.stringContaining(principalClaim) : identity);
     }),
     { seed: 1, numRuns: 500 },
   );

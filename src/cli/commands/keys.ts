@@ -47,8 +47,8 @@ export async function createKey(options: CreateOptions, principal: string): Prom
     stderr.print([paragraph(`${what} Its token is not shown again:`)]);
   }
   printResult(options, { ...key, token }, () => [token]);
-  if (roles.includes("admin") || (roles.includes("run") && roles.includes("approve"))) {
-    warn("This key can both act and approve. Keep it for a person: an agent's key needs only `run`.");
+  if (roles.includes("admin")) {
+    warn("An admin can approve its own calls. Keep this key for a person: an agent's needs only `run`.");
   }
   return EXIT.done;
 }
