@@ -5,6 +5,7 @@ import { Account } from "./oauth/account.ts";
 import { bearerFetch } from "./oauth/bearer.ts";
 import { hasOwnAuthorization } from "./oauth/options.ts";
 import type { HttpServerOptions } from "./options.ts";
+import { postingFetch } from "./post.ts";
 
 interface HttpSettings {
   url: URL;
@@ -23,7 +24,7 @@ export function httpSettings(options: HttpServerOptions, access: ServerAccess): 
   return {
     url: Object.assign(new URL(options.url), { username: "", password: "" }),
     requestInit: { headers: requestHeaders(options) },
-    fetch: keepingRetryAfter(usesOAuth ? bearerFetch(new Account(access, options)) : fetch),
+    fetch: keepingRetryAfter(usesOAuth ? bearerFetch(new Account(access, options), postingFetch) : postingFetch),
   };
 }
 
