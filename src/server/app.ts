@@ -1,5 +1,5 @@
 import { Hono, type MiddlewareHandler } from "hono";
-import { routePath } from "hono/route";
+import { matchedRoutes } from "hono/route";
 import { getPath } from "hono/utils/url";
 import { accountRoutes } from "./accounts.ts";
 import { requireRole } from "./api/access.ts";
@@ -79,8 +79,8 @@ function observe(log: Log, metrics: Metrics): MiddlewareHandler<ServerEnv> {
     const startedAt = performance.now();
     await next();
     const ms = Math.round((performance.now() - startedAt) * 10) / 10;
-    const route = routePath(c, -1);
-    const request = { method: c.req.method, route: route === "/*" ? "other" : route, status: c.res.status, ms };
+    const route = matchedRoutes(c).find(({ path }) => path !== "/*")?.path ?? "other";
+    const request = { method: c.req.method, route, status: c.res.status, ms };
     metrics.observeRequest(request);
     if (request.status === 200 && PROBES.has(route)) return;
     const identity: Identity | undefined = c.get("identity");

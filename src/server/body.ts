@@ -29,7 +29,10 @@ async function readText(request: Request, maxBytes: number): Promise<string> {
   if (length !== null && !request.headers.has("transfer-encoding")) {
     if (!(Number(length) <= maxBytes)) throw tooLarge();
     // The HTTP parser holds a body to its stated length, and `text` is much quicker than a stream.
-    return request.text();
+    const text = await request.text();
+    // A host app may have inflated it since.
+    if (text.length > maxBytes) throw tooLarge();
+    return text;
   }
   const chunks: Uint8Array[] = [];
   let bytes = 0;

@@ -46,7 +46,7 @@ export function createServer(options: ServerOptions): Server {
   const metrics = createMetrics(runtime);
   const app = createApp(settings, { gateway, metrics, stopping: stop.signal, publicUrl });
   const stopTracing = traceRuns(runtime, { content: settings.telemetry?.content });
-  keepRecovering(runtime, log, stop.signal);
+  const recovered = keepRecovering(runtime, log, stop.signal);
 
   // `env` is where Hono's adapter for Node says who the peer is.
   const fetch: Server["fetch"] = async (request, env) => app.fetch(request, env);
@@ -56,7 +56,6 @@ export function createServer(options: ServerOptions): Server {
   };
 
   async function shutDown(): Promise<void> {
-    log("info", "stopping", { graceMs: serve.graceMs });
     stop.abort();
     try {
       // The port stays open meanwhile, so that probes are answered, and those who wait on a write get its result.
@@ -66,7 +65,6 @@ export function createServer(options: ServerOptions): Server {
       metrics.close();
       await (await listening?.catch(() => {}))?.close();
     }
-    log("info", "stopped");
   }
   const close = () => (closing ??= shutDown());
 
@@ -74,6 +72,8 @@ export function createServer(options: ServerOptions): Server {
     fetch,
     listener: nodeListener(false),
     async listen() {
+      // Until then, a run that is about to be picked up would read as stopped.
+      await recovered;
       if (closing) throw new FairleadError("usage", "The server is closed.");
       // The adapter's lighter `Request` and `Response` replace the global ones, which is not for a guest to do.
       const { url } = await (listening ??= listen(nodeListener(true), serve.host, serve.port));

@@ -4,8 +4,11 @@ import type { Log } from "./context.ts";
 
 const INTERVAL_MS = 10_000;
 
-/** Picks up orphaned runs and timers, now and every so often, since another process on the store may die at any time. */
-export function keepRecovering(runtime: Runtime, log: Log, stopping: AbortSignal): void {
+/**
+ * Picks up orphaned runs and timers, now and every so often, since another process on the store may die at any time.
+ * It resolves after the first time, and never rejects.
+ */
+export function keepRecovering(runtime: Runtime, log: Log, stopping: AbortSignal): Promise<void> {
   let cancel = () => {};
   stopping.addEventListener("abort", () => cancel());
   async function sweep(): Promise<void> {
@@ -20,5 +23,5 @@ export function keepRecovering(runtime: Runtime, log: Log, stopping: AbortSignal
     if (!stopping.aborted)
       cancel = runtime.internals.host.clock.after(INTERVAL_MS, () => void sweep(), { keepAlive: false });
   }
-  void sweep();
+  return sweep();
 }

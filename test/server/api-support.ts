@@ -39,7 +39,7 @@ export async function desk({ script = obey, tools: more, policy, ...agent } = {}
   const made = await serveDesk(script, { tools, policy: { allow: ["lose"], ...policy }, ...agent }, serverOptions);
   const replies = [];
   onTestFinished(async () => {
-    const document = await documentOf();
+    const document = await closed;
     for (const reply of replies) expect(mismatches(document, reply), JSON.stringify(reply)).toEqual([]);
   });
 
@@ -60,25 +60,28 @@ export async function desk({ script = obey, tools: more, policy, ...agent } = {}
     const token = await made.key(principal, ...roles);
     return Object.assign(createClient({ url: made.url, token, fetch: recording }), { token });
   }
-  documents ??= made.request("GET /openapi.json").then((response) => response.text());
-  await documents;
+  await (closed ??= closedDocument(made));
   return { ...made, tools, as, ann: await as("ann"), dana: await as("dana", "approve") };
 }
 
-let documents;
+let closed;
 
 /** With every object closed, so that a field which the document lacks is a mismatch too. */
-async function documentOf() {
-  return JSON.parse(await documents, (_, value) =>
+async function closedDocument({ request }) {
+  return JSON.parse(await (await request("GET /openapi.json")).text(), (_, value) =>
     value?.type === "object" && value.properties ? { additionalProperties: false, ...value } : value,
   );
 }
+
+const validators = new Map();
 
 function mismatches({ paths, components }, { method, path, status, body }) {
   const matches = (each) => new RegExp(`^${each.replace("{path}", ".+").replace(/\{\w+\}/g, "[^/]+")}$`).test(path);
   const { responses } = paths[Object.keys(paths).find(matches)][method];
   const { schema } = responses[status < 300 ? status : "default"].content["application/json"];
-  return new Validator(structuredClone({ ...schema, components }), "2020-12").validate(body).errors;
+  const name = JSON.stringify(schema);
+  if (!validators.has(name)) validators.set(name, new Validator(structuredClone({ ...schema, components }), "2020-12"));
+  return validators.get(name).validate(body).errors;
 }
 
 export const refusal = (status, code, message = /./) => ({ status, code, message: expect.stringMatching(message) });

@@ -72,6 +72,13 @@ async function scene(route) {
   return { ...made, fresh, ask };
 }
 
+/** What the library would take for the same ids. */
+function notWhole(ids) {
+  const changed = (change) => Object.fromEntries(Object.entries(ids).map(([kind, id]) => [kind, id && change(id)]));
+  const swapped = { run: ids.wait ?? ids.call, wait: ids.run, call: ids.run };
+  return [changed(() => "last"), changed((id) => id.slice(0, -1)), changed((id) => id.split("_")[1]), swapped];
+}
+
 test("every route is listed here, and each under /v1 is in the OpenAPI document", async () => {
   const { server, request } = await desk();
   const routes = server.routes.map(({ method, path }) => `${method} ${path}`);
@@ -87,7 +94,7 @@ test("every route is listed here, and each under /v1 is in the OpenAPI document"
   expect(documented.toSorted()).toEqual(versioned.toSorted());
 });
 
-test.each(Object.keys(GUARDED))("%s lets in only those who may", async (route) => {
+test.each(Object.keys(GUARDED))("%s lets in only those who may, and takes only whole ids", async (route) => {
   const { key, fresh, ask, runtime } = await scene(route);
   const revoked = await runtime.keys.create({ principal: "ann", roles: ["admin"] });
   await runtime.keys.revoke(revoked.key.id);
@@ -112,26 +119,11 @@ test.each(Object.keys(GUARDED))("%s lets in only those who may", async (route) =
     });
     expect(/:(run|wait|call)/.test(route) ? none : { status, text }).toEqual({ status, text });
   }
+  const root = await key("root", "admin");
+  for (const ids of /:(run|wait|call)/.test(route) ? notWhole(untouched) : [])
+    expect((await ask(root, ids)).status).toBe(404);
   expect(await runtime.audit.events(untouched.run)).toEqual(before);
 });
-
-test.each(Object.keys(GUARDED).filter((route) => /:(run|wait|call)/.test(route)))(
-  "%s takes only a whole id of its own kind",
-  async (route) => {
-    const { key, fresh, ask } = await scene(route);
-    const token = await key("root", "admin");
-    const ids = await fresh();
-    const changed = (change) => Object.fromEntries(Object.entries(ids).map(([kind, id]) => [kind, id && change(id)]));
-    const swapped = { run: ids.wait ?? ids.call, wait: ids.run, call: ids.run };
-    for (const wrong of [
-      changed(() => "last"),
-      changed((id) => id.slice(0, -1)),
-      changed((id) => id.split("_")[1]),
-      swapped,
-    ])
-      expect((await ask(token, wrong)).status).toBe(404);
-  },
-);
 
 test("an admin may approve their own call", async () => {
   const root = await (await desk()).as("root", "admin");

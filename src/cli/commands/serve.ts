@@ -57,9 +57,11 @@ async function serveUntil(stop: AbortSignal, runtime: Runtime, config: Config, o
       isLockedOut && `  ${invocation(options)} keys create NAME`,
     ]);
     if (!stop.aborted) await once(stop, "abort");
+    jsonLog("info", "stopping");
   } finally {
     await server.close();
   }
+  jsonLog("info", "stopped");
 }
 
 function isLocal(host: string): boolean {
