@@ -7,7 +7,7 @@ import { TOKEN_PREFIX } from "../../../runtime/keys.ts";
 import { realOf } from "../../../tools/workspace/paths.ts";
 import type { Block } from "./hosts.ts";
 
-export const GATEWAY = "fairlead";
+const GATEWAY = "fairlead";
 
 const ownScript = () => realpathSync(process.argv[1] ?? "");
 
