@@ -105,7 +105,10 @@ function problemOf(issue: Issue, value: unknown, example: string): string {
     return `It must be ${issue.inclusive ? `${issue.minimum} or more` : `above ${issue.minimum}`}.`;
   }
   if (issue.code === "too_big") return `It must be at most ${issue.maximum}.`;
-  if (issue.code === "custom") return "This can only be set in a TypeScript config, to a list of toolsets.";
+  if (issue.code === "custom")
+    return issue.params?.codeOnly
+      ? "This can only be set in a TypeScript config, to a list of toolsets."
+      : issue.message;
   if (issue.code === "invalid_value" && typeof value === "string") {
     return `It cannot be \`${shorten(value, 60)}\`.${suggest(value, issue.values.map(String))}`;
   }

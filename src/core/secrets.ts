@@ -7,23 +7,31 @@ const MIN_LENGTH = 8;
 /** The values that must reach no journal, log or model. */
 export class Secrets {
   readonly #spellings = new Set<string>();
-  #pattern: RegExp | undefined;
+  /** By how they start, longest first. A server that refreshes many accounts' tokens has too many for one pattern. */
+  readonly #lengths = new Map<string, number[]>();
+  #starts: RegExp | undefined;
 
   /** Also covers the value as it looks inside JSON text, in a URL, in a form and in base64. */
   add(values: Iterable<string | undefined>): void {
-    const before = this.#spellings.size;
     for (const value of values) {
       if (value === undefined || value.length < MIN_LENGTH) continue;
-      this.#spellings
-        .add(value)
-        .add(JSON.stringify(value).slice(1, -1))
-        .add(encodeURIComponent(value.toWellFormed()))
-        .add(new URLSearchParams({ "": value }).toString().slice(1))
-        .add(Buffer.from(value).toString("base64").replace(/=+$/, ""));
+      this.#addSpelling(value);
+      this.#addSpelling(JSON.stringify(value).slice(1, -1));
+      this.#addSpelling(encodeURIComponent(value.toWellFormed()));
+      this.#addSpelling(new URLSearchParams({ "": value }).toString().slice(1));
+      this.#addSpelling(Buffer.from(value).toString("base64").replace(/=+$/, ""));
     }
-    if (this.#spellings.size === before) return;
-    const longestFirst = [...this.#spellings].toSorted((a, b) => b.length - a.length);
-    this.#pattern = new RegExp(longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+  }
+
+  #addSpelling(spelling: string): void {
+    const start = spelling.slice(0, MIN_LENGTH);
+    const lengths = this.#lengths.get(start) ?? [];
+    if (lengths.length === 0) this.#starts = undefined;
+    this.#lengths.set(
+      start,
+      [...new Set([...lengths, spelling.length])].toSorted((a, b) => b - a),
+    );
+    this.#spellings.add(spelling);
   }
 
   readonly keep = (value: string): void => this.add([value]);
@@ -31,7 +39,18 @@ export class Secrets {
   /** Well-formed text with no secret in it. */
   redact(text: string): string {
     const clean = text.toWellFormed();
-    return this.#pattern ? clean.replace(this.#pattern, REDACTED) : clean;
+    if (this.#spellings.size === 0) return clean;
+    const starts = (this.#starts ??= new RegExp([...this.#lengths.keys()].map(escape).join("|"), "g"));
+    let [redacted, copiedTo] = ["", 0];
+    for (let match; (match = starts.exec(clean));) {
+      const { index, 0: start } = match;
+      const length = this.#lengths.get(start)?.find((each) => this.#spellings.has(clean.slice(index, index + each)));
+      starts.lastIndex = index + (length ?? 1);
+      if (length === undefined) continue;
+      redacted += clean.slice(copiedTo, index) + REDACTED;
+      copiedTo = index + length;
+    }
+    return redacted + clean.slice(copiedTo);
   }
 
   /** A JSON copy with no secret in it. Throws where `toJson` does. */
@@ -40,6 +59,10 @@ export class Secrets {
   }
 
   foundIn(value: Json): boolean {
-    return this.#pattern !== undefined && JSON.stringify(this.redactValue(value)) !== JSON.stringify(value);
+    return this.#spellings.size > 0 && JSON.stringify(this.redactValue(value)) !== JSON.stringify(value);
   }
+}
+
+function escape(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -31,12 +31,13 @@ export function reshape(tools: Tools, change: (listed: Listed) => Reshaped): Req
       let made = results.get(listed);
       if (!made) {
         const changed = change(listed);
+        Object.freeze(changed.tools);
         made = { ...changed, withheld: Object.keys(listed).filter((name) => !Object.hasOwn(changed.tools, name)) };
         results.set(listed, made);
       }
       listing.withhold?.(made.withheld);
       for (const warning of [...made.warnings, ...(hasOutage ? [] : made.absences)]) listing.warn(warning);
-      return Object.freeze(made.tools);
+      return made.tools;
     },
     close: async () => source.close?.(),
   };

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { Secrets } from "../../src/core/secrets.ts";
 import { composite } from "../../src/index.ts";
 import { calls, open, results, spy, tempStore } from "../support/runs.ts";
 
@@ -102,4 +103,13 @@ test("nor by way of bytes, a schema's default or a hook's arguments", async () =
   expect(send.inputs).toEqual([{ key }]);
   expect(atob(results(model)[0])).toBe("x[redacted]");
   expect(JSON.stringify([model.requests, await runtime.audit.events("last")])).not.toContain(key);
+});
+
+test("thousands of long tokens that start alike are each redacted whole", () => {
+  const tokens = Array.from({ length: 3000 }, (_, index) => `eyJhbGci${"x".repeat(900 + (index % 7))}.${index}`);
+  const secrets = new Secrets();
+  for (const token of tokens) secrets.keep(token);
+  expect(secrets.redact(`eyJhbGci${tokens[14]}${tokens[2999]} eyJhbGcix`)).toBe(
+    "eyJhbGci[redacted][redacted] eyJhbGcix",
+  );
 });
