@@ -3,7 +3,7 @@ import { ToolResult } from "../core/tool-result.ts";
 import { composite, type LeafTool, type Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
 import { codeTools } from "../tools/code/index.ts";
-import { combine, type Tools } from "../tools/combine.ts";
+import type { Tools } from "../tools/combine.ts";
 import { reshape, selectTools } from "../tools/reshape.ts";
 
 /** How stale a look at the workspace's instructions and skills may be. */
@@ -15,11 +15,11 @@ export function servedTools(
   agents: Tools,
   { only, compact }: { only: readonly string[] | undefined; compact: boolean },
 ): Toolset<Tool> {
-  const kept = only ? selectTools(tools, "the gateway", { only }) : combine(tools);
-  const code = compact ? codeTools() : {};
+  const all = compact ? withCode(tools) : tools;
+  const kept = only ? selectTools(all, "the gateway", { only: compact ? [...only, "run_code"] : only }) : all;
   const setUp = new Set<string>();
   const served = reshape([kept, agents], (listed) => {
-    const adapted = Object.entries<Tool>({ ...code, ...listed }).flatMap(([name, tool]): [string, Tool][] => {
+    const adapted = Object.entries(listed).flatMap(([name, tool]): [string, Tool][] => {
       if (tool.duty)
         return isNeeded(tool, listed) ? [[name, tool.kind === "leaf" ? once(name, tool, setUp) : tool]] : [];
       const runsCode = tool.kind === "composite" && tool.runsCode;
@@ -32,6 +32,12 @@ export function servedTools(
     ...served,
     list: (listing) => served.list({ ...listing, runId: `gateway-${Math.floor(Date.now() / LOOK_MS)}` }),
   };
+}
+
+/** A `run_code` that is there already keeps its limits. */
+function withCode(tools: Tools): Tools {
+  const code = codeTools();
+  return reshape(tools, (listed) => ({ tools: { ...code, ...listed }, warnings: [], absences: [] }));
 }
 
 /** A check judges a model's answer, and the labels of the workspace's instructions reach a client only with a skill. */

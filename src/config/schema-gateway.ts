@@ -33,4 +33,4 @@ export const gateway = z
   .partial()
   .meta({ description: "The MCP gateway. Unset, it serves the top-level tools under the top-level policy." });
 
-export type GatewaySettings = z.input<typeof gateway>;
+export type GatewaySettings = z.infer<typeof gateway>;

@@ -2,6 +2,8 @@ import { CallToolResultSchema, CreateTaskResultSchema } from "@modelcontextproto
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { composite } from "../../src/index.ts";
+import { mcpServer } from "../../src/tools/mcp/index.ts";
+import { httpOffice } from "../mcp/support.ts";
 import { blocking, eventsOf, spy, tempStore } from "../support/runs.ts";
 import { openGateway, read, WAYS } from "./support.ts";
 
@@ -30,7 +32,7 @@ describe.each(WAYS)("the $sdk client over $over", (way) => {
     const pending = await first.call("refund", order);
     expect(pending).toMatchObject({ isError: true, status: "pending" });
     expect(pending.text).toMatch(new RegExp(`has not run[^]*fairlead approve ${pending.wait}[^]*Repeat`));
-    if (way.over === "http") expect(pending.text).toContain(pending.waits[0].url);
+    expect(pending.text.includes(`${before.url}/v1/waits/${pending.wait}`)).toBe(way.over === "http");
     expect((await first.call("refund", order)).wait).toBe(pending.wait);
     await before.stop();
 
@@ -247,4 +249,27 @@ test("a task that a restart cut short goes on when it is asked after", async () 
   const { connect } = await openGateway({ tools: { look: spy({ effect: "read" }) }, store, policy });
   const done = await (await connect({ hasTasks: true })).tasks.waitFor(task.taskId, { pollIntervalMs: 20 });
   expect(read(done.result).text).toBe("ok");
+});
+
+test("a server's question reaches a task's client, and its task is waited out for any other", async () => {
+  const office = await httpOffice();
+  const tools = mcpServer("s", office.options);
+  const { connect, runtime } = await openGateway({ tools, policy: { default: "allow", ask: ["s__book"] } });
+  const { tasks } = await connect({ hasTasks: true, capabilities: { elicitation: { form: {} } } });
+  const { taskId } = (await tasks.callTool({ name: "s__book", arguments: { trip: "Rome" } })).task;
+  await runtime.approve(await openWait(runtime));
+  const { status, inputRequests } = await tasks.get(taskId);
+  expect(status).toBe("input_required");
+  await tasks.update(taskId, {
+    [Object.keys(inputRequests)[0]]: { action: "accept", content: { seat: "window", meal: false } },
+  });
+  expect(read((await tasks.waitFor(taskId, { pollIntervalMs: 20 })).result)).toMatchObject({
+    status: "ok",
+    text: expect.stringContaining("window"),
+  });
+
+  const exported = (await connect({ sdk: "v1" })).call("s__export");
+  await until(async () => office.entries("task").length > 0 && (await eventsOf(runtime, "call.paused")).length > 1);
+  office.add({ type: "finish" });
+  expect(await exported).toMatchObject({ status: "ok", structuredContent: { rows: 3 } });
 });

@@ -9,7 +9,6 @@ import { createExhibit } from "../fixtures/servers/exhibit.ts";
 import { gatewayTo, upstream } from "./passthrough-support.ts";
 
 const KIT = inRepository("node_modules/@modelcontextprotocol/conformance/dist/index.js");
-const REVISION = process.env.CONFORMANCE_REVISION ?? "2026-07-28";
 /** The kit's other unscored scenarios need a server whose own tools start tasks. */
 const UNSCORED = ["json-schema-2020-12", "http-header-validation", "http-custom-header-server-validation"];
 
@@ -32,8 +31,7 @@ async function withAuthorization(target: string, token: string) {
 test("the official server conformance scenarios pass through the gateway", { timeout: 240_000 }, async () => {
   const { url, key } = await gatewayTo({ exhibit: await upstream(createExhibit) });
   const front = await withAuthorization(`${url}/mcp/exhibit`, await key("kit"));
-  const more = process.env.CONFORMANCE_OUTPUT ? ["-o", process.env.CONFORMANCE_OUTPUT] : [];
-  const kit = spawn(process.execPath, [KIT, "server", "--url", front, "--requirements", REVISION, ...more], {
+  const kit = spawn(process.execPath, [KIT, "server", "--url", front, "--requirements", "2026-07-28"], {
     stdio: ["ignore", "pipe", "ignore"],
   });
   onTestFinished(() => void kit.kill());

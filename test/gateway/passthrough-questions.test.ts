@@ -102,3 +102,26 @@ test("a client cannot answer an approval, and is asked the server's question onc
   const answered = { name, requestState, inputResponses: { user_name: accept({ name: "Ann" }) } };
   expect((await send("tools/call", answered)).result.content[0].text).toContain("Ann");
 });
+
+test("a task shows the server's question, and takes its answer from its own principal alone", async () => {
+  const { sender, runtime } = await exhibit({ policy: { ask: ["s__*"] } });
+  const capabilities = { ...FORMS, extensions: { "io.modelcontextprotocol/tasks": {} } };
+  const [ann, bob] = [await sender("ann", capabilities), await sender("bob", capabilities)];
+  const { taskId } = (await ann("tools/call", { name: tool("elicitation") })).result;
+  await runtime.approve(taskId);
+
+  const { status, inputRequests } = (await ann("tasks/get", { taskId })).result;
+  expect(status).toBe("input_required");
+  const update = (name: string) => ({ taskId, inputResponses: { [Object.keys(inputRequests)[0]]: accept({ name }) } });
+  expect((await bob("tasks/update", update("Bob"))).error).toBeDefined();
+  await ann("tasks/update", update("Ann"));
+  await expect.poll(async () => (await ann("tasks/get", { taskId })).result.result?.content[0].text).toContain("Ann");
+});
+
+test("an older client over HTTP cannot be asked, so the question waits for a person", async () => {
+  const client = await (
+    await exhibit()
+  ).connect("ann", { capabilities: FORMS, versionNegotiation: { mode: "legacy" } });
+  const { content } = await client.callTool({ name: tool("elicitation") });
+  expect(content[0].text).toMatch(/PENDING[^]*fairlead answer/);
+});

@@ -50,7 +50,7 @@ export async function gatewayTo(servers, { policy, overrides = {}, ...runtimeOpt
         "io.modelcontextprotocol/protocolVersion": version,
         "io.modelcontextprotocol/clientCapabilities": capabilities,
       };
-      const name = params.name ?? params.uri;
+      const name = params.name ?? params.uri ?? params.taskId;
       const headers = {
         accept: "application/json, text/event-stream",
         "mcp-protocol-version": version,

@@ -65,7 +65,7 @@ test("compact mode lists only search and code, and a script's calls pass the gat
     shop__refund: spy({ description: "Refund an order" }),
   };
   const principals = { ci: { tools: ["shop__orders"] } };
-  const { connect, runtime } = await openGateway({ tools, principals, gateway: { compact: true } });
+  const { connect, runtime } = await openGateway({ tools, principals, gateway: { compact: true, tools: ["shop__*"] } });
   const { names, call } = await connect();
   expect(await names()).toEqual(["run_code", "search_tools"]);
   expect((await call("search_tools", { query: "refund" })).text).toMatch(/from run_code[^]*shop__refund/);

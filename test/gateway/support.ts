@@ -74,8 +74,7 @@ export async function openGateway({ gateway: given, store = ":memory:", principa
     return { client, tasks, call, list, names: async () => (await list()).map(({ name }) => name) };
   }
 
-  const stop = async () => void (await served.server.close(), await runtime.close());
-  return { ...served, connect, stop };
+  return { ...served, connect, stop: () => served.server.close() };
 }
 
 /** A result, with its text and our report at hand. */

@@ -3,6 +3,7 @@ import type { Config } from "../../config/config.ts";
 import { FairleadError } from "../../core/errors.ts";
 import { suggest } from "../../core/text.ts";
 import type { Log } from "../../server/context.ts";
+import { workspaceOf } from "../../server/gateway/session.ts";
 import { serveGatewayOnStdio } from "../../server/gateway/stdio.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor, warn, withRuntime } from "../open.ts";
@@ -23,7 +24,9 @@ export async function gateway(options: GlobalOptions & { server?: string; princi
 
   await interruptible((signal) =>
     withRuntime(config.runtimeOptions, async (runtime) => {
-      const client = { input: process.stdin, output, principal: { id }, server };
+      // A worktree is a run's, so each call would lose the edits of the last.
+      const workspace = config.builtins?.worktree ? workspaceOf({ id }) : undefined;
+      const client = { input: process.stdin, output, principal: { id }, server, workspace };
       await serveGatewayOnStdio(runtime, config.gateway, { ...client, log, signal });
       await runtime.close({ graceMs: GRACE_MS });
     }),

@@ -65,7 +65,7 @@ export async function callTool(
       isTask,
     };
     if (wantsTask) {
-      const started = await relay.call(call, { holdMs: 0, maxMs: session.holdMs });
+      const started = await relay.call({ ...call, caller: { can: [] } }, { holdMs: 0, maxMs: session.holdMs });
       return { content: [], task: olderTaskOf(session, started) };
     }
 
@@ -89,11 +89,14 @@ export async function callTool(
 function outageOf({ server }: Session, { tools, outages }: Menu, name: string): Shortfall {
   const shown = shorten(name, 200);
   const causes = server === undefined ? outagesOf(name.split("__", 1)[0] ?? "", outages) : outages;
-  if (causes.length > 0)
+  if (causes.length > 0) {
+    // No retry links an account.
+    const kind = causes.some((cause) => cause.includes("has no account linked")) ? "permission" : "transient";
     return {
-      report: { status: "error", kind: "transient" },
+      report: { status: "error", kind },
       text: `Not run: \`${shown}\` is not available now. ${causes.join(" ")}`,
     };
+  }
   const data = { [REPORT_KEY]: { status: "error", kind: "input" } };
   throw new ProtocolError(
     ProtocolErrorCode.InvalidParams,

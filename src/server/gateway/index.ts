@@ -1,4 +1,4 @@
-import { classifyInboundRequest, createMcpHandler } from "@modelcontextprotocol/server";
+import { classifyInboundRequest, createMcpHandler, PROTOCOL_VERSION_META_KEY } from "@modelcontextprotocol/server";
 import type { GatewaySettings } from "../../config/schema-gateway.ts";
 import { isRecord } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
@@ -9,7 +9,7 @@ import { menuOf } from "./menu.ts";
 import { Notices } from "./notices.ts";
 import { OlderHttp } from "./older-http.ts";
 import { type Errand, mcpServerOf } from "./protocol.ts";
-import type { Session } from "./session.ts";
+import { type Session, workspaceOf } from "./session.ts";
 
 /** What the HTTP server knows of a request. `body` is its JSON. */
 interface Arrival {
@@ -45,7 +45,7 @@ export function createGateway(
     // A batch would be many calls for one request's worth of the rate limit.
     if (Array.isArray(body)) throw new Refusal("usage", "JSON-RPC batches are not served. Send one message at a time.");
 
-    const session: Session = { ...hub, principal, server, workspace: `principal-${principal.id}` };
+    const session: Session = { ...hub, principal, server, workspace: workspaceOf(principal) };
     const method = isRecord(body) && typeof body.method === "string" ? body.method : "";
     const menu = server !== undefined || method.startsWith("tools/") ? await menuOf(session) : undefined;
     if (server !== undefined && !menu?.exists)
@@ -78,6 +78,9 @@ export function createGateway(
 }
 
 function isOlder(headers: Headers, body: unknown): boolean {
+  // The handler classifies these itself, and it is slow enough not to do twice.
+  const { _meta: meta } = isRecord(body) && isRecord(body.params) ? body.params : {};
+  if (isRecord(meta) && PROTOCOL_VERSION_META_KEY in meta) return false;
   const protocolVersionHeader = headers.get("mcp-protocol-version") ?? undefined;
   return classifyInboundRequest({ httpMethod: "POST", protocolVersionHeader, body }).kind === "legacy";
 }

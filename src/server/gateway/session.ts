@@ -26,3 +26,8 @@ export interface Session extends Hub {
   /** The client may not be reading any more, though it has cancelled nothing. */
   mayHaveLeft?: () => boolean;
 }
+
+/** The name of the workspace that a principal's calls share. */
+export function workspaceOf({ id }: Principal): string {
+  return `principal-${id}`;
+}

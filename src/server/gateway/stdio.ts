@@ -15,7 +15,7 @@ import type { Session } from "./session.ts";
 /** How long the requests that came before the end of input have to be answered. */
 const DRAIN_MS = 4000;
 
-interface StdioOptions extends Pick<Session, "principal" | "server" | "log"> {
+interface StdioOptions extends Pick<Session, "principal" | "server" | "workspace" | "log"> {
   input: Readable;
   output: Writable;
   signal?: AbortSignal;
@@ -25,7 +25,7 @@ interface StdioOptions extends Pick<Session, "principal" | "server" | "log"> {
 export async function serveGatewayOnStdio(
   runtime: Runtime,
   settings: GatewaySettings | undefined,
-  { input, output, signal, log, principal, server }: StdioOptions,
+  { input, output, signal, log, principal, server, workspace }: StdioOptions,
 ): Promise<void> {
   const limiter = new RateLimiter();
   const { rateLimit = DEFAULT_RATE_LIMIT } = runtime.internals.principals.of(principal);
@@ -33,6 +33,7 @@ export async function serveGatewayOnStdio(
     ...openHub(runtime, settings ?? {}, { log }),
     principal,
     server,
+    workspace,
     admit: () => limiter.admit(principal.id, rateLimit),
     mayHaveLeft: () => input.readableEnded,
   };
