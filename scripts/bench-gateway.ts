@@ -91,7 +91,7 @@ try {
 
   const memory = () => Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)])) / 1024);
   const resident = [memory()];
-  for (let part = 0; part < 10 && CALLS > 0; part++) resident.push(await rate(ways[1], CALLS / 10).then(memory));
+  for (let part = 0; part < 10; part++) resident.push(await rate(ways[1], CALLS / 10).then(memory));
   console.log(`resident MiB over ${CALLS} more calls: ${resident.join(" ")}`);
 
   for (const path of ["runs", "runs?status=waiting", "runs?status=done", "runs?agent=default", "waits"]) {

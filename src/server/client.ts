@@ -158,9 +158,10 @@ async function jsonOf<T>(response: Response): Promise<T> {
 
 /** Whole frames, as this server writes them. It ends when the connection does, or falls silent. */
 async function* framesOf({ body }: Response): AsyncGenerator<string> {
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  if (!body) return;
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  while (reader) {
+  for (;;) {
     const silence = setTimeout(() => void reader.cancel().catch(() => {}), SILENCE_MS);
     const { done, value } = await reader.read().finally(() => clearTimeout(silence));
     if (done) return;

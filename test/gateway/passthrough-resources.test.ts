@@ -135,10 +135,10 @@ test("reading a resource labels the principal, and listing does not", async () =
   expect(await status(2)).toBe("pending");
 });
 
-test("a template fits whatever it expands to, and nothing with another start or end", () => {
-  const literal = fc.string({ unit: fc.constantFrom(..."ab/") });
+test("a template fits whatever it expands to, and nothing with another start or end", async () => {
+  const literal = fc.string({ unit: fc.constantFrom("a", "b", "/") });
   const parts = fc.array(fc.oneof(literal, fc.constantFrom("{x}", "{+y}", "{?x,y}", "{/y}")));
-  fc.assert(
+  await fc.assert(
     fc.property(parts, literal, literal, (middle, x, y) => {
       const template = `s://${middle.join("")}.md`;
       const uri = new UriTemplate(template).expand({ x, y });

@@ -87,21 +87,23 @@ test("progress keeps its numbers", async () => {
   expect(seen).toEqual([0, 50, 100].map((progress) => ({ progress, total: 100 })));
 });
 
-test("progress can be read back from its text", () => {
+test("progress can be read back from its text", async () => {
   const number = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
-  const message = fc.string({ minLength: 1, unit: fc.constantFrom(..."a (1/2)\n") });
+  const message = fc.string({ minLength: 1, unit: fc.constantFrom(..."a (1/2)\n".split("")) });
   const progress = fc.record({ progress: number, total: number, message }, { requiredKeys: ["progress"] });
-  fc.assert(
-    fc.property(progress, (given) => void expect(readProgress(describeProgress(given))).toEqual(given)),
+  await fc.assert(
+    fc.property(progress, (given) => {
+      expect(readProgress(describeProgress(given))).toEqual(given);
+    }),
     { seed: 8 },
   );
   expect(["Collecting rows", "", "v (1.2.3)"].map(readProgress)).toEqual([undefined, undefined, undefined]);
 });
 
-test("a native form survives the journal, whatever it shares with its result", () => {
+test("a native form survives the journal, whatever it shares with its result", async () => {
   const [text, data] = ["t".repeat(300), "d".repeat(300)];
   const items = fc.array(fc.oneof(fc.jsonValue({ maxDepth: 3 }), fc.constantFrom(text, data, null)));
-  fc.assert(
+  await fc.assert(
     fc.property(items, (content) => {
       const result = withNative(new ToolResult(null, text, [{ mediaType: "image/png", data }]), { content });
       expect(JSON.stringify(result.native)).not.toMatch(/t{300}|d{300}/);

@@ -46,7 +46,7 @@ export async function gatewayTo(servers, { policy, overrides = {}, ...runtimeOpt
     const token = await served.key(principal);
     return async (method: string, params = {}) => {
       const version = "2026-07-28";
-      const _meta = {
+      const meta = {
         "io.modelcontextprotocol/protocolVersion": version,
         "io.modelcontextprotocol/clientCapabilities": capabilities,
       };
@@ -57,7 +57,7 @@ export async function gatewayTo(servers, { policy, overrides = {}, ...runtimeOpt
         "mcp-method": method,
         ...(name && { "mcp-name": name }),
       };
-      const body = { jsonrpc: "2.0", id: 1, method, params: { ...params, _meta } };
+      const body = { jsonrpc: "2.0", id: 1, method, params: { ...params, _meta: meta } };
       return (await served.request("POST /mcp", { token, headers, body })).json();
     };
   }

@@ -85,7 +85,7 @@ describe("a call that asks", () => {
   });
 
   test("inside a composite waits for the client too, and is undone without one", async () => {
-    const undo = vi.fn();
+    const undo = vi.fn<() => void>();
     const pay = spy({ undo });
     const script = composite({ description: "", inputSchema: {}, execute: (_, context) => context.call("pay") });
     const { call, runtime } = await openRelay({ tools: { pay, script } });

@@ -164,7 +164,7 @@ test("claims of any shape give a prefixed principal with no role, or a reason", 
     fc.property(claims, names, fc.option(names, { nil: undefined }), (given, principalClaim, rolesClaim) => {
       const found = identityIn(given, { issuer: "", audience: "", principalClaim, rolesClaim });
       const identity = { principal: { id: expect.stringMatching(/^oidc:.+$/) }, roles: [] };
-      expect(found).toEqual(typeof found === "string" ? expect.stringContaining(principalClaim) : identity);
+      expect(found).toBeOneOf([expect.stringContaining(principalClaim), identity]);
     }),
     { seed: 1, numRuns: 500 },
   );

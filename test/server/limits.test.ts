@@ -58,10 +58,10 @@ test("/mcp answers malformed JSON in JSON-RPC", async () => {
   expect([response.status, await response.json()]).toMatchObject([400, { id: null, error: { code: -32_700 } }]);
 });
 
-test("nesting is measured as a parser would", () => {
+test("nesting is measured as a parser would", async () => {
   const depthOf = (value) => (value instanceof Object ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0);
   const stringUnit = fc.constantFrom("[", "]", "{", "}", '"', "\\", "a");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.jsonValue({ stringUnit }), fc.nat(4), (value, limit) => {
       const json = JSON.stringify(value);
       expect(isNestedBeyond(json, limit)).toBe(depthOf(JSON.parse(json)) > limit);

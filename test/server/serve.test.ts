@@ -44,7 +44,7 @@ test("a server takes over the runs and timers that another leaves later", async 
   const nap = composite({
     description: "Waits",
     inputSchema: { type: "object" },
-    execute: (_, { wait }) => wait({ ms: 65_000 }),
+    execute: (_, context) => context.wait({ ms: 65_000 }),
   });
   const slow = blocking({ effect: "read" });
   const agent = { store, tools: { nap, slow }, runtime: { clock } };
@@ -92,7 +92,7 @@ test("wrong options and a port in use are refused with their fix", async () => {
   const { runtime, url } = await startServer();
   expect(() => createServer({ runtime, serve: { prot: 1 } })).toThrow("There is no `serve.prot`. Closest: `port`.");
   expect(() => createServer({ runtime, serve: { publicUrl: "example.com" } })).toThrow(/`serve.publicUrl`.*https/);
-  expect(() => createServer({ runtime: Promise.resolve(runtime) })).toThrow("await createRuntime()");
+  expect(() => createServer({ runtime: Promise.resolve(runtime) as never })).toThrow("await createRuntime()");
   const port = Number(new URL(url).port);
   await expect(startServer({ serve: { port } })).rejects.toThrow(`Port ${port} on 127.0.0.1 is in use.`);
 });

@@ -23,7 +23,7 @@ export function pathMask(runtime: Runtime): Mask {
   return (text) => text.replace(pattern, "…");
 }
 
-export function discreetRun({ worktree: _, ...run }: Run, mask: Mask): Run {
+export function discreetRun({ worktree: _worktree, ...run }: Run, mask: Mask): Run {
   if (run.reason !== undefined) run.reason = mask(run.reason);
   if (run.warnings) run.warnings = run.warnings.map(mask);
   for (const call of run.undo?.notReversed ?? []) call.reason = mask(call.reason);

@@ -126,7 +126,7 @@ export const run = describing<Run>()(
     .openapi("Run"),
 );
 
-export const event = z
+const event = z
   .object({
     type: z.string().describe("Such as `call.started`. The other fields depend on it, and new types may be added."),
     run: z.string(),

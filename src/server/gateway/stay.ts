@@ -1,7 +1,7 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
 import type { RunEvent } from "../../core/journal/events.ts";
 import type { Relayed, Stay } from "../../runtime/relay.ts";
-import { readProgress } from "./passthrough/index.ts";
+import { readProgress } from "../../tools/mcp/relayed.ts";
 import type { Session } from "./session.ts";
 
 /** How the client of this request stays with a call. It is sent the call's progress if it asked for that. */

@@ -29,7 +29,10 @@ export const postingFetch: FetchLike = async (url, init) => {
     signal?.addEventListener("abort", abort);
     request.on("close", () => signal?.removeEventListener("abort", abort));
     request.on("error", reject);
-    request.on("response", (response) => toResponse((incoming = response)).then(resolve, reject));
+    request.on("response", (response) => {
+      incoming = response;
+      toResponse(response).then(resolve, reject);
+    });
     if (!request.reusedSocket) limitConnecting(request);
     request.end(body);
   });

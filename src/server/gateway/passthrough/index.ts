@@ -5,7 +5,6 @@ import { listPrompts, listResources, listTemplates } from "./listings.ts";
 import { getPrompt } from "./prompts.ts";
 import { readResource } from "./resources.ts";
 
-export { readProgress } from "../../../tools/mcp/relayed.ts";
 export { callerOf, relayAsking } from "./asking.ts";
 export { nativeResult } from "./content.ts";
 export { answerQuestions, questionsOf } from "./questions.ts";
