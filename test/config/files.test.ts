@@ -185,6 +185,7 @@ test.each([
 });
 
 test("keys of later features warn unless they are empty", async () => {
-  const { warnings } = await loadJson({ gateway: { tools: ["*"] }, triggers: [] });
-  expect(warnings).toEqual([expect.stringMatching(/:2:3: `gateway`: It is not available in this version/)]);
+  const { warnings } = await loadJson({ triggers: [{ cron: "* * * * *" }] });
+  expect((await loadJson({ triggers: [] })).warnings).toEqual([]);
+  expect(warnings).toEqual([expect.stringMatching(/:2:3: `triggers`: It is not available in this version/)]);
 });

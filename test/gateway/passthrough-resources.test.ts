@@ -84,7 +84,8 @@ test("prompts and completions pass through under their server's prefix", async (
   const name = "a__test_prompt_with_arguments";
 
   expect((await client.listPrompts()).prompts).toContainEqual(expect.objectContaining({ name }));
-  expect((await client.listTools()).tools.filter((tool) => !tool.name.startsWith("a__test_"))).toEqual([]);
+  const others = (await client.listTools()).tools.filter((tool) => !tool.name.startsWith("a__test_"));
+  expect(others.map((tool) => tool.name)).toEqual(["a__json_schema_2020_12_tool"]);
   const { messages } = await client.getPrompt({ name: "a__test_prompt_with_image" });
   expect(messages.map(({ content }) => content)).toMatchObject([{ type: "image", data: PNG }, { type: "text" }]);
   for (const wrong of ["test_simple_prompt", "a__none"])
