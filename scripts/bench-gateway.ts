@@ -1,4 +1,4 @@
-// node scripts/bench-gateway.ts [CALLS]. The gateway beside a direct connection, then its memory and its list of runs.
+// node scripts/bench-gateway.ts [CALLS]. The gateway beside a direct connection and a bare proxy; its memory; its list of runs.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
@@ -58,6 +58,7 @@ async function rate(clients: (() => Promise<void>)[], calls: number) {
 
 try {
   const upstream = await start(join(import.meta.dirname, "bench-gateway/upstream.ts"));
+  const proxy = await start(join(import.meta.dirname, "bench-gateway/proxy.ts"), upstream.url);
   const config = {
     mcpServers: { shop: { url: upstream.url, trusted: true } },
     serve: { port: 0, rateLimit: { calls: 1_000_000, perMs: 1000 } },
@@ -70,10 +71,11 @@ try {
   const server = await start(...(process.env.GATEWAY_FLAGS?.split(" ") ?? []), MAIN, "serve", "--json");
   const many = (...args: Parameters<typeof connect>) =>
     Promise.all(Array.from({ length: CLIENTS }, () => connect(...args)));
-  const ways = [await many(upstream.url, "get_order"), await many(`${server.url}/mcp`, "shop__get_order", headers)];
+  const gateway = await many(`${server.url}/mcp`, "shop__get_order", headers);
+  const ways = [await many(upstream.url, "get_order"), await many(proxy.url, "get_order"), gateway];
   for (const clients of ways) await rate(clients, 4000);
 
-  // The two take turns, so that a change in the machine's load falls on both.
+  // They take turns, so that a change in the machine's load falls on all.
   const [times, rates] = [ways.map((): number[] => []), ways.map((): number[] => [])];
   for (let round = 0; round < 5; round++) {
     for (const [way, clients] of ways.entries()) {
@@ -81,17 +83,16 @@ try {
       rates[way].push(await rate(clients, 2000));
     }
   }
-  const [[directMs, gatewayMs], [directRate, gatewayRate]] = [times.map(median), rates.map(median)];
-  console.log(
-    `median read: ${directMs.toFixed(2)} ms direct, ${gatewayMs.toFixed(2)} ms through the gateway, ${(gatewayMs - directMs).toFixed(2)} ms added`,
-  );
-  console.log(
-    `${CLIENTS} clients: ${directRate.toFixed(0)}/s direct, ${gatewayRate.toFixed(0)}/s through the gateway, ${(gatewayRate / directRate).toFixed(2)} of direct`,
-  );
+  const [ms, perSecond] = [times.map(median), rates.map(median)];
+  for (const [way, name] of ["direct", "bare proxy", "gateway"].entries()) {
+    const alone = `median ${ms[way].toFixed(2)} ms (+${(ms[way] - ms[0]).toFixed(2)})`;
+    const together = `${perSecond[way].toFixed(0)}/s (${(perSecond[way] / perSecond[0]).toFixed(2)} of direct)`;
+    console.log(`${name}: ${alone}; ${CLIENTS} clients: ${together}`);
+  }
 
   const memory = () => Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)])) / 1024);
   const resident = [memory()];
-  for (let part = 0; part < 10; part++) resident.push(await rate(ways[1], CALLS / 10).then(memory));
+  for (let part = 0; part < 10; part++) resident.push(await rate(gateway, CALLS / 10).then(memory));
   console.log(`resident MiB over ${CALLS} more calls: ${resident.join(" ")}`);
 
   for (const path of ["runs", "runs?status=waiting", "runs?status=done", "runs?agent=default", "waits"]) {

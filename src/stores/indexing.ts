@@ -1,6 +1,6 @@
 import { type StampedEvent, type WaitRequest, wakes } from "../core/journal/events.ts";
 import { mix } from "../core/labels.ts";
-import type { HeldLabels, Mark, TreeSummary } from "../core/store.ts";
+import type { Append, HeldLabels, Mark, TreeSummary } from "../core/store.ts";
 
 export interface IndexEntry {
   id: string;
@@ -44,4 +44,13 @@ export function labelsAfter(held: HeldLabels | undefined, mark: Extract<Mark, { 
 export function statusAfter(tree: string, status: TreeSummary["status"], event: StampedEvent): TreeSummary["status"] {
   if (event.type === "run.rested" && event.run === tree) return event.status;
   return wakes(event) ? "running" : status;
+}
+
+/** Whether the append only begins a tree with a read that costs nothing. If a power cut lost it, nobody would have been misled. */
+export function opensFreeRead({ after, events }: Append): boolean {
+  const last = events.at(-1);
+  if (after > 0 || last?.type !== "call.started" || events.some(({ charges }) => charges?.length)) return false;
+  return (
+    last.attempt?.effect === "read" && !last.spent?.usd && events.filter(({ type }) => type === last.type).length === 1
+  );
 }

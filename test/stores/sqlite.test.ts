@@ -6,6 +6,7 @@ import { DatabaseSync } from "node:sqlite";
 import { expect, onTestFinished, test } from "vitest";
 import { createRuntime } from "../../src/index.ts";
 import { decode, encode } from "../../src/stores/codec.ts";
+import { opensFreeRead } from "../../src/stores/indexing.ts";
 import { MIGRATIONS, openDatabase } from "../../src/stores/sqlite/database.ts";
 import { GroupCommit } from "../../src/stores/sqlite/group-commit.ts";
 import { openSqliteStore } from "../../src/stores/sqlite/store.ts";
@@ -54,6 +55,39 @@ test("writes of one turn share a commit, and one that throws is rolled back alon
     { value: [] },
   ]);
   expect(visible()).toEqual(["a", "c"]);
+});
+
+test("a commit is synced if any of its writes needs that", async () => {
+  using database = await openDatabase(tempStore());
+  const commits = new GroupCommit(database);
+  const level = () => database.prepare("PRAGMA synchronous").get()!.synchronous;
+  const commit = (...needs) => Promise.all(needs.map((needsSync) => commits.write(level, needsSync)));
+  expect([await commit(false), await commit(false, true), await commit(false), await commit(undefined)]).toEqual([
+    [1],
+    [2, 2],
+    [1],
+    [2],
+  ]);
+});
+
+test("only the opening of a tree with a free read may go unsynced", () => {
+  const opening = (...starts) => ({
+    after: 0,
+    events: [...started("run").events, ...starts.map((start) => ({ type: "call.started", ...start }))],
+  });
+  const [read, write] = [{ attempt: { effect: "read" } }, { attempt: { effect: "write" } }];
+  const others = [
+    opening(),
+    opening(write),
+    opening(write, read),
+    opening({ attempt: { effect: "local" } }),
+    opening({ ...read, spent: { usd: 0.01 } }),
+    opening({ ...read, charges: [{ account: "day", unit: "calls", amount: 1 }] }),
+    opening(read, { type: "call.finished" }),
+    { ...opening(read), after: 3 },
+  ];
+  expect(opensFreeRead(opening(read))).toBe(true);
+  expect(others.filter(opensFreeRead)).toEqual([]);
 });
 
 test("a later format migrates the file once, a failed migration changes nothing, and older code then refuses it", async () => {

@@ -4,6 +4,7 @@ interface Write {
   /** Does the work, and returns what to call once it is durable. */
   apply(): () => void;
   reject(error: unknown): void;
+  needsSync: boolean;
 }
 
 /** Gathers the writes of one turn of the event loop into one transaction, so that they share one sync. */
@@ -11,6 +12,7 @@ export class GroupCommit {
   readonly #database: DatabaseSync;
   readonly #sql: Record<"begin" | "commit" | "savepoint" | "release", StatementSync>;
   #writes: Write[] = [];
+  #isSyncing = true;
 
   constructor(database: DatabaseSync) {
     this.#database = database;
@@ -23,14 +25,17 @@ export class GroupCommit {
     };
   }
 
-  /** Resolves after the commit. If `work` throws, its changes alone are rolled back. */
-  write<T>(work: () => T): Promise<T> {
+  /**
+   * Resolves after the commit. If `work` throws, its changes alone are rolled back.
+   * Without `needsSync` it outlasts a crash at once, but a power cut only from the next commit that is synced.
+   */
+  write<T>(work: () => T, needsSync = true): Promise<T> {
     return new Promise((resolve, reject) => {
       const apply = () => {
         const result = work();
         return () => resolve(result);
       };
-      if (this.#writes.push({ apply, reject }) === 1) setImmediate(() => this.flush());
+      if (this.#writes.push({ apply, reject, needsSync }) === 1) setImmediate(() => this.flush());
     });
   }
 
@@ -39,6 +44,7 @@ export class GroupCommit {
     if (writes.length === 0) return;
     this.#writes = [];
     try {
+      this.#setSyncing(writes.some(({ needsSync }) => needsSync));
       this.#sql.begin.run();
       const acknowledgements = writes.map((write) => (writes.length === 1 ? write.apply() : this.#applyAlone(write)));
       this.#sql.commit.run();
@@ -47,6 +53,11 @@ export class GroupCommit {
       for (const write of writes) write.reject(error);
       if (this.#database.isOpen && this.#database.isTransaction) this.#database.exec("ROLLBACK");
     }
+  }
+
+  #setSyncing(isSyncing: boolean): void {
+    if (isSyncing !== this.#isSyncing) this.#database.exec(`PRAGMA synchronous = ${isSyncing ? "FULL" : "NORMAL"}`);
+    this.#isSyncing = isSyncing;
   }
 
   #applyAlone(write: Write): () => void {

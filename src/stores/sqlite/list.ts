@@ -1,5 +1,5 @@
 import type { TreeQuery, TreeSummary } from "../../core/store.ts";
-import type { Statements } from "./statements.ts";
+import { LIMIT, type Statements } from "./statements.ts";
 
 type Row = Omit<TreeSummary, "principal"> & { principal: string | null };
 
@@ -22,7 +22,7 @@ export function listTrees(sql: Statements, query: TreeQuery): TreeSummary[] {
     "key < (SELECT key FROM trees WHERE id = ?)": before,
   }).flatMap(([clause, value]) => (value === undefined ? [] : [{ clause, value }]));
   const where = ["TRUE", ...filters.map(({ clause }) => clause)].join(" AND ");
-  const text = `SELECT id, agent, principal, status, createdAt, updatedAt FROM trees WHERE ${where} ORDER BY key DESC LIMIT ?`;
+  const text = `SELECT id, agent, principal, status, createdAt, updatedAt FROM trees WHERE ${where} ORDER BY key DESC ${LIMIT}`;
   return sql
     .all<Row>(text, ...filters.map(({ value }) => value), query.limit ?? -1)
     .map(({ principal: owner, ...row }) => ({ ...row, ...(owner !== null && { principal: owner }) }));

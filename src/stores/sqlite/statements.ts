@@ -1,5 +1,8 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
 
+/** With a bare `LIMIT ?`, SQLite would plan the query again for every value that is bound. */
+export const LIMIT = "LIMIT ? + 0";
+
 /** Runs SQL, preparing each text once. */
 export class Statements {
   readonly #database: DatabaseSync;

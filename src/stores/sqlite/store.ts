@@ -18,14 +18,14 @@ import type {
   TreeSummary,
 } from "../../core/store.ts";
 import { decode, encode, link, verifyChain } from "../codec.ts";
-import { indexEntry, statusAfter } from "../indexing.ts";
+import { indexEntry, opensFreeRead, statusAfter } from "../indexing.ts";
 import { openDatabase } from "./database.ts";
 import { ownersFolder } from "./files.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { listTrees } from "./list.ts";
 import { Owners } from "./owners.ts";
 import { Records } from "./records.ts";
-import { Statements } from "./statements.ts";
+import { LIMIT, Statements } from "./statements.ts";
 
 interface TreeRow extends Pick<TreeSummary, "id" | "status"> {
   key: number;
@@ -82,7 +82,7 @@ class SqliteStore implements Store {
   }
 
   async append(tree: string, append: Append): Promise<AppendResult> {
-    const result = await this.#write(() => this.#append(tree, append));
+    const result = await this.#write(() => this.#append(tree, append), !opensFreeRead(append));
     if (result === "stored" && append.after === 0 && append.epoch === 1) this.#held.add(tree);
     if (result === "stored" && append.release) this.#held.delete(tree);
     if (result === "stored" && append.epoch === undefined) {
@@ -330,8 +330,8 @@ class SqliteStore implements Store {
   }
 
   #events(tree: string, after: number, limit = -1): EventRow[] {
-    const sql =
-      "SELECT cursor, body, hash FROM events WHERE tree = (SELECT key FROM trees WHERE id = ?) AND cursor > ? ORDER BY cursor LIMIT ?";
+    const sql = `SELECT cursor, body, hash FROM events WHERE tree = (SELECT key FROM trees WHERE id = ?)
+                 AND cursor > ? ORDER BY cursor ${LIMIT}`;
     return this.#sql.all(sql, tree, after, limit);
   }
 
@@ -353,8 +353,8 @@ class SqliteStore implements Store {
     }
   }
 
-  #write<T>(change: () => T): Promise<T> {
-    return this.#commits.write(change).catch((error: unknown) => {
+  #write<T>(change: () => T, needsSync = true): Promise<T> {
+    return this.#commits.write(change, needsSync).catch((error: unknown) => {
       throw storeError("written", this.#name, error);
     });
   }
