@@ -55,16 +55,21 @@ export class RunSlots {
     this.#turns.set(id, turn.promise);
     try {
       await earlier;
-      const running = await this.#runtime.internals.host.store.list({ principal: id, status: "running" });
-      const working = running.filter(({ agent }) => this.#agents.includes(agent)).length;
-      if (working >= this.#max && !(await addsNone())) {
-        const message = `You have ${plural(working, "run")} working, and the limit is ${this.#max}. Let one rest, or cancel it.`;
-        throw new Refusal("rate_limited", message, SOON);
-      }
+      // A repeat may store nothing, and would keep its turn for as long as it waits.
+      if (await addsNone()) turn.resolve();
+      else await this.#requireRoom(id);
       return await work(turn.resolve);
     } finally {
       turn.resolve();
       if (this.#turns.get(id) === turn.promise) this.#turns.delete(id);
     }
+  }
+
+  async #requireRoom(principal: string): Promise<void> {
+    const running = await this.#runtime.internals.host.store.list({ principal, status: "running" });
+    const working = running.filter(({ agent }) => this.#agents.includes(agent)).length;
+    if (working < this.#max) return;
+    const message = `You have ${plural(working, "run")} working, and the limit is ${this.#max}. Let one rest, or cancel it.`;
+    throw new Refusal("rate_limited", message, SOON);
   }
 }
