@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { Json } from "../core/json.ts";
 import { parseExactJson } from "../core/schema/arguments.ts";
 import { plural } from "../core/text.ts";
@@ -7,15 +8,18 @@ import { Refusal } from "./context.ts";
 export const MAX_NESTING = 64;
 
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
+const UTF8 = new TextDecoder();
 
 /** A request's JSON, held to the limits on size and nesting. An empty body gives `undefined`. */
 export async function readJson(request: Request, maxBytes: number): Promise<Json | undefined> {
-  const text = await readText(request, maxBytes).catch((error: unknown) => {
+  const bytes = await readBytes(request, maxBytes).catch((error: unknown) => {
     throw error instanceof Refusal ? error : new Refusal("usage", "The body could not be read to its end.");
   });
-  if (text === "") return undefined;
+  if (bytes.length === 0) return undefined;
   if (!JSON_TYPE.test(request.headers.get("content-type") ?? ""))
     throw new Refusal("usage", "The body must be JSON, sent with `Content-Type: application/json`.");
+  if (!isUtf8(bytes)) throw new Refusal("usage", "The body is not valid UTF-8.");
+  const text = UTF8.decode(bytes);
   if (isNestedBeyond(text, MAX_NESTING))
     throw new Refusal("too_large", `The body is nested more than ${MAX_NESTING} levels deep.`);
   const parsed = parseExactJson(text);
@@ -23,16 +27,16 @@ export async function readJson(request: Request, maxBytes: number): Promise<Json
   return parsed.value;
 }
 
-async function readText(request: Request, maxBytes: number): Promise<string> {
+async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
   const tooLarge = () => new Refusal("too_large", `The body is over the limit of ${plural(maxBytes, "byte")}.`);
   const length = request.headers.get("content-length");
   if (length !== null && !request.headers.has("transfer-encoding")) {
     if (!(Number(length) <= maxBytes)) throw tooLarge();
-    // The HTTP parser holds a body to its stated length, and `text` is much quicker than a stream.
-    const text = await request.text();
+    // The HTTP parser holds a body to its stated length, and this is much quicker than a stream.
+    const whole = new Uint8Array(await request.arrayBuffer());
     // A host app may have inflated it since.
-    if (text.length > maxBytes) throw tooLarge();
-    return text;
+    if (whole.length > maxBytes) throw tooLarge();
+    return whole;
   }
   const chunks: Uint8Array[] = [];
   let bytes = 0;
@@ -41,7 +45,7 @@ async function readText(request: Request, maxBytes: number): Promise<string> {
     if ((bytes += chunk.length) > maxBytes) throw tooLarge();
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }
 
 /** Counts brackets outside strings, so it needs no stack and no valid JSON. */

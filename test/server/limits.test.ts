@@ -29,6 +29,17 @@ describe.each(["/v1/runs", "/mcp"])("%s", (path) => {
     expect(await unfinished(url + path, {}, "{")).toMatchObject({ status: 401 });
   });
 
+  test("refuses bytes that are not UTF-8, with or without a stated length", async () => {
+    const { url, ann } = await desk();
+    const latin = Buffer.from('{"prompt":"Refund José"}', "latin1");
+    const headers = { authorization: `Bearer ${ann.token}`, "content-type": "application/json" };
+    for (const body of [latin, ReadableStream.from([latin])]) {
+      const response = await fetch(url + path, { method: "POST", headers, body, duplex: "half" });
+      expect([response.status, (await response.json()).error.message]).toEqual([400, "The body is not valid UTF-8."]);
+    }
+    expect((await ann.list()).items).toEqual([]);
+  });
+
   test("refuses deep nesting, whole or not", async () => {
     const { request, ann } = await desk();
     for (const body of [`{"prompt":"Hi","context":${nested(MAX_NESTING)}}`, "[".repeat(1_000_000)]) {
@@ -97,6 +108,20 @@ test("a request that waits for its run keeps no other from starting", async () =
   expect((await ann.start({ prompt: "Hi", ...REST })).status).toBe("done");
   slow.finish("ok");
   expect((await held).status).toBe("done");
+});
+
+test("nor does a repeat of a start that waits for its run", async () => {
+  const slow = blocking({ effect: "read" });
+  const { ann, runtime } = await desk({ tools: { slow } });
+  const start = (more) => ann.start({ prompt: "slow", idempotencyKey: "once", ...more });
+  const { id } = await start();
+  await slow.started;
+  const run = vi.spyOn(runtime, "run");
+  const held = start(REST);
+  await vi.waitUntil(() => run.mock.calls.length === 1, { timeout: 10_000 });
+  expect((await ann.start({ prompt: "Hi", signal: AbortSignal.timeout(10_000), ...REST })).status).toBe("done");
+  slow.finish("ok");
+  expect(await held).toMatchObject({ id, status: "done" });
 });
 
 test("a principal has only so many streams, and one that it leaves is free again", async () => {
