@@ -49,6 +49,8 @@ export class ApiError extends Error {
 /** A stream gives up after so many attempts in a row that bring nothing, which takes about a minute. */
 const ATTEMPTS = 16;
 const MAX_DELAY_MS = 5000;
+/** A connection that lasts so long was sound, though its run had nothing to say. */
+const SOUND_MS = 5000;
 /** Three missed heartbeats. */
 const SILENCE_MS = 45_000;
 
@@ -86,8 +88,11 @@ export function createClient({ url, token, fetch: send = (...args) => fetch(...a
       const connection = new AbortController();
       const either = AbortSignal.any([connection.signal, ...(signal ? [signal] : [])]);
       let failure: unknown = new Error("The stream ended before the run rested.");
+      let openedAt = Infinity;
       try {
-        for await (const frame of framesOf(await request(["runs", runId, "stream"], { after }, { signal: either }))) {
+        const response = await request(["runs", runId, "stream"], { after }, { signal: either });
+        openedAt = Date.now();
+        for await (const frame of framesOf(response)) {
           const data = /^data: (.*)$/ms.exec(frame)?.[1];
           if (data === undefined) continue;
           attempts = 0;
@@ -96,7 +101,6 @@ export function createClient({ url, token, fetch: send = (...args) => fetch(...a
           after = Math.max(after, event.cursor);
           yield event;
         }
-        attempts = 0;
       } catch (error) {
         if (error instanceof ApiError && error.status < 500 && error.status !== 429) throw error;
         failure = error;
@@ -104,9 +108,11 @@ export function createClient({ url, token, fetch: send = (...args) => fetch(...a
         connection.abort();
       }
       signal?.throwIfAborted();
+      if (Date.now() - openedAt >= SOUND_MS) attempts = 0;
       if (attempts >= ATTEMPTS) throw failure;
-      const asked = failure instanceof ApiError ? failure.retryAfterMs : undefined;
-      await pause(asked ?? Math.min(MAX_DELAY_MS, 100 * 2 ** attempts) * (0.75 + Math.random() / 2), signal);
+      const asked = (failure instanceof ApiError && failure.retryAfterMs) || 0;
+      const backoff = Math.min(MAX_DELAY_MS, 100 * 2 ** attempts) * (0.75 + Math.random() / 2);
+      await pause(Math.max(asked, backoff), signal);
     }
   }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { stripTypeScriptTypes } from "node:module";
 import * as fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { followRun } from "../../src/server/api/follow.ts";
 import { createClient } from "../../src/server/client.ts";
 import { blocking, manualClock, tempStore } from "../support/runs.ts";
@@ -101,6 +101,39 @@ test("a stream throws a refusal at once, and stops at its signal", async () => {
   const leave = new AbortController();
   const reading = Array.fromAsync(ann.stream(id, { signal: leave.signal }), () => leave.abort());
   await expect(reading).rejects.toMatchObject({ name: "AbortError" });
+});
+
+describe("a stream that brings nothing", () => {
+  /** How it stands after ten minutes against a server that always gives `answer`. */
+  async function outcomeWith(answer) {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const startedAt = Date.now();
+    const client = createClient({ url: "http://localhost", token: "t", fetch: async () => answer() });
+    let outcome = {};
+    client
+      .stream("run_a")
+      .next()
+      .catch(({ message }) => (outcome = { message, seconds: (Date.now() - startedAt) / 1000 }));
+    await vi.advanceTimersByTimeAsync(600_000);
+    return outcome;
+  }
+
+  test.each([
+    ["HTTP 503", () => new Response(null, { status: 503, headers: { "retry-after": "1" } })],
+    ["ended before", () => new Response("<html>Sign in</html>")],
+    ["ended before", () => new Response(":\n\n")],
+  ])("gives up after about a minute: %s", async (words, answer) => {
+    const { message, seconds } = await outcomeWith(answer);
+    expect(message).toContain(words);
+    expect(seconds).toBeGreaterThan(40);
+    expect(seconds).toBeLessThan(80);
+  });
+
+  test.each(["close", "error"])("goes on for as long as each connection lasts a while before its %s", async (end) => {
+    const start = (stream) => void setTimeout(() => stream[end](), 20_000);
+    expect(await outcomeWith(() => new Response(new ReadableStream({ start })))).toEqual({});
+  });
 });
 
 test("a silent stream has heartbeats, and ends once its key is revoked", async () => {
