@@ -2,6 +2,7 @@ import { ToolError } from "../core/errors.ts";
 import { ToolResult } from "../core/tool-result.ts";
 import { composite, type LeafTool, type Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
+import { hideOutages } from "../runtime/outages.ts";
 import { codeTools } from "../tools/code/index.ts";
 import type { Tools } from "../tools/combine.ts";
 import { reshape, selectTools } from "../tools/reshape.ts";
@@ -16,7 +17,8 @@ export function servedTools(
   { only, compact }: { only: readonly string[] | undefined; compact: boolean },
 ): Toolset<Tool> {
   const all = compact ? withCode(tools) : tools;
-  const kept = only ? selectTools(all, "the gateway", { only: compact ? [...only, "run_code"] : only }) : all;
+  const patterns = only && compact ? [...only, "run_code"] : only;
+  const kept = patterns ? hideOutages(selectTools(all, "the gateway", { only: patterns }), patterns) : all;
   const setUp = new Set<string>();
   const served = reshape([kept, agents], (listed) => {
     const adapted = Object.entries(listed).flatMap(([name, tool]): [string, Tool][] => {

@@ -8,6 +8,7 @@ import type { Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
 import { type Rules, rulesPolicy } from "../policies/rules.ts";
 import { selectTools } from "../tools/reshape.ts";
+import { hideOutages } from "./outages.ts";
 
 /** What holds for everything that is done on a principal's behalf, beside what holds for the agent. */
 export interface PrincipalOptions {
@@ -67,7 +68,9 @@ function toEntry(key: string, settings: PrincipalOptions): Entry {
 function narrowing(key: string, only: readonly string[]): Mandate["narrow"] {
   const narrowed = new WeakMap<Toolset<Tool>, Toolset<Tool>>();
   return (toolset) => {
-    const found = narrowed.get(toolset) ?? selectTools(toolset, `the principal \`${key}\``, { only, isQuiet: true });
+    const found =
+      narrowed.get(toolset) ??
+      hideOutages(selectTools(toolset, `the principal \`${key}\``, { only, isQuiet: true }), only);
     narrowed.set(toolset, found);
     return found;
   };

@@ -1,6 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { agent } from "../../src/index.ts";
+import { agent, mcpServer } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
+import { browseAs } from "../fixtures/oauth/browser.ts";
+import { guardedShop } from "../fixtures/oauth/signed-in.ts";
 import { calls, spy } from "../support/runs.ts";
 import { openGateway } from "./support.ts";
 
@@ -20,6 +22,34 @@ test("a hidden tool, or server, looks like one that does not exist", async () =>
   const seen = await attempt({ git__look: look, git__lock: spy(), pay__send: spy() });
   expect(seen.map(([first]) => first)).toEqual(["git__look", -32_602, -32_602, 404]);
   expect(seen).toEqual(await attempt({ git__look: look }));
+});
+
+test.each([
+  ["a principal's", { principals: { ci: { tools: ["git__*", "wiki__get_*"] } } }],
+  ["the gateway's", { gateway: { tools: ["git__*", "wiki__get_*"] } }],
+])("a server outside %s tools stays hidden while it is down", async (_, settings) => {
+  const down = (name: string) => mcpServer(name, { command: process.execPath, args: ["-e", "process.exit(1)"] });
+  const tools = [{ git__look: spy({ effect: "read" }) }, down("payroll"), down("wiki")];
+  const { connect, runtime } = await openGateway({ tools, ...settings });
+  const { client, call } = await connect({ as: "ci", sdk: "v1" });
+  await expect(call("payroll__list")).rejects.toThrow("No tool named");
+  await expect(connect({ as: "ci", server: "payroll", sdk: "v1" })).rejects.toMatchObject({ code: 404 });
+  const { run } = await call("git__look");
+  expect(JSON.stringify([await client.listTools(), await runtime.audit.events(run)])).not.toContain("payroll");
+  expect(await call("wiki__get_page")).toMatchObject({ kind: "transient", text: expect.stringContaining("`wiki`") });
+});
+
+test("a principal with no account linked gets a `permission` error, and is served once it has one", async () => {
+  const { options, login, server } = await guardedShop({ perPrincipal: true });
+  const { connect } = await openGateway({ tools: mcpServer("shop", options), policy: allow });
+  const refusal = { status: "error", kind: "permission", text: expect.stringContaining("/v1/accounts/shop/link") };
+  const [all, one] = [await connect(), await connect({ server: "shop" })];
+  expect([await all.call("shop__whoami"), await one.call("whoami")]).toMatchObject([refusal, refusal]);
+
+  await login({ principal: "dana", onUrl: browseAs("dana") });
+  expect(await all.call("shop__whoami")).toMatchObject({ status: "ok" });
+  expect(await (await connect({ as: "eve" })).call("shop__whoami")).toMatchObject(refusal);
+  expect(server.callers).toEqual(["dana"]);
 });
 
 test("rules, spend caps and workspaces are per principal", async () => {

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { McpServer } from "@modelcontextprotocol/server";
+import { HIDDEN_OUTAGE } from "../../runtime/outages.ts";
 import { callTool } from "./call.ts";
 import { type Menu, menuOf, pageOf } from "./menu.ts";
 import { OLDER_TASKS_CAPABILITY, serveOlderTasks } from "./older-tasks.ts";
@@ -43,7 +44,7 @@ export function mcpServerOf(session: Session, era: "modern" | "legacy", errand?:
   server.registerCapabilities(TOOLS);
   server.setRequestHandler("tools/list", async ({ params }) => {
     const menu = errand?.menu ?? (await menuOf(session));
-    const { outages } = menu;
+    const outages = menu.outages.filter((outage) => outage !== HIDDEN_OUTAGE);
     // A principal who is shown only some tools is not told of the other servers.
     const isTold = session.server !== undefined || !session.runtime.internals.principals.of(session.principal).narrow;
     return {
