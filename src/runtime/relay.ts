@@ -8,7 +8,7 @@ import { digest, type JsonObject } from "../core/json.ts";
 import type { Host } from "../core/run/scope.ts";
 import { acceptArguments } from "./inputs.ts";
 import type { Registry } from "./registry.ts";
-import { answersRepeat, asksInVain, callOf, doubtsOf, hasAsked, outcomeOf } from "./repeats.ts";
+import { answersRepeat, asksInVain, callOf, doubtsOf, editsOf, hasAsked, outcomeOf } from "./repeats.ts";
 import { derivedRunId, runIdOfKey, startEvent, submitStart } from "./start.ts";
 import { type Stay, stayWith } from "./stay.ts";
 import type { Trees } from "./trees.ts";
@@ -37,6 +37,8 @@ export interface Relayed {
   tool: string;
   /** Present once the call is over. */
   outcome?: Outcome;
+  /** What ran in the place of what the client sent. */
+  edits: { tool: string; input: unknown }[];
   /** The client got an earlier call that was already over, or under way. */
   isRepeat: boolean;
   /** Call it when the outcome has been handed to a client that is still there. */
@@ -176,6 +178,6 @@ export class Relay {
         stored.then(() => this.#deliveries.delete(tree)),
       );
     };
-    return { run, tool: callOf(state).tool, outcome, isRepeat, delivered };
+    return { run, tool: callOf(state).tool, outcome, edits: editsOf(state), isRepeat, delivered };
   }
 }

@@ -1,6 +1,6 @@
 import type { Doubt, Outcome, Principal } from "../core/journal/events.ts";
 import { uncheckedSuccess } from "../core/journal/finish.ts";
-import { type CallState, isFallback, known, rootOf, type TreeState } from "../core/journal/state.ts";
+import { type CallState, isFallback, known, rootOf, type TreeState, wasEdited } from "../core/journal/state.ts";
 import type { Host } from "../core/run/scope.ts";
 import { shorten } from "../core/text.ts";
 import type { Trees } from "./trees.ts";
@@ -18,6 +18,14 @@ export function callOf(state: TreeState): CallState {
 export function outcomeOf(state: TreeState): Outcome | undefined {
   const call = callOf(state);
   return (call.outcome?.status === "unknown" && uncheckedSuccess(call)) || call.outcome;
+}
+
+/** The client's calls, and those of its script, whose arguments an approver changed. */
+export function editsOf(state: TreeState): Pick<CallState, "tool" | "input">[] {
+  if (!hasAsked(state)) return [];
+  return [...state.calls.values()]
+    .filter(({ run, waits, undoes }) => run === rootOf(state) && !undoes && waits.some(wasEdited))
+    .map(({ tool, input }) => ({ tool, input }));
 }
 
 export function hasAsked({ waits }: TreeState): boolean {

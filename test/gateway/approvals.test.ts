@@ -134,6 +134,17 @@ test("a write that is settled with no output does not break its output schema", 
   expect(send.inputs).toHaveLength(1);
 });
 
+test("a client is told that the approver changed its arguments", async () => {
+  const refund = spy({ execute: () => "refunded" });
+  const { connect, runtime } = await openGateway({ tools: { refund } });
+  const { call } = await connect();
+  await runtime.approve((await call("refund", { usd: 500 })).wait, { input: { usd: 50 } });
+  const told = 'refunded\nThe approver changed the arguments of `refund` to {"usd":50}.';
+  expect(await call("refund", { usd: 500 })).toMatchObject({ status: "ok", text: told });
+  expect(await call("refund", { usd: 500 })).toMatchObject({ isRepeat: true, text: expect.stringContaining(told) });
+  expect(refund.inputs).toEqual([{ usd: 50 }]);
+});
+
 test("an idempotency key names a call", async () => {
   const send = spy();
   const { call } = await (await openGateway({ tools: { send }, policy: allow })).connect();

@@ -1,6 +1,7 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
 import type { Outcome } from "../../core/journal/events.ts";
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { shorten } from "../../core/text.ts";
 import type { Relayed } from "../../runtime/relay.ts";
 import { nativeResult } from "./passthrough/index.ts";
 import { doubtsOf, type Report, REPORT_KEY, type Shortfall, shortfallOf } from "./report.ts";
@@ -14,7 +15,7 @@ const REPEAT_NOTE = "This is the stored result of an earlier, identical call. Th
 export function toResult(hub: Hub, relayed: Relayed, outputSchema: JsonObject | undefined): CallToolResult {
   const { run, outcome } = relayed;
   const isRepeat = relayed.isRepeat && outcome !== undefined;
-  const notes = isRepeat ? [REPEAT_NOTE] : [];
+  const notes = [...relayed.edits.map(editNote), ...(isRepeat ? [REPEAT_NOTE] : [])];
   const repeat = isRepeat && { isRepeat };
   if (outcome?.status !== "ok") {
     const { report, text } = shortfallOf(hub, relayed);
@@ -39,6 +40,10 @@ export function toResult(hub: Hub, relayed: Relayed, outputSchema: JsonObject | 
 /** It has no `structuredContent`, which some clients would hold to the tool's output schema. */
 export function errorResult({ report, text }: Shortfall): CallToolResult {
   return { content: [textBlock(text)], isError: true, _meta: { [REPORT_KEY]: report } };
+}
+
+function editNote({ tool, input }: Relayed["edits"][number]): string {
+  return `The approver changed the arguments of \`${tool}\` to ${shorten(JSON.stringify(input), 2000)}.`;
 }
 
 function render({ output, text, images = [], files = [] }: Success): CallToolResult {
