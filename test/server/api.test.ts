@@ -222,6 +222,25 @@ test("only an admin is shown this machine's paths and the agent's instructions",
   expect(events).toMatch(/fairlead\.json.*thrifty/);
 });
 
+test("nor are instructions shown that changed during a run, before or after a compaction", async () => {
+  const store = tempStore();
+  const script = ({ lastUserText }) => (lastUserText.includes("Write the summary") ? "" : "word ".repeat(2000));
+  const first = await desk({ store, script, instructions: "Be kind." });
+  const { id } = await first.ann.start({ prompt: "Hi", ...REST });
+  await first.server.close();
+  const { ann, as } = await desk({ store, script, instructions: "Be thrifty.", compaction: { atTokens: 8000 } });
+  for (let turn = 0; turn < 4; turn++) await ann.send(id, { message: "Go on", ...REST });
+
+  const telling = async (client) => (await client.events(id)).items.filter((e) => /thrifty/.test(JSON.stringify(e)));
+  expect(await telling(await as("root", "admin"))).toMatchObject([
+    { type: "run.configured" },
+    { type: "model.requested", notes: [expect.any(String)] },
+    { type: "model.requested", summary: {} },
+    { type: "history.compacted" },
+  ]);
+  expect(await telling(ann)).toEqual([]);
+});
+
 test.runIf(hasProgram("git", "apt-get install git"))("only recorded files are served, and as downloads", async () => {
   const root = realpathSync(tempFolder());
   const workspace = join(root, "work");

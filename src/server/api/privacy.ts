@@ -37,6 +37,11 @@ export function discreetEvent(event: RunEvent, mask: Mask): RunEvent {
       return { ...event, source: undefined };
     case "run.configured":
       return { ...event, instructions: undefined, model: event.model && { id: event.model.id } };
+    // Instructions that change during a run join its history as a note.
+    case "model.requested":
+      return { ...event, notes: undefined, summary: undefined };
+    case "history.compacted":
+      return { ...event, messages: [] };
     case "run.rested":
       return { ...event, reason: event.reason && mask(event.reason) };
     case "warning.raised":
