@@ -11,7 +11,7 @@ import { installPythonSdk, PYTHON } from "../support/python.ts";
 import { spy } from "../support/runs.ts";
 import { openGateway, read } from "./support.ts";
 
-test("`fairlead approve` in another process lets a call through, and tools cannot write to the protocol", async () => {
+test("`fairlead approve` in another process and folder lets a call through, and tools cannot write to the protocol", async () => {
   const project = new Project();
   project.writeShop({ gateway: { holdMs: 0 } });
   const config = project.read("fairlead.config.mts");
@@ -27,8 +27,9 @@ test("`fairlead approve` in another process lets a call through, and tools canno
   const call = async (name, input = {}) => read(await client.callTool({ name, arguments: input }));
 
   expect((await call("whoami")).structuredContent).toEqual({ principal: { id: "dana" } });
-  const { wait } = await call("refund", { order: "7" });
-  expect(await project.run("approve", wait)).toMatchObject({ stderr: expect.not.stringContaining("error") });
+  const { text } = await call("refund", { order: "7" });
+  const advised = /`fairlead (.*?)`/.exec(text)[1].split(" ");
+  expect(await new Project().run(...advised)).toMatchObject({ stderr: expect.not.stringContaining("error") });
   expect(project.effects).toEqual([]);
   expect(await call("refund", { order: "7" })).toMatchObject({ text: "refunded" });
   expect([project.effects, errors]).toEqual([["refund 7"], []]);

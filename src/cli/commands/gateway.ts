@@ -7,7 +7,7 @@ import { workspaceOf } from "../../server/gateway/session.ts";
 import { serveGatewayOnStdio } from "../../server/gateway/stdio.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor, warn, withRuntime } from "../open.ts";
-import type { GlobalOptions } from "../options.ts";
+import { type GlobalOptions, invocation } from "../options.ts";
 import { interruptible } from "../signals.ts";
 
 /** How long writes in flight have to finish, once the client has gone. */
@@ -27,7 +27,9 @@ export async function gateway(options: GlobalOptions & { server?: string; princi
       // A worktree is a run's, so each call would lose the edits of the last.
       const workspace = config.builtins?.worktree ? workspaceOf({ id }) : undefined;
       const client = { input: process.stdin, output, principal: { id }, server, workspace };
-      await serveGatewayOnStdio(runtime, config.gateway, { ...client, log, signal });
+      // The host started us, so the person's terminal may be in any folder.
+      const command = invocation({ ...options, config: config.file });
+      await serveGatewayOnStdio(runtime, config.gateway, { ...client, log, command, signal });
       await runtime.close({ graceMs: GRACE_MS });
     }),
   );

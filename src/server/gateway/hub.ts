@@ -3,7 +3,7 @@ import type { GatewaySettings } from "../../config/schema-gateway.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Hub } from "./session.ts";
 
-export type GatewayOptions = Pick<Hub, "log" | "approvalUrl">;
+export type GatewayOptions = Pick<Hub, "log" | "approvalUrl" | "command">;
 
 /** Throws if the settings are wrong. */
 export function openHub(runtime: Runtime, settings: GatewaySettings, options: GatewayOptions): Hub {

@@ -75,15 +75,15 @@ export function describePending(hub: Hub, { waits }: Run): string {
   return waits.flatMap((wait) => describeWait(hub, wait)).join("\n") || "It is still working.";
 }
 
-function describeWait({ approvalUrl }: Hub, wait: Wait): string[] {
+function describeWait({ approvalUrl, command = "fairlead" }: Hub, wait: Wait): string[] {
   if (wait.kind === "timer") return [wait.reason];
   if (wait.kind === "question")
-    return [`It needs a person's answer, with \`fairlead answer ${wait.id}\`, to this: ${wait.question}`];
+    return [`It needs a person's answer, with \`${command} answer ${wait.id}\`, to this: ${wait.question}`];
   if (wait.kind !== "approval") return [];
   const where = approvalUrl ? `, or at ${approvalUrl(wait.id)}` : "";
   return [
     `\`${wait.tool}\` has not run, because it needs a person's approval. ${wait.reason}`,
-    `Ask them to approve it with \`fairlead approve ${wait.id}\`${where}`,
+    `Ask them to approve it with \`${command} approve ${wait.id}\`${where}`,
   ];
 }
 

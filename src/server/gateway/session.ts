@@ -13,6 +13,8 @@ export interface Hub {
   log: Log;
   /** Absent where no HTTP API is served. */
   approvalUrl?: (waitId: string) => string;
+  /** How a person calls the command so that it finds this store. `fairlead` by default. */
+  command?: string;
 }
 
 /** One client: for a request over HTTP, and for the whole connection on stdio. */

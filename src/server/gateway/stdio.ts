@@ -15,7 +15,7 @@ import type { Session } from "./session.ts";
 /** How long the requests that came before the end of input have to be answered. */
 const DRAIN_MS = 4000;
 
-interface StdioOptions extends Pick<Session, "principal" | "server" | "workspace" | "log"> {
+interface StdioOptions extends Pick<Session, "principal" | "server" | "workspace" | "log" | "command"> {
   input: Readable;
   output: Writable;
   signal?: AbortSignal;
@@ -25,12 +25,12 @@ interface StdioOptions extends Pick<Session, "principal" | "server" | "workspace
 export async function serveGatewayOnStdio(
   runtime: Runtime,
   settings: GatewaySettings | undefined,
-  { input, output, signal, log, principal, server, workspace }: StdioOptions,
+  { input, output, signal, log, command, principal, server, workspace }: StdioOptions,
 ): Promise<void> {
   const limiter = new RateLimiter();
   const { rateLimit = DEFAULT_RATE_LIMIT } = runtime.internals.principals.of(principal);
   const session: Session = {
-    ...openHub(runtime, settings ?? {}, { log }),
+    ...openHub(runtime, settings ?? {}, { log, command }),
     principal,
     server,
     workspace,
