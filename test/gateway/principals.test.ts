@@ -112,6 +112,16 @@ test("compact mode lists only search and code, and a script's calls pass the gat
   expect(await (await connect({ as: "ci" })).names()).toEqual(["shop__orders"]);
 });
 
+test("a script that fails on a write whose outcome is unknown is reported as unknown", async () => {
+  const pay = spy({ execute: () => Promise.reject(new Error("socket hang up")) });
+  const { call } = await (await openGateway({ tools: { pay }, policy: allow, gateway: { compact: true } })).connect();
+  const script = { code: "return tools.pay({});" };
+  expect(await call("run_code", script)).toMatchObject({ isError: true, status: "unknown" });
+  expect(await call("run_code", script)).toMatchObject({ status: "pending" });
+  expect(await call("run_code", { code: "throw new Error('no');" })).toMatchObject({ status: "error" });
+  expect(pay.inputs).toHaveLength(1);
+});
+
 test("an agent is a tool, whose own calls ask", async () => {
   const refund = spy();
   const clerk = agent({ name: "clerk", model: scriptedModel([calls("refund"), "Refunded."]), tools: { refund } });

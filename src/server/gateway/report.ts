@@ -49,7 +49,9 @@ const KIND_OF_CAUSE: Partial<Record<Cause, ErrorKind>> = {
 export function shortfallOf(hub: Hub, { run, outcome }: Relayed): Shortfall {
   if (outcome && outcome.status !== "ok") {
     const kind = outcome.status === "error" ? outcome.kind : KIND_OF_STATUS[outcome.status];
-    return { report: { status: outcome.status, kind, run: run.id }, text: outcome.message };
+    // A script that fails on an unknown write may have taken effect as well.
+    const status = run.unsettled.length > 0 ? "unknown" : outcome.status;
+    return { report: { status, kind, run: run.id }, text: outcome.message };
   }
   if (run.status === "stopped" || run.status === "failed") {
     // The other causes are limits.
