@@ -161,6 +161,17 @@ test("a credential leaves the entry wherever it stands, and comes back exactly",
   );
 });
 
+test("a password in a connection string, and a token in a whole command line, leave the entry", () => {
+  const env = { DB: "Server=db;User Id=sa;Password=Zq9 pass;Encrypt=true" };
+  expect(moveCredentials("s", { command: "npx -y srv --api-key Zq9abcdefg --port 80", env }, {})).toEqual({
+    entry: {
+      command: "npx -y srv --api-key ${S_COMMAND_SECRET} --port 80",
+      env: { DB: "Server=db;User Id=sa;Password=${S_DB_SECRET};Encrypt=true" },
+    },
+    variables: { S_COMMAND_SECRET: "Zq9abcdefg", S_DB_SECRET: "Zq9 pass" },
+  });
+});
+
 test.each(["", "// nothing", "{}", '{ "mcpServers": null }', '{ "mcp": { "servers": { /* none */ } } }'])(
   "servers can be added to the config %j",
   (text) => {

@@ -10,6 +10,8 @@ const SWITCH = /^(true|false|yes|no|on|off|none|\d)?$/i;
 const SCHEME = /^(bearer|basic|token)\s+(?=\S+$)/i;
 /** As in a variable that holds a JSON object of headers. */
 const EMBEDDED = /\bbearer\s+\S{8}|"\w*(token|secret|password|key)"\s*:\s*"[^"]{8}/i;
+/** As in a connection string, or a command line that is one piece of text. */
+const INLINE = /(?<=; ?(?:password|pwd)=)[^;]+|(?<=\s--[\w-]{0,40}(?:token|secret|password|key)[= ])[^\s;"']{8,}/gi;
 
 /**
  * A server's entry with each literal credential replaced by a variable, and the values of the new variables.
@@ -34,14 +36,16 @@ export function moveCredentials(server: string, entry: Record<string, unknown>, 
   function conceal(text: string, name: string, found: string[]): string {
     const isLiteral = (value: string) => !value.includes("${") && !SWITCH.test(value) && text.includes(value);
     // Of `Bearer x`, only the `x` moves.
-    const secrets = found.map((value) => value.replace(SCHEME, "")).filter(isLiteral);
+    const secrets = [...found, ...(text.match(INLINE) ?? [])]
+      .map((value) => value.replace(SCHEME, ""))
+      .filter(isLiteral);
     if (secrets.length === 0) {
       const isEvident = EMBEDDED.test(text) || holdsSecret(text, { redact: (same) => same.toWellFormed() });
       return isEvident && !text.includes("${") ? referenceTo(text, name) : text;
     }
     const escaped = secrets.toSorted((a, b) => b.length - a.length).map((each) => each.replace(/\W/g, "\\$&"));
     // Only where it stands as a value: a password may also be the name of its database.
-    const pattern = new RegExp(`(?<=^|[\\s:=]|://)(${escaped.join("|")})(?=$|[\\s@&#])`, "g");
+    const pattern = new RegExp(`(?<=^|[\\s:=]|://)(${escaped.join("|")})(?=$|[\\s@&#;])`, "g");
     return text.replace(pattern, (secret) => referenceTo(secret, name));
   }
 
