@@ -109,6 +109,8 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     workspace,
     stateDir,
     hidden: hidden.filter((path) => path !== stateDir),
+    // It holds every agent's instructions and every principal's rules.
+    hiddenFromCopies: around.file === undefined ? [] : [around.file],
     protected: readOnly,
     labels,
     worktree,

@@ -18,7 +18,7 @@ import type { Internals } from "./internals.ts";
 import { Keys } from "./keys.ts";
 import { findInRun, findRun, pick } from "./lookup.ts";
 import { PolicyTrials } from "./policy-trials.ts";
-import { recoverRuns } from "./recover.ts";
+import { type Armed, recoverRuns } from "./recover.ts";
 import type { Registry } from "./registry.ts";
 import { Relay } from "./relay.ts";
 import type { StandingOptions } from "./standing.ts";
@@ -60,6 +60,7 @@ export class Runtime implements AsyncDisposable {
   readonly #host: Host;
   readonly #registry: Registry;
   readonly #trees: Trees;
+  readonly #armed: Armed = new Map();
   readonly #source: Source | undefined;
   #closing: Promise<void> | undefined;
 
@@ -324,7 +325,8 @@ export class Runtime implements AsyncDisposable {
     rejectUnknownOptions("recover()", options, FOLLOW_KEYS);
     const isOurs = ({ agent, source }: RunState) =>
       this.#registry.has(agent) && canonical(source ?? {}) === canonical(this.#source ?? {});
-    return recoverRuns(this.#host, this.#trees, isOurs, (tree) => this.resume(tree, options));
+    const resume = (tree: string) => this.resume(tree, options);
+    return recoverRuns(this.#host, this.#trees, { isOurs, resume, armed: this.#armed });
   }
 
   /** The tools that an agent has now, and what kept any from being listed. `outages` are the warnings that may pass. */

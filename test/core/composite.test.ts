@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { agent, composite } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
@@ -129,6 +129,29 @@ test("a long timer needs no process, and can race a question", async () => {
   expect(await runtime.recover()).toEqual([]);
   await clock.advance(86_400_000);
   expect(await runtime.get("last")).toMatchObject({ status: "done", text: "no objection", waits: [] });
+});
+
+test("recovery reads a sleeping run again only when it has changed", async () => {
+  const clock = manualClock();
+  const routine = made(async (_, ctx) => {
+    await Promise.race([ctx.wait({ question: "Sooner?" }), ctx.wait({ ms: 86_400_000 })]);
+    return ctx.wait({ ms: 100_000 }).then(() => "awake");
+  });
+  const restart = processes({ tools: { routine }, runtime: { clock } });
+  const other = await restart();
+  const { id, waits } = await other.run("desk", "go");
+  const runtime = await restart();
+  await runtime.recover();
+  const read = vi.spyOn(runtime.internals.host.store, "read");
+  await runtime.recover();
+  expect(read).not.toHaveBeenCalled();
+
+  await clock.advance(1000);
+  await other.answer(waits[0].id, "yes");
+  await other.close();
+  await runtime.recover();
+  await clock.advance(100_000);
+  expect(await runtime.get(id)).toMatchObject({ status: "done", text: "awake" });
 });
 
 describe("code that no longer matches its journal", () => {

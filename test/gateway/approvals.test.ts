@@ -156,6 +156,16 @@ test("an idempotency key names a call", async () => {
   expect(send.inputs).toHaveLength(2);
 });
 
+test("a stored result says that its call has been undone", async () => {
+  const { connect, runtime } = await openGateway({ tools: { send: spy({ undo: () => {} }) }, policy: allow });
+  const { call } = await connect();
+  const send = () => call("send", {}, { meta: { "fairlead/idempotencyKey": "a" } });
+  const { run } = await send();
+  expect((await send()).text).not.toContain("undone");
+  await runtime.undo(run);
+  expect(await send()).toMatchObject({ run, isRepeat: true, text: expect.stringContaining("since been undone") });
+});
+
 test("a call that only sleeps is not pending", async () => {
   const nap = composite({
     description: "Sleeps",

@@ -53,6 +53,26 @@ test("a workspace is made on first use, as the project stands, without what is h
   ]);
 });
 
+test("what is hidden from copies is neither copied nor previewed, and other runs still read it", async () => {
+  const { act, folderOf } = await served(
+    { "a.txt": "a", "rules.json": "secret rule" },
+    { builtins: { hiddenFromCopies: ["rules.json"] } },
+  );
+  const edit = await act("w", "write_file", { path: "rules.json", content: "x" });
+  const read = await act("w", "read_file", { path: "rules.json" });
+  expect([edit.run.status, read.run.status]).toEqual(["failed", "failed"]);
+  expect(JSON.stringify([edit, read])).not.toContain("secret rule");
+  expect(readdirSync(folderOf("w"))).toEqual(["a.txt"]);
+  expect((await act(undefined, "read_file", { path: "rules.json" })).said).toContain("secret rule");
+});
+
+test("an undone call's files are no longer artifacts", async () => {
+  const { act, runtime } = await served({ "a.txt": "a" });
+  const { run } = await act("w", "write_file", { path: "new.txt", content: "x" });
+  expect(run.artifacts).toEqual([{ path: "new.txt", bytes: 1 }]);
+  expect((await runtime.undo(run.id)).artifacts).toBeUndefined();
+});
+
 test("runs share files only under one name and one principal, whatever the name's text", async () => {
   const { act, read, at, folderOf } = await served({ "a.txt": "start" });
   const names = ["w", "W", "../..", "a\0b", "x".repeat(5000)];

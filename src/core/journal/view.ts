@@ -98,7 +98,7 @@ export type Run<Output = Json | undefined> = {
   /** Present when a model's run is done. */
   confidence?: Confidence;
   warnings?: string[];
-  /** The files that commands made, relative to the workspace. */
+  /** The files that commands made, relative to the workspace, less those of calls that were undone. */
   artifacts?: { path: string; bytes: number }[];
   /** What each check last found, and the tree of the workspace that it holds for. */
   evidence?: { command: string; passed: boolean; tree: string }[];
@@ -125,6 +125,7 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
     (call) => isOurs(call) && (call.outcome ?? (rest && !call.attempt?.returned && !isPaused(call))),
   );
   const output = !run.model && run.turn[0]?.outcome?.status === "ok" ? run.turn[0].outcome : undefined;
+  const undo = !run.parent && state.undo ? viewUndo(state.undo) : undefined;
   const common = {
     agent: run.agent,
     ...(run.principal && { principal: run.principal }),
@@ -137,8 +138,8 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
     ...viewCache(run),
     ...(run.agreement && { agreement: run.agreement }),
     ...(!run.parent && state.warnings.size > 0 && { warnings: [...state.warnings] }),
-    ...(!run.parent && viewFacts(factReader(state))),
-    ...(!run.parent && state.undo && { undo: viewUndo(state.undo) }),
+    ...(!run.parent && viewFacts(factReader(state), undo)),
+    ...(undo && { undo }),
   };
   const { id } = run;
   const [wait, ...moreWaits] = common.waits;
@@ -196,8 +197,10 @@ function viewCache({ usage, savedUsd }: RunState): Pick<Run, "cache"> {
   return { cache: { hitRate, savedUsd: usd === null ? null : round(savedUsd) } };
 }
 
-function viewFacts(facts: FactReader): Pick<Run, "artifacts" | "evidence" | "worktree"> {
-  const artifacts = new Map(facts("artifact").map(({ path, bytes }) => [path, { path, bytes }]));
+function viewFacts(facts: FactReader, undo: UndoReport | undefined): Pick<Run, "artifacts" | "evidence" | "worktree"> {
+  const reversed = new Set(undo?.reversed.map(({ id }) => id));
+  const standing = facts("artifact").filter(({ call }) => !reversed.has(call));
+  const artifacts = new Map(standing.map(({ path, bytes }) => [path, { path, bytes }]));
   const evidence = new Map(facts("evidence").map(({ command, passed, tree }) => [command, { command, passed, tree }]));
   const [worktree] = facts("worktree");
   return {

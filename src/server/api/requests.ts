@@ -7,7 +7,7 @@ const MAX_PAGE = 200;
 const MAX_EVENT_PAGE = 1000;
 
 const amount = z.number().min(0);
-const word = z.string().min(1).max(256);
+const word = z.string().min(1).max(300);
 const json = z.unknown().refine((value) => value !== undefined);
 const flag = z.enum(["true", "false"]).transform((text) => text === "true");
 /** `Number` alone would read an empty text as 0. */
@@ -105,7 +105,12 @@ export const eventQuery = streamQuery.extend({
 });
 
 export const startHeaders = z.object({
-  "idempotency-key": word.optional().describe("The same request under the same key gives the same run."),
+  "idempotency-key": z
+    .string()
+    .min(1)
+    .max(255)
+    .optional()
+    .describe("The same request under the same key gives the same run."),
 });
 
 export const streamHeaders = z.object({ "last-event-id": cursor.optional().describe("Comes before `after`.") });

@@ -10,12 +10,17 @@ import type { Hub } from "./session.ts";
 type Success = Extract<Outcome, { status: "ok" }>;
 
 const REPEAT_NOTE = "This is the stored result of an earlier, identical call. The tool did not run again.";
+const UNDONE_NOTE = "The call has since been undone.";
 
 /** A call as it stands, as the result of `tools/call`. Only a success lacks `isError`. */
 export function toResult(hub: Hub, relayed: Relayed, outputSchema: JsonObject | undefined): CallToolResult {
   const { run, outcome } = relayed;
   const isRepeat = relayed.isRepeat && outcome !== undefined;
-  const notes = [...relayed.edits.map(editNote), ...(isRepeat ? [REPEAT_NOTE] : [])];
+  const notes = [
+    ...relayed.edits.map(editNote),
+    ...(isRepeat ? [REPEAT_NOTE] : []),
+    ...(run.undo?.reversed.length ? [UNDONE_NOTE] : []),
+  ];
   const repeat = isRepeat && { isRepeat };
   if (outcome?.status !== "ok") {
     const { report, text } = shortfallOf(hub, relayed);

@@ -24,6 +24,7 @@ export function workspaceOptions(options: BuiltinOptions, storePath: string | un
     stateDir,
     worktree,
     hidden: hiddenPaths(options, storePath),
+    hiddenFromCopies: options.hiddenFromCopies?.map((path) => resolve(root, path)),
     // Skills come and go while a server runs.
     get readOnly() {
       return use.includes("skills") ? [...fixed, ...skillPlaces(shelvesOf(options, storePath))] : fixed;

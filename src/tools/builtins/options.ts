@@ -25,6 +25,8 @@ export interface BuiltinOptions {
   stateDir?: string;
   /** More paths in the workspace that the agent cannot see, beside `.env` files and the store. */
   hidden?: readonly string[];
+  /** Paths that are hidden only from runs that work in a copy of the workspace, as a server's do. */
+  hiddenFromCopies?: readonly string[];
   /** More paths in the workspace that the agent cannot change. */
   protected?: readonly string[];
   /** Paths in the workspace that hold private data, or text from outside. */
@@ -50,6 +52,7 @@ const KEYS = [
   "workspace",
   "stateDir",
   "hidden",
+  "hiddenFromCopies",
   "protected",
   "labels",
   "worktree",
@@ -85,6 +88,7 @@ export function checkBuiltinOptions(options: BuiltinOptions): void {
     use,
     checks,
     hidden: options.hidden ?? [],
+    hiddenFromCopies: options.hiddenFromCopies ?? [],
     protected: options.protected ?? [],
     "sandbox.setup.commands": setup ? setup.commands : [],
     "skills.folders": skills ? skills.folders : [],

@@ -8,6 +8,8 @@ export interface WorkspaceOptions {
   /** Holds the checkpoints, the worktrees and the named workspaces. It is hidden from the agent. */
   stateDir: string;
   hidden?: readonly string[];
+  /** Hidden only from runs with a named workspace. */
+  hiddenFromCopies?: readonly string[];
   readOnly?: readonly string[];
   /** Gives each run a git worktree of its own. A run that has one keeps it, whatever this says later. */
   worktree?: boolean;

@@ -20,10 +20,11 @@ const WORKTREE = {};
 /** Touches nothing on disk until a call uses it. */
 export function createWorkspace(options: WorkspaceOptions): Workspace {
   const shadowOf = () => new Shadow(realOf(options.stateDir));
+  const forCopies = () => ({ ...options, hidden: [...(options.hidden ?? []), ...(options.hiddenFromCopies ?? [])] });
 
   async function boundary(context: CallContext) {
     const named = NamedWorkspace.of(options.stateDir, context);
-    if (named) return boundaryAt(options, named.exists(context) ? named.root : options.root);
+    if (named) return boundaryAt(forCopies(), named.exists(context) ? named.root : options.root);
     const [worktree] = context.facts("worktree");
     return boundaryAt(options, worktree ? placeIn(worktree.path, realOf(options.root)) : options.root);
   }
@@ -39,7 +40,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
   }
 
   async function copyInto(folder: string, root: string) {
-    const home = boundaryAt(options, options.root);
+    const home = boundaryAt(forCopies(), options.root);
     // Other runs may be waiting for the same copy, so no one call's signal stops it.
     await copyWorkspace({ workspace, boundary: home, signal: new AbortController().signal }, folder);
     inheritLabels(options.stateDir, home.root, root);
