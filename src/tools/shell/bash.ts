@@ -111,7 +111,8 @@ export class Bash {
   #onOutput(chunk: Buffer): void {
     const running = this.#running;
     const later = running?.frame ? running.frame.add(chunk) : chunk;
-    if (later) this.#background.add(later);
+    // What is still in the pipe of a shell that we stopped is no background job's.
+    if (later && (!this.ending || this.ending === "exit")) this.#background.add(later);
     if (running && later) running.frame = undefined;
     if (Math.max(running?.output.bytes ?? 0, this.#background.bytes) > FLOOD_MB * 2 ** 20) void this.kill("flood");
     this.#settle();
