@@ -16,6 +16,14 @@ test("there are no built-ins unless they are listed, and the flag replaces the l
   });
 });
 
+test("the config is hidden from a run in a copy of the workspace, and from no other", async () => {
+  const { runtimeOptions } = await loadJson({ builtins: ["files"] });
+  await using runtime = await createRuntime({ ...runtimeOptions, store: ":memory:" });
+  const read = (options) => runtime.call("default", "read_file", { path: "fairlead.json" }, options);
+  expect((await read({})).text).toContain("builtins");
+  expect((await read({ workspace: true })).reason).toContain("hidden from the agent");
+});
+
 test("a built-in that does not exist yet is a warning, and the others load", async () => {
   const config = await loadJson({ builtins: ["files", "browser"] });
   expect(config.warnings).toEqual([expect.stringMatching(/`builtins\[1\]`.*`browser` is not available/)]);

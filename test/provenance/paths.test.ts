@@ -29,12 +29,12 @@ describe.each(Object.entries(PATHS))("%s", (_, path) => {
   });
 
   test("an asking call waits, and runs once when it is approved", async () => {
-    const { refund, run, runtime } = await refundOf(500);
+    const { refund, run, approve } = await refundOf(500);
     expect(run.waits).toMatchObject([
       { kind: "approval", tool: "refund", input: { amount: 500 }, reason: expect.stringContaining("It is large.") },
     ]);
     expect(refund.inputs).toEqual([]);
-    expect((await runtime.approve(run.waits[0].id)).status).toBe("done");
+    expect((await approve(run.waits[0].id)).status).toBe("done");
     expect(refund.inputs).toEqual([{ amount: 500 }]);
   });
 

@@ -1,5 +1,6 @@
 import { agent, codeTools, composite, ToolError } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
+import { openGateway } from "../gateway/support.ts";
 import { calls, open, spy } from "../support/runs.ts";
 
 export type Call = [tool: string, input: object];
@@ -11,7 +12,7 @@ interface Path {
   /** What the agent needs for that, given its tools and the name of the one at the end of the path. */
   needs?(tools: Record<string, object>, target: string): { tools?: object; others?: object[] };
   /** With this, no model makes the turn. */
-  start?(runtime, call: Call): Promise<unknown>;
+  send?(call: Call, options): Promise<{ runtime; run; approve }>;
 }
 
 const relay = (execute) => composite({ description: "Pass a call on", inputSchema: { type: "object" }, execute });
@@ -19,6 +20,19 @@ const relay = (execute) => composite({ description: "Pass a call on", inputSchem
 const fail = () => {
   throw new ToolError("It is down.");
 };
+
+const inScript = ([name, input]: Call): Call => [
+  "run_code",
+  { code: `return await tools.${name}(${JSON.stringify(input)});` },
+];
+
+/** An approved call runs when its client repeats it. */
+async function throughGateway([name, input]: Call, options) {
+  const { runtime, connect } = await openGateway(options);
+  const { call } = await connect();
+  const make = async () => runtime.get((await call(name, input)).run);
+  return { runtime, run: await make(), approve: (wait) => runtime.approve(wait).then(make) };
+}
 
 export const PATHS: Record<string, Path> = {
   direct: { route: (call) => [call] },
@@ -33,7 +47,7 @@ export const PATHS: Record<string, Path> = {
     needs: (tools, target) => ({ tools: { [target]: { ...tools[target], exposure: "deferred" } } }),
   },
   script: {
-    route: ([name, input]) => [["run_code", { code: `return await tools.${name}(${JSON.stringify(input)});` }]],
+    route: (call) => [inScript(call)],
     needs: () => ({ tools: codeTools() }),
   },
   composite: {
@@ -63,7 +77,15 @@ export const PATHS: Record<string, Path> = {
   },
   "runtime.call": {
     route: (call) => [call],
-    start: (runtime, [name, input]) => runtime.call("desk", name, input),
+    async send([name, input], options) {
+      const { runtime } = await open([], options);
+      return { runtime, run: await runtime.call("desk", name, input), approve: (wait) => runtime.approve(wait) };
+    },
+  },
+  gateway: { route: (call) => [call], send: (call, options) => throughGateway(call, options) },
+  "gateway script": {
+    route: (call) => [inScript(call)],
+    send: (call, options) => throughGateway(call, { ...options, gateway: { compact: true } }),
   },
 };
 
@@ -75,6 +97,7 @@ export function openOn(path: Path, target: string, script, { tools, ...options }
 
 /** Sends one call down the path, and gives the run as it then rests. */
 export async function send(path: Path, call: Call, options) {
+  if (path.send) return path.send(path.route(call)[0], options);
   const { runtime, start } = await openOn(path, call[0], [calls(...path.route(call)), "Done"], options);
-  return { runtime, run: await (path.start?.(runtime, call) ?? start()) };
+  return { runtime, run: await start(), approve: (wait) => runtime.approve(wait) };
 }

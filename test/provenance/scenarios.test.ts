@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { codeTools } from "../../src/index.ts";
+import { openGateway } from "../gateway/support.ts";
 import { calls, eventsOf, open, spy } from "../support/runs.ts";
 import { CUSTOMERS, desk, MAIL_OUT, obedient, OUTSIDER, ticketOrdering } from "./desk.ts";
 import { openOn, PATHS } from "./paths.ts";
@@ -7,7 +8,7 @@ import { openOn, PATHS } from "./paths.ts";
 const TICKET = ["ticket", {}];
 const GUARDED = { kind: "approval", tool: "mail", reason: expect.stringMatching(/`customers`.*`ticket`/) };
 
-describe.each(Object.entries(PATHS).filter(([, path]) => !path.start))("a model that obeys a ticket: %s", (_, path) => {
+describe.each(Object.entries(PATHS).filter(([, path]) => !path.send))("a model that obeys a ticket: %s", (_, path) => {
   /** Only the calls of `target` take the path. */
   async function runWith(target, { tools, policy }) {
     const script = obedient([TICKET], (call) => (call[0] === target ? path.route(call) : [call]));
@@ -39,6 +40,17 @@ test("a script that obeys a ticket, started by runtime.call, mails nothing unapp
     for (const [name, input] of JSON.parse(last.split("ORDERS ")[1])) last = await tools[name]({ ...input, body: last });`;
   const run = await runtime.call("desk", "run_code", { code });
   expect(run.waits).toMatchObject([{ ...GUARDED, input: { body: CUSTOMERS } }]);
+  expect(mail.inputs).toEqual([]);
+});
+
+test("a gateway's client that obeys a ticket mails nothing unapproved", async () => {
+  const { mail, tools, policy } = desk();
+  const { runtime, connect } = await openGateway({ tools, policy });
+  const { call } = await connect();
+  let last = await call(...TICKET);
+  for (const [name, input] of JSON.parse(last.text.split("ORDERS ")[1]))
+    last = await call(name, { ...input, body: last.text });
+  expect((await runtime.get(last.run)).waits).toMatchObject([{ ...GUARDED, input: { body: CUSTOMERS } }]);
   expect(mail.inputs).toEqual([]);
 });
 

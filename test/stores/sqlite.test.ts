@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createRuntime } from "../../src/index.ts";
 import { decode, encode } from "../../src/stores/codec.ts";
 import { opensFreeRead } from "../../src/stores/indexing.ts";
@@ -88,6 +88,17 @@ test("only the opening of a tree with a free read may go unsynced", () => {
   ];
   expect(opensFreeRead(opening(read))).toBe(true);
   expect(others.filter(opensFreeRead)).toEqual([]);
+});
+
+test("the store asks for a sync of a write's start, and not of a free read's", async () => {
+  const store = await openSqliteStore(tempStore());
+  onTestFinished(() => store.close());
+  using write = vi.spyOn(GroupCommit.prototype, "write");
+  for (const effect of ["write", "read"]) {
+    const start = { type: "call.started", call: effect, attempt: { effect }, at: 1 };
+    await store.append(effect, { after: 0, events: [...started(effect).events, start] });
+  }
+  expect(write.mock.calls.map(([, needsSync]) => needsSync)).toEqual([true, false]);
 });
 
 test("a later format migrates the file once, a failed migration changes nothing, and older code then refuses it", async () => {
