@@ -27,7 +27,7 @@ export interface RunOptions<Context = unknown> extends FollowOptions {
   workspace?: string | true;
 }
 
-const MAX_KEY_LENGTH = 255;
+export const MAX_KEY_LENGTH = 255;
 
 /** The same for the same seed, so that two processes which start one run meet in the store. */
 export function derivedRunId(...seed: Json[]): string {

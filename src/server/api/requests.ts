@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { IMAGE_TYPES } from "../../core/model.ts";
+import { MAX_KEY_LENGTH } from "../../runtime/start.ts";
 import type { ApproveBody, MessageBody, StartBody } from "./types.ts";
 
 const MAX_WAIT_SECONDS = 60;
@@ -108,7 +109,7 @@ export const startHeaders = z.object({
   "idempotency-key": z
     .string()
     .min(1)
-    .max(255)
+    .max(MAX_KEY_LENGTH)
     .optional()
     .describe("The same request under the same key gives the same run."),
 });

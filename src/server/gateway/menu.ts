@@ -2,6 +2,7 @@ import { ProtocolError, ProtocolErrorCode, type Tool } from "@modelcontextprotoc
 import type { Catalog, Entry } from "../../core/gate/catalog.ts";
 import { SEARCH_TOOLS } from "../../core/gate/exposure.ts";
 import { digest } from "../../core/json.ts";
+import { prefixOf } from "../../runtime/outages.ts";
 import { toolPrefix } from "../../tools/mcp/options.ts";
 import { isPassedThrough } from "./passthrough/index.ts";
 import type { Session } from "./session.ts";
@@ -43,7 +44,7 @@ export async function menuOf(session: Session): Promise<Menu> {
 
 export function outagesOf(server: string, outages: readonly string[]): string[] {
   const prefix = toolPrefix(server);
-  return outages.filter((outage) => toolPrefix(/`([^`]+)`/.exec(outage)?.[1] ?? "") === prefix);
+  return outages.filter((outage) => prefixOf(outage) === prefix);
 }
 
 /** A cursor is the last name given, so a page stays right when tools come and go. */
