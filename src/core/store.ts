@@ -50,6 +50,17 @@ export interface ApiKey {
   revokedAt?: number;
 }
 
+/** A browser's session, or a link that may be traded for one. */
+export interface Session {
+  kind: "link" | "browser";
+  principal: string;
+  roles: Role[];
+  /** The API key that it was made from, and lapses with. */
+  key?: string;
+  createdAt: number;
+  expiresAt: number;
+}
+
 /** What a principal has been shown through the gateway. */
 export interface HeldLabels {
   labels: Labels;
@@ -179,6 +190,15 @@ export interface Store {
   putKey(key: ApiKey, hash?: string): Promise<void>;
   /** Oldest first. With a hash, only the key that has it. */
   keys(hash?: string): Promise<ApiKey[]>;
+
+  /** Adds a session under the hash of its token, or replaces it. Drops those that expired before its `createdAt`. */
+  putSession(hash: string, session: Session): Promise<void>;
+  /** It may have expired. */
+  session(hash: string): Promise<Session | undefined>;
+  /** Oldest first. They may have expired. */
+  sessions(): Promise<(Session & { hash: string })[]>;
+  /** Removes it, atomically: of two takers, one gets it. */
+  takeSession(hash: string): Promise<Session | undefined>;
 
   /** The hash of each event, in cursor order. Each covers the stored bytes of its event and all before it. */
   hashes(tree: string): Promise<string[]>;

@@ -1,4 +1,4 @@
-import type { ApiKey, HeldLabels, Mark, StandingApproval, Streak, Subject, Tally } from "../core/store.ts";
+import type { ApiKey, HeldLabels, Mark, Session, StandingApproval, Streak, Subject, Tally } from "../core/store.ts";
 import { labelsAfter } from "./indexing.ts";
 
 /** The records that span runs, for a store that is held in memory. */
@@ -8,6 +8,7 @@ export class MemoryRecords {
   readonly #tallies = new Map<string, Tally>();
   readonly #labels = new Map<string, HeldLabels>();
   readonly #keys = new Map<string, { key: ApiKey; hash?: string }>();
+  readonly #sessions = new Map<string, Session>();
 
   apply(given: Mark): void {
     const mark = structuredClone(given);
@@ -78,6 +79,25 @@ export class MemoryRecords {
 
   keys(hash?: string): ApiKey[] {
     return [...this.#keys.values()].flatMap((row) => (row.hash === (hash ?? row.hash) ? structuredClone(row.key) : []));
+  }
+
+  putSession(hash: string, session: Session): void {
+    drop(this.#sessions, ({ expiresAt }) => expiresAt < session.createdAt);
+    this.#sessions.set(hash, structuredClone(session));
+  }
+
+  session(hash: string): Session | undefined {
+    return structuredClone(this.#sessions.get(hash));
+  }
+
+  sessions(): (Session & { hash: string })[] {
+    return [...this.#sessions].map(([hash, session]) => ({ ...structuredClone(session), hash }));
+  }
+
+  takeSession(hash: string): Session | undefined {
+    const session = this.#sessions.get(hash);
+    this.#sessions.delete(hash);
+    return session;
   }
 
   tallies(tool?: string): Tally[] {

@@ -59,6 +59,13 @@ export const MIGRATIONS: readonly string[] = [
    CREATE INDEX streaks_by_tool ON streaks (tool);
    CREATE TABLE labels (principal TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT, WITHOUT ROWID;
    CREATE TABLE keys (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, hash TEXT NOT NULL UNIQUE, body TEXT NOT NULL) STRICT;
+   CREATE TABLE sessions (
+     key INTEGER PRIMARY KEY,
+     hash TEXT NOT NULL UNIQUE,
+     expiresAt REAL NOT NULL,
+     body TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX sessions_by_expiry ON sessions (expiresAt);
    CREATE TABLE tallies (
      tool TEXT NOT NULL,
      counter TEXT NOT NULL,

@@ -1,11 +1,11 @@
-import type { ApiKey, HeldLabels, Mark, StandingApproval, Streak, Tally } from "../../core/store.ts";
+import type { ApiKey, HeldLabels, Mark, Session, StandingApproval, Streak, Tally } from "../../core/store.ts";
 import { labelsAfter } from "../indexing.ts";
 import type { Statements } from "./statements.ts";
 
 const EVERY_RUN = "";
 const OUTDATED = "tool = ? AND body ->> 'agent' = ? AND body ->> 'principal' IS ? AND body ->> 'definition' <> ?";
 
-/** The tables that span runs: standing approvals, streaks, tallies, labels and keys. The caller holds the transaction. */
+/** The tables that span runs: standing approvals, streaks, tallies, labels, keys and sessions. The caller holds the transaction. */
 export class Records {
   readonly #sql: Statements;
 
@@ -95,6 +95,32 @@ export class Records {
     return this.#sql
       .all<{ body: string }>(`SELECT body FROM keys WHERE ${where} ORDER BY key`, ...values)
       .map(({ body }): ApiKey => JSON.parse(body));
+  }
+
+  putSession(hash: string, session: Session): void {
+    this.#sql.run("DELETE FROM sessions WHERE expiresAt < ?", session.createdAt);
+    this.#sql.run(
+      "INSERT INTO sessions VALUES (NULL, ?, ?, ?) ON CONFLICT DO UPDATE SET expiresAt = excluded.expiresAt, body = excluded.body",
+      hash,
+      session.expiresAt,
+      JSON.stringify(session),
+    );
+  }
+
+  session(hash: string): Session | undefined {
+    const [row] = this.#sql.all<{ body: string }>("SELECT body FROM sessions WHERE hash = ?", hash);
+    return row && JSON.parse(row.body);
+  }
+
+  sessions(): (Session & { hash: string })[] {
+    return this.#sql
+      .all<{ hash: string; body: string }>("SELECT hash, body FROM sessions ORDER BY key")
+      .map(({ hash, body }) => ({ ...JSON.parse(body), hash }));
+  }
+
+  takeSession(hash: string): Session | undefined {
+    const [row] = this.#sql.all<{ body: string }>("DELETE FROM sessions WHERE hash = ? RETURNING body", hash);
+    return row && JSON.parse(row.body);
   }
 
   tallies(tool?: string): Tally[] {

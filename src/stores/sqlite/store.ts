@@ -10,6 +10,7 @@ import type {
   ChainReport,
   HeldLabels,
   Reference,
+  Session,
   StandingApproval,
   Store,
   Streak,
@@ -275,6 +276,22 @@ class SqliteStore implements Store {
 
   keys(hash?: string): Promise<ApiKey[]> {
     return this.#read(() => this.#records.keys(hash));
+  }
+
+  putSession(hash: string, session: Session): Promise<void> {
+    return this.#write(() => this.#records.putSession(hash, session));
+  }
+
+  session(hash: string): Promise<Session | undefined> {
+    return this.#read(() => this.#records.session(hash));
+  }
+
+  sessions(): Promise<(Session & { hash: string })[]> {
+    return this.#read(() => this.#records.sessions());
+  }
+
+  takeSession(hash: string): Promise<Session | undefined> {
+    return this.#write(() => this.#records.takeSession(hash));
   }
 
   hashes(tree: string): Promise<string[]> {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Charge, EventBody, StampedEvent } from "../../core/journal/events.ts";
-import type { ApiKey, Mark, StandingApproval, Store } from "../../core/store.ts";
+import type { ApiKey, Mark, Session, StandingApproval, Store } from "../../core/store.ts";
 
 /** One requirement of an interface. Hand `name` and `run` to any test runner. */
 export interface ContractCase {
@@ -34,6 +34,10 @@ const subject = { agent: "desk", tool: "pay", definition: "one" };
 const streak = { ...subject, id: "proposal_1", commands: [] };
 const approval = (id: string, rest: Partial<StandingApproval> = {}) => ({ ...subject, id, createdAt: 1, ...rest });
 const granted = (...given: Parameters<typeof approval>): Mark => ({ type: "granted", approval: approval(...given) });
+
+function session(createdAt: number, expiresAt: number): Session {
+  return { kind: "browser", principal: "ann", roles: ["approve"], key: "key_a", createdAt, expiresAt };
+}
 
 async function mark(store: Store, ...marks: Mark[]): Promise<void> {
   const after = (await store.read(TREE)).length;
@@ -341,6 +345,24 @@ const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>
     assert.deepEqual(ids(await other.keys()), ["key_b", "key_a"]);
     assert.deepEqual(await other.keys("one"), [{ ...key("key_b"), revokedAt: 2 }]);
     assert.deepEqual(await other.keys("three"), []);
+  },
+
+  async "keeps sessions, oldest first, until one is added after they expire"(store, other) {
+    await store.putSession("c", session(1, 5));
+    await store.putSession("b", session(2, 20));
+    assert.deepEqual([await other.session("c"), await other.session("none")], [session(1, 5), undefined]);
+    await store.putSession("a", session(6, 10));
+    await store.putSession("b", session(2, 30));
+    assert.deepEqual(await other.sessions(), [
+      { ...session(2, 30), hash: "b" },
+      { ...session(6, 10), hash: "a" },
+    ]);
+  },
+
+  async "gives a session to one of those who take it"(store, other) {
+    await store.putSession("a", session(1, 5));
+    const taken = await Promise.all([store, other, store].map((each) => each.takeSession("a")));
+    assert.deepEqual([taken.filter(Boolean), await other.session("a")], [[session(1, 5)], undefined]);
   },
 };
 

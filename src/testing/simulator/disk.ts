@@ -103,6 +103,10 @@ export class Disk {
       labels: async (principal) => this.#records.labels(principal),
       putKey: (key, hash) => channel.write(() => this.#records.putKey(key, hash)),
       keys: async (hash) => this.#records.keys(hash),
+      putSession: (hash, session) => channel.write(() => this.#records.putSession(hash, session)),
+      session: async (hash) => this.#records.session(hash),
+      sessions: async () => this.#records.sessions(),
+      takeSession: (hash) => channel.write(() => this.#records.takeSession(hash)),
       hashes: async (id) => hashes(id),
       verify: async (id) => ({ events: hashes(id).length, head: hashes(id).at(-1) ?? id }),
       remove: (id, cursor) =>
