@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { count, milliseconds, name } from "./schema-parts.ts";
 
+export const DEFAULT_HOST = "127.0.0.1";
+export const DEFAULT_PORT = 4747;
 export const DEFAULT_GRACE_MS = 8000;
 
-const isPlainUrl = (text: string) => /^https?:\/\/[^\s@?#]+$/.test(text) && URL.canParse(text);
+export const isPlainUrl = (text: string) => /^https?:\/\/[^\s@?#]+$/.test(text) && URL.canParse(text);
 const isOrigin = (text: string) => URL.canParse(text) && text === `${new URL(text).protocol}//${new URL(text).host}`;
 
 export const serve = z
@@ -14,6 +16,9 @@ export const serve = z
       .string()
       .refine(isPlainUrl, "It must be an http or https URL with no query, as in https://agents.example.com.")
       .describe("Where clients reach the server, with any path that it is mounted under."),
+    console: z
+      .boolean()
+      .describe("Whether to serve the web console at /console/, and accept its sessions. True by default."),
     allowedHosts: z.array(name).describe("Names that the Host header may have, beside loopback and `publicUrl`."),
     allowedOrigins: z
       .array(z.string().refine(isOrigin, "It must be a scheme and a host, as in https://console.example.com."))

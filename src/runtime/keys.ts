@@ -27,7 +27,8 @@ export class Keys {
 
   /** The token cannot be had again. */
   async create(options: KeyOptions): Promise<{ key: ApiKey; token: string }> {
-    checkKey(options);
+    rejectUnknownOptions("keys.create()", options, ["principal", "roles", "name", "expiresInMs"]);
+    checkHolder("key", options);
     const { store, clock } = this.#host;
     const { principal, roles, name, expiresInMs } = options;
     const key: ApiKey = {
@@ -65,22 +66,25 @@ export class Keys {
   async verify(token: string): Promise<ApiKey | undefined> {
     const { store, clock } = this.#host;
     const [key] = await store.keys(hash("sha256", token));
-    return key && key.revokedAt === undefined && clock.now() < (key.expiresAt ?? Infinity) ? key : undefined;
+    return key && isLive(key, clock.now()) ? key : undefined;
   }
 }
 
-function checkKey(options: KeyOptions): void {
-  rejectUnknownOptions("keys.create()", options, ["principal", "roles", "name", "expiresInMs"]);
-  const { principal, roles, name = "none" } = options;
+export function isLive({ revokedAt, expiresAt = Infinity }: ApiKey, now: number): boolean {
+  return revokedAt === undefined && now < expiresAt;
+}
+
+/** Checks whom a credential is for. */
+export function checkHolder(noun: "key" | "link", { principal, roles, name = "none" }: KeyOptions): void {
   for (const [field, text] of Object.entries({ principal, name })) {
     if (typeof text !== "string" || !PRINTABLE.test(text))
       throw new FairleadError(
         "usage",
-        `A key's ${field} must be 1 to 200 printable characters, with no space at its ends.`,
+        `A ${noun}'s ${field} must be 1 to 200 printable characters, with no space at its ends.`,
       );
   }
   if (!Array.isArray(roles) || roles.length === 0)
-    throw new FairleadError("usage", `A key needs one or more of the roles ${ROLES.join(", ")}.`);
+    throw new FairleadError("usage", `A ${noun} needs one or more of the roles ${ROLES.join(", ")}.`);
   for (const role of roles) {
     if (!ROLES.includes(role)) throw new FairleadError("usage", `There is no role \`${role}\`.${suggest(role, ROLES)}`);
   }

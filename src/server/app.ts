@@ -6,6 +6,7 @@ import { requireRole } from "./api/access.ts";
 import { createApi } from "./api/index.ts";
 import { pathMask } from "./api/privacy.ts";
 import { createAuth } from "./auth/index.ts";
+import { pageRoutes } from "./console/pages.ts";
 import { hasRole, type Identity, type Log, Refusal, type ServerEnv } from "./context.ts";
 import { responseTo, stoppingRefusal } from "./errors.ts";
 import type { Gateway } from "./gateway/index.ts";
@@ -25,8 +26,16 @@ const PROBES = new Set(["/healthz", "/readyz"]);
 /** Every route. Whatever is added after `authenticate` needs credentials. */
 export function createApp(settings: Settings, { gateway, metrics, stopping, publicUrl }: Parts): Hono<ServerEnv> {
   const { runtime, log } = settings;
-  const { allowedHosts, allowedOrigins, rateLimit, limits } = settings.serve;
-  const auth = createAuth(runtime, { auth: settings.auth, publicUrl, allowedHosts, allowedOrigins, rateLimit, log });
+  const { allowedHosts, allowedOrigins, rateLimit, limits, console: hasConsole } = settings.serve;
+  const auth = createAuth(runtime, {
+    auth: settings.auth,
+    publicUrl,
+    allowedHosts,
+    allowedOrigins,
+    rateLimit,
+    hasSessions: hasConsole,
+    log,
+  });
   const mask = pathMask(runtime);
   const accounts = accountRoutes({ servers: settings.mcpServers, publicUrl, log });
   const api = createApi({ runtime, limits, stopping, mask, hasLapsed: auth.hasLapsed }, accounts.add);
@@ -52,6 +61,10 @@ export function createApp(settings: Settings, { gateway, metrics, stopping, publ
   app.route("/", auth.routes);
   app.route("/", accounts.callback);
   app.get("/openapi.json", (c) => c.json(api.document(publicUrl(c.req.raw))));
+  if (hasConsole) {
+    app.route("/", auth.sessionRoutes);
+    app.route("/", pageRoutes(settings.consoleFolder, publicUrl));
+  }
 
   app.use(auth.authenticate);
   app.on("ALL", ["/mcp", "/mcp/:server"], mcpHandler(gateway, limits.bodyBytes));

@@ -3,6 +3,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { FairleadError } from "../core/errors.ts";
 import { createApp } from "./app.ts";
+import { type LinkOptions, Sessions } from "./auth/sessions.ts";
+import { inboxUrl, signInUrl } from "./console/links.ts";
 import { createGateway } from "./gateway/index.ts";
 import { listen, type Listening } from "./listen.ts";
 import { keepRecovering } from "./recovery.ts";
@@ -12,6 +14,7 @@ import { traceRuns } from "./telemetry/spans.ts";
 
 export { gatewayAgent } from "../config/gateway.ts";
 export type { GatewaySettings } from "../config/schema-gateway.ts";
+export type { LinkOptions } from "./auth/sessions.ts";
 export type { Log } from "./context.ts";
 export type { ServerOptions } from "./settings.ts";
 export { traceRuns } from "./telemetry/spans.ts";
@@ -23,13 +26,15 @@ export interface Server extends AsyncDisposable {
   readonly listener: (request: IncomingMessage, response: ServerResponse) => void;
   /** Listens on `serve.host` and `serve.port`. */
   listen(): Promise<{ url: string }>;
+  /** A link that signs whoever opens it first in to the console. It has no host until `serve.publicUrl` or `listen` gives one. */
+  signInLink(options: LinkOptions): Promise<{ url: string; expiresAt: number }>;
   /** Refuses new work, ends the streams, gives writes in flight `serve.graceMs`, and closes the runtime. Runs stay resumable. */
   close(): Promise<void>;
   /** The method and the path's pattern of each route. */
   readonly routes: readonly { method: string; path: string }[];
 }
 
-/** The HTTP API and the MCP gateway for a runtime. From now on it also picks up the runs that a dead process left. */
+/** The HTTP API, the MCP gateway and the console for a runtime. From now on it also picks up the runs that a dead process left. */
 export function createServer(options: ServerOptions): Server {
   const settings = settingsFrom(options);
   const { runtime, log, serve } = settings;
@@ -40,7 +45,8 @@ export function createServer(options: ServerOptions): Server {
   /** What links start with. A server that is mounted and has no public URL has only relative ones. */
   let base = serve.publicUrl?.replace(/\/+$/, "");
 
-  const approvalUrl = (waitId: string) => `${base ?? ""}/v1/waits/${waitId}`;
+  const approvalUrl = (waitId: string) =>
+    serve.console ? inboxUrl(base ?? "", waitId) : `${base ?? ""}/v1/waits/${waitId}`;
   const publicUrl = (request: Request) => new URL(serve.publicUrl ?? new URL(request.url).origin);
   const gateway = createGateway(runtime, settings.gateway, { log, approvalUrl });
   const metrics = createMetrics(runtime);
@@ -80,6 +86,12 @@ export function createServer(options: ServerOptions): Server {
       base ??= url;
       log("info", "listening", { url });
       return { url };
+    },
+    async signInLink(holder) {
+      if (!serve.console)
+        throw new FairleadError("usage", "The console is off. Remove `serve.console` to sign in to it.");
+      const { code, link } = await new Sessions(runtime.internals.host).createLink(holder);
+      return { url: signInUrl(base ?? "", code), expiresAt: link.expiresAt };
     },
     close,
     [Symbol.asyncDispose]: close,

@@ -22,11 +22,16 @@ export async function listen(listener: RequestListener, host: string, port: numb
     throw new FairleadError("usage", whyNot(error, host, port));
   });
   const address = server.address();
-  const name = ANY_ADDRESS[host] ?? host;
   return {
-    url: `http://${isIPv6(name) ? `[${name}]` : name}:${typeof address === "object" ? address?.port : port}`,
+    url: urlAt(host, typeof address === "object" && address ? address.port : port),
     close: () => close(server),
   };
+}
+
+/** Where this machine reaches a server that listens there. */
+export function urlAt(host: string, port: number): string {
+  const name = ANY_ADDRESS[host] ?? host;
+  return `http://${isIPv6(name) ? `[${name}]` : name}:${port}`;
 }
 
 function whyNot(error: unknown, host: string, port: number): string {

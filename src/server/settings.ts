@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { auth, type AuthSettings } from "../config/schema-auth.ts";
 import { gateway, type GatewaySettings } from "../config/schema-gateway.ts";
-import { DEFAULT_GRACE_MS, serve, type ServeSettings } from "../config/schema-serve.ts";
+import { DEFAULT_GRACE_MS, DEFAULT_HOST, DEFAULT_PORT, serve, type ServeSettings } from "../config/schema-serve.ts";
 import { telemetry, type TelemetrySettings } from "../config/schema-telemetry.ts";
 import { FairleadError } from "../core/errors.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
+import { BUILD_FOLDER } from "./console/files.ts";
 import type { Log } from "./context.ts";
 import { jsonLog } from "./log.ts";
 import { problemsWith } from "./problems.ts";
@@ -22,6 +23,8 @@ export interface ServerOptions {
   mcpServers?: Readonly<Record<string, McpServerOptions>>;
   /** JSON lines on standard error by default. */
   log?: Log;
+  /** @internal Another build of the console than the package's. */
+  consoleFolder?: string;
 }
 
 const schema = z.strictObject({
@@ -31,6 +34,7 @@ const schema = z.strictObject({
   gateway: gateway.optional(),
   telemetry: telemetry.optional(),
   mcpServers: z.record(z.string(), z.looseObject({})).optional(),
+  consoleFolder: z.string().default(BUILD_FOLDER),
   log: z.custom((value) => typeof value === "function", "It must be a function.").optional(),
 });
 
@@ -42,8 +46,9 @@ export function settingsFrom(options: ServerOptions) {
   if (!checked.success)
     throw new FairleadError("usage", `createServer(): ${problemsWith(schema, options, checked.error)}`);
   const {
-    host = "127.0.0.1",
-    port = 4747,
+    host = DEFAULT_HOST,
+    port = DEFAULT_PORT,
+    console = true,
     graceMs = DEFAULT_GRACE_MS,
     limits = {},
     ...rest
@@ -53,6 +58,6 @@ export function settingsFrom(options: ServerOptions) {
     ...checked.data,
     mcpServers: options.mcpServers ?? {},
     log: options.log ?? jsonLog,
-    serve: { ...rest, host, port, graceMs, limits: { bodyBytes, runs, streams } },
+    serve: { ...rest, host, port, console, graceMs, limits: { bodyBytes, runs, streams } },
   };
 }

@@ -32,7 +32,7 @@ describe.each(WAYS)("the $sdk client over $over", (way) => {
     const pending = await first.call("refund", order);
     expect(pending).toMatchObject({ isError: true, status: "pending" });
     expect(pending.text).toMatch(new RegExp(`has not run[^]*fairlead approve ${pending.wait}[^]*Repeat`));
-    expect(pending.text.includes(`${before.url}/v1/waits/${pending.wait}`)).toBe(way.over === "http");
+    expect(pending.text.includes(`${before.url}/console/#/inbox/${pending.wait}`)).toBe(way.over === "http");
     expect((await first.call("refund", order)).wait).toBe(pending.wait);
     await before.stop();
 

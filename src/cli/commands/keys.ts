@@ -33,11 +33,8 @@ export function listKeys(options: GlobalOptions): Promise<number> {
 /** Standard output is the token alone, so that a shell can capture it. */
 export async function createKey(options: CreateOptions, principal: string): Promise<number> {
   const { role = ["run"], name, expires: expiresInMs } = options;
-  const roles = role.flatMap(parseList).map(readRole);
-  const { store } = await locateStore({ cwd: process.cwd(), file: options.config });
-  if (store === IN_MEMORY) {
-    throw new FairleadError("usage", "The config's `store` is in memory, where a key would not last. Name a file.");
-  }
+  const roles = readRoles(role);
+  const store = await lastingStore(options, "key");
   const { key, token } = await withRuntime({ store }, ({ keys }) =>
     keys.create({ principal, roles, name, expiresInMs }),
   );
@@ -59,6 +56,17 @@ export function revokeKey(options: GlobalOptions, id: string): Promise<number> {
     printResult(options, key, () => [paragraph(`Revoked ${key.id}, a key of ${key.principal}.`)]);
     return EXIT.done;
   });
+}
+
+/** The config's store, which need not exist yet. */
+export async function lastingStore({ config: file }: GlobalOptions, noun: "key" | "link"): Promise<string> {
+  const { store } = await locateStore({ cwd: process.cwd(), file });
+  if (store !== IN_MEMORY) return store;
+  throw new FairleadError("usage", `The config's \`store\` is in memory, where a ${noun} would not last. Name a file.`);
+}
+
+export function readRoles(flags: readonly string[]): Role[] {
+  return flags.flatMap(parseList).map(readRole);
 }
 
 function readRole(text: string): Role {

@@ -1,9 +1,9 @@
-import { spawn } from "node:child_process";
 import { createInterface, type Interface } from "node:readline";
 import { ToolError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import { probeServer } from "../../tools/mcp/index.ts";
 import { mcpLogin } from "../../tools/mcp/oauth/index.ts";
+import { openBrowser } from "../browser.ts";
 import { EXIT } from "../exit-codes.ts";
 import { warn } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
@@ -69,18 +69,4 @@ function readPastes(paste: (address: string) => string | undefined, terminal: bo
       const problem = line.trim() === "" ? undefined : paste(line);
       if (problem) warn(problem);
     });
-}
-
-/** With no shell, so that the URL stays one argument. It has been printed, so a failure needs no word. */
-function openBrowser({ href }: URL): void {
-  const { platform, env } = process;
-  const hasScreen =
-    platform === "darwin" || platform === "win32" ? !env.SSH_CONNECTION : env.DISPLAY || env.WAYLAND_DISPLAY;
-  if (!env.BROWSER && !hasScreen) return;
-  const opener =
-    platform === "win32" ? ["rundll32", "url.dll,FileProtocolHandler"] : [platform === "darwin" ? "open" : "xdg-open"];
-  const [command = "", ...args] = env.BROWSER ? [env.BROWSER] : opener;
-  spawn(command, [...args, href], { stdio: "ignore", detached: true })
-    .on("error", () => {})
-    .unref();
 }

@@ -1,18 +1,22 @@
 import { once } from "node:events";
 import type { Config } from "../../config/config.ts";
 import { isLoopbackName } from "../../config/schema-auth.ts";
-import { DEFAULT_GRACE_MS } from "../../config/schema-serve.ts";
+import { DEFAULT_GRACE_MS, DEFAULT_HOST, DEFAULT_PORT, type ServeSettings } from "../../config/schema-serve.ts";
 import { messageOf } from "../../core/errors.ts";
 import { createRuntime } from "../../runtime/create.ts";
+import { isLive } from "../../runtime/keys.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { createServer, type ServerOptions } from "../../server/index.ts";
+import { consoleUrl } from "../../server/console/links.ts";
+import { createServer, type Server, type ServerOptions } from "../../server/index.ts";
+import { urlAt } from "../../server/listen.ts";
 import { jsonLog } from "../../server/log.ts";
 import { startExporting } from "../../server/telemetry/export.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor } from "../open.ts";
-import { type GlobalOptions, invocation } from "../options.ts";
+import { type GlobalOptions, invocation, userName } from "../options.ts";
 import { interruptible } from "../signals.ts";
-import { printResult } from "../terminal/output.ts";
+import { escapeLine } from "../terminal/escape.ts";
+import { printResult, stdout } from "../terminal/output.ts";
 
 type Options = GlobalOptions & { host?: string; port?: number };
 
@@ -48,12 +52,19 @@ async function serveUntil(stop: AbortSignal, runtime: Runtime, config: Config, o
       warn(
         "Requests from other machines will be refused until `serve.publicUrl` or `serve.allowedHosts` names this one.",
       );
-    printResult(options, { url }, () => [
+    const entrance = settings.console === false ? undefined : await entranceTo(server, settings, url);
+    const makeLink = `${invocation(options)} keys link NAME`;
+    printResult(options, { url, console: entrance?.url }, () => [
       `Listening on ${url}`,
+      entrance && `  Console  ${entrance.url}`,
       `  API      ${url}/v1`,
       `  OpenAPI  ${url}/openapi.json`,
       `  MCP      ${url}/mcp`,
-      isLockedOut && "\nEvery request needs a key, and there is none. Make one, with no restart:",
+      entrance?.signsIn !== undefined &&
+        `\nThe console's link signs in ${escapeLine(entrance.signsIn)} as an admin. It works once, within an hour.`,
+      entrance && (entrance.signsIn === undefined ? "\nTo sign in to the console, make a link:" : "To make another:"),
+      entrance && `  ${makeLink}${flagFor(settings, url, config)}`,
+      isLockedOut && "\nThe API and MCP need a key, and there is none. Make one, with no restart:",
       isLockedOut && `  ${invocation(options)} keys create NAME`,
     ]);
     if (!stop.aborted) await once(stop, "abort");
@@ -62,6 +73,26 @@ async function serveUntil(stop: AbortSignal, runtime: Runtime, config: Config, o
     await server.close();
   }
   jsonLog("info", "stopped");
+}
+
+/** A link makes an admin of its reader, so it is not printed where others can reach the server and may read a log. */
+async function entranceTo(
+  server: Server,
+  settings: ServeSettings,
+  url: string,
+): Promise<{ url: string; signsIn?: string }> {
+  const { host = DEFAULT_HOST, publicUrl, allowedHosts = [] } = settings;
+  const isProxied = allowedHosts.length > 0 || (publicUrl !== undefined && !isLocal(new URL(publicUrl).hostname));
+  if (!isLocal(host) || (isProxied && !stdout.isTerminal)) return { url: consoleUrl(publicUrl ?? url) };
+  const principal = userName() || "local";
+  return { url: (await server.signInLink({ principal, roles: ["admin"] })).url, signsIn: principal };
+}
+
+/** `keys link` reads the address from the config, which knows nothing of flags or of a port that the system picked. */
+function flagFor({ publicUrl }: ServeSettings, url: string, { serve: written }: Config): string {
+  const isKnown =
+    publicUrl !== undefined || url === urlAt(written?.host ?? DEFAULT_HOST, written?.port ?? DEFAULT_PORT);
+  return isKnown ? "" : ` --url ${url}`;
 }
 
 function isLocal(host: string): boolean {
@@ -75,5 +106,5 @@ function serversIn({ servers }: Config): ServerOptions["mcpServers"] {
 }
 
 async function hasLiveKey({ keys }: Runtime): Promise<boolean> {
-  return (await keys.list()).some(({ revokedAt, expiresAt = Infinity }) => !revokedAt && Date.now() < expiresAt);
+  return (await keys.list()).some((key) => isLive(key, Date.now()));
 }

@@ -6,9 +6,9 @@ import { examples, type Lazy } from "./parts.ts";
 export function addServing(program: Command, lazy: Lazy): void {
   program
     .command("serve")
-    .summary("serve the HTTP API and the MCP gateway")
+    .summary("serve the console, the HTTP API and the MCP gateway")
     .description(
-      "Serve the config's agents over HTTP under /v1, and its tools over MCP at /mcp. Every request needs a key or a JWT. A signal stops it and leaves its runs resumable; a second stops it at once.",
+      "Serve the config's agents over HTTP under /v1, its tools over MCP at /mcp, and the web console at /console/. A program needs a key or a JWT; a person signs in with a link. A signal stops it and leaves its runs resumable; a second stops it at once.",
     )
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)", parseHost)
     .option("--port <n>", "the port, or 0 for a free one (default: 4747)", parsePort)

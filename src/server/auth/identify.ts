@@ -5,19 +5,29 @@ import { Rejection } from "./rejection.ts";
 
 const MAKE_A_KEY = "`fairlead keys create PRINCIPAL` makes one.";
 
-/**
- * The one place where a credential becomes an identity. The function that it gives throws a `Rejection`, or a
- * `Refusal` if it cannot tell. A key is looked up every time, so its revocation holds at once in every process.
- */
-export function identifier(
-  { keys }: Pick<Runtime, "keys">,
-  { oidc }: AuthSettings,
-  log: Log,
-): (request: Request) => Promise<Identity> {
-  let verifier: Promise<(token: string) => Promise<Identity>> | undefined;
+/** What an API key or a JWT stands for. */
+export interface Credential {
+  identity: Identity;
+  /** The API key's id. */
+  key?: string;
+  expiresAt?: number;
+}
 
-  return async ({ headers }) => {
-    const token = /^Bearer +([!-~]+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+/** Throws a `Rejection`, or a `Refusal` if it cannot tell. */
+export type Identify = (token: string | undefined) => Promise<Credential>;
+
+export function bearerIn({ headers }: Request): string | undefined {
+  return /^Bearer +([!-~]+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+}
+
+/**
+ * The one place where an API key or a JWT becomes an identity. A key is looked up every time, so its revocation holds
+ * at once in every process.
+ */
+export function identifier({ keys }: Pick<Runtime, "keys">, { oidc }: AuthSettings, log: Log): Identify {
+  let verifier: Promise<(token: string) => Promise<Credential>> | undefined;
+
+  return async (token) => {
     if (token === undefined) {
       const what = oidc ? `a token from ${oidc.issuer}, or an API key` : "an API key";
       throw new Rejection("missing", `Send \`Authorization: Bearer TOKEN\`, with ${what}. ${MAKE_A_KEY}`);
@@ -29,6 +39,6 @@ export function identifier(
     }
     const key = await keys.verify(token);
     if (!key) throw new Rejection("invalid", `The API key is unknown, expired or revoked. ${MAKE_A_KEY}`);
-    return { principal: { id: key.principal }, roles: key.roles };
+    return { identity: { principal: { id: key.principal }, roles: key.roles }, key: key.id, expiresAt: key.expiresAt };
   };
 }

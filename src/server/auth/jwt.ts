@@ -2,8 +2,9 @@ import { hash } from "node:crypto";
 import { decodeJwt, errors, type JWTPayload, jwtVerify, type JWTVerifyOptions } from "jose";
 import type { OidcSettings } from "../../config/schema-auth.ts";
 import { BoundedMap } from "../../tools/mcp/bounded-map.ts";
-import { type Identity, type Log, Refusal } from "../context.ts";
+import { type Log, Refusal } from "../context.ts";
 import { identityIn } from "./claims.ts";
+import type { Credential } from "./identify.ts";
 import { issuerKeys } from "./issuer-keys.ts";
 import { Rejection } from "./rejection.ts";
 
@@ -13,9 +14,9 @@ const CACHE_MS = 60_000;
 const CACHE_SIZE = 10_000;
 
 /** Gives a function from a JWT to its identity, which throws a `Rejection`, or a `Refusal` if the issuer is down. */
-export function jwtVerifier(settings: OidcSettings, log: Log): (token: string) => Promise<Identity> {
+export function jwtVerifier(settings: OidcSettings, log: Log): (token: string) => Promise<Credential> {
   const keys = issuerKeys(settings, log);
-  const verified = new BoundedMap<string, { identity: Identity; until: number }>(CACHE_SIZE);
+  const verified = new BoundedMap<string, { credential: Credential; until: number }>(CACHE_SIZE);
   const demands: JWTVerifyOptions = {
     issuer: settings.issuer,
     audience: settings.audience,
@@ -46,12 +47,13 @@ export function jwtVerifier(settings: OidcSettings, log: Log): (token: string) =
   return async (token) => {
     const digest = hash("sha256", token, "base64");
     const known = verified.get(digest);
-    if (known && Date.now() < known.until) return known.identity;
+    if (known && Date.now() < known.until) return known.credential;
     const claims = await claimsOf(token).catch((error: unknown) => Promise.reject(explain(error, settings)));
     const identity = identityIn(claims, settings);
     if (typeof identity === "string") throw invalid(identity);
-    verified.set(digest, { identity, until: Math.min(Date.now() + CACHE_MS, (claims.exp ?? 0) * 1000) });
-    return identity;
+    const credential = { identity, expiresAt: (claims.exp ?? 0) * 1000 };
+    verified.set(digest, { credential, until: Math.min(Date.now() + CACHE_MS, credential.expiresAt) });
+    return credential;
   };
 }
 

@@ -3,8 +3,8 @@ export class Rejection extends Error {
   /** `expired` is a genuine token whose client must hear a 401 to fetch the next. */
   readonly kind: "missing" | "invalid" | "expired";
 
-  constructor(kind: Rejection["kind"], message: string) {
-    super(message);
+  constructor(kind: Rejection["kind"], message: string, options?: ErrorOptions) {
+    super(message, options);
     this.kind = kind;
   }
 }

@@ -1,0 +1,14 @@
+// `base` is where the server is reached, with any path that it is mounted under.
+
+export function consoleUrl(base: string): string {
+  return `${base.replace(/\/+$/, "")}/console/`;
+}
+
+/** The code is in the fragment, which a browser puts in no request: no log or referrer has it. */
+export function signInUrl(base: string, code: string): string {
+  return `${consoleUrl(base)}#/sign-in/${code}`;
+}
+
+export function inboxUrl(base: string, waitId: string): string {
+  return `${consoleUrl(base)}#/inbox/${waitId}`;
+}
