@@ -1,89 +1,31 @@
-// npm start [-- --model PROVIDER/MODEL]. Each `fairlead` below is the real command, in a process of its own.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { parseArgs, styleText } from "node:util";
-import { openShop, stateFolder } from "./shop.ts";
+// npm start [-- --model PROVIDER/MODEL] [--serve [--port PORT]]
+import { existsSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { say } from "./command.ts";
+import { serveDesk } from "./serve.ts";
+import { resetState } from "./shop.ts";
+import { tour } from "./tour.ts";
 
-const { model } = parseArgs({ options: { model: { type: "string" } } }).values;
-const bin = join(import.meta.dirname, "../../bin/fairlead.js");
-const [DONE, WAITING] = [0, 3];
-
+const { model, serve, port } = readFlags();
 if (existsSync(".env")) process.loadEnvFile();
-for (const name of ["shop.db", "fairlead.db", "fairlead.db-wal", "fairlead.db-shm"])
-  rmSync(join(stateFolder, name), { force: true });
-const shop = openShop();
-const refundsOf = (orderId: string) =>
-  shop.prepare("SELECT amount, status FROM refunds WHERE orderId = ?").all(orderId);
-
-function say(text: string): void {
-  console.log(`\n${styleText("bold", text)}`);
-}
-
-function start(args: string[], env: Record<string, string> = {}) {
-  console.log(styleText("cyan", `\n$ fairlead ${args.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg)).join(" ")}`));
-  // With no standard input nothing prompts, as in a script or a cron job.
-  return spawn(process.execPath, [bin, ...args], {
-    cwd: import.meta.dirname,
-    env: { ...process.env, ...env },
-    stdio: ["ignore", "inherit", "inherit"],
-  });
-}
-
-async function fairlead(expected: number, ...args: string[]): Promise<void> {
-  const [code] = await once(start(args), "exit");
-  if (code === expected) return;
-  say(
-    `The tour ends here: that command exited with ${code}, not ${expected}.${model ? " A real model may go its own way." : ""}`,
-  );
-  process.exit(1);
-}
-
-function showShop(orderId: string): void {
-  const refunds = refundsOf(orderId).map(({ amount, status }) => `$${Number(amount).toFixed(2)} ${String(status)}`);
-  const summary =
-    refunds.length === 0
-      ? "no refund"
-      : `${refunds.length} refund${refunds.length > 1 ? "s" : ""}, ${refunds.join(", ")}`;
-  console.log(styleText("magenta", `\nIn the shop's database, order ${orderId} has ${summary}.`));
-}
-
-const run = (prompt: string) => fairlead(WAITING, "run", prompt, ...(model ? ["--model", model] : []));
+resetState();
 
 say("A support desk: a real MCP server over a real SQLite shop.");
+const forReal = `npm start -- ${serve ? "--serve " : ""}--model PROVIDER/MODEL`;
 console.log(
-  model ? `The model is ${model}.` : "The model is SCRIPTED. For a real one: npm start -- --model PROVIDER/MODEL",
+  model ? `The model is ${model}.` : `The model is SCRIPTED, and its costs are made up. For a real one: ${forReal}`,
 );
+await (serve ? serveDesk({ model, port }) : tour(model));
 
-say("1. The look-up runs. The refund is a write, so it waits, and the process ends.");
-await run("The bell in order 1042 arrived cracked. Refund it.");
-showShop("1042");
-
-say("2. A new process approves it, and the run goes on.");
-await fairlead(DONE, "approve", "last");
-showShop("1042");
-
-say("3. The journal has all of it.");
-await fairlead(DONE, "show", "last");
-
-say("4. Another refund. This time the process is killed after the money has left, before the shop replies.");
-await run("Order 1043 never arrived. Refund it.");
-const doomed = start(["approve", "last"], { BANK_DELAY_MS: "60000" });
-const ended = once(doomed, "exit");
-while (refundsOf("1043").length === 0 && doomed.exitCode === null) await sleep(20);
-doomed.kill("SIGKILL");
-await ended;
-console.log(styleText("red", "\nKilled with SIGKILL."));
-
-say("5. A new process finds a write that started and never reported. It asks the shop, and does not send it again.");
-await fairlead(DONE, "resume", "last");
-showShop("1043");
-
-say("6. The jacket turns up after all. Undo the run.");
-await fairlead(DONE, "undo", "last");
-showShop("1043");
-
-say("To look around:");
-console.log(`  cd ${relative(process.cwd(), import.meta.dirname)}\n  node ../../bin/fairlead.js runs`);
+function readFlags() {
+  try {
+    const options = { model: { type: "string" }, serve: { type: "boolean" }, port: { type: "string" } } as const;
+    const { values } = parseArgs({ options });
+    if (values.port !== undefined && !values.serve) throw new Error("--port needs --serve.");
+    return values;
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    console.error("Usage: npm start -- [--model PROVIDER/MODEL] [--serve [--port PORT]]");
+    return process.exit(2);
+  }
+}

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { defineConfig } from "fairlead";
 import { scriptedClerk } from "./scripted-clerk.ts";
-import { stateFolder } from "./shop.ts";
+import { journalFile, stateFolder } from "./shop.ts";
 
 export default defineConfig({
-  model: scriptedClerk,
+  model: process.env.DESK_MODEL || scriptedClerk,
   instructions: "You run a shop's support desk. Look up an order before you refund it, and refund its whole total.",
   mcpServers: {
     shop: {
@@ -30,5 +30,5 @@ export default defineConfig({
     },
   },
   limits: { steps: 10 },
-  store: join(stateFolder, "fairlead.db"),
+  store: journalFile,
 });

@@ -9,6 +9,7 @@ const shop = openShop();
 const reply = (value: unknown) => ({ content: [{ type: "text" as const, text: JSON.stringify(value) }] });
 const refuse = (text: string) => ({ content: [{ type: "text" as const, text }], isError: true });
 const findOrder = (id: string) => shop.prepare("SELECT * FROM orders WHERE id = ?").get(id);
+const orderNumber = z.string().describe("The number on the customer's receipt.");
 
 serveStdio(() => {
   const server = new McpServer({ name: "shop", version: "1.0.0" });
@@ -17,7 +18,7 @@ serveStdio(() => {
     "get_order",
     {
       description: "Look up an order, and its refund if it has one.",
-      inputSchema: z.object({ orderId: z.string() }),
+      inputSchema: z.object({ orderId: orderNumber }),
       annotations: { readOnlyHint: true },
     },
     ({ orderId }) => {
@@ -33,7 +34,10 @@ serveStdio(() => {
     "refund",
     {
       description: "Pay money back for an order.",
-      inputSchema: z.object({ orderId: z.string(), amount: z.number().positive() }),
+      inputSchema: z.object({
+        orderId: orderNumber,
+        amount: z.number().positive().describe("How much to pay back, in US dollars."),
+      }),
     },
     async ({ orderId, amount }) => {
       if (!findOrder(orderId)) return refuse(`There is no order ${orderId}.`);
@@ -48,7 +52,10 @@ serveStdio(() => {
 
   server.registerTool(
     "reverse_refund",
-    { description: "Take a refund back.", inputSchema: z.object({ refundId: z.number() }) },
+    {
+      description: "Take a refund back.",
+      inputSchema: z.object({ refundId: z.number().describe("The id that the shop gave the refund.") }),
+    },
     ({ refundId }) => {
       const { changes } = shop
         .prepare("UPDATE refunds SET status = 'reversed' WHERE id = ? AND status = 'paid'")
