@@ -11,6 +11,8 @@ function nextTurn(message: string, result: string | undefined) {
     if (orderId) return { text: "I will look up the order.", calls: [{ tool: "shop__get_order", input: { orderId } }] };
     return { text: /\b(thanks?|cheers|bye)\b/i.test(message) ? "You are welcome." : HELP };
   }
+  const denial = /denied this call\.(?: Their reason:(.*))?/s.exec(result);
+  if (denial) return { text: `The refund was not approved.${denial[1] ?? ""}` };
   if (!result.startsWith("{")) return { text: `I could not finish. ${result}` };
   const { id, item, total, customer, amount, refunded } = JSON.parse(result);
   if (total === undefined) return { text: `I refunded ${usd(amount)}${orderId ? ` for order ${orderId}` : ""}.` };

@@ -17,11 +17,12 @@ async function demo(args = [], env = {}) {
   });
   const closed = once(child, "close");
   const stop = () => (child.kill("SIGINT"), closed);
-  onTestFinished(async () => void (await stop()));
+  onTestFinished(() => stop().then(() => {}));
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
   await vi.waitUntil(() => output.includes("Ctrl-C") || child.exitCode !== null, { timeout: 90_000 });
-  const [link, url] = /(http\S+)\/console\/#\S+/.exec(output) ?? expect.unreachable(output);
+  expect(output).toContain("#/sign-in/");
+  const [link, url] = /(http\S+)\/console\/#\S+/.exec(output);
   const { body, headers } = await followLink(link);
   const withCookie = (address, init) =>
     fetch(address, { ...init, headers: [...init.headers, ["cookie", headers.cookie]] });
@@ -33,7 +34,7 @@ test("the served desk has a history and an approval waiting, holds a conversatio
   const { items } = await client.list();
   expect(items).toMatchObject([
     { status: "waiting", waits: [{ tool: "shop__refund", input: { orderId: "1042", amount: 84.5 } }] },
-    { status: "done", text: expect.stringContaining("30 days") },
+    { status: "done", text: expect.stringMatching(/^The refund was not approved\. It was delivered/) },
     { status: "done", text: "I refunded $62.00 for order 1044." },
     { status: "done", text: expect.stringContaining("Mooring line") },
   ]);

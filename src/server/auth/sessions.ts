@@ -92,7 +92,13 @@ export class Sessions {
 
   /** The sessions and unused links that still work, oldest first. */
   async list(): Promise<Session[]> {
-    return this.#holding((await this.#host.store.sessions()).map(({ hash: _, ...session }) => session));
+    const stored = await this.#host.store.sessions();
+    return this.#holding(
+      stored.map((each) => {
+        const { hash: _, ...session } = each;
+        return session;
+      }),
+    );
   }
 
   /** Ends a principal's sessions and unused links, and gives those that still worked. */
