@@ -11,6 +11,7 @@ const layers = [
   "policies",
   "engines",
   "stores",
+  "display",
   "core",
 ];
 

@@ -1,5 +1,7 @@
 import { messageOf } from "../core/errors.ts";
 import type { Wait } from "../core/journal/view.ts";
+import { escapeLine, showJson } from "../display/escape.ts";
+import { fieldsOf } from "../display/fields.ts";
 import { PROPOSE_PLAN } from "../policies/modes.ts";
 import { narrowCommands } from "../policies/standing-commands.ts";
 import { describeReach } from "../policies/standing.ts";
@@ -7,8 +9,6 @@ import type { ApproveOptions, Runtime } from "../runtime/runtime.ts";
 import type { Action } from "./follow.ts";
 import { answerFrom, jsonFrom, userName } from "./options.ts";
 import { wasInterrupted } from "./signals.ts";
-import { escapeLine, showJson } from "./terminal/escape.ts";
-import { fieldsOf } from "./terminal/fields.ts";
 import { askForm } from "./terminal/form.ts";
 import { askText, choose } from "./terminal/prompts.ts";
 import { clearable } from "./terminal/waits.ts";

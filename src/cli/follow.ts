@@ -1,13 +1,13 @@
 import { FairleadError } from "../core/errors.ts";
 import type { JournalEvent, RunEvent } from "../core/journal/events.ts";
 import type { Run, Wait } from "../core/journal/view.ts";
+import { escapeText, showJson } from "../display/escape.ts";
 import { type Approval, type Proposal, viewApproval } from "../runtime/approvals.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { FollowOptions } from "../runtime/trees.ts";
 import { exitCodeOf } from "./exit-codes.ts";
 import { type GlobalOptions, invocation } from "./options.ts";
 import { interruptible, wasInterrupted } from "./signals.ts";
-import { escapeText, showJson } from "./terminal/escape.ts";
 import { commandLine, paragraph } from "./terminal/layout.ts";
 import { Ledger } from "./terminal/ledger.ts";
 import { canPrompt, printJson, stderr, stdout } from "./terminal/output.ts";

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import type { Config } from "../config/config.ts";
 import { readText } from "../config/text-file.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
+import { showJson } from "../display/escape.ts";
 import { type Definitions, definitionsOf, LOCK_FILE, lockOf, parseLock } from "../tools/lock/lock.ts";
 import { agentIn, configFor } from "./open.ts";
 import type { AgentOptions, GlobalOptions } from "./options.ts";
-import { showJson } from "./terminal/escape.ts";
 import { listToolsOf } from "./tool-listing.ts";
 
 const MAX_BYTES = 100_000_000;

@@ -1,10 +1,10 @@
 import { Console } from "node:console";
 import { CommanderError } from "commander";
 import { FairleadError, messageOf } from "../core/errors.ts";
+import { escapeText } from "../display/escape.ts";
 import { EXIT } from "./exit-codes.ts";
 import { execute } from "./program.ts";
 import { handleSignals } from "./signals.ts";
-import { escapeText } from "./terminal/escape.ts";
 import { paragraph } from "./terminal/layout.ts";
 import { printJson, stderr, stdout } from "./terminal/output.ts";
 import { dim, red } from "./terminal/style.ts";

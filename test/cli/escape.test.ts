@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import width from "fast-string-width";
 import { expect, test } from "vitest";
-import { escapeLine, escapeText, showJson, StreamEscaper } from "../../src/cli/terminal/escape.ts";
 import { row } from "../../src/cli/terminal/layout.ts";
 import { WordWrapper } from "../../src/cli/terminal/word-wrap.ts";
+import { escapeLine, escapeText, showJson, StreamEscaper } from "../../src/display/escape.ts";
 import { shop } from "./project.ts";
 
 const SEEDED = { seed: 20_260_301, numRuns: 500 };

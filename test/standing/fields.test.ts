@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { describeField, fieldsOf } from "../../src/cli/terminal/fields.ts";
+import { describeField, fieldsOf } from "../../src/display/fields.ts";
 
 const text = { type: "string" };
 

@@ -3,13 +3,13 @@ import { DEFAULT_HOST, DEFAULT_PORT, isPlainUrl, type ServeSettings } from "../.
 import { FairleadError } from "../../core/errors.ts";
 import type { Session } from "../../core/store.ts";
 import { plural, shorten } from "../../core/text.ts";
+import { escapeLine } from "../../display/escape.ts";
 import { Sessions } from "../../server/auth/sessions.ts";
 import { signInUrl } from "../../server/console/links.ts";
 import { urlAt } from "../../server/listen.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor, warn, withRuntime, withStore } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
-import { escapeLine } from "../terminal/escape.ts";
 import { formatTime, joinFacts } from "../terminal/format.ts";
 import { clip, paragraph, table } from "../terminal/layout.ts";
 import { printResult, stderr } from "../terminal/output.ts";

@@ -1,10 +1,11 @@
 import { plural } from "../../core/text.ts";
+import { formatDuration } from "../../display/duration.ts";
 import type { Decision, ReplayedCall } from "../../runtime/policy-trials.ts";
 import { EXIT } from "../exit-codes.ts";
 import { agentIn, configFor, findStore, warn, withRuntime, withStore } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom, jsonFrom } from "../options.ts";
 import { remark, summaryRow } from "../terminal/calls.ts";
-import { formatDuration, joinFacts } from "../terminal/format.ts";
+import { joinFacts } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";

@@ -3,6 +3,7 @@ import type { Config } from "../../config/config.ts";
 import { isLoopbackName } from "../../config/schema-auth.ts";
 import { DEFAULT_GRACE_MS, DEFAULT_HOST, DEFAULT_PORT, type ServeSettings } from "../../config/schema-serve.ts";
 import { messageOf } from "../../core/errors.ts";
+import { escapeLine } from "../../display/escape.ts";
 import { createRuntime } from "../../runtime/create.ts";
 import { isLive } from "../../runtime/keys.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
@@ -15,7 +16,6 @@ import { EXIT } from "../exit-codes.ts";
 import { configFor } from "../open.ts";
 import { type GlobalOptions, invocation, userName } from "../options.ts";
 import { interruptible } from "../signals.ts";
-import { escapeLine } from "../terminal/escape.ts";
 import { printResult, stdout } from "../terminal/output.ts";
 
 type Options = GlobalOptions & { host?: string; port?: number };

@@ -1,10 +1,10 @@
 import type { Run } from "../../core/journal/view.ts";
 import { formatUsd } from "../../core/text.ts";
+import { escapeJson, showJson } from "../../display/escape.ts";
 import type { SentRequest } from "../../runtime/audit.ts";
 import { EXIT } from "../exit-codes.ts";
 import { warn, withStore } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
-import { escapeJson, showJson } from "../terminal/escape.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { type Line, printJson, printResult, stdout } from "../terminal/output.ts";
 import { summarise } from "../terminal/summary.ts";

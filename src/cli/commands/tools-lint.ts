@@ -1,10 +1,10 @@
 import { plural } from "../../core/text.ts";
+import { escapeLine } from "../../display/escape.ts";
 import type { Finding } from "../../tools/lint/finding.ts";
 import { type LintReport, lintTools } from "../../tools/lint/lint.ts";
 import { EXIT } from "../exit-codes.ts";
 import { agentIn, configFor, warn } from "../open.ts";
 import type { AgentOptions, GlobalOptions } from "../options.ts";
-import { escapeLine } from "../terminal/escape.ts";
 import { joinFacts } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
 import { type Line, printResult } from "../terminal/output.ts";

@@ -1,9 +1,9 @@
 import { FairleadError } from "../../core/errors.ts";
+import { escapeLine } from "../../display/escape.ts";
 import { createToolIndex } from "../../tools/search/index.ts";
 import { EXIT } from "../exit-codes.ts";
 import { agentIn, configFor, warn } from "../open.ts";
 import type { AgentOptions, GlobalOptions } from "../options.ts";
-import { escapeLine } from "../terminal/escape.ts";
 import { previewText } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";

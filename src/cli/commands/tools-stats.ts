@@ -1,9 +1,10 @@
+import { formatDuration } from "../../display/duration.ts";
+import { escapeLine } from "../../display/escape.ts";
 import type { ToolStats } from "../../runtime/tool-stats.ts";
 import { EXIT } from "../exit-codes.ts";
 import { withStore } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
-import { escapeLine } from "../terminal/escape.ts";
-import { formatDuration, joinFacts } from "../terminal/format.ts";
+import { joinFacts } from "../terminal/format.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { bold } from "../terminal/style.ts";

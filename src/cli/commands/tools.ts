@@ -1,9 +1,9 @@
 import { plural } from "../../core/text.ts";
+import { escapeLine } from "../../display/escape.ts";
 import type { ToolInfo } from "../../runtime/tool-info.ts";
 import { EXIT } from "../exit-codes.ts";
 import { agentIn, configFor, IN_MEMORY, warn, withRuntime } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom } from "../options.ts";
-import { escapeLine } from "../terminal/escape.ts";
 import { previewText } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";

@@ -1,10 +1,10 @@
 import type { Reversal } from "../../core/journal/events.ts";
 import { plural } from "../../core/text.ts";
+import { escapeLine, showJson } from "../../display/escape.ts";
 import { EXIT } from "../exit-codes.ts";
 import { type GlobalOptions, userName } from "../options.ts";
 import { withRunOf } from "../reopen.ts";
 import { remark, summaryRow } from "../terminal/calls.ts";
-import { escapeLine, showJson } from "../terminal/escape.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";
 import { canPrompt, type Line, printResult, stderr } from "../terminal/output.ts";

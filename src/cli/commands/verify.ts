@@ -1,9 +1,9 @@
 import type { ChainReport } from "../../core/store.ts";
 import { plural } from "../../core/text.ts";
+import { escapeLine } from "../../display/escape.ts";
 import { EXIT } from "../exit-codes.ts";
 import { withStore } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
-import { escapeLine } from "../terminal/escape.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim, MARKS } from "../terminal/style.ts";

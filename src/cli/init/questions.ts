@@ -1,6 +1,6 @@
 import { FairleadError } from "../../core/errors.ts";
 import { suggest } from "../../core/text.ts";
-import { escapeLine } from "../terminal/escape.ts";
+import { escapeLine } from "../../display/escape.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { stderr } from "../terminal/output.ts";
 import { confirm } from "../terminal/prompts.ts";

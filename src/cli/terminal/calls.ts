@@ -1,8 +1,9 @@
 import type { JournalEvent, Outcome } from "../../core/journal/events.ts";
 import type { CallSummary } from "../../core/journal/view.ts";
 import { shorten } from "../../core/text.ts";
-import { escapeLine } from "./escape.ts";
-import { formatDuration, previewJson } from "./format.ts";
+import { formatDuration } from "../../display/duration.ts";
+import { escapeLine } from "../../display/escape.ts";
+import { previewJson } from "./format.ts";
 import { paragraph, row } from "./layout.ts";
 import type { CallEntry } from "./ledger.ts";
 import type { Line } from "./output.ts";

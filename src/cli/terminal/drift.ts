@@ -1,7 +1,7 @@
 import type { Json } from "../../core/json.ts";
 import { shorten, sliceText } from "../../core/text.ts";
+import { escapeLine } from "../../display/escape.ts";
 import type { Change, Drift } from "../../tools/lock/drift.ts";
-import { escapeLine } from "./escape.ts";
 import { paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";
 import { green, red, yellow } from "./style.ts";

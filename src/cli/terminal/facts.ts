@@ -1,6 +1,6 @@
 import type { Fact } from "../../core/journal/facts.ts";
 import { plural } from "../../core/text.ts";
-import { escapeLine } from "./escape.ts";
+import { escapeLine } from "../../display/escape.ts";
 import { paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";
 import { dim, MARKS } from "./style.ts";

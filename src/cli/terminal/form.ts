@@ -1,8 +1,8 @@
 import { canonical, type Json, type JsonObject } from "../../core/json.ts";
 import { parseExactJson } from "../../core/schema/arguments.ts";
 import { validator } from "../../core/schema/schema.ts";
-import { escapeLine } from "./escape.ts";
-import type { Field } from "./fields.ts";
+import { escapeLine } from "../../display/escape.ts";
+import type { Field } from "../../display/fields.ts";
 import { previewText } from "./format.ts";
 import { paragraph } from "./layout.ts";
 import { stderr } from "./output.ts";

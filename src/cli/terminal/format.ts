@@ -2,19 +2,11 @@ import { isAbsolute, relative } from "node:path";
 import type { Run, Usage } from "../../core/journal/view.ts";
 import { totalTokens } from "../../core/model.ts";
 import { formatUsd, plural, shorten } from "../../core/text.ts";
-import { escapeLine, showJson } from "./escape.ts";
+import { formatDuration } from "../../display/duration.ts";
+import { escapeLine, showJson } from "../../display/escape.ts";
 import { cyan, green, red, yellow } from "./style.ts";
 
 const PREVIEW_LENGTH = 200;
-
-export function formatDuration(ms: number): string {
-  if (ms < 1000) return `${Math.max(0, Math.round(ms))}ms`;
-  if (ms < 60_000) return `${(Math.floor(ms / 100) / 10).toFixed(1)}s`;
-  const minutes = Math.floor(ms / 60_000);
-  if (minutes < 60) return `${minutes}m ${Math.floor(ms / 1000) % 60}s`;
-  const hours = Math.floor(minutes / 60);
-  return hours < 24 ? `${hours}h ${minutes % 60}m` : `${Math.floor(hours / 24)}d ${hours % 24}h`;
-}
 
 export function formatAge(time: string): string {
   const ms = Date.now() - Date.parse(time);

@@ -1,6 +1,6 @@
 import width from "fast-string-width";
 import { wrapAnsi } from "fast-wrap-ansi";
-import { escapeText } from "./escape.ts";
+import { escapeText } from "../../display/escape.ts";
 import type { Line } from "./output.ts";
 import { cyan, dim } from "./style.ts";
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { showJson } from "./escape.ts";
+import { showJson } from "../../display/escape.ts";
 
 /** Text that is already escaped, or a function that fits such text to a width. `false` and `undefined` are skipped. */
 export type Line = string | ((columns: number) => string) | false | undefined;

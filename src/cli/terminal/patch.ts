@@ -1,4 +1,4 @@
-import { escapeText } from "./escape.ts";
+import { escapeText } from "../../display/escape.ts";
 import { bold, cyan, green, red } from "./style.ts";
 
 /** A unified diff, escaped and coloured. Other text passes through plain. */

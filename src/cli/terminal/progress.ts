@@ -1,7 +1,7 @@
 import type { JournalEvent, RunEvent } from "../../core/journal/events.ts";
 import { shorten } from "../../core/text.ts";
+import { escapeLine, StreamEscaper } from "../../display/escape.ts";
 import { callRow, compactionText, finishedLines, indentOf, modelFailureLines, retryLines } from "./calls.ts";
-import { escapeLine, StreamEscaper } from "./escape.ts";
 import { factLines } from "./facts.ts";
 import { formatCost, joinFacts } from "./format.ts";
 import { paragraph, row } from "./layout.ts";

@@ -1,10 +1,11 @@
 import type { Answer, JournalEvent, Outcome } from "../../core/journal/events.ts";
 import { NO_TOKENS } from "../../core/model.ts";
 import { plural, shorten } from "../../core/text.ts";
+import { formatDuration } from "../../display/duration.ts";
+import { escapeLine, showJson } from "../../display/escape.ts";
 import { callRow, compactionText, finishedLines, indentOf, modelFailureLines, remark, retryLines } from "./calls.ts";
-import { escapeLine, showJson } from "./escape.ts";
 import { factLines } from "./facts.ts";
-import { formatCost, formatDuration, formatTime, joinFacts, previewJson, previewText } from "./format.ts";
+import { formatCost, formatTime, joinFacts, previewJson, previewText } from "./format.ts";
 import { paragraph, row } from "./layout.ts";
 import { type CallEntry, Ledger } from "./ledger.ts";
 import type { Line } from "./output.ts";

@@ -1,8 +1,8 @@
 import { UNKNOWN_DESTINATION } from "../../core/gate/outward-guard.ts";
 import type { CallSummary, Wait } from "../../core/journal/view.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { escapeLine, showJson } from "./escape.ts";
-import { describeField, fieldsOf } from "./fields.ts";
+import { escapeLine, showJson } from "../../display/escape.ts";
+import { describeField, fieldsOf } from "../../display/fields.ts";
 import { formatTime } from "./format.ts";
 import { commandLine, paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";

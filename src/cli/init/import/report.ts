@@ -1,5 +1,5 @@
 import { plural } from "../../../core/text.ts";
-import { showJson } from "../../terminal/escape.ts";
+import { showJson } from "../../../display/escape.ts";
 import { shortPath } from "../../terminal/format.ts";
 import { paragraph } from "../../terminal/layout.ts";
 import type { Line } from "../../terminal/output.ts";

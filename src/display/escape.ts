@@ -23,6 +23,13 @@ export function escapeJson(json: string): string {
   return json.replace(HIDDEN, spellOut);
 }
 
+/** A text in pieces, of which every second is a run of hidden characters, spelt out. Lines and tabs are not hidden. */
+export function splitHidden(text: string): string[] {
+  return text
+    .split(new RegExp(`((?:(?!\\t)${HIDDEN.source}){1,1000})`, "u"))
+    .map((piece, index) => (index % 2 === 0 ? piece : piece.replace(HIDDEN, spellOut)));
+}
+
 export function showJson(value: unknown, indent?: number): string {
   return escapeJson(JSON.stringify(value ?? null, undefined, indent));
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../core/json.ts";
 import { showJson } from "./escape.ts";
 
 /** One property of a flat object. None of its text is escaped. */
