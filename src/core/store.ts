@@ -1,6 +1,7 @@
 import type { Charge, JournalEvent, RestStatus, StampedEvent } from "./journal/events.ts";
 import type { JsonObject } from "./json.ts";
 import type { Labels } from "./labels.ts";
+import type { TokenUsage } from "./model.ts";
 
 /** One tool, as one agent has it when it acts for one principal, or for none. */
 export interface Subject {
@@ -67,10 +68,34 @@ export interface HeldLabels {
   expiresAt: number;
 }
 
+/** What was spent on one UTC day by one agent, model and principal. */
+export interface SpendRow extends TokenUsage {
+  /** As in `2026-12-25`. */
+  day: string;
+  agent: string;
+  /** The model's id, or for a priced tool `tool:NAME`. */
+  model: string;
+  principal?: string;
+  usd: number;
+  /** Requests that were answered, or calls of the priced tool. */
+  requests: number;
+  /** How many of those had no known price, and so are not in `usd`. */
+  unpriced: number;
+}
+
+/** Both days are included. */
+export interface SpendQuery {
+  from: string;
+  to: string;
+  principal?: string;
+}
+
 /** What an event changes in the records that span runs. */
 export type Mark =
   /** Adds one to each of a tool's counters. */
   | { type: "counted"; tool: string; counters: string[] }
+  /** Adds its amounts to the row of the same day, agent, model and principal. */
+  | { type: "spent"; row: SpendRow }
   | { type: "granted"; approval: StandingApproval }
   /** Makes the streak one longer, or begins it. */
   | { type: "extended"; streak: Omit<Streak, "length"> }
@@ -112,7 +137,10 @@ export type AppendResult =
 export interface TreeSummary {
   id: string;
   agent: string;
+  title: string;
   principal?: string;
+  /** Of its last event. */
+  cursor: number;
   /** `running` means that it has work to do, whether or not a process is doing it. */
   status: RestStatus | "running";
   createdAt: number;
@@ -131,6 +159,10 @@ export interface TreeQuery {
   hasOpenTimer?: boolean;
   /** Only trees with a write that is unsettled, or still in flight. */
   hasUnsettled?: boolean;
+  /** Only trees with an open approval or question, or with a write that is unsettled or still in flight. */
+  mayNeedPerson?: boolean;
+  /** Only trees whose title, id, agent and principal between them hold each of its words, in any case. */
+  search?: string;
   updatedBefore?: number;
   /** Only trees older than this one, to get the next page. */
   before?: string;
@@ -182,6 +214,9 @@ export interface Store {
   redeem(streak: Streak, approval: StandingApproval): Promise<boolean>;
   /** The counters of one tool or of all, in any order. They outlive the trees that made them. */
   tallies(tool?: string): Promise<Tally[]>;
+
+  /** By day, and within one in any order. The rows outlive the trees that made them. */
+  spend(query: SpendQuery): Promise<SpendRow[]>;
 
   /** They may have expired. */
   labels(principal: string): Promise<HeldLabels | undefined>;

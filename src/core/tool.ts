@@ -4,6 +4,7 @@ import { type AsJson, isRecord, type Json, type JsonObject } from "./json.ts";
 import type { StandardShape } from "./model.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
 import { checkSchema, type Infer, type Schema } from "./schema/schema.ts";
+import type { Preview } from "./screenshot.ts";
 import { suggest } from "./text.ts";
 import { Throttle, type ThrottleOptions } from "./throttle.ts";
 import type { CallContext, CompositeContext, ToolContext } from "./tool-context.ts";
@@ -73,10 +74,10 @@ interface CommonOptions<Input, Context> {
   describe?(tools: readonly ToolSummary[]): string;
   /** Asks, as an ask rule would. Text in place of `true` is the reason. */
   needsApproval?: boolean | Hook<[input: Input, context: CallContext<Context>], Awaitable<boolean | string>>;
-  /** What the approver is shown beside the arguments, such as a diff. It must change nothing. */
+  /** What the approver is shown beside the arguments, such as a diff or a screenshot. It must change nothing. */
   preview?:
-    | Hook<[input: Input, context: CallContext<Context>], Awaitable<string | undefined>>
-    | LookUp<Input, unknown, string | undefined>;
+    | Hook<[input: Input, context: CallContext<Context>], Awaitable<Preview | undefined>>
+    | LookUp<Input, unknown, Preview | undefined>;
   /** Its results may hold text that an outsider wrote. True unless declared, but a composite's are only what it gathers. */
   untrusted?: boolean;
   /** Its results must not leave unasked, once the run has also read untrusted text. */

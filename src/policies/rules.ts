@@ -27,6 +27,12 @@ export interface Rules<Rule = string | RuleOptions> extends Terms {
 
 const ACTIONS = ["allow", "ask", "deny"] as const;
 const VERBS = { allow: "allows it", ask: "asks first", deny: "forbids it" };
+const BY_EFFECT = {
+  read: "reads run by default",
+  local: "changes to the workspace run by default",
+  write: "writes ask by default",
+  none: "it runs by default. Each call that it makes is judged by itself",
+};
 
 /** Deny rules, then ask rules, then allow rules, then the default. Throws if a rule is malformed. */
 export function rulesPolicy(rules: Rules): Policy {
@@ -77,26 +83,35 @@ export function rulesPolicy(rules: Rules): Policy {
   };
 }
 
-/** What the rules do to a tool before its arguments are known, and the rules that may then do otherwise. */
+/** What the rules do to a tool before its arguments are known, why, and the rules that may then do otherwise. */
 export function previewRules(
   rules: Rules,
   tool: Pick<PolicyCall, "tool" | "originalName" | "effect">,
-): { action: Verdict["action"]; exceptions: string[] } {
+): { action: Verdict["action"]; rule: string; exceptions: string[] } {
   const exceptions: string[] = [];
   const isChange = tool.effect === "write" || tool.effect === "local";
-  if (isChange && rules.mode === "read-only") return { action: "deny", exceptions };
+  if (isChange && rules.mode === "read-only")
+    return { action: "deny", rule: "The mode `read-only` forbids every change.", exceptions };
   if (isChange && rules.mode === "plan-first") exceptions.push("deny until a plan is approved");
-  if (tool.tool === PROPOSE_PLAN && rules.mode === "plan-first") return { action: "ask", exceptions };
+  if (tool.tool === PROPOSE_PLAN && rules.mode === "plan-first")
+    return { action: "ask", rule: "The mode `plan-first` puts each plan to a person.", exceptions };
   for (const action of ACTIONS.toReversed()) {
     for (const rule of compileAll(rules, action).filter((each) => each.namesTool(tool))) {
-      if (!rule.holds && !rule.command) return { action, exceptions };
+      if (!rule.holds && !rule.command) return { action, rule: explain(rule, VERBS[action]), exceptions };
       exceptions.push(`${action} ${rule.text}`);
     }
   }
   const { effects = ["write"] } = rules.classifier ?? { effects: [] };
   if (effects.some((effect) => effect === tool.effect))
-    return { action: "ask", exceptions: [...exceptions, "as the classifier scores it"] };
-  return { action: rules.default ?? (tool.effect === "write" ? "ask" : "allow"), exceptions };
+    return {
+      action: "ask",
+      rule: "No rule settles it, so the classifier scores each call.",
+      exceptions: [...exceptions, "as the classifier scores it"],
+    };
+  const lead = exceptions.length > 0 ? "Where no exception applies," : "No rule names it, and";
+  if (rules.default)
+    return { action: rules.default, rule: `${lead} the policy's default is to ${rules.default}.`, exceptions };
+  return { action: tool.effect === "write" ? "ask" : "allow", rule: `${lead} ${BY_EFFECT[tool.effect]}.`, exceptions };
 }
 
 /** A condition with no answer counts against the call: it matches a deny or ask rule, and no allow rule. */

@@ -7,6 +7,8 @@ export interface ToolInfo extends ToolSummary {
   effect: Effect | "none";
   /** What the rules do with a call, unless one of `exceptions`, which depend on the arguments, applies. */
   action: "allow" | "ask" | "deny";
+  /** Why `action` is what it is, in a sentence. */
+  rule: string;
   exceptions: string[];
   untrusted: boolean;
   private: boolean;
@@ -20,7 +22,7 @@ export function describeTools({ entries, source }: Catalog, policy: Rules): Tool
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
     .map(({ name, originalName, tool, summary, exposure, labels = [] }) => {
       const effect = tool.kind === "leaf" ? tool.effect : "none";
-      const { action, exceptions } = previewRules(policy, { tool: name, originalName, effect });
+      const { action, rule, exceptions } = previewRules(policy, { tool: name, originalName, effect });
       const asks = action === "allow" && tool.needsApproval;
       if (asks && asks !== true) exceptions.push("ask when the tool says so");
       return {
@@ -28,6 +30,7 @@ export function describeTools({ entries, source }: Catalog, policy: Rules): Tool
         exposure,
         effect,
         action: asks === true ? "ask" : action,
+        rule: asks === true ? "The tool itself asks first, by its `needsApproval`." : rule,
         exceptions,
         untrusted: labels.some(({ kind }) => kind === "untrusted"),
         private: labels.some(({ kind }) => kind === "private"),

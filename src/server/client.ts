@@ -136,6 +136,12 @@ export function createClient({ url, token, fetch: send = (...args) => fetch(...a
     /** The response's body is the file. */
     artifact: (runId: string, path: string, { signal }: RequestOptions = {}) =>
       request(["runs", runId, "artifacts", ...path.split("/")], {}, { signal }),
+    budget: (runId: string, options?: RequestOptions) =>
+      get<Api.Page<Api.BudgetLine>>(["runs", runId, "budget"], options),
+    diff: (runId: string, options?: RequestOptions) => get<Api.WorkspaceDiff>(["runs", runId, "diff"], options),
+    inbox: (query?: Api.WaitQuery & RequestOptions) => get<Api.Page<Api.InboxItem>>(["inbox"], query),
+    screenshot: (waitId: string, options?: RequestOptions) =>
+      get<Api.Screenshot>(["waits", waitId, "screenshot"], options),
     waits: (query?: Api.WaitQuery & RequestOptions) => get<Api.Page<Api.OpenWait>>(["waits"], query),
     getWait: (waitId: string, options?: RequestOptions) => get<Api.OpenWait>(["waits", waitId], options),
     approve: (waitId: string, options?: Api.ApproveBody & ActOptions) => post(["waits", waitId, "approve"], options),
@@ -143,8 +149,15 @@ export function createClient({ url, token, fetch: send = (...args) => fetch(...a
     answer: (waitId: string, options: { value: unknown } & ActOptions) => post(["waits", waitId, "answer"], options),
     settle: (callId: string, options: { happened: boolean; output?: unknown } & ActOptions) =>
       post(["calls", callId, "settle"], options),
-    agents: (options?: RequestOptions) => get<Api.Page<Api.AgentInfo>>(["agents"], options),
-    tools: (agent: string, options?: RequestOptions) => get<Api.ToolList>(["agents", agent, "tools"], options),
+    agents: (query?: { all?: boolean } & RequestOptions) => get<Api.Page<Api.AgentInfo>>(["agents"], query),
+    tools: (agent: string, query?: { search?: string } & RequestOptions) =>
+      get<Api.ToolList>(["agents", agent, "tools"], query),
+    toolStats: (options?: RequestOptions) => get<Api.Page<Api.ToolStats>>(["tools", "stats"], options),
+    approvals: (options?: RequestOptions) => get<Api.ApprovalList>(["approvals"], options),
+    revokeApproval: (id: string, options?: RequestOptions) => post<Api.Approval>(["approvals", id, "revoke"], options),
+    acceptProposal: (id: string, options?: { expiresInMs?: number } & RequestOptions) =>
+      post<Api.Approval>(["proposals", id, "accept"], options),
+    spend: (query?: Api.DayRange & RequestOptions) => get<Api.Page<Api.SpendRow>>(["spend"], query),
     accounts: (options?: RequestOptions) => get<Api.Page<Api.Account>>(["accounts"], options),
     linkAccount: (server: string, options?: { scopes?: string[] } & RequestOptions) =>
       post<{ url: string; expiresAt: string }>(["accounts", server, "link"], options),

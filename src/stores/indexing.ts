@@ -1,11 +1,12 @@
 import { type StampedEvent, type WaitRequest, wakes } from "../core/journal/events.ts";
+import { titleOf } from "../core/journal/title.ts";
 import { mix } from "../core/labels.ts";
-import type { Append, HeldLabels, Mark, TreeSummary } from "../core/store.ts";
+import type { Append, HeldLabels, Mark, TreeQuery, TreeSummary } from "../core/store.ts";
 
 export interface IndexEntry {
   id: string;
-  /** Set for a wait that is open, and for a write that is in flight or unsettled. */
-  open: "timer" | "wait" | "doubt" | null;
+  /** Set for a wait that is open, and for a write that is in flight or unsettled. An `expiring` wait is an approval. */
+  open: WaitRequest["kind"] | "expiring" | "doubt" | null;
   /** Otherwise it only changes an entry that is already there. */
   isNew?: boolean;
 }
@@ -22,7 +23,7 @@ export function indexEntry(event: StampedEvent): IndexEntry | undefined {
     case "call.settled":
       return { id: event.call, open: null };
     case "wait.opened":
-      return { id: event.wait, open: hasTimer(event.request) ? "timer" : "wait", isNew: true };
+      return { id: event.wait, open: expires(event.request) ? "expiring" : event.request.kind, isNew: true };
     case "wait.answered":
     case "wait.closed":
       return { id: event.wait, open: null };
@@ -31,9 +32,51 @@ export function indexEntry(event: StampedEvent): IndexEntry | undefined {
   }
 }
 
-function hasTimer(request: WaitRequest): boolean {
-  return request.kind === "timer" || (request.kind === "approval" && request.expiresAt !== undefined);
+function expires(request: WaitRequest): boolean {
+  return request.kind === "approval" && request.expiresAt !== undefined;
 }
+
+const OPEN_FILTERS = [
+  ["hasOpenWait", ["approval", "expiring", "question", "caller", "timer"]],
+  ["hasOpenTimer", ["expiring", "timer"]],
+  ["hasUnsettled", ["doubt"]],
+  ["mayNeedPerson", ["approval", "expiring", "question", "doubt"]],
+] as const;
+
+/** A tree fits the query if it has an entry of some kind from each list. */
+export function openKindsIn(query: TreeQuery): (readonly IndexEntry["open"][])[] {
+  return OPEN_FILTERS.filter(([filter]) => query[filter]).map(([, kinds]) => kinds);
+}
+
+/** From a tree's first append. */
+export function titleIn(events: readonly StampedEvent[]): string {
+  return events.map(titleOf).find((title) => title !== undefined) ?? "";
+}
+
+/** What a search looks in. It is in upper case, which unlike lower does not depend on a letter's place in its word. */
+export function searchTextOf({
+  title,
+  id,
+  agent,
+  principal,
+}: Pick<TreeSummary, "title" | "id" | "agent" | "principal">): string {
+  return [title, id, agent, principal].join(" ").toUpperCase();
+}
+
+export function searchWordsIn({ search = "" }: TreeQuery): string[] {
+  return search.toUpperCase().match(/\S+/g) ?? [];
+}
+
+/** The fields of a row of spend that add up. */
+export const SPEND_AMOUNTS = [
+  "usd",
+  "requests",
+  "unpriced",
+  "inputTokens",
+  "cacheReadTokens",
+  "cacheWriteTokens",
+  "outputTokens",
+] as const;
 
 export function labelsAfter(held: HeldLabels | undefined, mark: Extract<Mark, { type: "labelled" }>): HeldLabels {
   const { labels, at, expiresAt } = mark;

@@ -1,11 +1,23 @@
-import type { ApiKey, HeldLabels, Mark, Session, StandingApproval, Streak, Subject, Tally } from "../core/store.ts";
-import { labelsAfter } from "./indexing.ts";
+import type {
+  ApiKey,
+  HeldLabels,
+  Mark,
+  Session,
+  SpendQuery,
+  SpendRow,
+  StandingApproval,
+  Streak,
+  Subject,
+  Tally,
+} from "../core/store.ts";
+import { labelsAfter, SPEND_AMOUNTS } from "./indexing.ts";
 
 /** The records that span runs, for a store that is held in memory. */
 export class MemoryRecords {
   readonly #approvals = new Map<string, StandingApproval>();
   readonly #streaks = new Map<string, Streak>();
   readonly #tallies = new Map<string, Tally>();
+  readonly #spend = new Map<string, SpendRow>();
   readonly #labels = new Map<string, HeldLabels>();
   readonly #keys = new Map<string, { key: ApiKey; hash?: string }>();
   readonly #sessions = new Map<string, Session>();
@@ -19,6 +31,13 @@ export class MemoryRecords {
           this.#tallies.set(key, { tool: mark.tool, counter, count: (this.#tallies.get(key)?.count ?? 0) + 1 });
         }
         return;
+      case "spent": {
+        const { row } = mark;
+        const key = JSON.stringify([row.day, row.agent, row.model, row.principal]);
+        for (const name of SPEND_AMOUNTS) row[name] += this.#spend.get(key)?.[name] ?? 0;
+        this.#spend.set(key, row);
+        return;
+      }
       case "granted":
         this.#approvals.set(mark.approval.id, mark.approval);
         return;
@@ -67,6 +86,11 @@ export class MemoryRecords {
     const stands = (this.#streaks.get(id)?.length ?? 0) >= length && this.#streaks.delete(id);
     if (stands) this.apply({ type: "granted", approval });
     return stands;
+  }
+
+  spend({ from, to, principal }: SpendQuery): SpendRow[] {
+    const fits = (row: SpendRow) => row.day >= from && row.day <= to && row.principal === (principal ?? row.principal);
+    return structuredClone([...this.#spend.values()].filter(fits).toSorted((a, b) => a.day.localeCompare(b.day)));
   }
 
   labels(principal: string): HeldLabels | undefined {

@@ -1,9 +1,10 @@
 import { messageOf } from "../errors.ts";
 import type { WaitRequest } from "../journal/events.ts";
 import { type CallState, isOpen, known, lastApproval, type TreeState, type WaitState } from "../journal/state.ts";
-import { canonical, digest, type Json, toJson } from "../json.ts";
+import { canonical, digest, isJsonObject, type Json, toJson } from "../json.ts";
 import type { Guard, Terms } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
+import { readScreenshot } from "../screenshot.ts";
 import { shorten } from "../text.ts";
 import type { CallContext } from "../tool-context.ts";
 import type { LookUp } from "../tool.ts";
@@ -25,7 +26,7 @@ export async function askForApproval(
   const { call, entry, json } = validated;
   // First, so that a target which changes between the two is taken to have changed.
   if (entry.tool.kind === "leaf" && entry.tool.fingerprint) await takeFingerprint(scope, validated, "asked");
-  const preview = await previewOf(scope, validated);
+  const { preview, screenshot } = await previewOf(scope, validated);
   const destinations = guards.flatMap(({ destination }) => destination ?? []);
   const doubt = call.fingerprint === NO_FINGERPRINT ? " The state of its target could not be read." : "";
   const request: ApprovalRequest = {
@@ -34,6 +35,7 @@ export async function askForApproval(
     input: json,
     reason: scope.host.secrets.redact(reason + doubt),
     preview,
+    screenshot,
     definition: entry.digest(),
     fingerprint: call.fingerprint,
     approvers: terms.approvers,
@@ -82,11 +84,24 @@ export async function takeFingerprint(scope: Scope, validated: Validated, role: 
   if (fingerprint !== call.fingerprint) scope.record({ type: "call.fingerprinted", call: call.id, fingerprint });
 }
 
-async function previewOf(scope: Scope, validated: Validated): Promise<string | undefined> {
+async function previewOf(scope: Scope, validated: Validated): Promise<Pick<ApprovalRequest, "preview" | "screenshot">> {
   const found = await consult(scope, validated, "preview", validated.entry.tool.preview);
-  const text = "error" in found ? `There is no preview: ${messageOf(found.error)}` : (found.value ?? "");
-  const shown = scope.host.secrets.redactValue(text);
-  return shorten(typeof shown === "string" ? shown : JSON.stringify(shown, null, 2), MAX_PREVIEW_LENGTH) || undefined;
+  const { text, screenshot: given } = partsOf(
+    "error" in found ? `There is no preview: ${messageOf(found.error)}` : found.value,
+  );
+  const shown = scope.host.secrets.redactValue(text ?? "");
+  const preview =
+    shorten(typeof shown === "string" ? shown : JSON.stringify(shown, null, 2), MAX_PREVIEW_LENGTH) || undefined;
+  const screenshot = given === undefined || given === null ? undefined : readScreenshot(given);
+  if (typeof screenshot !== "string") return { preview, screenshot };
+  scope.warn(`The screenshot in the preview of \`${validated.entry.name}\` is left out: ${screenshot}.`);
+  return { preview };
+}
+
+/** Any other value is shown as JSON. */
+function partsOf(value: Json): { text?: Json; screenshot?: Json } {
+  const hasParts = isJsonObject(value) && ("screenshot" in value || Object.keys(value).every((key) => key === "text"));
+  return hasParts ? value : { text: value };
 }
 
 type Hook = ((input: unknown, context: CallContext) => unknown) | LookUp<unknown, unknown, unknown>;

@@ -16,6 +16,7 @@ import type {
   UserMessage,
 } from "../model.ts";
 import type { Score } from "../policy.ts";
+import type { Screenshot } from "../screenshot.ts";
 import type { StandingApproval } from "../store.ts";
 import type { Effect } from "../tool.ts";
 import type { Fact } from "./facts.ts";
@@ -95,6 +96,8 @@ export type WaitRequest =
       input: Json;
       reason: string;
       preview?: string;
+      /** It is only shown. The approval is not bound to it. */
+      screenshot?: Screenshot;
       /** A digest of the tool's definition. The approval holds for no other. */
       definition: string;
       /** The guards that the approver was shown. The approval lifts no other. */
@@ -138,6 +141,8 @@ export type SummaryRequest = "native" | { instructions: string; prompt: string }
 
 /** What a request came to. */
 export interface Cost {
+  /** The model that was paid. Absent if the event pays for no request. */
+  paidTo?: string;
   usage?: TokenUsage;
   /** Absent when the price or the usage is unknown. */
   usd?: number;

@@ -97,6 +97,7 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
     undoes,
     duty: event.duty,
     facts: [],
+    said: undoes || event.duty ? undefined : run.text,
     // No model words the input of a reversal or a duty.
     labels: undoes || event.duty ? NO_LABELS : parent ? heldBy(parent) : run.labels,
     gathered: NO_LABELS,
@@ -126,6 +127,7 @@ function finish(state: TreeState, call: CallState, outcome: Outcome, at: number)
   call.outcome = outcome;
   if (outcome.status === "unknown") state.unknown.add(call);
   else state.inDoubt.delete(call);
+  if (outcome.status !== "unknown") call.said = undefined;
   if (outcome.status === "error" && outcome.kind === "fatal")
     state.fatal ??= `\`${call.tool}\` failed: ${outcome.message}`;
   if (outcome.status === "denied" && lastApproval(call)?.answer?.decision !== "denied") state.denials++;

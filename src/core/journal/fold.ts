@@ -6,6 +6,7 @@ import { foldCompaction } from "./fold-compaction.ts";
 import { foldLabels, heldBy } from "./fold-labels.ts";
 import { addSpend, foldModel, forgetRecentTurns } from "./fold-steps.ts";
 import { known, rootOf, type RunState, type TreeState, type WaitState } from "./state.ts";
+import { titleOf } from "./title.ts";
 
 type EventOf<Prefix extends string> = Extract<StampedEvent, { type: `${Prefix}.${string}` }>;
 
@@ -14,6 +15,7 @@ export function fold(state: TreeState, event: StampedEvent): void {
   keepTime(state, event);
   if (event.type === "run.started") return startRun(state, event);
   const run = known(state.runs, event.run);
+  run.title ??= titleOf(event);
   foldLabels(state, run, event);
   if (isInput(event)) state.inputs++;
   if (wakes(event)) rootOf(state).rest = undefined;
@@ -164,7 +166,7 @@ function restRun(
 function foldWait(state: TreeState, run: RunState, event: EventOf<"wait">): void {
   if (event.type === "wait.opened") {
     const call = event.call === undefined ? undefined : known(state.calls, event.call);
-    const wait: WaitState = { id: event.wait, run, call, request: event.request, closed: false };
+    const wait: WaitState = { id: event.wait, run, call, request: event.request, openedAt: event.at, closed: false };
     state.waits.set(wait.id, wait);
     state.openWaits.add(wait);
     if (call) call.waits.push(wait);

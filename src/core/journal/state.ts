@@ -71,6 +71,7 @@ export interface UndoState {
 export interface RunState {
   id: string;
   agent: string;
+  title?: string;
   parent?: CallState;
   principal?: Principal;
   context?: Json;
@@ -187,6 +188,8 @@ export interface CallState {
   reversal?: CallState;
   duty?: "setup" | "check";
   facts: Fact[];
+  /** What its run's model had last said when it was proposed. It is kept while a person may have to decide on the call. */
+  said?: string;
   /** Of what its input may hold: all that its proposer had read. */
   labels: Labels;
   /** Of what its result may hold. */
@@ -222,6 +225,7 @@ export interface WaitState {
   run: RunState;
   call?: CallState;
   request: WaitRequest;
+  openedAt: number;
   answer?: Answer;
   answeredBy?: string;
   closed: boolean;

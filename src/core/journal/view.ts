@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "../json.ts";
 import type { Label } from "../labels.ts";
 import { BUDGET_UNITS } from "../limits.ts";
 import { NO_TOKENS, type TokenUsage } from "../model.ts";
+import type { TreeSummary } from "../store.ts";
 import { type Confidence, confidenceIn } from "./confidence.ts";
 import type { Cause, Principal, Rest, Reversal } from "./events.ts";
 import type { FactReader } from "./facts.ts";
@@ -40,6 +41,8 @@ export type Wait = {
         input: Json;
         reason: string;
         preview?: string;
+        /** The picture is in the wait's `wait.opened` event. */
+        hasScreenshot?: true;
         unsettled?: CallSummary[];
         /** Where it would send private data, and what the run has read. One of these destinations may be cleared. */
         outward?: { destinations: string[]; labels: Label[] };
@@ -79,10 +82,14 @@ type NoEarlyEnd = { cause?: undefined; reason?: undefined; report?: undefined };
 export type Run<Output = Json | undefined> = {
   id: string;
   agent: string;
+  /** Its first message on one line, cut to 200 characters. For a run of one call, the tool's name. */
+  title: string;
   /** On whose behalf it acts. */
   principal?: Principal;
   /** An ISO 8601 time. */
   createdAt: string;
+  /** The time of the last event in its tree. */
+  updatedAt: string;
   /** The model's answer, or the last thing that it said. */
   text: string;
   waits: Wait[];
@@ -128,8 +135,10 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
   const undo = !run.parent && state.undo ? viewUndo(state.undo) : undefined;
   const common = {
     agent: run.agent,
+    title: run.title ?? "",
     ...(run.principal && { principal: run.principal }),
     createdAt: new Date(run.createdAt).toISOString(),
+    updatedAt: new Date(state.updatedAt).toISOString(),
     text: output ? (output.text ?? (typeof output.output === "string" ? output.output : "")) : run.text,
     waits: waits.map((wait) => viewWait(state, wait)),
     unsettled: unsettled.map(summarise),
@@ -172,7 +181,7 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
 
 /** Stands in, in a list, for a run whose journal is failing. */
 export function viewUnreadable(
-  { id, agent, principal, createdAt }: { id: string; agent: string; principal?: string; createdAt: number },
+  { id, agent, title, principal, createdAt, updatedAt }: TreeSummary,
   reason: string,
 ): Run {
   const report = { finished: [], remaining: [], next: [`Check its journal: fairlead audit verify ${id}`] };
@@ -183,8 +192,10 @@ export function viewUnreadable(
     cause: "internal",
     reason,
     agent,
+    title,
     ...(principal !== undefined && { principal: { id: principal } }),
     createdAt: new Date(createdAt).toISOString(),
+    updatedAt: new Date(updatedAt).toISOString(),
     ...nothing,
     report,
   };
@@ -233,6 +244,7 @@ function viewWait(state: TreeState, { id, run, request, call }: WaitState): Wait
     input,
     reason,
     ...(preview && { preview }),
+    ...(request.screenshot && { hasScreenshot: true }),
     ...(unsettled.length > 0 && { unsettled }),
     ...(destinations && { outward: { destinations, labels: [...(call?.labels ?? [])] } }),
     ...(approvers && { approvers }),

@@ -23,7 +23,7 @@ export function costOf(
       ? model.price?.({ ...usage, inputTokens: usage.inputTokens + cached, cacheReadTokens: 0, cacheWriteTokens: 0 })
       : undefined;
   const savedUsd = uncached === undefined || listed === undefined ? undefined : uncached - listed;
-  return { usage, usd, savedUsd, providerCalls, ...settleRequest(run, spent) } satisfies Cost;
+  return { paidTo: model.id, usage, usd, savedUsd, providerCalls, ...settleRequest(run, spent) } satisfies Cost;
 }
 
 /** A count that is missing, negative or no number would lift every budget, so it is as if none had been reported. */

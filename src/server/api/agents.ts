@@ -22,7 +22,11 @@ export function addAgents(routes: Routes, service: Service): void {
       reply: replies.listOf(replies.agent),
     },
     async () => ({
-      items: service.agents.map((name) => ({ name, limits: runtime.internals.registry.get(name).limits ?? {} })),
+      items: service.agents.map((name) => ({
+        name,
+        limits: runtime.internals.registry.get(name).limits ?? {},
+        canStart: true,
+      })),
     }),
   );
 
@@ -36,7 +40,11 @@ export function addAgents(routes: Routes, service: Service): void {
     },
     async ({ identity, params }) => {
       const listed = await runtime.tools(service.agentNamed(params.agent), { principal: identity.principal });
-      return { items: listed.tools, warnings: listed.warnings.map((each) => service.showText(identity, each)) };
+      return {
+        items: listed.tools,
+        warnings: listed.warnings.map((each) => service.showText(identity, each)),
+        servers: [],
+      };
     },
   );
 }

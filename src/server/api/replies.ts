@@ -68,6 +68,7 @@ function waitWith<More extends z.ZodRawShape>(more: More) {
       input: json,
       reason: z.string(),
       preview: z.string().optional(),
+      hasScreenshot: z.literal(true).optional(),
       unsettled: z.array(call).optional().describe("The unknown writes that this call may repeat."),
       outward: z.object({ destinations: texts, labels: z.array(label) }).optional(),
       approvers: texts.optional(),
@@ -94,8 +95,10 @@ export const run = describing<Run>()(
     .object({
       id: z.string(),
       agent: z.string(),
+      title: z.string().describe("Its first message on one line, or the tool of a lone call."),
       principal: principal.optional(),
       createdAt: time,
+      updatedAt: time,
       status: z.enum(["running", "waiting", "done", "stopped", "failed"]),
       text: z.string().describe("The model's answer, or the last thing that it said."),
       output: json.optional().describe("The answer as the agent's schema reads it, or the result of a lone call."),
@@ -154,7 +157,13 @@ export const undoPlan = describing<UndoPlan>()(
 );
 
 export const agent = describing<AgentInfo>()(
-  z.object({ name: z.string(), limits: z.object({ ...limits.shape, perDay: budget.optional() }) }).openapi("Agent"),
+  z
+    .object({
+      name: z.string(),
+      limits: z.object({ ...limits.shape, perDay: budget.optional() }),
+      canStart: z.boolean(),
+    })
+    .openapi("Agent"),
 );
 
 const tool = z
@@ -167,6 +176,7 @@ const tool = z
     exposure: z.enum(["direct", "deferred", "code"]),
     effect: z.enum(["read", "local", "write", "none"]),
     action: z.enum(["allow", "ask", "deny"]).describe("What the rules do with a call, but for `exceptions`."),
+    rule: z.string().describe("Why `action` is what it is."),
     exceptions: texts,
     untrusted: z.boolean(),
     private: z.boolean(),
@@ -174,7 +184,18 @@ const tool = z
   })
   .openapi("Tool");
 
-export const toolList = describing<ToolList>()(z.object({ items: z.array(tool), warnings: texts }));
+const serverHealth = z
+  .object({
+    name: z.string(),
+    status: z.enum(["up", "down", "disabled"]),
+    tools: z.int(),
+    problem: z.string().optional(),
+  })
+  .openapi("ServerHealth");
+
+export const toolList = describing<ToolList>()(
+  z.object({ items: z.array(tool), warnings: texts, servers: z.array(serverHealth) }),
+);
 
 export const identity = z.object({ principal, roles: z.array(z.enum(["run", "approve", "admin"])).readonly() });
 

@@ -15,6 +15,8 @@ export const MIGRATIONS: readonly string[] = [
      key INTEGER PRIMARY KEY,
      id TEXT NOT NULL UNIQUE,
      agent TEXT NOT NULL,
+     title TEXT NOT NULL,
+     searchText TEXT NOT NULL,
      principal TEXT,
      request TEXT,
      status TEXT NOT NULL,
@@ -66,6 +68,20 @@ export const MIGRATIONS: readonly string[] = [
      body TEXT NOT NULL
    ) STRICT;
    CREATE INDEX sessions_by_expiry ON sessions (expiresAt);
+   CREATE TABLE spend (
+     day TEXT NOT NULL,
+     agent TEXT NOT NULL,
+     model TEXT NOT NULL,
+     principal TEXT NOT NULL,
+     usd REAL NOT NULL,
+     requests INTEGER NOT NULL,
+     unpriced INTEGER NOT NULL,
+     inputTokens REAL NOT NULL,
+     cacheReadTokens REAL NOT NULL,
+     cacheWriteTokens REAL NOT NULL,
+     outputTokens REAL NOT NULL,
+     PRIMARY KEY (day, agent, model, principal)
+   ) STRICT, WITHOUT ROWID;
    CREATE TABLE tallies (
      tool TEXT NOT NULL,
      counter TEXT NOT NULL,

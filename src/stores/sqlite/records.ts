@@ -1,11 +1,25 @@
-import type { ApiKey, HeldLabels, Mark, Session, StandingApproval, Streak, Tally } from "../../core/store.ts";
-import { labelsAfter } from "../indexing.ts";
+import type {
+  ApiKey,
+  HeldLabels,
+  Mark,
+  Session,
+  SpendQuery,
+  SpendRow,
+  StandingApproval,
+  Streak,
+  Tally,
+} from "../../core/store.ts";
+import { labelsAfter, SPEND_AMOUNTS } from "../indexing.ts";
 import type { Statements } from "./statements.ts";
 
 const EVERY_RUN = "";
+const NOBODY = "";
+const ADD_SPEND = `INSERT INTO spend (day, agent, model, principal, ${SPEND_AMOUNTS.join(", ")})
+  VALUES (?, ?, ?, ?${", ?".repeat(SPEND_AMOUNTS.length)})
+  ON CONFLICT DO UPDATE SET ${SPEND_AMOUNTS.map((name) => `${name} = ${name} + excluded.${name}`).join(", ")}`;
 const OUTDATED = "tool = ? AND body ->> 'agent' = ? AND body ->> 'principal' IS ? AND body ->> 'definition' <> ?";
 
-/** The tables that span runs: standing approvals, streaks, tallies, labels, keys and sessions. The caller holds the transaction. */
+/** The tables that span runs: standing approvals, streaks, tallies, spend, labels, keys and sessions. The caller holds the transaction. */
 export class Records {
   readonly #sql: Statements;
 
@@ -23,6 +37,11 @@ export class Records {
             counter,
           );
         return;
+      case "spent": {
+        const { day, agent, model, principal = NOBODY } = mark.row;
+        this.#sql.run(ADD_SPEND, day, agent, model, principal, ...SPEND_AMOUNTS.map((name) => mark.row[name]));
+        return;
+      }
       case "granted": {
         const { id, tool, run = EVERY_RUN } = mark.approval;
         this.#sql.run("INSERT INTO approvals VALUES (NULL, ?, ?, ?, ?)", id, tool, run, JSON.stringify(mark.approval));
@@ -78,6 +97,13 @@ export class Records {
     const stands = this.#sql.run("DELETE FROM streaks WHERE id = ? AND length >= ?", id, length).changes > 0;
     if (stands) this.apply({ type: "granted", approval });
     return stands;
+  }
+
+  spend({ from, to, principal }: SpendQuery): SpendRow[] {
+    const sql = "SELECT * FROM spend WHERE day BETWEEN ? AND ? AND principal = coalesce(?, principal) ORDER BY day";
+    return this.#sql
+      .all<Required<SpendRow>>(sql, from, to, principal ?? null)
+      .map(({ principal: payer, ...row }) => ({ ...row, ...(payer !== NOBODY && { principal: payer }) }));
   }
 
   labels(principal: string): HeldLabels | undefined {

@@ -11,6 +11,8 @@ import type {
   HeldLabels,
   Reference,
   Session,
+  SpendQuery,
+  SpendRow,
   StandingApproval,
   Store,
   Streak,
@@ -19,7 +21,7 @@ import type {
   TreeSummary,
 } from "../../core/store.ts";
 import { decode, encode, link, verifyChain } from "../codec.ts";
-import { indexEntry, opensFreeRead, statusAfter } from "../indexing.ts";
+import { indexEntry, opensFreeRead, searchTextOf, statusAfter, titleIn } from "../indexing.ts";
 import { openDatabase } from "./database.ts";
 import { ownersFolder } from "./files.ts";
 import { GroupCommit } from "./group-commit.ts";
@@ -100,7 +102,7 @@ class SqliteStore implements Store {
     if ((existing?.cursor ?? 0) !== after) return "behind";
     if (!this.#charge(events.flatMap(({ charges = [] }) => charges))) return "over-cap";
 
-    const tree = existing ?? this.#create(id, events[0], epoch);
+    const tree = existing ?? this.#create(id, events, epoch);
     let { cursor, head, status } = tree;
     for (const event of events) {
       const { body, blobs } = encode(event);
@@ -129,12 +131,16 @@ class SqliteStore implements Store {
     return "stored";
   }
 
-  #create(id: string, first: StampedEvent | undefined, epoch = 0): TreeRow {
+  #create(id: string, events: readonly StampedEvent[], epoch = 0): TreeRow {
+    const [first] = events;
     if (first?.type !== "run.started") throw new Error("a journal must begin with run.started");
+    const title = titleIn(events);
     const { lastInsertRowid } = this.#sql.run(
-      "INSERT INTO trees (id, agent, principal, request, status, createdAt, updatedAt, cursor, head, epoch) VALUES (?, ?, ?, ?, 'running', ?, 0, 0, '', ?)",
+      "INSERT INTO trees (id, agent, title, searchText, principal, request, status, createdAt, updatedAt, cursor, head, epoch) VALUES (?, ?, ?, ?, ?, ?, 'running', ?, 0, 0, '', ?)",
       id,
       first.agent,
+      title,
+      searchTextOf({ title, id, agent: first.agent, principal: first.principal?.id }),
       first.principal?.id ?? null,
       first.request ?? null,
       Math.floor(first.at),
@@ -264,6 +270,10 @@ class SqliteStore implements Store {
 
   tallies(tool?: string): Promise<Tally[]> {
     return this.#read(() => this.#records.tallies(tool));
+  }
+
+  spend(query: SpendQuery): Promise<SpendRow[]> {
+    return this.#read(() => this.#records.spend(query));
   }
 
   labels(principal: string): Promise<HeldLabels | undefined> {

@@ -3,11 +3,19 @@ import type { Charge, JournalEvent } from "../../core/journal/events.ts";
 import { TOLERANCE } from "../../core/limits.ts";
 import type { Append, AppendResult, Store, TreeQuery, TreeSummary } from "../../core/store.ts";
 import { link } from "../../stores/codec.ts";
-import { type IndexEntry, indexEntry, statusAfter } from "../../stores/indexing.ts";
+import {
+  type IndexEntry,
+  indexEntry,
+  openKindsIn,
+  searchTextOf,
+  searchWordsIn,
+  statusAfter,
+  titleIn,
+} from "../../stores/indexing.ts";
 import { MemoryRecords } from "../../stores/memory-records.ts";
 import type { Mortal } from "./timeline.ts";
 
-interface Tree extends TreeSummary {
+interface Tree extends Omit<TreeSummary, "cursor"> {
   request?: string;
   bodies: string[];
   ids: Map<string, IndexEntry["open"]>;
@@ -100,6 +108,7 @@ export class Disk {
       streaks: async (length) => this.#records.streaks(length),
       redeem: (streak, approval) => channel.write(() => this.#records.redeem(streak, approval)),
       tallies: async (tool) => this.#records.tallies(tool),
+      spend: async (query) => this.#records.spend(query),
       labels: async (principal) => this.#records.labels(principal),
       putKey: (key, hash) => channel.write(() => this.#records.putKey(key, hash)),
       keys: async (hash) => this.#records.keys(hash),
@@ -128,6 +137,7 @@ export class Disk {
       tree = {
         id,
         agent: first.agent,
+        title: titleIn(events),
         principal: first.principal?.id,
         request: first.request,
         status: "running",
@@ -164,33 +174,23 @@ export class Disk {
     return this.#totals.get(`${account} ${unit}`) ?? 0;
   }
 
-  #list({
-    hasOpenWait,
-    hasOpenTimer,
-    hasUnsettled,
-    updatedBefore = Infinity,
-    before,
-    limit,
-    ...equal
-  }: TreeQuery): TreeSummary[] {
+  #list(query: TreeQuery): TreeSummary[] {
+    const { updatedBefore = Infinity, before, limit } = query;
+    const [open, words] = [openKindsIn(query), searchWordsIn(query)];
     const newestFirst = [...this.#trees.values()].toReversed();
     return newestFirst
       .slice(newestFirst.findIndex(({ id }) => id === before) + 1)
       .filter((tree) => tree.updatedAt < updatedBefore)
-      .filter((tree) => COMPARED.every((field) => (equal[field] ?? tree[field]) === tree[field]))
-      .filter(({ ids }) => {
-        const open = new Set(ids.values());
-        return (
-          (!hasOpenWait || open.has("wait") || open.has("timer")) &&
-          (!hasOpenTimer || open.has("timer")) &&
-          (!hasUnsettled || open.has("doubt"))
-        );
-      })
+      .filter((tree) => COMPARED.every((field) => (query[field] ?? tree[field]) === tree[field]))
+      .filter(({ ids }) => open.every((kinds) => [...ids.values()].some((kind) => kinds.includes(kind))))
+      .filter((tree) => words.every((word) => searchTextOf(tree).includes(word)))
       .slice(0, limit)
-      .map(({ id, agent, principal, status, createdAt, updatedAt }) => ({
+      .map(({ id, agent, title, principal, bodies, status, createdAt, updatedAt }) => ({
         id,
         agent,
+        title,
         ...(principal !== undefined && { principal }),
+        cursor: bodies.length,
         status,
         createdAt,
         updatedAt,
