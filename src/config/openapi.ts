@@ -1,4 +1,5 @@
 import { messageOf } from "../core/errors.ts";
+import { ServerUnavailable } from "../core/toolset.ts";
 import type { Tools } from "../tools/combine.ts";
 import { toolPrefix } from "../tools/mcp/options.ts";
 import { openApiTools } from "../tools/openapi/index.ts";
@@ -39,7 +40,7 @@ export function readApis(
     const causes = gaps.filter((gap) => isWithin(gap.path, path)).map((gap) => source.describe(gap.path, gap.problem));
     if (causes.length > 0) {
       const reason = `The API \`${name}\` is disabled. ${causes.slice(0, 5).join("\n")}`;
-      apis.toolsets.push({ list: () => Promise.reject(new Error(reason)) });
+      apis.toolsets.push({ list: () => Promise.reject(new ServerUnavailable(name, reason)) });
       continue;
     }
     checkOverrides(entry.tools ?? {}, (steps, check) => {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
 import { closest } from "../core/text.ts";
+import { ServerUnavailable } from "../core/toolset.ts";
 import type { Tools } from "../tools/combine.ts";
 import { mcpServer } from "../tools/mcp/index.ts";
 import { checkServerOptions, type Confinement, type McpServerOptions, toolPrefix } from "../tools/mcp/options.ts";
@@ -58,7 +59,8 @@ export async function readServers(
     const server = await readServer(name, entry, path, around);
     servers.set(name, server);
     if (server.status === "enabled") toolsets.push(toolsetOf(name, server.options, entry));
-    if (server.status === "unusable") toolsets.push({ list: () => Promise.reject(new Error(server.reason)) });
+    if (server.status === "unusable")
+      toolsets.push({ list: () => Promise.reject(new ServerUnavailable(name, server.reason)) });
   }
   return { servers: Object.fromEntries(servers), toolsets };
 }

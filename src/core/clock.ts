@@ -15,3 +15,8 @@ export interface Clock {
 export function tick(clock: Clock): Promise<void> {
   return new Promise((resolve) => clock.defer(resolve));
 }
+
+/** The UTC day, as in `2026-12-25`. */
+export function dayOf(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}

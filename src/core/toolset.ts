@@ -1,5 +1,15 @@
 import type { Principal } from "./journal/events.ts";
 
+/** A listing fails with this to say which MCP server's or API's tools are missing. */
+export class ServerUnavailable extends Error {
+  readonly server: string;
+
+  constructor(server: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.server = server;
+  }
+}
+
 /** What a toolset is told, and may report, each time that it is listed. */
 export interface Listing {
   agent: string;
@@ -13,8 +23,10 @@ export interface Listing {
   storePath?: string;
   /** Something was left out for good, and the user should know. */
   warn(message: string): void;
-  /** Something is left out for now. A pending call to a missing tool then stops the run instead of failing. */
-  unavailable(message: string): void;
+  /** Something is left out for now. A pending call to a missing tool then stops the run instead of failing. `server` names the MCP server or API. */
+  unavailable(message: string, server?: string): void;
+  /** Tools come from this MCP server. `problem` says why it cannot be reached, though its tools may still be listed. */
+  reportServer?(server: string, problem?: string): void;
   /** These tools exist and are kept from this agent, so a rule that names one is no mistake. */
   withhold?(names: readonly string[]): void;
   /** Adds to the agent's instructions. A change is appended to the history, so keep the text stable during a run. Text about a `tool` is left out if the agent lacks that tool. */

@@ -3,6 +3,8 @@ import type { JournalEvent, Principal } from "../core/journal/events.ts";
 import type { TreeState } from "../core/journal/state.ts";
 import type { Run } from "../core/journal/view.ts";
 import type { Host } from "../core/run/scope.ts";
+import type { BudgetLine } from "./budget-lines.ts";
+import type { Inbox } from "./inbox.ts";
 import type { Principals } from "./principals.ts";
 import type { Registry } from "./registry.ts";
 import type { Relay, RelayOptions } from "./relay.ts";
@@ -16,6 +18,10 @@ export interface Internals {
   host: Host;
   registry: Registry;
   principals: Principals;
+  inbox: Inbox;
+  /** Looks at a tree's fold, which must not be changed. */
+  read<T>(tree: string, look: (state: TreeState) => T): Promise<T>;
+  budget(tree: string): Promise<BudgetLine[]>;
   /** Calls back with each event that this process stores, until the returned function is called. */
   observe(observer: Observer): () => void;
   /** Gives a tree's events after a cursor, for as long as some process works on it, or until the signal aborts. */
@@ -24,5 +30,5 @@ export interface Internals {
   hasStarted(principal: Principal, idempotencyKey: string): Promise<boolean>;
   relay(options: RelayOptions): Relay;
   /** The tools that an agent has now for a principal. */
-  catalog(agent: string, principal: Principal): Promise<Offer>;
+  catalog(agent: string, principal: Principal | undefined): Promise<Offer>;
 }

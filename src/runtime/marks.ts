@@ -1,4 +1,5 @@
-import type { Outcome, StampedEvent } from "../core/journal/events.ts";
+import { dayOf } from "../core/clock.ts";
+import type { Cost, Outcome, StampedEvent } from "../core/journal/events.ts";
 import {
   type CallState,
   isFallback,
@@ -8,6 +9,7 @@ import {
   type TreeState,
 } from "../core/journal/state.ts";
 import { digest } from "../core/json.ts";
+import { NO_TOKENS } from "../core/model.ts";
 import type { Mark, Subject } from "../core/store.ts";
 import { hasCommand } from "../policies/standing-commands.ts";
 import { latencyCounter } from "./tool-stats.ts";
@@ -17,6 +19,12 @@ type EventOf<Type> = Extract<StampedEvent, { type: Type }>;
 /** What an event adds to the records that span runs. The state may or may not have folded it yet. */
 export function marksOf(state: TreeState, event: StampedEvent): Mark[] {
   switch (event.type) {
+    case "model.replied":
+    case "model.settled":
+    case "call.scored":
+      return event.paidTo === undefined ? [] : [spent(state, event, event.paidTo, event)];
+    case "call.started":
+      return event.spent?.usd === undefined ? [] : [spent(state, event, `tool:${event.tool}`, event.spent)];
     case "wait.opened":
       if (event.request.kind !== "approval") return [];
       return [{ type: "defined", subject: subjectOf(known(state.runs, event.run), event.request) }];
@@ -51,6 +59,21 @@ function labelMarks(call: CallState, at: number): Mark[] {
   const { principal, relay: { labelIdleMs } = {}, turn } = call.run;
   if (!principal || labelIdleMs === undefined || turn[0] !== call) return [];
   return [{ type: "labelled", principal: principal.id, labels: call.gathered, at, expiresAt: at + labelIdleMs }];
+}
+
+/** Exactly what the fold adds to a run's `usage`. */
+function spent(
+  state: TreeState,
+  { run, at }: StampedEvent,
+  model: string,
+  { usd, usage = NO_TOKENS }: Pick<Cost, "usd" | "usage">,
+): Mark {
+  const { agent, principal } = known(state.runs, run);
+  const amounts = { usd: usd ?? 0, requests: 1, unpriced: Number(usd === undefined), ...usage };
+  return {
+    type: "spent",
+    row: { day: dayOf(at), agent, model, ...(principal && { principal: principal.id }), ...amounts },
+  };
 }
 
 function counted(tool: string, ...counters: (string | false)[]): Mark {

@@ -146,7 +146,10 @@ export class PolicyTrials {
     const entry = catalog.entries.get(tool);
     if (entry) return entry;
     const names = catalog.summaries.map(({ name }) => name);
-    throw new FairleadError("usage", [`No tool named \`${tool}\`.${suggest(tool, names)}`, ...outages].join(" "));
+    throw new FairleadError(
+      "usage",
+      [`No tool named \`${tool}\`.${suggest(tool, names)}`, ...outages.map(({ message }) => message)].join(" "),
+    );
   }
 }
 

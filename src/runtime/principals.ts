@@ -21,7 +21,7 @@ export interface PrincipalOptions {
   rateLimit?: { calls: number; perMs: number };
 }
 
-interface Entry extends Mandate, Pick<PrincipalOptions, "rateLimit"> {
+interface Entry extends Mandate, Pick<PrincipalOptions, "tools" | "rateLimit"> {
   matches(id: string): boolean;
 }
 
@@ -43,6 +43,7 @@ export class Principals {
     const entries = [this.#exact.get(id) ?? [], this.#patterns.filter((entry) => entry.matches(id))].flat();
     const first = <Key extends keyof Entry>(key: Key) => entries.find((entry) => entry[key])?.[key];
     return {
+      tools: first("tools"),
       narrow: first("narrow"),
       perDay: first("perDay"),
       rateLimit: first("rateLimit"),
@@ -62,7 +63,7 @@ function toEntry(key: string, settings: PrincipalOptions): Entry {
   if (rateLimit && !(rateLimit.calls >= 1 && rateLimit.perMs >= 1))
     throw new FairleadError("usage", `${where(".rateLimit")} needs \`calls\` and \`perMs\`, each 1 or more.`);
   const policies: Policy[] = policy ? [rulesPolicy(policy)] : [];
-  return { matches: glob(key), narrow: tools && narrowing(key, tools), policies, perDay, rateLimit };
+  return { matches: glob(key), tools, narrow: tools && narrowing(key, tools), policies, perDay, rateLimit };
 }
 
 function narrowing(key: string, only: readonly string[]): Mandate["narrow"] {

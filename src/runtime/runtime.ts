@@ -13,10 +13,13 @@ import type { Agent } from "./agent.ts";
 import { Approvals } from "./approvals.ts";
 import { acceptAttachments } from "./attachments.ts";
 import { Audit } from "./audit.ts";
+import { budgetLines } from "./budget-lines.ts";
+import { Inbox } from "./inbox.ts";
 import { acceptArguments, acceptJson, acceptMessage, submitAnswer, submitMessage, submitSettlement } from "./inputs.ts";
 import type { Internals } from "./internals.ts";
 import { Keys } from "./keys.ts";
 import { findInRun, findRun, pick } from "./lookup.ts";
+import { Memo } from "./memo.ts";
 import { PolicyTrials } from "./policy-trials.ts";
 import { type Armed, recoverRuns } from "./recover.ts";
 import type { Registry } from "./registry.ts";
@@ -47,7 +50,16 @@ interface Parts extends Pick<Internals, "host" | "registry" | "principals"> {
   source: Source | undefined;
 }
 
-const QUERY_KEYS = ["principal", "agent", "status", "hasOpenWait", "hasUnsettled", "before", "limit"] as const;
+const QUERY_KEYS = [
+  "principal",
+  "agent",
+  "status",
+  "hasOpenWait",
+  "hasUnsettled",
+  "search",
+  "before",
+  "limit",
+] as const;
 
 /** Runs agents against one store. Every id that it takes may be shortened, and `last` names the newest run. */
 export class Runtime implements AsyncDisposable {
@@ -60,6 +72,7 @@ export class Runtime implements AsyncDisposable {
   readonly #host: Host;
   readonly #registry: Registry;
   readonly #trees: Trees;
+  readonly #listed: Memo<Run>;
   readonly #armed: Armed = new Map();
   readonly #source: Source | undefined;
   #closing: Promise<void> | undefined;
@@ -68,6 +81,7 @@ export class Runtime implements AsyncDisposable {
     this.#host = host;
     this.#registry = registry;
     this.#trees = trees;
+    this.#listed = new Memo(trees, (journal) => trees.view(journal));
     this.#source = source;
     this.audit = new Audit(host, trees);
     this.approvals = new Approvals(host);
@@ -77,6 +91,10 @@ export class Runtime implements AsyncDisposable {
       host,
       registry,
       principals,
+      inbox: new Inbox(host.store, trees),
+      read: (tree, look) => trees.use(tree, async ({ state }) => look(state)),
+      budget: (tree) =>
+        trees.use(tree, async (journal) => budgetLines(host, journal.state, await trees.isLive(journal))),
       observe: (observer) => trees.observe(observer),
       watch: (tree, watcher) => watchTree(host, trees, tree, watcher),
       hasStarted: async (principal, key) => (await host.store.find(runIdOfKey(principal, key))).length > 0,
@@ -153,10 +171,11 @@ export class Runtime implements AsyncDisposable {
   /** Root runs, newest first. `before` is the id of the last run of the previous page. */
   async list(query: RunQuery = {}): Promise<Run[]> {
     rejectUnknownOptions("list()", query, QUERY_KEYS);
+    if (query.search !== undefined && typeof query.search !== "string")
+      throw new FairleadError("usage", "`search` must be text.");
     const runs: Run[] = [];
     for (const summary of await this.#host.store.list(query)) {
-      const read = this.#trees.use(summary.id, (journal) => this.#trees.view(journal));
-      runs.push(await read.catch((error: unknown) => viewUnreadable(summary, messageOf(error))));
+      runs.push(await this.#listed.of(summary).catch((error: unknown) => viewUnreadable(summary, messageOf(error))));
     }
     return runs;
   }
@@ -340,7 +359,7 @@ export class Runtime implements AsyncDisposable {
       principal: options.principal,
     };
     const { catalog, warnings, outages } = await listTools(this.#host, await this.#registry.load(agent), viewer);
-    return { tools: describeTools(catalog, policy), warnings, outages };
+    return { tools: describeTools(catalog, policy), warnings, outages: outages.map(({ message }) => message) };
   }
 
   /** How each tool has done, in every run that this store has held. */

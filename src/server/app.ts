@@ -38,7 +38,20 @@ export function createApp(settings: Settings, { gateway, metrics, stopping, publ
   });
   const mask = pathMask(runtime);
   const accounts = accountRoutes({ servers: settings.mcpServers, publicUrl, log });
-  const api = createApi({ runtime, limits, stopping, mask, hasLapsed: auth.hasLapsed }, accounts.add);
+  const { builtins, disabledServers } = settings;
+  const api = createApi(
+    {
+      runtime,
+      limits,
+      stopping,
+      mask,
+      hasLapsed: auth.hasLapsed,
+      builtins,
+      disabledServers,
+      gatewayTools: settings.gateway?.tools,
+    },
+    accounts.add,
+  );
   const app = new Hono<ServerEnv>({ getPath: pathUnder(settings.serve.publicUrl) });
 
   app.onError((error, c) => {

@@ -5,6 +5,7 @@ import { DEFAULT_GRACE_MS, DEFAULT_HOST, DEFAULT_PORT, serve, type ServeSettings
 import { telemetry, type TelemetrySettings } from "../config/schema-telemetry.ts";
 import { FairleadError } from "../core/errors.ts";
 import { Runtime } from "../runtime/runtime.ts";
+import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
 import { BUILD_FOLDER } from "./console/files.ts";
 import type { Log } from "./context.ts";
@@ -21,6 +22,10 @@ export interface ServerOptions {
   telemetry?: TelemetrySettings;
   /** Principals may link their own accounts at those with `oauth.perPrincipal`. */
   mcpServers?: Readonly<Record<string, McpServerOptions>>;
+  /** MCP servers that are not in use, each with the reason. They are listed beside the others. */
+  disabledServers?: Readonly<Record<string, string>>;
+  /** What `builtinTools` was given. It says where the checkpoints are, from which a run's diff is made. */
+  builtins?: BuiltinOptions;
   /** JSON lines on standard error by default. */
   log?: Log;
   /** @internal Another build of the console than the package's. */
@@ -34,6 +39,8 @@ const schema = z.strictObject({
   gateway: gateway.optional(),
   telemetry: telemetry.optional(),
   mcpServers: z.record(z.string(), z.looseObject({})).optional(),
+  disabledServers: z.record(z.string(), z.string()).default({}),
+  builtins: z.looseObject({ use: z.array(z.string()) }).optional(),
   consoleFolder: z.string().default(BUILD_FOLDER),
   log: z.custom((value) => typeof value === "function", "It must be a function.").optional(),
 });
@@ -57,6 +64,7 @@ export function settingsFrom(options: ServerOptions) {
   return {
     ...checked.data,
     mcpServers: options.mcpServers ?? {},
+    builtins: options.builtins,
     log: options.log ?? jsonLog,
     serve: { ...rest, host, port, console, graceMs, limits: { bodyBytes, runs, streams } },
   };

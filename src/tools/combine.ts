@@ -1,7 +1,7 @@
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { canonical, isRecord } from "../core/json.ts";
 import { isTool, type Tool } from "../core/tool.ts";
-import type { Listing, Toolset } from "../core/toolset.ts";
+import { type Listing, ServerUnavailable, type Toolset } from "../core/toolset.ts";
 import { type AiSdkTool, fromAiSdk, isAiSdkTool } from "./ai-sdk.ts";
 
 export type ToolRecord<Context = unknown> = Readonly<Record<string, Tool<unknown, Context> | AiSdkTool>>;
@@ -84,7 +84,7 @@ async function listMember(member: Member, listing: Listing): Promise<Readonly<Re
   try {
     return await member.list(listing);
   } catch (error) {
-    listing.unavailable(messageOf(error));
+    listing.unavailable(messageOf(error), error instanceof ServerUnavailable ? error.server : undefined);
     return NOTHING;
   }
 }

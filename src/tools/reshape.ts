@@ -23,9 +23,9 @@ export function reshape(tools: Tools, change: (listed: Listed) => Reshaped): Req
       let hasOutage = false;
       const listed = await source.list({
         ...listing,
-        unavailable(message) {
+        unavailable(message, server) {
           hasOutage = true;
-          listing.unavailable(message);
+          listing.unavailable(message, server);
         },
       });
       let made = results.get(listed);

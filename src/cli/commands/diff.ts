@@ -1,8 +1,7 @@
 import { FairleadError } from "../../core/errors.ts";
 import type { JournalEvent } from "../../core/journal/events.ts";
-import type { RecordedFact } from "../../core/journal/facts.ts";
 import { workspaceOptions } from "../../tools/builtins/assemble.ts";
-import { currentTree, diffOf } from "../../tools/workspace/inspect.ts";
+import { runDiff } from "../../tools/workspace/run-diff.ts";
 import { EXIT } from "../exit-codes.ts";
 import { findStore, withRuntime } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
@@ -15,7 +14,7 @@ import { MARKS } from "../terminal/style.ts";
 export async function diff(options: GlobalOptions, id: string): Promise<number> {
   const store = await findStore(options);
   const events = await withRuntime({ store }, (runtime) => runtime.audit.events(id));
-  const { patch, changes, evidence } = await inspect(options, store, events);
+  const { patch, changes, evidence } = await runDiff(events, () => workspaceOf(options, store, events));
   if (options.json) printJson({ changes, patch, evidence });
   // A pipe or a file gets the very bytes, for `git apply`.
   else if (!process.stdout.isTTY) stdout.write(patch);
@@ -29,21 +28,8 @@ export async function diff(options: GlobalOptions, id: string): Promise<number> 
   return EXIT.done;
 }
 
-async function inspect(options: GlobalOptions, store: string, events: JournalEvent[]) {
-  const facts = events.flatMap((event): RecordedFact[] =>
-    event.type === "call.recorded" ? [{ ...event.fact, call: event.call }] : [],
-  );
-  const checkpoints = facts.filter((fact) => fact.type === "checkpoint");
-  const latest = new Map(facts.filter((fact) => fact.type === "evidence").map((fact) => [fact.command, fact]));
-  if (checkpoints.length === 0 && latest.size === 0) return { patch: "", changes: [], evidence: [] };
-
+async function workspaceOf(options: GlobalOptions, store: string, events: JournalEvent[]) {
   const { builtins } = await configForRun(options, store, events);
-  if (!builtins)
-    throw new FairleadError("usage", "The run's config no longer has `builtins`, so its checkpoints cannot be found.");
-  const workspace = workspaceOptions(builtins, store);
-  const evidence = [];
-  for (const { command, passed, root, tree } of latest.values()) {
-    evidence.push({ command, passed, tree, stale: (await currentTree(workspace, root).catch(() => {})) !== tree });
-  }
-  return { ...(await diffOf(workspace.stateDir, checkpoints)), evidence };
+  if (builtins) return workspaceOptions(builtins, store);
+  throw new FairleadError("usage", "The run's config no longer has `builtins`, so its checkpoints cannot be found.");
 }

@@ -12,15 +12,18 @@ import { dim, yellow } from "../terminal/style.ts";
 
 const DEFAULT_LIMIT = 20;
 
-export function runs(options: GlobalOptions & { limit?: number; status?: Run["status"] }): Promise<number> {
-  const { json, status, limit = json ? Infinity : DEFAULT_LIMIT } = options;
+export function runs(
+  options: GlobalOptions & { limit?: number; status?: Run["status"]; search?: string },
+): Promise<number> {
+  const { json, status, search, limit = json ? Infinity : DEFAULT_LIMIT } = options;
   return withStore(options, async (runtime) => {
     const found: Run[] = [];
-    for await (const run of eachRun(runtime)) {
+    for await (const run of eachRun(runtime, search)) {
       if ((status === undefined || run.status === status) && found.push(run) > limit) break;
     }
     const listed = found.slice(0, limit);
     if (json) printJson(listed);
+    else if (found.length === 0 && search) stdout.print(["No run matches."]);
     else if (found.length === 0) stdout.print([status ? `No run is ${status}.` : "There are no runs yet."]);
     else {
       const rows = await Promise.all(listed.map((run) => cellsOf(runtime, run)));

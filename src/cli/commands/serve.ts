@@ -44,7 +44,18 @@ async function serveUntil(stop: AbortSignal, runtime: Runtime, config: Config, o
   const { auth, gateway, telemetry } = config;
   const { host = config.serve?.host, port = config.serve?.port } = options;
   const settings = { ...config.serve, host, port };
-  const server = createServer({ runtime, serve: settings, auth, gateway, telemetry, mcpServers: serversIn(config) });
+  // A run that the command started may have had built-in tools that the config does not list.
+  const builtins = config.builtins ?? { use: [], workspace: config.workspace, stateDir: config.stateDir };
+  const server = createServer({
+    runtime,
+    serve: settings,
+    auth,
+    gateway,
+    telemetry,
+    mcpServers: serversIn(config),
+    disabledServers: disabledIn(config),
+    builtins,
+  });
   try {
     const isLockedOut = !auth?.oidc && !(await hasLiveKey(runtime));
     const { url } = await server.listen();
@@ -102,6 +113,12 @@ function isLocal(host: string): boolean {
 function serversIn({ servers }: Config): ServerOptions["mcpServers"] {
   return Object.fromEntries(
     Object.entries(servers).flatMap(([name, server]) => (server.status === "enabled" ? [[name, server.options]] : [])),
+  );
+}
+
+function disabledIn({ servers }: Config): ServerOptions["disabledServers"] {
+  return Object.fromEntries(
+    Object.entries(servers).flatMap(([name, server]) => (server.status === "enabled" ? [] : [[name, server.reason]])),
   );
 }
 

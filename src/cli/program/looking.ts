@@ -10,6 +10,7 @@ export function addLooking(program: Command, lazy: Lazy): void {
     .summary("list runs")
     .option("-n, --limit <n>", "at most so many (default: 20, or all with --json)", parseCount)
     .addOption(new Option("--status <status>", "only those").choices(statuses))
+    .option("--search <words>", "only those whose task, id, agent or principal has each word")
     .action(lazy(async () => (await import("../commands/runs.ts")).runs));
 
   program

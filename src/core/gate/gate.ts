@@ -89,7 +89,7 @@ async function findTool(scope: Scope, call: CallState): Promise<Entry | Outcome>
   const isInvented =
     isModels && !scope.run.found.has(call.tool) && !scope.run.tools.some(({ name }) => name === call.tool);
   if (outages.length > 0 && !isInvented) {
-    const reason = `\`${call.tool}\` is not available now, and its call is kept. ${outages.join(" ")}`;
+    const reason = `\`${call.tool}\` is not available now, and its call is kept. ${outages.map(({ message }) => message).join(" ")}`;
     scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
   }
   const names = catalog.summaries.map(({ name }) => name);

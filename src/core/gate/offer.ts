@@ -3,12 +3,20 @@ import type { Host, LoadedAgent, Scope } from "../run/scope.ts";
 import { buildCatalog, type Catalog, withTool } from "./catalog.ts";
 import { readResultTool } from "./results.ts";
 
+export interface Outage {
+  message: string;
+  /** The MCP server or API, if it is one's. */
+  server?: string;
+}
+
 export interface Offer {
   catalog: Catalog;
   /** What the toolsets add to the agent's instructions. */
   instructions: string[];
   /** Why some tools are missing for now. */
-  outages: string[];
+  outages: Outage[];
+  /** The MCP servers, each with its problem if it has one. */
+  servers: Map<string, string | undefined>;
   warnings: string[];
 }
 
@@ -24,7 +32,9 @@ export async function listTools(
 ): Promise<Offer> {
   const { store, secrets } = host;
   const toolset = (principal && host.mandateOf(principal).narrow?.(agent.toolset)) ?? agent.toolset;
-  const outages: string[] = [];
+  const redact = (message: string) => secrets.redact(message);
+  const outages: Outage[] = [];
+  const servers: Offer["servers"] = new Map();
   const warnings: string[] = [];
   const instructions: { text: string; tool?: string }[] = [];
   const withheld: (readonly string[])[] = [];
@@ -36,7 +46,8 @@ export async function listTools(
     workspace,
     storePath: store.path,
     warn: (message) => warnings.push(message),
-    unavailable: (message) => outages.push(message),
+    unavailable: (message, server) => outages.push({ message, server }),
+    reportServer: (server, problem) => servers.set(server, problem && redact(problem)),
     instruct: (text, tool) => instructions.push({ text, tool }),
     withhold: (names) => withheld.push(names),
     keepSecret: secrets.keep,
@@ -44,15 +55,18 @@ export async function listTools(
   let built = catalogs.get(source);
   if (!built) catalogs.set(source, (built = buildCatalog(source, agent, secrets, withheld.flat())));
   const catalog = await built;
-  const redact = (message: string) => secrets.redact(message);
   return {
     catalog,
     // Toolsets list at the same time, and the order in which they finish must change no request.
     instructions: instructions.flatMap(({ text, tool }) => (!tool || catalog.entries.has(tool) ? text : [])).toSorted(),
-    outages: outages.map(redact),
-    warnings: [...outages, ...warnings, ...catalog.warnings, ...(outages.length > 0 ? [] : catalog.absences)].map(
-      redact,
-    ),
+    outages: outages.map((outage) => ({ ...outage, message: redact(outage.message) })),
+    servers,
+    warnings: [
+      ...outages.map(({ message }) => message),
+      ...warnings,
+      ...catalog.warnings,
+      ...(outages.length > 0 ? [] : catalog.absences),
+    ].map(redact),
   };
 }
 

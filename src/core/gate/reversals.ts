@@ -58,7 +58,7 @@ async function reversalOf(host: Host, state: TreeState, call: CallState): Promis
   }
   const { catalog, outages } = await listTools(host, await host.loadAgent(call.run.agent), call.run);
   const entry = catalog.entries.get(call.tool);
-  if (!entry) throw new Error(["The tool is not available.", ...outages].join(" "));
+  if (!entry) throw new Error(["The tool is not available.", ...outages.map(({ message }) => message)].join(" "));
   const undo = entry.tool.kind === "leaf" ? entry.tool.undo : undefined;
   if (!undo) throw new Error("The tool has no undo.");
   if (typeof undo === "function") return { tool: call.tool, input: call.startedWith ?? call.input };

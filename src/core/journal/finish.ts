@@ -14,7 +14,7 @@ interface Recorder {
 export type Ending = Outcome & { isQuarantined?: boolean };
 
 const MAX_LISTED = 20;
-const UNKNOWN_ADVICE = "Do not assume that it failed, and do not repeat it: check first, or tell the user.";
+export const UNKNOWN_ADVICE = "Do not assume that it failed, and do not repeat it: check first, or tell the user.";
 
 /**
  * Gives a call its one result, after ending whatever is still open inside it.

@@ -1,3 +1,5 @@
+import { dayOf } from "../clock.ts";
+import type { AgentModel } from "../ensemble.ts";
 import type { Charge, EventBody } from "../journal/events.ts";
 import { type CallState, known, type RunState } from "../journal/state.ts";
 import { type Budget, type BudgetUnit, type Limits, type Spend, SPEND_UNITS, TOLERANCE } from "../limits.ts";
@@ -36,7 +38,7 @@ export async function dailyAllowances(scope: Scope, units: readonly BudgetUnit[]
   const allowances: Allowance[] = [];
   for (const [owner, budget] of budgets) {
     if (!budget) continue;
-    const account = `${new Date(scope.clock.now()).toISOString().slice(0, 10)} ${owner}`;
+    const account = dailyAccount(scope.clock.now(), owner);
     for (const unit of units) {
       const cap = budget[unit];
       if (cap === undefined) continue;
@@ -48,16 +50,22 @@ export async function dailyAllowances(scope: Scope, units: readonly BudgetUnit[]
   return allowances;
 }
 
+export function dailyAccount(now: number, owner: string): string {
+  return `${dayOf(now)} ${owner}`;
+}
+
+/** Replies from before their price was known are not free: they count at today's. */
+export function usedBy(run: RunState, model: AgentModel | undefined, unit: keyof Spend): number {
+  const unpriced = unit === "usd" && run.usage.usd === null ? model?.price?.(run.unpriced) : 0;
+  return run.spent[unit] + (unpriced ?? 0);
+}
+
 function runAllowances(scope: Scope): Allowance[] {
   return scope.lineage.flatMap((holder) => {
     const limits = limitsOf(holder);
     return SPEND_UNITS.flatMap((unit) => {
       const cap = limits[unit];
-      if (cap === undefined) return [];
-      // Replies from before their price was known are not free: they count at today's.
-      const unpriced =
-        unit === "usd" && holder.run.usage.usd === null ? holder.agent.model?.price?.(holder.run.unpriced) : 0;
-      return [{ unit, cap, used: holder.run.spent[unit] + (unpriced ?? 0), holder }];
+      return cap === undefined ? [] : [{ unit, cap, used: usedBy(holder.run, holder.agent.model, unit), holder }];
     });
   });
 }

@@ -6,12 +6,14 @@ import { hasRole, type Identity, Refusal } from "../context.ts";
 export const ANY_ROLE: readonly Role[] = ["run", "approve"];
 
 export function requireRole(identity: Identity, roles: readonly Role[]): void {
-  if (roles.some((role) => hasRole(identity, role))) return;
-  const needed = roles.map((role) => `\`${role}\``).join(" or ");
-  throw new Refusal("forbidden", `This needs the role ${needed}, which these credentials do not have.`);
+  if (!roles.some((role) => hasRole(identity, role))) throw new Refusal("forbidden", lacking(roles));
 }
 
-function isOwn({ principal }: Identity, run: Run): boolean {
+function lacking(roles: readonly Role[]): string {
+  return `This needs the role ${roles.map((role) => `\`${role}\``).join(" or ")}, which these credentials do not have.`;
+}
+
+function isOwn({ principal }: Identity, run: Pick<Run, "principal">): boolean {
   return run.principal?.id === principal.id;
 }
 
@@ -46,7 +48,20 @@ export function requireOwner(identity: Identity, run: Run, verb: string): void {
 }
 
 /** What lets a write happen, or happen again, takes a second principal. */
-export function requireOther(identity: Identity, run: Run, verb: string): void {
-  if (!isOwn(identity, run) || hasRole(identity, "admin")) return;
-  throw new Refusal("forbidden", `A principal cannot ${verb} its own calls. Ask another with the role \`approve\`.`);
+export function obstacleTo(
+  identity: Identity,
+  run: Pick<Run, "principal">,
+  verb: string,
+  approvers?: readonly string[],
+): string | undefined {
+  const { id } = identity.principal;
+  if (!hasRole(identity, "approve")) return lacking(["approve"]);
+  if (isOwn(identity, run) && !hasRole(identity, "admin"))
+    return `A principal cannot ${verb} its own calls. Ask another with the role \`approve\`.`;
+  return approvers && !approvers.includes(id) ? `\`${id}\` is not among the \`approvers\` of this call.` : undefined;
+}
+
+export function requireOther(...decision: Parameters<typeof obstacleTo>): void {
+  const obstacle = obstacleTo(...decision);
+  if (obstacle) throw new Refusal("forbidden", obstacle);
 }

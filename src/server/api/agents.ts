@@ -1,11 +1,13 @@
+import { GATEWAY_AGENT } from "../../config/gateway.ts";
 import { ANY_ROLE } from "./access.ts";
 import * as replies from "./replies.ts";
+import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
 import type { Service } from "./service.ts";
 
 /** What a caller is, and what it can use. */
 export function addAgents(routes: Routes, service: Service): void {
-  const { runtime } = service;
+  const { registry } = service.runtime.internals;
   const reading = { method: "get", roles: ANY_ROLE } as const;
 
   routes.add(
@@ -19,31 +21,17 @@ export function addAgents(routes: Routes, service: Service): void {
       id: "listAgents",
       path: "/v1/agents",
       summary: "List the agents that can be started",
+      query: requests.agentQuery,
       reply: replies.listOf(replies.agent),
     },
-    async () => ({
-      items: service.agents.map((name) => ({
-        name,
-        limits: runtime.internals.registry.get(name).limits ?? {},
-        canStart: true,
-      })),
-    }),
-  );
-
-  routes.add(
-    {
-      ...reading,
-      id: "listTools",
-      path: "/v1/agents/{agent}/tools",
-      summary: "List the tools that an agent has when it acts for you",
-      reply: replies.toolList,
-    },
-    async ({ identity, params }) => {
-      const listed = await runtime.tools(service.agentNamed(params.agent), { principal: identity.principal });
+    async ({ query }) => {
+      const names = [...service.agents, ...(query.all && registry.has(GATEWAY_AGENT) ? [GATEWAY_AGENT] : [])];
       return {
-        items: listed.tools,
-        warnings: listed.warnings.map((each) => service.showText(identity, each)),
-        servers: [],
+        items: names.map((name) => ({
+          name,
+          limits: registry.get(name).limits ?? {},
+          canStart: name !== GATEWAY_AGENT,
+        })),
       };
     },
   );

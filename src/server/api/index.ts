@@ -1,13 +1,32 @@
 import type { Hono } from "hono";
 import type { ServerEnv } from "../context.ts";
 import { addAgents } from "./agents.ts";
+import { addApprovals } from "./approvals.ts";
 import { addArtifacts } from "./artifacts.ts";
+import { addDiff } from "./diff.ts";
 import { addEffects } from "./effects.ts";
 import { addEvents } from "./events.ts";
+import { addInbox } from "./inbox.ts";
 import { Routes } from "./route.ts";
 import { addRuns } from "./runs.ts";
 import { type ApiOptions, Service } from "./service.ts";
+import { addSpend } from "./spend.ts";
+import { addTools } from "./tools.ts";
 import { addWaits } from "./waits.ts";
+
+const GROUPS = [
+  addRuns,
+  addEvents,
+  addArtifacts,
+  addDiff,
+  addInbox,
+  addWaits,
+  addEffects,
+  addApprovals,
+  addAgents,
+  addTools,
+  addSpend,
+];
 
 const HEAD = {
   openapi: "3.1.0",
@@ -22,7 +41,7 @@ export function createApi(
 ): { routes: Hono<ServerEnv>; document(publicUrl: URL): object } {
   const service = new Service(options);
   const routes = new Routes(options.limits.bodyBytes);
-  for (const add of [addRuns, addEvents, addArtifacts, addWaits, addEffects, addAgents, addMore]) add(routes, service);
+  for (const add of [...GROUPS, addMore]) add(routes, service);
   const { app } = routes;
   app.openAPIRegistry.registerComponent("securitySchemes", "bearer", {
     type: "http",

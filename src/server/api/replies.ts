@@ -4,7 +4,20 @@ import type { Run, Wait } from "../../core/journal/view.ts";
 import type { Json } from "../../core/json.ts";
 import { BUDGET_UNITS } from "../../core/limits.ts";
 import { budget, limits } from "./requests.ts";
-import type { AgentInfo, OpenWait, ToolList, UndoPlan } from "./types.ts";
+import type {
+  AgentInfo,
+  Approval,
+  ApprovalList,
+  BudgetLine,
+  InboxItem,
+  OpenWait,
+  Screenshot,
+  SpendRow,
+  ToolList,
+  ToolStats,
+  UndoPlan,
+  WorkspaceDiff,
+} from "./types.ts";
 
 /** The keys of every member of a union, and below them, as dotted paths. Free-form JSON has none. */
 type Paths<T> = Json extends T
@@ -34,6 +47,13 @@ const principal = z.object({ id: z.string() }).openapi("Principal");
 const call = z.object({ id: z.string(), tool: z.string(), input: json }).openapi("Call");
 const agreement = z.object({ agreed: z.int(), asked: z.int() });
 const label = z.object({ kind: z.enum(["untrusted", "private"]), source: z.string() });
+const evidence = z.object({ command: z.string(), passed: z.boolean(), tree: z.string() });
+const tokens = z.object({
+  inputTokens: z.number(),
+  cacheReadTokens: z.number(),
+  cacheWriteTokens: z.number(),
+  outputTokens: z.number(),
+});
 
 const CAUSES = [
   ...BUDGET_UNITS,
@@ -88,6 +108,53 @@ export const openWait = describing<OpenWait>()(
   waitWith({ rootRunId: z.string(), principal: principal.optional() }).openapi("OpenWait"),
 );
 
+const [approvalWait, questionWait] = waitWith({}).options;
+
+const decision = z.object({
+  id: z.string().describe("The wait's, or the call's."),
+  run: z.object({ id: z.string(), title: z.string(), agent: z.string(), principal: principal.optional() }),
+  origin: texts.describe("The agents from the root down to the one that asked."),
+  parents: z
+    .array(z.object({ id: z.string(), tool: z.string() }))
+    .describe("The calls that it was made inside, outermost first."),
+  since: time,
+  labels: z.array(label).describe("What its proposer had read."),
+  said: z.string().optional().describe("What the model last said before it asked."),
+  tool: z.object({ description: z.string(), inputSchema: jsonObject }).optional(),
+  obstacle: z.string().optional().describe("Why you may not approve or settle it."),
+});
+
+export const inboxItem = describing<InboxItem>()(
+  z
+    .discriminatedUnion("kind", [
+      decision.extend({
+        kind: z.literal("approval"),
+        wait: approvalWait,
+        covers: z.string().optional().describe("What a standing approval would cover."),
+      }),
+      decision.extend({ kind: z.literal("question"), wait: questionWait }),
+      decision.extend({
+        kind: z.literal("unsettled"),
+        call,
+        reason: z.string().describe("Why the outcome is unknown."),
+      }),
+    ])
+    .openapi("InboxItem"),
+);
+
+export const screenshot = describing<Screenshot>()(
+  z
+    .object({
+      mediaType: z.enum(["image/png", "image/jpeg"]),
+      data: z.string().describe("Base64."),
+      target: z
+        .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
+        .optional()
+        .describe("What the call would act on, in the picture's pixels."),
+    })
+    .openapi("Screenshot"),
+);
+
 export const artifact = z.object({ path: z.string(), bytes: z.int() }).openapi("Artifact");
 
 export const run = describing<Run>()(
@@ -107,20 +174,14 @@ export const run = describing<Run>()(
       report: z.object({ finished: z.array(call), remaining: z.array(call), next: texts }).optional(),
       waits: z.array(wait),
       unsettled: z.array(call).describe("Writes whose outcome is unknown."),
-      usage: z.object({
-        inputTokens: z.number(),
-        cacheReadTokens: z.number(),
-        cacheWriteTokens: z.number(),
-        outputTokens: z.number(),
-        usd: z.number().nullable(),
-      }),
+      usage: tokens.extend({ usd: z.number().nullable() }),
       unconfirmedUsd: z.number().optional(),
       cache: z.object({ hitRate: z.number(), savedUsd: z.number().nullable() }).optional(),
       agreement: z.object({ last: agreement, lowest: agreement }).optional(),
       confidence: z.object({ level: z.enum(["high", "medium", "low"]), reasons: texts }).optional(),
       warnings: texts.optional(),
       artifacts: z.array(artifact).optional(),
-      evidence: z.array(z.object({ command: z.string(), passed: z.boolean(), tree: z.string() })).optional(),
+      evidence: z.array(evidence).optional(),
       worktree: z.object({ path: z.string(), base: z.string() }).optional(),
       undo: z
         .object({ reversed: z.array(call), notReversed: z.array(z.object({ ...call.shape, reason: z.string() })) })
@@ -195,6 +256,97 @@ const serverHealth = z
 
 export const toolList = describing<ToolList>()(
   z.object({ items: z.array(tool), warnings: texts, servers: z.array(serverHealth) }),
+);
+
+export const toolStats = describing<ToolStats>()(
+  z
+    .object({
+      tool: z.string(),
+      calls: z.int(),
+      succeeded: z.int(),
+      errors: z
+        .object({
+          transient: z.int(),
+          input: z.int(),
+          logic: z.int(),
+          permission: z.int(),
+          contract: z.int(),
+          fatal: z.int(),
+        })
+        .partial(),
+      unknown: z.int(),
+      cancelled: z.int(),
+      latency: z.object({ p50Ms: z.number(), p95Ms: z.number() }).optional(),
+      approved: z.int(),
+      edited: z.int(),
+      denied: z.int(),
+      blocked: z.int(),
+      granted: z.int(),
+      undone: z.int(),
+    })
+    .openapi("ToolStats"),
+);
+
+const reach = z.object({
+  id: z.string(),
+  agent: z.string(),
+  principal: z.string().optional(),
+  tool: z.string(),
+  covers: z.string().describe("The calls that it is for, in the words of rules."),
+});
+
+export const approval = describing<Approval>()(
+  reach
+    .extend({
+      run: z.string().optional().describe("The root run that it is limited to."),
+      by: z.string().optional(),
+      createdAt: time,
+      expiresAt: time.optional(),
+      isEarned: z.boolean(),
+    })
+    .openapi("Approval"),
+);
+
+const proposal = reach.extend({ streak: z.int(), approvers: texts.optional() }).openapi("Proposal");
+
+export const approvalList = describing<ApprovalList>()(
+  z.object({ items: z.array(approval), proposals: z.array(proposal) }),
+);
+
+export const budgetLine = describing<BudgetLine>()(
+  z
+    .object({
+      scope: z.enum(["run", "day"]),
+      unit: z.enum(BUDGET_UNITS),
+      limit: z.number(),
+      spent: z.number().describe("Open reservations included."),
+    })
+    .openapi("BudgetLine"),
+);
+
+export const spendRow = describing<SpendRow>()(
+  tokens
+    .extend({
+      day: z.iso.date(),
+      agent: z.string(),
+      model: z.string().describe("The model's id, or for a priced tool `tool:NAME`."),
+      principal: z.string().optional(),
+      usd: z.number(),
+      requests: z.int(),
+      unpriced: z.int().describe("How many of the requests had no known price, and so are not in `usd`."),
+    })
+    .openapi("SpendRow"),
+);
+
+export const workspaceDiff = describing<WorkspaceDiff>()(
+  z
+    .object({
+      patch: z.string().describe("A unified git patch."),
+      isCut: z.boolean().describe("The patch was cut at 1 MB, at the end of a line."),
+      changes: z.array(z.object({ path: z.string(), change: z.enum(["added", "modified", "deleted"]) })),
+      evidence: z.array(evidence.extend({ stale: z.boolean() })),
+    })
+    .openapi("WorkspaceDiff"),
 );
 
 export const identity = z.object({ principal, roles: z.array(z.enum(["run", "approve", "admin"])).readonly() });

@@ -9,6 +9,7 @@ const MAX_EVENT_PAGE = 1000;
 
 const amount = z.number().min(0);
 const word = z.string().min(1).max(300);
+const search = z.string().max(300);
 const json = z.unknown().refine((value) => value !== undefined);
 const flag = z.enum(["true", "false"]).transform((text) => text === "true");
 /** `Number` alone would read an empty text as 0. */
@@ -59,6 +60,10 @@ export const approve = z
   })
   .partial() satisfies z.ZodType<ApproveBody>;
 
+export const accept = approve.pick({ expiresInMs: true });
+
+export const nothing = z.strictObject({});
+
 export const answer = z.strictObject({ value: json.describe("Any JSON value that fits the question's schema.") });
 
 export const settle = z.strictObject({
@@ -94,8 +99,24 @@ export const runQuery = waitQuery
     status: z.enum(["running", "waiting", "done", "stopped", "failed"]),
     hasOpenWait: flag.describe("Only runs with a wait that is open."),
     hasUnsettled: flag.describe("Only runs with a write that is unsettled, or in flight."),
+    search: search.describe("Each word must occur, in any case, in the title, id, agent or principal."),
   })
   .partial();
+
+export const agentQuery = z.strictObject({
+  all: flag.optional().describe("Also the gateway's, which cannot be started."),
+});
+
+export const toolQuery = z.strictObject({
+  search: search.optional().describe("Only the tools that match, the best first."),
+});
+
+const day = z.iso.date({ error: "It must be a day, as in 2026-12-25." });
+
+export const spendQuery = z.strictObject({
+  from: day.optional().describe("The first UTC day. By default, the range has 30 days. It can have 366."),
+  to: day.optional().describe("The last UTC day. Today by default."),
+});
 
 const cursor = numeric(z.int().min(0));
 

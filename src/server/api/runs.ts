@@ -12,11 +12,17 @@ const PAGE = 50;
 /** What every route that gives a run some input has. */
 export const ACTING = { method: "post", query: requests.acting, reply: replies.run } as const;
 
-export async function pageOfRuns(service: Service, identity: Identity, query: RunQuery): Promise<Page<Run>> {
+/** The query as this caller may make it. */
+export async function pageQuery(service: Service, identity: Identity, query: RunQuery) {
   const { limit = PAGE, before } = query;
   const principal = listedPrincipal(identity, query.principal);
   if (before !== undefined && (await service.find(identity, "run", before)).id !== before) throw missing("run");
-  const runs = await service.runtime.list({ ...query, principal, limit: limit + 1 });
+  return { ...query, principal, limit };
+}
+
+export async function pageOfRuns(service: Service, identity: Identity, query: RunQuery): Promise<Page<Run>> {
+  const { limit, ...filters } = await pageQuery(service, identity, query);
+  const runs = await service.runtime.list({ ...filters, limit: limit + 1 });
   const items = runs.slice(0, limit).map((run) => service.show(identity, run));
   return { items, next: runs.length > limit ? items.at(-1)?.id : undefined };
 }

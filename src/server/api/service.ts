@@ -4,6 +4,7 @@ import type { Run } from "../../core/journal/view.ts";
 import { DEFAULT_LIMITS, LIMIT_KEYS, type Limits } from "../../core/limits.ts";
 import { shorten, suggest } from "../../core/text.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
+import type { BuiltinOptions } from "../../tools/builtins/options.ts";
 import { hasRole, type Identity, Refusal } from "../context.ts";
 import { visibleRun } from "./access.ts";
 import { RunSlots, StreamSlots } from "./capacity.ts";
@@ -14,6 +15,10 @@ export interface ApiOptions {
   limits: { bodyBytes: number; runs: number; streams: number };
   stopping: AbortSignal;
   mask: Mask;
+  builtins: BuiltinOptions | undefined;
+  disabledServers: Readonly<Record<string, string>>;
+  /** The patterns that the gateway's tools are narrowed to. */
+  gatewayTools: readonly string[] | undefined;
   /** Whether the credential of a request that is still open has been revoked, or has expired. */
   hasLapsed: (request: Request) => Promise<boolean>;
 }
@@ -27,15 +32,21 @@ export class Service {
   readonly runSlots: RunSlots;
   readonly streamSlots: StreamSlots;
   readonly hasLapsed: ApiOptions["hasLapsed"];
+  readonly builtins: ApiOptions["builtins"];
+  readonly disabledServers: ApiOptions["disabledServers"];
+  readonly gatewayTools: ApiOptions["gatewayTools"];
   readonly #mask: Mask;
 
-  constructor({ runtime, limits, stopping, mask, hasLapsed }: ApiOptions) {
+  constructor({ runtime, limits, stopping, mask, hasLapsed, builtins, disabledServers, gatewayTools }: ApiOptions) {
     this.runtime = runtime;
     this.stopping = stopping;
     this.agents = runtime.internals.registry.names().filter((name) => name !== GATEWAY_AGENT);
     this.runSlots = new RunSlots(runtime, this.agents, limits.runs);
     this.streamSlots = new StreamSlots(limits.streams);
     this.hasLapsed = hasLapsed;
+    this.builtins = builtins;
+    this.disabledServers = disabledServers;
+    this.gatewayTools = gatewayTools;
     this.#mask = mask;
   }
 

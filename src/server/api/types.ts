@@ -1,12 +1,11 @@
 import type { JournalEvent, Principal, Reversal } from "../../core/journal/events.ts";
-import type { CallSummary, Run, Wait } from "../../core/journal/view.ts";
-import type { JsonObject } from "../../core/json.ts";
-import type { Label } from "../../core/labels.ts";
-import type { AgentLimits, BudgetUnit, Limits } from "../../core/limits.ts";
+import type { Run, Wait } from "../../core/journal/view.ts";
+import type { AgentLimits, Limits } from "../../core/limits.ts";
 import type { Approval, Proposal } from "../../runtime/approvals.ts";
 import type { Attachment } from "../../runtime/attachments.ts";
+import type { Decision } from "../../runtime/inbox.ts";
 import type { ToolInfo } from "../../runtime/tool-info.ts";
-import type { FileChange } from "../../tools/workspace/types.ts";
+import type { RunDiff } from "../../tools/workspace/run-diff.ts";
 
 // What goes over the wire. The schemas are held to these types, and the client is built on them.
 
@@ -18,6 +17,7 @@ export type { BudgetUnit } from "../../core/limits.ts";
 export type { Screenshot } from "../../core/screenshot.ts";
 export type { Role, SpendRow } from "../../core/store.ts";
 export type { Approval, Proposal } from "../../runtime/approvals.ts";
+export type { BudgetLine } from "../../runtime/budget-lines.ts";
 export type { ToolInfo } from "../../runtime/tool-info.ts";
 export type { ToolStats } from "../../runtime/tool-stats.ts";
 export type { FileChange } from "../../tools/workspace/types.ts";
@@ -33,52 +33,14 @@ export type EventPage = Page<JournalEvent, number>;
 /** `rootRunId` is the run to read and to follow, and `principal` is whose it is. */
 export type OpenWait = Wait & { rootRunId: string; principal?: Principal };
 
-/** Something that a person has to decide. */
-export type InboxItem = {
-  /** The wait's, or the call's. */
-  id: string;
-  run: { id: string; title: string; agent: string; principal?: Principal };
-  /** The agents from the root down to the one that asked. */
-  origin: string[];
-  /** The calls that it was made inside, outermost first: a script, a child agent's tool. */
-  parents: { id: string; tool: string }[];
-  /** When the wait opened, or the write started, as an ISO 8601 time. */
-  since: string;
-  /** What its proposer had read. */
-  labels: Label[];
-  /** What the model last said before it asked, cut to 2,000 characters. */
-  said?: string;
-  /** As the model was shown it. */
-  tool?: { description: string; inputSchema: JsonObject };
+export type InboxItem = Decision & {
   /** Why this caller may not approve or settle it. Absent if it may. */
   obstacle?: string;
-} & (
-  | {
-      kind: "approval";
-      wait: Extract<Wait, { kind: "approval" }>;
-      /** What a standing approval would cover, in the words of rules. Absent if it needs a pattern, or a guard asked. */
-      covers?: string;
-    }
-  | { kind: "question"; wait: Extract<Wait, { kind: "question" }> }
-  /** `reason` says why the outcome is unknown. */
-  | { kind: "unsettled"; call: CallSummary; reason: string }
-);
+};
 
-/** A unit that has a limit. `spent` includes open reservations. */
-export interface BudgetLine {
-  scope: "run" | "day";
-  unit: BudgetUnit;
-  limit: number;
-  spent: number;
-}
-
-export interface WorkspaceDiff {
-  /** A unified git patch. */
-  patch: string;
+export interface WorkspaceDiff extends RunDiff {
   /** The patch was cut at 1 MB, at the end of a line. */
   isCut: boolean;
-  changes: FileChange[];
-  evidence: { command: string; passed: boolean; tree: string; stale: boolean }[];
 }
 
 export interface UndoPlan {

@@ -60,11 +60,9 @@ export function addWaits(routes: Routes, service: Service): void {
     },
     async ({ identity, params, query, body }) => {
       const run = await service.find(identity, "wait", params.wait);
-      requireOther(identity, run, "approve");
       const by = identity.principal.id;
       const wait = run.waits.find(({ id }) => id === params.wait);
-      if (wait?.kind === "approval" && wait.approvers && !wait.approvers.includes(by))
-        throw new Refusal("forbidden", `\`${by}\` is not among the \`approvers\` of this wait.`);
+      requireOther(identity, run, "approve", wait?.kind === "approval" ? wait.approvers : undefined);
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the runtime checks conditions
       const when = body.when as ApproveOptions["when"];
       return service.show(identity, await runtime.approve(params.wait, { ...body, when, ...following(query), by }));

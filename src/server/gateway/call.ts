@@ -88,7 +88,8 @@ export async function callTool(
 /** Throws for a name that no outage explains, in the same words whether the tool is hidden or does not exist. */
 function outageOf({ server }: Session, { tools, outages }: Menu, name: string): Shortfall {
   const shown = shorten(name, 200);
-  const causes = server === undefined ? outagesOf(name.split("__", 1)[0] ?? "", outages) : outages;
+  const own = server === undefined ? outagesOf(name.split("__", 1)[0] ?? "", outages) : outages;
+  const causes = own.map(({ message }) => message);
   if (causes.length > 0) {
     // No retry links an account.
     const kind = causes.some((cause) => cause.includes("has no account linked")) ? "permission" : "transient";

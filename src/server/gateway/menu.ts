@@ -1,8 +1,8 @@
 import { ProtocolError, ProtocolErrorCode, type Tool } from "@modelcontextprotocol/server";
 import type { Catalog, Entry } from "../../core/gate/catalog.ts";
 import { SEARCH_TOOLS } from "../../core/gate/exposure.ts";
+import type { Outage } from "../../core/gate/offer.ts";
 import { digest } from "../../core/json.ts";
-import { prefixOf } from "../../runtime/outages.ts";
 import { toolPrefix } from "../../tools/mcp/options.ts";
 import { isPassedThrough } from "./passthrough/index.ts";
 import type { Session } from "./session.ts";
@@ -21,7 +21,7 @@ interface Selection {
 export interface Menu extends Selection {
   catalog: Catalog;
   /** Why tools are missing for now. */
-  outages: readonly string[];
+  outages: readonly Outage[];
   /** False of a server that the principal sees nothing of. */
   exists: boolean;
 }
@@ -42,9 +42,9 @@ export async function menuOf(session: Session): Promise<Menu> {
   return { ...selection, catalog, outages: own, exists: selection !== NOTHING || own.length > 0 };
 }
 
-export function outagesOf(server: string, outages: readonly string[]): string[] {
+export function outagesOf(server: string, outages: readonly Outage[]): Outage[] {
   const prefix = toolPrefix(server);
-  return outages.filter((outage) => prefixOf(outage) === prefix);
+  return outages.filter((outage) => outage.server !== undefined && toolPrefix(outage.server) === prefix);
 }
 
 /** A cursor is the last name given, so a page stays right when tools come and go. */

@@ -44,7 +44,7 @@ export function mcpServerOf(session: Session, era: "modern" | "legacy", errand?:
   server.registerCapabilities(TOOLS);
   server.setRequestHandler("tools/list", async ({ params }) => {
     const menu = errand?.menu ?? (await menuOf(session));
-    const outages = menu.outages.filter((outage) => outage !== HIDDEN_OUTAGE);
+    const outages = menu.outages.map(({ message }) => message).filter((outage) => outage !== HIDDEN_OUTAGE);
     // A principal who is shown only some tools is not told of the other servers.
     const isTold = session.server !== undefined || !session.runtime.internals.principals.of(session.principal).narrow;
     return {

@@ -1,6 +1,6 @@
 import { messageOf } from "../../core/errors.ts";
 import type { Tool } from "../../core/tool.ts";
-import type { Toolset } from "../../core/toolset.ts";
+import { ServerUnavailable, type Toolset } from "../../core/toolset.ts";
 import { withDeclared } from "../provenance/declared.ts";
 import { credentialsOf } from "./credentials.ts";
 import { type ListedTool, readListing } from "./listing.ts";
@@ -24,7 +24,14 @@ export function mcpServer(name: string, options: McpServerOptions): Required<Too
   let closed: Promise<unknown> | undefined;
   const toolset: Required<Toolset<Tool>> = {
     secrets: credentialsOf(options),
-    list: (listing) => (server ??= start()).list(listing),
+    async list(listing) {
+      try {
+        return await (server ??= start()).list(listing);
+      } catch (error) {
+        listing.reportServer?.(name, messageOf(error));
+        throw new ServerUnavailable(name, messageOf(error), { cause: error });
+      }
+    },
     async close() {
       // Agents that share the server each close it, and each must wait until it has gone.
       closed = Promise.all([closed, server?.close()]);

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../core/errors.ts";
 import { canonical } from "../../core/json.ts";
 import { retryDelay } from "../../core/retry.ts";
 import { shorten } from "../../core/text.ts";
@@ -82,6 +83,7 @@ export class SupervisedServer implements Toolset<Tool> {
       const advice = "To wait for it, set its `connectTimeoutMs`.";
       throw this.#outage?.error ?? new Error(`The MCP server \`${this.#name}\` has not answered yet. ${advice}`);
     }
+    listing.reportServer?.(this.#name, this.#outage && messageOf(this.#outage.error));
     for (const warning of this.#known.warnings) listing.warn(warning);
     if (this.#options.trusted && this.#known.instructions) {
       const lead = `The MCP server \`${this.#name}\`, whose tools start with \`${toolPrefix(this.#name)}\`, says:`;

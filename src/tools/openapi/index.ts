@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { Tool } from "../../core/tool.ts";
-import type { Toolset } from "../../core/toolset.ts";
+import { ServerUnavailable, type Toolset } from "../../core/toolset.ts";
 import { toolPrefix } from "../mcp/options.ts";
 import { CALL_KEYS } from "../override-options.ts";
 import { overrideTools, type ToolOverrides } from "../overrides.ts";
@@ -30,7 +30,7 @@ export function openApiTools(name: string, given: OpenApiOptions): Required<Tool
       return await (await import("./load.ts")).loadApi(name, options);
     } catch (error) {
       reloadAt = Date.now() + RELOAD_AFTER_MS;
-      throw new Error(`The API \`${name}\` is unavailable. ${messageOf(error)}`, { cause: error });
+      throw new ServerUnavailable(name, `The API \`${name}\` is unavailable. ${messageOf(error)}`, { cause: error });
     }
   }
 
