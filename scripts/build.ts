@@ -1,6 +1,8 @@
-// Compiles src/ into dist/.
+// Compiles src/ into dist/, and the console into dist/console/.
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
+import { build } from "vite";
 
 rmSync("dist", { recursive: true, force: true });
 execFileSync("tsc", { stdio: "inherit", shell: process.platform === "win32" });
+await build({ configFile: "console/vite.config.ts" });

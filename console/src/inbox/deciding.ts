@@ -1,0 +1,48 @@
+import type { InfiniteData } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import type { InboxItem, Page } from "../../../src/server/client.ts";
+import { queryClient, useAction } from "../api/queries.ts";
+import { toast } from "../ui/toasts.tsx";
+
+/** A second tap or key press that was meant for the last request must not decide the one that took its place. */
+const ARMING_MS = 700;
+
+export type ItemOf<Kind> = Extract<InboxItem, { kind: Kind }>;
+
+export interface DecisionProps<Item = InboxItem> {
+  item: Item;
+  onDone: () => void;
+  isInDialog?: boolean;
+}
+
+export function useIsArmed(): boolean {
+  const [isArmed, setIsArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setIsArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return isArmed;
+}
+
+/** Sends one decision. `said` is the confirmation, as in "Approved refund". */
+export function useDecide({ item, onDone, isInDialog }: DecisionProps) {
+  const action = useAction(
+    ({ send }: { said: string; send: () => Promise<unknown> }) => send(),
+    (_, { said }) => {
+      queryClient.setQueryData<InfiniteData<Page<InboxItem>>>(
+        ["inbox"],
+        (data) =>
+          data && {
+            ...data,
+            pages: data.pages.map((page) => ({ ...page, items: page.items.filter(({ id }) => id !== item.id) })),
+          },
+      );
+      toast(said, isInDialog ? undefined : item.run.id);
+      // The person may have gone elsewhere while the server answered.
+      if (isInDialog || location.hash.includes(item.id)) onDone();
+    },
+  );
+  return { action, decide: (said: string, send: () => Promise<unknown>) => action.mutate({ said, send }) };
+}
+
+export type Decider = ReturnType<typeof useDecide>;

@@ -1,0 +1,114 @@
+import { useQuery } from "@tanstack/react-query";
+import type { Run } from "../../../src/core/journal/view.ts";
+import { plural } from "../../../src/core/text.ts";
+import { formatDuration } from "../../../src/display/duration.ts";
+import type { BudgetLine } from "../../../src/server/client.ts";
+import { api } from "../api/client.ts";
+import { Meter, When } from "../ui/marks.tsx";
+import { compact, dollars, percent } from "../ui/numbers.ts";
+import { Loaded } from "../ui/states.tsx";
+import { Sentence } from "../ui/text.tsx";
+import { JsonBlock } from "../ui/value.tsx";
+
+export const UNITS: Record<BudgetLine["unit"], [name: string, show: (amount: number) => string]> = {
+  usd: ["Dollars", dollars],
+  tokens: ["Tokens", compact],
+  steps: ["Steps", compact],
+  calls: ["Calls", compact],
+  seconds: ["Seconds", (seconds) => formatDuration(seconds * 1000)],
+};
+
+export const useBudget = (runId: string) =>
+  useQuery({ queryKey: ["run", runId, "budget"], queryFn: async () => (await api.budget(runId)).items });
+
+export function Details({ run }: { run: Run }) {
+  const { usage, cache, confidence, undo, unconfirmedUsd } = run;
+  const input = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
+  return (
+    <aside className="scroll details" aria-label="About this run" tabIndex={0}>
+      <dl className="facts">
+        <dt>Agent</dt>
+        <dd>{run.agent}</dd>
+        {run.principal && (
+          <>
+            <dt>For</dt>
+            <dd>{run.principal.id}</dd>
+          </>
+        )}
+        <dt>Started</dt>
+        <dd>
+          <When time={run.createdAt} />
+        </dd>
+        <dt>Cost</dt>
+        <dd>
+          {usage.usd === null ? "No price is known" : dollars(usage.usd)}
+          {unconfirmedUsd !== undefined && <span className="muted">, and perhaps {dollars(unconfirmedUsd)} more</span>}
+        </dd>
+        <dt>Tokens</dt>
+        <dd>
+          {compact(input)} in, {compact(usage.outputTokens)} out
+        </dd>
+        <dt>Cache hits</dt>
+        <dd>
+          {cache ? percent(cache.hitRate) : "None"}
+          {cache && (cache.savedUsd ?? 0) > 0 && <span className="muted">, saving {dollars(cache.savedUsd ?? 0)}</span>}
+        </dd>
+        {confidence && (
+          <>
+            <dt>Confidence</dt>
+            <dd>
+              <span className="capital">{confidence.level}</span>
+              {confidence.reasons.map((reason) => (
+                <p key={reason} className="muted small">
+                  <Sentence text={reason} />
+                </p>
+              ))}
+            </dd>
+          </>
+        )}
+        <dt>ID</dt>
+        <dd className="mono small">{run.id}</dd>
+      </dl>
+      <section>
+        <h2>Budget left</h2>
+        <Loaded query={useBudget(run.id)}>
+          {(lines) => lines.map((line) => <Budget key={line.scope + line.unit} {...line} />)}
+        </Loaded>
+      </section>
+      {undo && (
+        <section>
+          <h2>Undo</h2>
+          <p>Reversed {plural(undo.reversed.length, "effect")}.</p>
+          {undo.notReversed.map(({ id, tool, reason }) => (
+            <p key={id} className="remark warn">
+              <Sentence text={`\`${tool}\` was not reversed. ${reason}`} />
+            </p>
+          ))}
+        </section>
+      )}
+      {run.output !== undefined && typeof run.output !== "string" && (
+        <section>
+          <h2>Output</h2>
+          <JsonBlock value={run.output} />
+        </section>
+      )}
+    </aside>
+  );
+}
+
+function Budget({ scope, unit, limit, spent }: BudgetLine) {
+  const [name, show] = UNITS[unit];
+  const left = Math.max(0, limit - spent);
+  const share = limit > 0 ? left / limit : 0;
+  return (
+    <div className="budget">
+      <p className="spread">
+        <span>{scope === "day" ? `${name} today` : name}</span>
+        <span className="figures">
+          {show(left)} <span className="muted">of {show(limit)}</span>
+        </span>
+      </p>
+      <Meter share={share} tone={share < 0.2 ? "warn" : "info"} />
+    </div>
+  );
+}

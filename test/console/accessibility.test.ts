@@ -1,0 +1,60 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { beforeAll, describe, expect, test } from "vitest";
+import { hasProgram } from "../support/programs.ts";
+import { furnish, show, viewsOf } from "./gallery.ts";
+import { consoleSuite } from "./suite.ts";
+import { DESKTOP, PHONE } from "./support.ts";
+
+// Colours depend on the theme and layout on the width, so two of the four pairs cover both. The full run has all.
+const LOOKS = [
+  ["desktop", "light", DESKTOP],
+  ["phone", "dark", PHONE],
+  ["desktop", "dark", DESKTOP],
+  ["phone", "light", PHONE],
+].slice(0, process.env.MODE === "full" ? 4 : 2);
+
+async function faultsOn(page) {
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .analyze();
+  const overflows = await page.evaluate(() =>
+    [document.documentElement, ...document.querySelectorAll(".scroll, dialog")].some(
+      (each) => each.scrollWidth > each.clientWidth,
+    ),
+  );
+  return [
+    ...violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+    ...(overflows ? ["it scrolls sideways"] : []),
+  ];
+}
+
+describe.runIf(hasProgram("chromium", "apt-get install chromium") && hasProgram("bwrap", "apt-get install bubblewrap"))(
+  "every view",
+  () => {
+    const suite = consoleSuite({ clears: false });
+    let views;
+    beforeAll(async () => {
+      views = viewsOf(await furnish(suite.scene));
+    });
+
+    test.each(LOOKS)(
+      "has no serious violation, and fits, at %s width in the %s theme",
+      { timeout: 180_000 },
+      async (_, colorScheme, viewport) => {
+        const stranger = await suite.newPage({ colorScheme, viewport });
+        await stranger.goto(suite.scene.url);
+        await stranger.getByLabel("API key or token").waitFor();
+        const found = await faultsOn(stranger);
+        const page = await suite.open("", { colorScheme, viewport });
+        for (const view of views) {
+          await show(page, suite.scene.url, view);
+          found.push(...(await faultsOn(page)).map((fault) => `${view[0]}: ${fault}`));
+        }
+        expect(found).toEqual([]);
+      },
+    );
+  },
+);

@@ -1,0 +1,27 @@
+// Everything that the console can show, behind a real `fairlead serve`. SCENE is a folder for its state.
+import { join } from "node:path";
+import { defineConfig } from "fairlead";
+import { playModel } from "./model.ts";
+import { tools } from "./tools.ts";
+
+const DESK = [...Object.keys(tools), "forms__*"];
+
+export default defineConfig({
+  model: playModel("scripted/large", { input: 3, cacheRead: 0.3, output: 15 }),
+  store: join(process.env.SCENE, "state/fairlead.db"),
+  workspace: join(process.env.SCENE, "work"),
+  builtins: ["files", "shell"],
+  checks: ["grep -q 'price . quantity' cart.mjs"],
+  tools,
+  mcpServers: {
+    forms: { command: process.execPath, args: [join(import.meta.dirname, "forms-server.ts")], trusted: true },
+    ledger: { command: "ledger-mcp", env: { TOKEN: "${SCENE_LEDGER_TOKEN}" } },
+  },
+  policy: { allow: ["wire"], ask: ["edit_file"] },
+  limits: { usd: 0.5, steps: 30 },
+  agents: {
+    support: { tools: DESK },
+    billing: { tools: DESK, model: playModel("scripted/small", { input: 1, cacheRead: 0.1, output: 5 }) },
+    coder: { tools: ["*_file", "shell"] },
+  },
+});
