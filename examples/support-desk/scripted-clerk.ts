@@ -35,5 +35,5 @@ export const scriptedClerk = scriptedModel(
       outputTokens: 60,
     },
   }),
-  { id: "scripted/clerk", usdPerMTok: { input: 3, output: 15 } },
+  { id: "scripted/clerk", usdPerMTok: { input: 3, cacheRead: 0.3, output: 15 } },
 );

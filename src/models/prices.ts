@@ -31,7 +31,7 @@ function runsOnThisMachine({ provider, baseUrl, model }: Endpoint): boolean {
   return provider === "ollama" && isLoopback(baseUrl) && !/[:-]cloud$/.test(model);
 }
 
-function priceAt({ input, output, cacheRead = input, cacheWrite = input }: Rates, usage: TokenUsage): number {
+export function priceAt({ input, output, cacheRead = input, cacheWrite = input }: Rates, usage: TokenUsage): number {
   const cached = usage.cacheReadTokens * cacheRead + usage.cacheWriteTokens * cacheWrite;
   return (usage.inputTokens * input + cached + usage.outputTokens * output) / 1e6;
 }

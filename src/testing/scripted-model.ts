@@ -1,4 +1,6 @@
-import { type Model, type ModelRequest, NO_TOKENS, type TokenUsage } from "../core/model.ts";
+import { type Model, type ModelRequest, NO_TOKENS } from "../core/model.ts";
+import type { Rates } from "../models/config.ts";
+import { priceAt } from "../models/prices.ts";
 import { replyFor, type Script, type ScriptView } from "./script.ts";
 
 export interface ScriptedModelOptions {
@@ -6,7 +8,7 @@ export interface ScriptedModelOptions {
   contextWindow?: number;
   maxOutputTokens?: number;
   /** Without it, the price is unknown. */
-  usdPerMTok?: { input: number; output: number };
+  usdPerMTok?: Rates;
 }
 
 export interface ScriptedModel extends Model {
@@ -23,11 +25,7 @@ export function scriptedModel(script: Script, options: ScriptedModelOptions = {}
     contextWindow,
     maxOutputTokens,
     requests,
-    price: (usage: TokenUsage) =>
-      usdPerMTok &&
-      ((usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens) * usdPerMTok.input +
-        usage.outputTokens * usdPerMTok.output) /
-        1e6,
+    price: (usage) => usdPerMTok && priceAt(usdPerMTok, usage),
     async *stream(request) {
       requests.push(request);
       const { text = "", reasoning, calls = [], finish = "stop", usage } = await replyFor(script, viewOf(request));

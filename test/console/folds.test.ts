@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Timeline } from "../../console/src/run/timeline.ts";
 import { ceiling, daysUpTo, groupsOf, sum } from "../../console/src/spend/totals.ts";
-import { patchLines } from "../../console/src/ui/patch-lines.ts";
+import { patchLines, withFileNames } from "../../console/src/ui/patch-lines.ts";
 import { splitHidden } from "../../src/display/escape.ts";
 import { agent, composite } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
@@ -96,6 +96,22 @@ test("each line of a patch is numbered as in its file, even one that looks like 
     expect([count("added") - count("removed"), count("header")]).toEqual([after.length - before.length, 3]);
   });
   await fc.assert(property, SEEDED);
+});
+
+test("a file's headers become its name, and a change of mode stays in view", () => {
+  const patch = [
+    "diff --git a/run.sh b/run.sh\nnew file mode 100755\nindex 000..b45\n--- /dev/null\n+++ b/run.sh\n@@ -0,0 +1 @@\n+ls",
+    "diff --git a/a.txt b/a.txt\nindex f4b..5a8 100644\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n--- x\n+++ y",
+  ].join("\n");
+  const shown = withFileNames(patchLines(patch)).filter(({ kind }) => kind !== "hunk");
+  expect(shown.map(({ text }) => text)).toEqual([
+    "run.sh (new)",
+    "new file mode 100755",
+    "ls",
+    "a.txt",
+    "-- x",
+    "++ y",
+  ]);
 });
 
 test("a text's pieces hide nothing and lose nothing", async () => {

@@ -64,7 +64,7 @@ export async function show(page, url, [, route, text, button]) {
   await page.goto(`${url}/console/#${route}`);
   await page.getByText(text).first().waitFor();
   if (button) await page.getByRole("button", { name: button }).first().click();
-  await page.waitForFunction(() => !document.querySelector(".loading, .primary[aria-keyshortcuts=a]:disabled"));
+  await page.waitForFunction(() => !document.querySelector(".loading, [aria-keyshortcuts]:disabled"));
 }
 
 export async function signInWith(page, url, token, route = "") {

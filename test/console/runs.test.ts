@@ -14,7 +14,7 @@ describe.runIf(hasProgram("chromium", "apt-get install chromium") && hasProgram(
       const page = await suite.open("/runs");
       await sees(page, "No runs yet");
       await page.keyboard.press("n");
-      await page.getByRole("dialog").getByLabel("Agent").selectOption("support");
+      await page.getByRole("dialog").getByLabel("Agent").selectOption({ value: "support" });
       await page.getByLabel("What should support do?").fill("Reindex the catalogue");
       await button(page, "Start").click();
       await sees(page, "Reading the catalogue");
@@ -81,7 +81,7 @@ describe.runIf(hasProgram("chromium", "apt-get install chromium") && hasProgram(
         "Step 4",
         "Step 5",
       ]);
-      expect(await spans.last().innerText()).toMatch(/2\.8K\s+89%\s+\$0\.003$/);
+      expect(await spans.last().innerText()).toMatch(/2\.8K\s+89%\s+\$0\.0030$/);
       await spans.nth(1).getByRole("button").click();
       expect(await names()).toEqual(["Step 1", "escalate", "Step 5"]);
 
@@ -118,7 +118,7 @@ describe.runIf(hasProgram("chromium", "apt-get install chromium") && hasProgram(
       await scene.start("Audit 2 orders");
       const page = await suite.open("/tools");
       await eventually(() => page.locator(".servers").innerText()).toMatch(
-        /forms\s+Up\s+1 tool\s+ledger\s+Disabled\s+.*SCENE_LEDGER_TOKEN/s,
+        /forms\s+1 tool\s+Up\s+ledger\s+.*SCENE_LEDGER_TOKEN.*Disabled/s,
       );
       await page.getByLabel("Search tools").fill("look up an order");
       await eventually(() => page.locator("summary").first().innerText()).toMatch(
@@ -149,7 +149,7 @@ describe.runIf(hasProgram("chromium", "apt-get install chromium") && hasProgram(
       expect(await page.locator("*").count()).toBeLessThan(1500);
       await page.getByRole("region", { name: "Timeline" }).press("Home");
       await button(page, "3400 inside").click();
-      expect(await page.locator(".entry").count()).toBe(4);
+      expect(await page.locator(".entry.call").count()).toBe(1);
     });
   },
 );

@@ -78,7 +78,7 @@ export function AllowForm({ item, action, decide, onBack }: Props) {
   return (
     <Form onSubmit={() => decide(`Allowed ${wait.tool} from now on`, () => api.approve(wait.id, body))}>
       <fieldset className="field">
-        <legend>Approve this call, and do not ask about ones like it</legend>
+        <legend>Approve it, and stop asking</legend>
         {choices.map(({ words, subject }, index) => (
           <label key={index} className="check">
             <input

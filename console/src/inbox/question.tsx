@@ -21,8 +21,7 @@ export function Question(props: DecisionProps<ItemOf<"question">>) {
   useKeys({ d: isReady && decline }, { isInDialog });
 
   const footer = (
-    <Form onSubmit={() => decide("Sent your answer", () => api.answer(wait.id, { value: answerIn(value) }))}>
-      {schema && <SchemaForm schema={schema} initial={value} onChange={setValue} />}
+    <>
       <Problem error={action.error} />
       <div className="buttons">
         <button type="button" className="button" disabled={!isReady} aria-keyshortcuts="d" onClick={decline}>
@@ -32,13 +31,19 @@ export function Question(props: DecisionProps<ItemOf<"question">>) {
           {schema ? "Send the answer" : "Confirm"}
         </button>
       </div>
-    </Form>
+    </>
   );
   return (
-    <Request item={item} footer={footer}>
-      <div className="card question">
-        <Markdown text={wait.question} />
-      </div>
-    </Request>
+    <Form
+      className="page"
+      onSubmit={() => decide("Sent your answer", () => api.answer(wait.id, { value: answerIn(value) }))}
+    >
+      <Request item={item} footer={footer}>
+        <div className="card question stack">
+          <Markdown text={wait.question} />
+          {schema && <SchemaForm schema={schema} initial={value} onChange={setValue} />}
+        </div>
+      </Request>
+    </Form>
   );
 }

@@ -16,7 +16,7 @@ interface Summary {
 
 export function summaryOf(item: InboxItem): Summary {
   if (item.kind === "question") {
-    const detail = escapeLine(shorten(item.wait.question, 200));
+    const detail = escapeLine(shorten(item.wait.question, 200)).replaceAll("`", "");
     return { icon: CircleHelp, tone: "info", name: "Question", title: `${item.origin.at(-1)} asks`, detail };
   }
   const { tool, input } = item.kind === "approval" ? item.wait : item.call;

@@ -66,8 +66,6 @@ export function Details({ run }: { run: Run }) {
             </dd>
           </>
         )}
-        <dt>ID</dt>
-        <dd className="mono small">{run.id}</dd>
       </dl>
       <section>
         <h2>Budget left</h2>
@@ -92,6 +90,7 @@ export function Details({ run }: { run: Run }) {
           <JsonBlock value={run.output} />
         </section>
       )}
+      <p className="mono small muted">{run.id}</p>
     </aside>
   );
 }

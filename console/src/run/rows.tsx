@@ -14,7 +14,11 @@ export interface ViewProps {
   isLive: boolean;
 }
 
-export const indentOf = ({ depth }: Row) => ({ paddingInlineStart: `${Math.min(depth, MAX_INDENT) * 20}px` });
+/** The guide lines of an entry fill its indent. */
+export function indentOf({ depth }: Row) {
+  const width = `${Math.min(depth, MAX_INDENT) * 20}px`;
+  return { paddingInlineStart: width, backgroundSize: `${width} 100%` };
+}
 
 export function useToggles(): [chosen: ReadonlySet<string>, toggle: (key: string) => void] {
   const [keys, setKeys] = useState<ReadonlySet<string>>(new Set());

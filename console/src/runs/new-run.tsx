@@ -24,7 +24,7 @@ export function NewRun({ agents, onClose }: { agents: string[]; onClose: () => v
             label="Agent"
             value={request.agent}
             onChange={(agent) => change({ agent })}
-            options={agents.map((name) => [name, name])}
+            options={agents.map((name) => [name, `Agent: ${name}`])}
           />
         )}
         <label className="field">

@@ -8,7 +8,7 @@ import type { Section } from "./shell.tsx";
 import { theme } from "./theme.ts";
 
 const SHORTCUTS = [
-  ["j k", "Next, or previous, in the inbox"],
+  ["j k", "Next, or previous"],
   ["a", "Approve"],
   ["e", "Edit and approve"],
   ["f", "Allow from now on"],

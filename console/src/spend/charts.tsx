@@ -82,7 +82,7 @@ export function Ranking({ rows, dimension, measure }: Props) {
   return (
     <section className="card">
       <h2>By {dimension}</h2>
-      {groups.map(({ name, amount, rows: members }, rank) => (
+      {groups.map(({ name, amount, rows: members }) => (
         <div key={name} className="budget">
           <p className="spread">
             <span className="clip" title={name}>
@@ -94,7 +94,7 @@ export function Ranking({ rows, dimension, measure }: Props) {
                 : FORMATS[measure](amount)}
             </span>
           </p>
-          <Meter share={amount / largest} tone={`series-${rank}`} />
+          <Meter share={amount / largest} />
         </div>
       ))}
     </section>

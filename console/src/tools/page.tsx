@@ -64,7 +64,12 @@ function Catalog({ agents }: { agents: string[] }) {
       <div className="filters">
         <SearchBox label="Search tools" value={search} onChange={setSearch} />
         {agents.length > 1 && (
-          <Select label="Agent" value={agent} onChange={setAgent} options={agents.map((name) => [name, name])} />
+          <Select
+            label="Agent"
+            value={agent}
+            onChange={setAgent}
+            options={agents.map((name) => [name, `Agent: ${name}`])}
+          />
         )}
       </div>
       <Loaded query={query}>
@@ -115,14 +120,14 @@ function Servers({ servers }: { servers: ServerHealth[] }) {
   return (
     <section>
       <h2>Servers</h2>
-      <ul className="tiles servers">
+      <ul className="card list servers">
         {servers.map(({ name, status, tools, problem }) => (
-          <li key={name} className="card">
-            <p className="spread">
-              <strong className="clip">{name}</strong>
-              <span className={`badge dotted ${HEALTH[status][0]}`}>{HEALTH[status][1]}</span>
-            </p>
-            <p className="muted small">{problem ? <Sentence text={problem} /> : plural(tools, "tool")}</p>
+          <li key={name}>
+            <div className="grow">
+              <strong>{name}</strong>
+              <p className="muted small">{problem ? <Sentence text={problem} /> : plural(tools, "tool")}</p>
+            </div>
+            <span className={`badge dotted ${HEALTH[status][0]}`}>{HEALTH[status][1]}</span>
           </li>
         ))}
       </ul>

@@ -37,7 +37,7 @@ export function ToolRow({
         <span className="small">{EFFECTS[tool.effect]}</span>
         <Badge tone={tone}>
           {action}
-          {tool.exceptions.length > 0 && ", mostly"}
+          {tool.exceptions.length > 0 && " unless…"}
         </Badge>
       </summary>
       {isOpen && <About tool={tool} stats={stats} />}

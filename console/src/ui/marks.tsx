@@ -40,7 +40,7 @@ export function When({ time, isAhead = false }: { time: string; isAhead?: boolea
 }
 
 /** A share from 0 to 1. The figures that it stands for are always beside it in text. */
-export function Meter({ share, tone = "info" }: { share: number; tone?: string }) {
+export function Meter({ share, tone = "info" }: { share: number; tone?: Tone }) {
   return (
     <span className={`meter ${tone}`} aria-hidden>
       <span style={{ width: `${100 * Math.min(1, Math.max(0, share))}%` }} />

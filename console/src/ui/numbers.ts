@@ -7,9 +7,12 @@ const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumFra
 export const compact = (count: number) => COMPACT.format(count);
 export const percent = (share: number) => `${Math.round(100 * share)}%`;
 
-/** Whole cents where they are enough to tell amounts apart. */
-export const dollars = (usd: number) =>
-  formatUsd(usd >= 1 ? Math.round(usd * 100) / 100 : usd >= 0.001 ? Math.round(usd * 1e4) / 1e4 : usd);
+/** Cents from a dollar up, and four places below that, so that a column of them lines up. */
+export function dollars(usd: number): string {
+  if (usd >= 1) return formatUsd(Math.round(usd * 100) / 100);
+  const isCents = Math.abs(usd * 100 - Math.round(usd * 100)) < 1e-9;
+  return isCents || usd < 0.001 ? formatUsd(usd) : `$${usd.toFixed(4)}`;
+}
 
 /** An unknown price is never shown as free. */
 export function costOf(usage: Usage): string {

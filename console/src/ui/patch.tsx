@@ -1,12 +1,12 @@
 import { useMemo, useState } from "react";
-import { isPatch, type PatchLine, patchLines } from "./patch-lines.ts";
+import { isPatch, type PatchLine, patchLines, withFileNames } from "./patch-lines.ts";
 import { Exact } from "./text.tsx";
 
 const LINES_AT_ONCE = 1000;
 const SIGNS: Partial<Record<PatchLine["kind"], string>> = { added: "+", removed: "−" };
 
 export function Patch({ text }: { text: string }) {
-  const lines = useMemo(() => patchLines(text), [text]);
+  const lines = useMemo(() => withFileNames(patchLines(text)), [text]);
   const [count, setCount] = useState(LINES_AT_ONCE);
   return (
     <div className="patch">
