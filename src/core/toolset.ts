@@ -1,11 +1,13 @@
+import { ToolError } from "./errors.ts";
 import type { Principal } from "./journal/events.ts";
 
-/** A listing fails with this to say which MCP server's or API's tools are missing. */
-export class ServerUnavailable extends Error {
+/** A listing fails with this to say which MCP server's or API's tools are missing. It keeps the kind of its cause. */
+export class ServerUnavailable extends ToolError {
   readonly server: string;
 
-  constructor(server: string, message: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(server: string, message: string, { cause }: ErrorOptions = {}) {
+    const { kind = "transient", retryAfterMs } = cause instanceof ToolError ? cause : {};
+    super(message, { kind, retryAfterMs, cause });
     this.server = server;
   }
 }

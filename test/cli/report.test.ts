@@ -28,6 +28,7 @@ test("runs and show need no key and start no server", async () => {
   const { project, done, waiting } = await withHistory();
   expect(await project.json(0, "runs")).toEqual([waiting, done]);
   expect(await project.json(0, "runs", "--limit", "1")).toEqual([waiting]);
+  expect(await project.json(0, "runs", "--search", "HELLO clerk")).toEqual([done]);
   expect((await project.run("runs", "--status", "done")).stdout).toMatch(/^RUN .*\nrun_\w+ +done .* Say hello\n$/);
   expect(await project.json(0, "show", waiting.id.slice(0, 10))).toEqual(waiting);
   expect((await project.run("show", done.id)).stdout).toMatch(/› Say hello\n[^]*Reply 1.*\n +Hello\./);

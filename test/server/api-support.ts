@@ -35,8 +35,13 @@ export function deskTools() {
 
 /** A server with those tools. Each JSON reply that its clients get is held to the server's own OpenAPI document. */
 export async function desk({ script = obey, tools: more, policy, ...agent } = {}, serverOptions = {}) {
-  const tools = { ...deskTools(), ...more };
-  const made = await serveDesk(script, { tools, policy: { allow: ["lose"], ...policy }, ...agent }, serverOptions);
+  const isToolset = typeof more?.list === "function";
+  const tools = { ...deskTools(), ...(!isToolset && more) };
+  const made = await serveDesk(
+    script,
+    { tools: isToolset ? [tools, more] : tools, policy: { allow: ["lose"], ...policy }, ...agent },
+    serverOptions,
+  );
   const replies = [];
   onTestFinished(async () => {
     const document = await closed;
@@ -85,3 +90,12 @@ function mismatches({ paths, components }, { method, path, status, body }) {
 }
 
 export const refusal = (status, code, message = /./) => ({ status, code, message: expect.stringMatching(message) });
+
+/** Has dana approve so many refunds for a principal that they earn a proposal, and gives its id. */
+export async function earnProposal({ runtime }, id = "ann") {
+  for (let count = 0; count < 10; count++) {
+    const { waits } = await runtime.call("desk", "refund", {}, { principal: { id } });
+    await runtime.approve(waits[0].id, { by: "dana" });
+  }
+  return (await runtime.approvals.proposals()).find(({ principal }) => principal === id).id;
+}

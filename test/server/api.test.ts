@@ -182,7 +182,7 @@ describe("acting", () => {
     const tools = deskTools();
     const { ann, dana, runtime } = await desk({ others: [gatewayAgent({ tools })] });
     await expect(ann.start({ agent: "gateway", prompt: "Hi" })).rejects.toMatchObject({ status: 404 });
-    expect((await ann.agents()).items).toEqual([{ name: "desk", limits: {} }]);
+    expect((await ann.agents()).items).toEqual([{ name: "desk", limits: {}, canStart: true }]);
 
     const relay = runtime.internals.relay({ repeatWindowMs: 1000, labelIdleMs: 1000 });
     const call = { agent: "gateway", principal: { id: "ann" }, tool: "refund", input: { order: "1" } };

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { gatewayAgent } from "../../src/server/index.ts";
-import { desk, REST } from "./api-support.ts";
+import { deskTools, desk, earnProposal, REST } from "./api-support.ts";
+import { writeBuild } from "./console-support.ts";
 
 const OPEN = [
   "GET /healthz",
@@ -11,6 +12,16 @@ const OPEN = [
   "GET /.well-known/oauth-protected-resource/mcp",
   "GET /.well-known/oauth-protected-resource/mcp/:server",
 ];
+
+/** The console's own, and what each answers to a request with no credential and no body. */
+const CONSOLE = {
+  "GET /": 302,
+  "GET /console": 302,
+  "GET /console/": 200,
+  "GET /console/:file{.+}": 200,
+  "POST /console/session": 400,
+  "DELETE /console/session": 204,
+};
 
 /**
  * Each other route, and what it answers to these callers about something of ann's:
@@ -30,6 +41,15 @@ const GUARDED = {
   "POST /v1/runs/:run/cancel": [[200, 404, 403, 200, 403, 200]],
   "GET /v1/runs/:run/undo": [[200, 404, 200, 200, 200, 200]],
   "POST /v1/runs/:run/undo": [[403, 403, 200, 403, 200, 200]],
+  "GET /v1/runs/:run/budget": [[200, 404, 200, 200, 200, 200]],
+  "GET /v1/runs/:run/diff": [[200, 404, 200, 200, 200, 200]],
+  "GET /v1/inbox": [[200, 200, 200, 200, 200, 200]],
+  "GET /v1/waits/:wait/screenshot": [[200, 404, 200, 200, 200, 200]],
+  "GET /v1/tools/stats": [[403, 403, 200, 200, 200, 200]],
+  "GET /v1/approvals": [[200, 200, 200, 200, 200, 200]],
+  "POST /v1/approvals/:approval/revoke": [[403, 403, 200, 200, 200, 200]],
+  "POST /v1/proposals/:proposal/accept": [[403, 403, 200, 403, 200, 200]],
+  "GET /v1/spend": [[200, 200, 200, 200, 200, 200]],
   "GET /v1/waits": [[200, 200, 200, 200, 200, 200]],
   "GET /v1/waits/:wait": [[200, 404, 200, 200, 200, 200]],
   "POST /v1/waits/:wait/approve": [[403, 403, 200, 403, 200, 200]],
@@ -56,12 +76,18 @@ const CALLERS = [
 ];
 
 async function scene(route) {
-  const made = await desk({ others: [gatewayAgent({})] });
+  const screenshot = { mediaType: "image/jpeg", data: "/9j/" };
+  const refund = { ...deskTools().refund, preview: () => ({ screenshot }) };
+  const made = await desk({ tools: { refund }, others: [gatewayAgent({})] });
   const prompt = route.includes("/answer") ? "survey" : route.includes(":wait") ? "refund" : "lose";
   /** The ids of a new run of ann's. */
   async function fresh() {
+    const { approvals } = made.runtime;
+    if (/:(approval|proposal)/.test(route)) for (const { id } of await approvals.list()) await approvals.revoke(id);
+    const proposal = /:(approval|proposal)/.test(route) ? await earnProposal(made) : undefined;
+    const approval = route.includes(":approval") ? (await approvals.accept(proposal)).id : undefined;
     const { id, waits, unsettled } = await made.ann.start({ prompt, ...REST });
-    return { run: id, wait: waits[0]?.id, call: unsettled[0]?.id };
+    return { run: id, wait: waits[0]?.id, call: unsettled[0]?.id, proposal, approval };
   }
   async function ask(token, ids) {
     const names = { ...ids, agent: "desk", server: "crm", path: "a.txt" };
@@ -80,10 +106,14 @@ function notWhole(ids) {
 }
 
 test("every route is listed here, and each under /v1 is in the OpenAPI document", async () => {
-  const { server, request } = await desk();
+  const { server, request } = await desk({}, { consoleFolder: writeBuild() });
   const routes = server.routes.map(({ method, path }) => `${method} ${path}`);
-  expect(routes.toSorted()).toEqual([...OPEN, ...Object.keys(GUARDED)].toSorted());
+  expect(routes.toSorted()).toEqual([...OPEN, ...Object.keys(CONSOLE), ...Object.keys(GUARDED)].toSorted());
   for (const route of OPEN) expect((await request(route)).status, route).toBe(route.includes("oauth/") ? 400 : 200);
+  for (const [route, status] of Object.entries(CONSOLE)) {
+    const line = route.replace(":file{.+}", "assets/index-1a2b.js");
+    expect((await request(line, { redirect: "manual" })).status, route).toBe(status);
+  }
   expect((await request("GET /v1/nothing")).status).toBe(401);
 
   const { paths } = await (await request("GET /openapi.json")).json();
@@ -105,7 +135,9 @@ test.each(Object.keys(GUARDED))("%s lets in only those who may, and takes only w
   for (const [index, caller] of CALLERS.entries()) {
     const token = await key(...caller);
     const wanted = GUARDED[route][0][index];
-    const { status, text } = await ask(token, wanted >= 400 ? untouched : await fresh());
+    // A subject has one proposal at a time, so there is none to keep untouched.
+    const isKept = wanted >= 400 && !route.includes(":proposal");
+    const { status, text } = await ask(token, isKept ? untouched : await fresh());
     expect(wanted === 0 && ![401, 403].includes(status) && status < 500 ? 0 : status, `${caller.join()}: ${text}`).toBe(
       wanted,
     );
@@ -120,7 +152,8 @@ test.each(Object.keys(GUARDED))("%s lets in only those who may, and takes only w
     expect(/:(run|wait|call)/.test(route) ? none : { status, text }).toEqual({ status, text });
   }
   const root = await key("root", "admin");
-  for (const ids of /:(run|wait|call)/.test(route) ? notWhole(untouched) : [])
+  const live = /:(approval|proposal)/.test(route) ? await fresh() : untouched;
+  for (const ids of /:(run|wait|call|approval|proposal)/.test(route) ? notWhole(live) : [])
     expect((await ask(root, ids)).status).toBe(404);
   expect(await runtime.audit.events(untouched.run)).toEqual(before);
 });

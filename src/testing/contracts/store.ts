@@ -347,6 +347,65 @@ const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>
     assert.deepEqual(await other.keys("three"), []);
   },
 
+  async "adds up spend by day, agent, model and principal, and keeps it when its tree is removed"(store, other) {
+    const amounts = (n: number) => ({
+      usd: n / 4,
+      requests: n,
+      unpriced: 2 * n,
+      inputTokens: 3 * n,
+      cacheReadTokens: 4 * n,
+      cacheWriteTokens: 5 * n,
+      outputTokens: 6 * n,
+    });
+    const row = { day: "2030-01-02", agent: "desk", model: "a/b", ...amounts(1) };
+    const [early, anns] = [
+      { ...row, day: "2030-01-01" },
+      { ...row, day: "2030-01-03", principal: "ann" },
+    ];
+    await create(store);
+    await mark(store, ...[anns, row, early, row].map((each): Mark => ({ type: "spent", row: each })));
+    assert.equal(await store.remove(TREE, 2), true);
+    const range = { from: early.day, to: anns.day };
+    assert.deepEqual(await other.spend(range), [early, { ...row, ...amounts(2) }, anns]);
+    assert.deepEqual(await other.spend({ ...range, to: early.day }), [early]);
+    assert.deepEqual(await other.spend({ ...range, principal: "ann" }), [anns]);
+  },
+
+  async "searches titles, ids, agents and principals for every word, in any case and taken literally"(store) {
+    const started = event({ type: "run.started", agent: "till", principal: { id: "ann" } });
+    await store.append(TREE, { after: 0, events: [started, message(" Rückgabe\n of 50% "), message("later")] });
+    await create(store, "run_b");
+    assert.deepEqual(
+      (await store.list()).map(({ title, cursor }) => [title, cursor]),
+      [
+        ["", 1],
+        ["Rückgabe of 50%", 3],
+      ],
+    );
+    for (const search of ["RÜCK", "% Till ANN run_a"]) assert.deepEqual(ids(await store.list({ search })), [TREE]);
+    for (const search of ["later", "ann desk", "r_ck", "'", 'ann "'])
+      assert.deepEqual(await store.list({ search }), []);
+    assert.deepEqual(ids(await store.list({ search: " " })), ["run_b", TREE]);
+  },
+
+  async "tells the waits that need a person from those that do not"(store) {
+    const asking = { kind: "approval", tool: "pay", input: {}, reason: "", definition: "one" } as const;
+    const requests = {
+      timer,
+      caller: { kind: "caller", tool: "pay", input: {} },
+      question: { kind: "question", question: "" },
+      asking,
+      expiring: { ...asking, expiresAt: 5 },
+    } as const;
+    for (const [id, request] of Object.entries(requests)) {
+      await create(store, id);
+      await store.append(id, { after: 1, events: [event({ type: "wait.opened", wait: `wait_${id}`, request }, id)] });
+    }
+    assert.deepEqual(ids(await store.list({ mayNeedPerson: true })), ["expiring", "asking", "question"]);
+    assert.deepEqual(ids(await store.list({ hasOpenTimer: true })), ["expiring", "timer"]);
+    assert.deepEqual(ids(await store.list({ hasOpenWait: true })), Object.keys(requests).toReversed());
+  },
+
   async "keeps sessions, oldest first, until one is added after they expire"(store, other) {
     await store.putSession("c", session(1, 5));
     await store.putSession("b", session(2, 20));
