@@ -1,3 +1,4 @@
+import type { GuiShape, Size } from "./gui.ts";
 import type { Json, JsonObject } from "./json.ts";
 
 /**
@@ -5,8 +6,9 @@ import type { Json, JsonObject } from "./json.ts";
  * - `read-file`: `{ path, offset?, limit? }`, in lines from 1; a folder is listed
  * - `write-file`: `{ path, content }`
  * - `edit-file`: `{ path, oldText, newText }`, or `{ path, afterLine, newText }` to insert
+ * - `browser-click`, `desktop-type` and so on: the actions in gui.ts
  */
-export type StandardShape = "shell" | "read-file" | "write-file" | "edit-file";
+export type StandardShape = "shell" | "read-file" | "write-file" | "edit-file" | GuiShape;
 
 export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
 
@@ -38,6 +40,8 @@ export interface ToolDefinition {
   description: string;
   inputSchema: JsonObject;
   shape?: StandardShape;
+  /** The size of the screenshots that its coordinates refer to. */
+  screen?: Size;
   /** The model found it by searching, so it belongs at that point of the history and not at the head of the request. */
   found?: true;
 }

@@ -1,10 +1,12 @@
 import { FairleadError, rejectUnknownOptions, type ToolError } from "./errors.ts";
+import type { Size } from "./gui.ts";
 import type { Fact } from "./journal/facts.ts";
 import { type AsJson, isRecord, type Json, type JsonObject } from "./json.ts";
 import type { StandardShape } from "./model.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
 import { checkSchema, type Infer, type Schema } from "./schema/schema.ts";
 import type { Preview } from "./screenshot.ts";
+import type { Sighting } from "./sighting.ts";
 import { suggest } from "./text.ts";
 import { Throttle, type ThrottleOptions } from "./throttle.ts";
 import type { CallContext, CompositeContext, ToolContext } from "./tool-context.ts";
@@ -76,7 +78,7 @@ interface CommonOptions<Input, Context> {
   needsApproval?: boolean | Hook<[input: Input, context: CallContext<Context>], Awaitable<boolean | string>>;
   /** What the approver is shown beside the arguments, such as a diff or a screenshot. It must change nothing. */
   preview?:
-    | Hook<[input: Input, context: CallContext<Context>], Awaitable<Preview | undefined>>
+    | Hook<[input: Input, context: ToolContext<Context>], Awaitable<Preview | undefined>>
     | LookUp<Input, unknown, Preview | undefined>;
   /** Its results may hold text that an outsider wrote. True unless declared, but a composite's are only what it gathers. */
   untrusted?: boolean;
@@ -116,6 +118,10 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
   destination?(input: Input): string | readonly string[];
   /** The state of what the call acts on, such as a head commit. If it changes while the call awaits approval, the call asks again. */
   fingerprint?: Hook<[input: Input, context: CallContext<Context>], unknown> | LookUp<Input, unknown, unknown>;
+  /** Finds what the call would act on, such as a button, when its turn has come and again after any wait. It must change nothing. If it throws, the call does not run. */
+  inspect?(input: Input, context: ToolContext<Context>): Awaitable<Sighting>;
+  /** It is judged and run only once the earlier calls of its turn have ended, and not at all if one of them did not succeed. Implied by `inspect`. */
+  sequential?: boolean;
   /** The price of one attempt. */
   usd?: number | Hook<[input: Input], number>;
   /** What a write acts on. While a write is unsettled, only a repeat on the same target asks. */
@@ -136,6 +142,8 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
   hasEffect?(facts: readonly Fact[]): boolean;
   /** The tool keeps to a shape that some models are trained on, and may be offered to them in their own form. */
   shape?: StandardShape;
+  /** The size of the screenshots that its coordinates refer to. */
+  screen?: Size;
   /** Reverses a call. `output` is the journaled one, and is absent if the call was settled without one. */
   undo?:
     | Hook<[input: Input, output: Stored | undefined, context: ToolContext<Context>], unknown>
@@ -199,6 +207,8 @@ const LEAF_KEYS = [
   "outward",
   "destination",
   "fingerprint",
+  "inspect",
+  "sequential",
   "usd",
   "target",
   "reconcile",
@@ -209,6 +219,7 @@ const LEAF_KEYS = [
   "undo",
   "hasEffect",
   "shape",
+  "screen",
   "concurrency",
   "rateLimit",
   "breaker",

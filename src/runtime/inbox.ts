@@ -99,7 +99,10 @@ async function decisionsIn(state: TreeState, view: Run): Promise<Decision[]> {
     if (wait.kind === "question") return [{ kind: "question", ...common, parents: chainTo(call), wait }];
     const isGuarded = request.kind === "approval" && request.guards !== undefined;
     const commands = isGuarded ? undefined : await narrowCommands(wait.input);
-    return [{ kind: "approval", ...common, wait, covers: commands && describeReach({ tool: wait.tool, commands }) }];
+    const when = call.sighting?.place && placeOf(call.sighting);
+    return [
+      { kind: "approval", ...common, wait, covers: commands && describeReach({ tool: wait.tool, commands, when }) },
+    ];
   });
   return [...(await Promise.all(waits)).flat(), ...unsettled];
 }

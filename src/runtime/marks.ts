@@ -124,7 +124,8 @@ function streakMarks(call: CallState, outcome: Outcome): Mark[] {
 
   // A standing approval would not have spared the person a question that a guard asked.
   const commands = hasCommand(request.input) ? answer.commands : [];
-  if (!commands || request.guards || answer.input !== undefined || answer.standing) return [];
+  // One that is earned has no conditions, so it would reach beyond the call's place.
+  if (!commands || request.guards || call.sighting?.place || answer.input !== undefined || answer.standing) return [];
   const subject = subjectOf(run, request);
   const id = `proposal_${digest([run.agent, run.principal?.id ?? null, tool, request.definition, commands]).slice(0, 16)}`;
   return [{ type: "extended", streak: { id, ...subject, commands, approvers: request.approvers } }];

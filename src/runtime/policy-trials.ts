@@ -8,6 +8,7 @@ import type { JournalEvent, Principal, StampedEvent } from "../core/journal/even
 import { fold } from "../core/journal/fold.ts";
 import { type CallState, emptyState, known, lineage, rootOf, type TreeState } from "../core/journal/state.ts";
 import type { CallSummary } from "../core/journal/view.ts";
+import { isJsonObject } from "../core/json.ts";
 import type { Label } from "../core/labels.ts";
 import type { Classifier, Terms, Verdict } from "../core/policy.ts";
 import type { Host } from "../core/run/scope.ts";
@@ -69,7 +70,12 @@ export class PolicyTrials {
       tool,
       input: acceptArguments(this.#host, input),
     });
-    return this.#judge(state, known(state.calls, "call_check"), { heedsGrants: true });
+    const call = known(state.calls, "call_check");
+    const { tool: checked } = await this.#entryOf(call);
+    // Nothing is inspected in a trial, so the input may say what the call is on.
+    const on = checked.kind === "leaf" && checked.inspect && isJsonObject(call.input) ? call.input.on : undefined;
+    if (isJsonObject(on)) call.sighting = { on };
+    return this.#judge(state, call, { heedsGrants: true });
   }
 
   /**

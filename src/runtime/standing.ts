@@ -3,6 +3,7 @@ import type { ApprovalRequest } from "../core/gate/approval.ts";
 import { rootOf, type TreeState, type WaitState } from "../core/journal/state.ts";
 import { isJson, isRecord, type Json, type JsonObject } from "../core/json.ts";
 import type { Host } from "../core/run/scope.ts";
+import { placeOf } from "../core/sighting.ts";
 import type { StandingApproval } from "../core/store.ts";
 import { plural, shorten } from "../core/text.ts";
 import type { Conditions } from "../policies/conditions.ts";
@@ -48,12 +49,14 @@ export async function standingFor(
 
   const { tool } = request;
   const reach: Reach = { tool, commands: await commandsOf(tool, pattern, input), when: conditionsOf(when) };
+  const sighting = wait.call?.sighting;
+  if (sighting?.place) reach.when = { ...placeOf(sighting), ...reach.when };
   const text = JSON.stringify(reach);
   if (text.length > MAX_REACH_LENGTH)
     throw usage(`The patterns and conditions are over the limit of ${plural(MAX_REACH_LENGTH, "character")}.`);
   if (secrets.foundIn(JSON.parse(text)))
     throw usage("The pattern or a condition holds a secret, which cannot be stored.");
-  if (!(await reaches(reach, input)))
+  if (!(await reaches(reach, sighting && isRecord(input) ? { ...input, on: sighting.on } : input)))
     throw usage(`\`${shorten(describeReach(reach), 300)}\` does not cover the call that is being approved.`);
   return {
     id: clock.id("approval"),

@@ -30,7 +30,7 @@ async def over_http(token, mode):
     async with http_as(token) as http, http_as(plan["approver"]) as approver:
         async with Client(streamable_http_client(plan["url"] + "/mcp", http_client=http), mode=mode) as client:
             seen, wait = await begin(client)
-            (await approver.post(wait["url"] + "/approve", json={})).raise_for_status()
+            (await approver.post(wait["url"].replace("/console/#/inbox/", "/v1/waits/") + "/approve", json={})).raise_for_status()
             return {**seen, "second": (await client.call_tool("refund", ORDER)).structured_content}
 
 

@@ -23,6 +23,7 @@ export function factLines(fact: Fact, indent: string): Line[] {
       return note(fact.reason, MARKS.warning);
     case "checkpoint":
     case "labels":
+    case "screenshot":
     case "found":
     case "state":
       return [];

@@ -163,7 +163,7 @@ function callLines(
   call: CallEntry,
   event: Exclude<
     EventOf<"call">,
-    { type: `call.${"proposed" | "returned" | "extended" | "paused" | "scoring" | "fingerprinted"}` }
+    { type: `call.${"proposed" | "returned" | "extended" | "paused" | "scoring" | "inspected" | "fingerprinted"}` }
   >,
 ): Line[] {
   switch (event.type) {

@@ -1,7 +1,7 @@
 import type { Outcome } from "../journal/events.ts";
 import { closeWaits } from "../journal/finish.ts";
 import { type CallState, isOpen, lastApproval, type TreeState, type WaitState, wasEdited } from "../journal/state.ts";
-import { canonical } from "../json.ts";
+import { canonical, isJsonObject } from "../json.ts";
 import type { Case, PolicyCall, Terms } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
 import { type ApprovalRequest, askForApproval } from "./approval.ts";
@@ -10,7 +10,7 @@ import { callContext } from "./context.ts";
 import { guardsOn, judge, termsOn, withPrincipal } from "./judgement.ts";
 import { destinationsOf } from "./outward-guard.ts";
 import { score, scoreOf } from "./scoring.ts";
-import type { Validated } from "./validation.ts";
+import { effectOf, type Validated } from "./validation.ts";
 
 export type Admission = { go: true } | { go: false; wait: WaitState } | { go: false; refusal: Outcome };
 
@@ -66,10 +66,11 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   if (verdict.action === "deny") return refuse(`policy denies this call. ${reason}`);
 
   const terms = await currentTerms();
-  const why = answer && lapse ? `${reason} ${lapse}` : reason;
+  const why = [call.sighting?.reason, reason, answer && lapse].filter(Boolean).join(" ");
   return { go: false, wait: await askForApproval(scope, validated, { reason: why, guards, terms }) };
 }
 
+const TARGET_CHANGED = "Its target changed after it was shown for the last approval.";
 const EXPIRED = "The last approval expired before it was used.";
 
 /** Why the request no longer describes the call. */
@@ -80,9 +81,11 @@ function lapseOf(
   request: ApprovalRequest,
   { approvers }: Terms,
 ): string | undefined {
+  const shownOn = isJsonObject(request.input) ? request.input.on : undefined;
+  if (call.sighting && canonical(shownOn ?? null) !== canonical(call.sighting.on)) return TARGET_CHANGED;
   if (request.definition !== entry.digest() || !(wasEdited(wait) || canonical(request.input) === canonical(json)))
     return "The tool or its arguments changed after the last approval.";
-  if (request.fingerprint !== call.fingerprint) return "Its target changed after it was shown for the last approval.";
+  if (request.fingerprint !== call.fingerprint) return TARGET_CHANGED;
   if (call.attempts > 0) return undefined;
   if (clock.now() >= (request.expiresAt ?? Infinity)) return EXPIRED;
   // An edit, or a new rule, may have put the call under other approvers.
@@ -125,7 +128,7 @@ export function policyCall(
     tool: entry.name,
     originalName: entry.originalName,
     definition: entry.digest(),
-    effect: entry.tool.kind === "leaf" ? entry.tool.effect : "none",
+    effect: entry.tool.kind === "leaf" ? effectOf(call, entry.tool) : "none",
     description: entry.summary.description,
     duty: call.duty,
     input: validated.input(),

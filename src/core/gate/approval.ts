@@ -6,7 +6,7 @@ import type { Guard, Terms } from "../policy.ts";
 import type { Scope } from "../run/scope.ts";
 import { readScreenshot } from "../screenshot.ts";
 import { shorten } from "../text.ts";
-import type { CallContext } from "../tool-context.ts";
+import type { ToolContext } from "../tool-context.ts";
 import type { LookUp } from "../tool.ts";
 import { lookUp } from "./hooks.ts";
 import type { Invoked } from "./invoke.ts";
@@ -104,7 +104,7 @@ function partsOf(value: Json): { text?: Json; screenshot?: Json } {
   return hasParts ? value : { text: value };
 }
 
-type Hook = ((input: unknown, context: CallContext) => unknown) | LookUp<unknown, unknown, unknown>;
+type Hook = ((input: unknown, context: ToolContext) => unknown) | LookUp<unknown, unknown, unknown>;
 
 /** A look-up that an earlier process finished is stale, and is made afresh. */
 async function consult(

@@ -14,7 +14,7 @@ import { invoke, isAborted } from "./invoke.ts";
 import { recordPause } from "./pause.ts";
 import { giveUp } from "./recovery.ts";
 import { targetOf } from "./repeat-guard.ts";
-import type { Validated } from "./validation.ts";
+import { effectOf, type Validated } from "./validation.ts";
 
 const MAX_ERROR_LENGTH = 8000;
 
@@ -44,7 +44,8 @@ export async function attempt(scope: Scope, validated: Validated, tool: LeafTool
 
 async function start(scope: Scope, validated: Validated, tool: LeafTool): Promise<Outcome | undefined> {
   const { call, entry, json } = validated;
-  const { effect, idempotent, timeoutMs = DEFAULT_TIMEOUT_MS, maxTimeoutMs } = tool;
+  const effect = effectOf(call, tool);
+  const { idempotent, timeoutMs = DEFAULT_TIMEOUT_MS, maxTimeoutMs } = tool;
   const usd = call.pause ? undefined : priceOf(validated, tool);
   if (typeof usd === "string") return { status: "error", kind: "contract", message: scope.host.secrets.redact(usd) };
 
@@ -111,7 +112,7 @@ function recordFailure(scope: Scope, { call }: Validated, tool: LeafTool, raw: F
   const isAtCap = tool.maxTimeoutMs !== undefined && call.attempt?.wasExtended && clock.now() >= call.attempt.deadline;
   const isWorthRetrying =
     failure.kind === "transient" ||
-    (failure.kind === "logic" && (isInRetriedBatch || (failure.uncertain && tool.effect === "write")));
+    (failure.kind === "logic" && (isInRetriedBatch || (failure.uncertain && effectOf(call, tool) === "write")));
   const delay =
     isWorthRetrying && !isAtCap
       ? retryDelay({ ...agent.retry, ...tool.retry }, call.failures + 1, clock.random(), failure.retryAfterMs)

@@ -94,11 +94,13 @@ export async function buildCatalog(
   const duties = [...new Set(entries.values())].filter(({ tool }) => tool.duty);
   const names = [...entries.keys(), ...withheld, SEARCH_TOOLS, "read_result"];
   const known = names.map((originalName) => {
-    const { properties } = entries.get(originalName)?.summary.inputSchema ?? {};
+    const { tool, summary } = entries.get(originalName) ?? {};
+    const { properties } = summary?.inputSchema ?? {};
+    const sighted = tool?.kind === "leaf" && tool.inspect ? ["on"] : [];
     return {
       tool: legalName(originalName),
       originalName,
-      ...(isJsonObject(properties) && { arguments: Object.keys(properties) }),
+      ...(isJsonObject(properties) && { arguments: [...Object.keys(properties), ...sighted] }),
     };
   });
   const mayDelegate = callable().some(({ tool }) => tool.kind === "composite" && !tool.runsCode && !tool.quarantine);
@@ -150,6 +152,7 @@ async function toEntry(
     description: [summary.description, ...examples.map((input) => `Example: ${JSON.stringify(input)}`)].join("\n"),
     inputSchema: model?.adaptSchema?.(summary.inputSchema) ?? summary.inputSchema,
     ...(leaf?.shape && { shape: leaf.shape }),
+    ...(leaf?.screen && { screen: leaf.screen }),
   };
   const { exposure = "direct" } = tool;
   const { untrusted = tool.kind === "leaf" } = tool;
@@ -173,6 +176,13 @@ function withoutDefaults(schema: JsonObject): JsonObject {
   return copy;
 }
 
+/** Only `inspect` says what a call is on. An approver's edit brings the old value along. */
+function withoutSighting(input: Json): Json {
+  if (!isJsonObject(input)) return input;
+  const { on: _, ...rest } = input;
+  return rest;
+}
+
 function checksOf(name: string, tool: Tool, schema: JsonObject): Pick<Entry, "digest" | "validate"> {
   let digested: string | undefined;
   let validate: ReturnType<typeof validator> | undefined;
@@ -184,7 +194,8 @@ function checksOf(name: string, tool: Tool, schema: JsonObject): Pick<Entry, "di
         withoutDefaults(schema),
         tool.kind === "leaf" ? tool.effect : tool.kind,
       ])),
-    async validate(input) {
+    async validate(given) {
+      const input = tool.kind === "leaf" && tool.inspect ? withoutSighting(given) : given;
       validate ??= validator(tool.inputSchema);
       const result = await validate(input);
       return result.problem === undefined ? result : validate(decodeEmbeddedJson(input, schema));

@@ -1,13 +1,15 @@
 import type { Outcome } from "../journal/events.ts";
 import { type Ending, finish, uncheckedSuccess } from "../journal/finish.ts";
-import type { CallState } from "../journal/state.ts";
+import { type CallState, lastApproval } from "../journal/state.ts";
 import type { Scope } from "../run/scope.ts";
 import { shorten, suggest } from "../text.ts";
+import type { Tool } from "../tool.ts";
 import { admit } from "./admission.ts";
 import { awaitAnswer, fingerprintedUse, takeFingerprint } from "./approval.ts";
 import { attempt } from "./attempt.ts";
 import type { Entry } from "./catalog.ts";
 import { runComposite } from "./composite.ts";
+import { haltedBatch, inspectCall } from "./inspection.ts";
 import type { Lane, Ticket } from "./lane.ts";
 import { offer } from "./offer.ts";
 import { sitOutPause } from "./pause.ts";
@@ -30,6 +32,9 @@ export async function passGate(scope: Scope, lane: Lane, call: CallState): Promi
 async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Ending> {
   let followedUp = 0;
   let rechecked: string | undefined;
+  /** The attempts and the waits that there had been when the call was last inspected. */
+  let inspectedAt: string | undefined;
+  let waited = 0;
   for (;;) {
     const entry = await findTool(scope, call);
     if ("status" in entry) return uncheckedSuccess(call) ?? entry;
@@ -52,12 +57,26 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<End
       continue;
     }
 
+    const { tool } = entry;
+    if (isSequential(tool) && lastApproval(call)?.answer?.decision !== "denied") {
+      if (await queued(scope, ticket, validated)) continue;
+      const halted = haltedBatch(call);
+      if (halted) return halted;
+      if (tool.kind === "leaf" && tool.inspect && inspectedAt !== `${call.attempts} ${waited}`) {
+        inspectedAt = `${call.attempts} ${waited}`;
+        const problem = await inspectCall(scope, validated, tool);
+        if (problem) return problem;
+        continue;
+      }
+    }
+
     const { inputs } = scope.state;
     const admission = await admit(scope, validated);
     if ("refusal" in admission) return admission.refusal;
     if ("wait" in admission) {
       ticket.standAside();
       await awaitAnswer(scope, admission.wait, inputs);
+      waited++;
       continue;
     }
     if (await queued(scope, ticket, validated)) continue;
@@ -69,7 +88,6 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<End
       continue;
     }
 
-    const { tool } = entry;
     const outcome = await (tool.kind === "composite"
       ? runComposite(scope, validated, tool)
       : attempt(scope, validated, tool));
@@ -100,9 +118,14 @@ async function findTool(scope: Scope, call: CallState): Promise<Entry | Outcome>
   };
 }
 
+function isSequential(tool: Tool): boolean {
+  return tool.kind === "leaf" && (tool.sequential === true || tool.inspect !== undefined);
+}
+
 /** Waits for the call's turn in its lane, and says whether it had to. */
 async function queued(scope: Scope, ticket: Ticket, { entry: { tool } }: Validated): Promise<boolean> {
-  const mode = tool.kind === "leaf" && tool.effect === "read" ? "read" : tool.concurrent ? "beside" : "alone";
+  const usual = tool.kind === "leaf" && tool.effect === "read" ? "read" : tool.concurrent ? "beside" : "alone";
+  const mode = isSequential(tool) ? "alone" : usual;
   if (ticket.enter(mode, () => {})) return false;
   await scope.blockedOn(scope.next((done) => void ticket.enter(mode, done)));
   return true;

@@ -22,7 +22,9 @@ export function withPrincipal(host: Host, { run }: CallState, agents: Case["auth
 
 export function guardsOn(validated: Validated, the: Subject, { cleared }: TreeState, secrets: Secrets): Guard[] {
   const { call, authorities } = the;
+  const reason = validated.call.sighting?.guard;
   return [
+    ...(reason ? [{ id: "sighting", reason }] : []),
     ...repeatGuards(validated),
     ...outwardGuards(call, { authorities, cleared, secrets }),
     ...authorities.flat().flatMap((policy) => policy.guard?.(call) ?? []),

@@ -47,7 +47,10 @@ export async function planUndo(host: Host, state: TreeState, to: CallState | num
 async function mayHaveEffect(host: Host, call: CallState): Promise<boolean> {
   const agent = await host.loadAgent(call.run.agent).catch(() => {});
   const tool = agent && (await listTools(host, agent, call.run)).catalog.entries.get(call.tool)?.tool;
-  return tool?.kind !== "leaf" || (tool.hasEffect?.(call.facts) ?? true);
+  if (tool?.kind !== "leaf") return true;
+  // Such as text typed into a form that was never sent.
+  const leftNoTrace = call.sighting?.effect === "local" && !tool.undo;
+  return !leftNoTrace && (tool.hasEffect?.(call.facts) ?? true);
 }
 
 /** The call that reverses this one. Throws the reason if there is none. */

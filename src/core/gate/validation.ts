@@ -3,6 +3,7 @@ import { type CallState, lastApproval, wasEdited } from "../journal/state.ts";
 import { isJson, isJsonObject, isRecord, type Json, toJson } from "../json.ts";
 import type { Parsed } from "../schema/arguments.ts";
 import type { Secrets } from "../secrets.ts";
+import type { Effect, LeafTool } from "../tool.ts";
 import type { Entry } from "./catalog.ts";
 
 /** A call whose input has passed its tool's schema. */
@@ -23,11 +24,22 @@ export async function validate(call: CallState, entry: Entry, secrets: Secrets):
     const render = (value: unknown) => (secrets.foundIn(call.input) ? toJson(value) : secrets.redactValue(value));
     const pinned = pinnedInput(call, entry) ?? render(result.value);
     const isCarried = (value: unknown) => isJson(value) && (!secrets.foundIn(value) || secrets.foundIn(call.input));
-    const input = () => restore(pinned, result.value, isCarried);
+    const { sighting } = call;
+    const input = () => {
+      const value = restore(pinned, result.value, isCarried);
+      return sighting && isRecord(value) ? { ...value, on: toJson(sighting.on) } : value;
+    };
     return { value: { call, entry, json: render(input()), input } };
   } catch (error) {
     return { problem: `they could not be checked (${messageOf(error)})` };
   }
+}
+
+const EFFECTS: readonly Effect[] = ["read", "local", "write"];
+
+/** What the tool declares, or the lesser effect that its `inspect` found this call to have. */
+export function effectOf({ sighting }: CallState, { effect }: LeafTool): Effect {
+  return EFFECTS.find((each) => each === effect || each === sighting?.effect) ?? effect;
 }
 
 /** A schema may fill in a different default each time; what was approved or started stays as it was. */

@@ -17,6 +17,7 @@ import type {
 } from "../model.ts";
 import type { Score } from "../policy.ts";
 import type { Screenshot } from "../screenshot.ts";
+import type { Sighting } from "../sighting.ts";
 import type { StandingApproval } from "../store.ts";
 import type { Effect } from "../tool.ts";
 import type { Fact } from "./facts.ts";
@@ -285,6 +286,7 @@ export type OwnerEvent =
   | ({ type: "call.scored"; call: string; key: string; score: Score; isUnconfirmed?: boolean } & Cost)
   /** A standing approval lets it run. */
   | { type: "call.granted"; call: string; grant: string; reason: string }
+  | { type: "call.inspected"; call: string; sighting: Sighting }
   | { type: "call.fingerprinted"; call: string; fingerprint: string }
   | { type: "call.recorded"; call: string; fact: Fact }
   /** The attempt reported progress, and may now take until `deadline`. */

@@ -1,5 +1,6 @@
 import type { Json } from "../json.ts";
 import type { Label } from "../labels.ts";
+import type { Screenshot } from "../screenshot.ts";
 
 /** Something that a tool puts on record while it works. */
 export type Fact =
@@ -17,6 +18,8 @@ export type Fact =
   | { type: "leftover"; reason: string }
   /** What the call's result holds, beyond what its tool declares. */
   | { type: "labels"; labels: Label[] }
+  /** The screen just before the call acted on it. */
+  | { type: "screenshot"; screenshot: Screenshot }
   /** Deferred tools that a search gave. */
   | { type: "found"; tools: string[] }
   /** A toolset's own note to its later self, in this process or another. */

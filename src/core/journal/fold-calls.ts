@@ -46,6 +46,9 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
     case "call.granted":
       call.grant = event.grant;
       return;
+    case "call.inspected":
+      call.sighting = event.sighting;
+      return;
     case "call.fingerprinted":
       call.fingerprint = event.fingerprint;
       return;

@@ -45,6 +45,7 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "call.scoring":
     case "call.scored":
     case "call.granted":
+    case "call.inspected":
     case "call.fingerprinted":
     case "call.extended":
     case "call.paused":

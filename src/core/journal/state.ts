@@ -5,6 +5,7 @@ import type { Labels } from "../labels.ts";
 import type { Limits, Spend } from "../limits.ts";
 import type { AssistantMessage, Message, ModelReply, TokenUsage, ToolDefinition, UserMessage } from "../model.ts";
 import type { Score } from "../policy.ts";
+import type { Sighting } from "../sighting.ts";
 import type {
   Answer,
   Charge,
@@ -199,6 +200,7 @@ export interface CallState {
   scores?: Map<string, Score>;
   grant?: string;
   fingerprint?: string;
+  sighting?: Sighting;
   /** The unknown calls that the proposer had been told of. */
   proposedAfter: CallState[];
   startedAt?: number;

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { decodeJwt, errors, type JWTPayload, jwtVerify, type JWTVerifyOptions } from "jose";
 import type { OidcSettings } from "../../config/schema-auth.ts";
-import { BoundedMap } from "../../tools/mcp/bounded-map.ts";
+import { BoundedMap } from "../../core/bounded-map.ts";
 import { type Log, Refusal } from "../context.ts";
 import { identityIn } from "./claims.ts";
 import type { Credential } from "./identify.ts";

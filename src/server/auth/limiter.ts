@@ -1,4 +1,4 @@
-import { BoundedMap } from "../../tools/mcp/bounded-map.ts";
+import { BoundedMap } from "../../core/bounded-map.ts";
 import { Refusal } from "../context.ts";
 
 export interface RateLimit {

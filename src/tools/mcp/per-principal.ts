@@ -1,3 +1,4 @@
+import { BoundedMap } from "../../core/bounded-map.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Principal } from "../../core/journal/events.ts";
 import { digest } from "../../core/json.ts";
@@ -5,7 +6,6 @@ import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import type { LeafTool, Tool } from "../../core/tool.ts";
 import type { Listing, Toolset } from "../../core/toolset.ts";
 import { declaredIn } from "../provenance/declared.ts";
-import { BoundedMap } from "./bounded-map.ts";
 import { ServerAccess } from "./oauth/access.ts";
 import { forPrincipal, type OAuthOptions } from "./oauth/options.ts";
 import type { HttpServerOptions } from "./options.ts";

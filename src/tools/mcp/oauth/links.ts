@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { BoundedMap } from "../bounded-map.ts";
+import { BoundedMap } from "../../../core/bounded-map.ts";
 import type { Account } from "./account.ts";
 import { type Authorization, type Login, PATIENCE_MINUTES, prepareLogin } from "./login.ts";
 import { readAnswer } from "./redirect.ts";
