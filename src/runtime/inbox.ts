@@ -4,6 +4,7 @@ import { type CallState, known, lineage, type TreeState } from "../core/journal/
 import type { CallSummary, Run, Wait } from "../core/journal/view.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Label } from "../core/labels.ts";
+import { placeOf } from "../core/sighting.ts";
 import type { Store, TreeQuery } from "../core/store.ts";
 import { shorten } from "../core/text.ts";
 import { narrowCommands } from "../policies/standing-commands.ts";
