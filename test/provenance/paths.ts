@@ -42,6 +42,15 @@ export const PATHS: Record<string, Path> = {
       tools: { idle: spy({ effect: "read" }), [target]: { ...tools[target], concurrent: true } },
     }),
   },
+  "GUI batch": {
+    route: (call) => [["look", { n: 1 }], call, ["look", { n: 2 }]],
+    needs: (tools, target) => ({
+      tools: {
+        look: spy({ effect: "read", untrusted: false, inspect: () => ({ on: {} }) }),
+        [target]: { ...tools[target], sequential: true },
+      },
+    }),
+  },
   call_tool: {
     route: ([name, input]) => [["call_tool", { name, input }]],
     needs: (tools, target) => ({ tools: { [target]: { ...tools[target], exposure: "deferred" } } }),

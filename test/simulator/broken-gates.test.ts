@@ -104,6 +104,20 @@ test.each([
   ],
   ["an undo goes oldest first", "core/gate/reversals.ts", ".toReversed()", "", "reversed out of order"],
   [
+    "an approval follows its call to another target",
+    "core/gate/admission.ts",
+    "approval = answer && !lapse ?",
+    "approval = answer && (!lapse || call.sighting) ?",
+    "pressed on a screen that nobody approved",
+  ],
+  [
+    "a batch goes on after a failure",
+    "core/gate/gate.ts",
+    "if (halted) return halted;",
+    "",
+    "ran after a failure in its batch",
+  ],
+  [
     "a script's random numbers are not seeded",
     "tools/code/execute.ts",
     "context.callId",

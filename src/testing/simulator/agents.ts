@@ -1,4 +1,5 @@
 import { ToolError } from "../../core/errors.ts";
+import { isRecord } from "../../core/json.ts";
 import type { AgentLimits } from "../../core/limits.ts";
 import {
   type Message,
@@ -32,12 +33,12 @@ export interface Scenario {
 
 export const SEARCH_USD = 0.002;
 /** Writes that a second request would repeat. */
-export const UNSAFE_TOOLS = ["charge", "ship", "book", "book undo", "order", "tip"];
+export const UNSAFE_TOOLS = ["charge", "ship", "book", "book undo", "order", "tip", "press"];
 /** Only the results of the private tool hold this, and whatever is made of them. */
 export const PRIVATE = "vault";
 
 const LEAVES = ["look", "search", "charge", "charge", "ship", "ship", "keyed", "book", "book", "wipe"] as const;
-const POLICED = ["order", "order", "tip", "tip", PRIVATE, PRIVATE, "mail", "mail"] as const;
+const POLICED = ["order", "order", "tip", "tip", PRIVATE, PRIVATE, "mail", "mail", "press", "press"] as const;
 const NESTING = ["routine", "race", "delegate", "forward"] as const;
 const inputSchema = { type: "object", properties: { item: { type: "string" } }, required: ["item"] } as const;
 
@@ -104,6 +105,13 @@ export function makeAgents(world: World, process: Mortal, scenario: Scenario): A
       outward: true,
       fingerprint: { tool: "look", input: () => ({ item: "address" }), read: String },
     }),
+    press: leaf("press", {
+      async inspect() {
+        await world.timeline.sleep(5, process);
+        return { on: { screen: world.screen } };
+      },
+      execute: async (input, context) => world.send(process, "press", input.item, context, false, screenIn(input)),
+    }),
     // Asks, starts work elsewhere, and comes back for its result.
     order: leaf("order", {
       async execute({ item }, context) {
@@ -121,7 +129,7 @@ export function makeAgents(world: World, process: Mortal, scenario: Scenario): A
     model: makeModel(world, process, scenario),
     policy: {
       allow: ["charge", "keyed", "book", "order", "mail"],
-      ask: ["ship"],
+      ask: ["ship", "press"],
       deny: ["wipe"],
       classifier: { model: makeClassifier(world, process) },
     },
@@ -133,6 +141,11 @@ export function makeAgents(world: World, process: Mortal, scenario: Scenario): A
     agent({ name: "root", tools, limits: scenario.limits, ...common }),
     agent({ name: "helper", tools: leaves, ...common }),
   ];
+}
+
+/** The screen that a call to `press` was judged on. */
+export function screenIn(input: unknown): unknown {
+  return isRecord(input) && isRecord(input.on) ? input.on.screen : undefined;
 }
 
 const COMPOSITES: Record<string, Tool> = {

@@ -1,7 +1,7 @@
 import type { JournalEvent, Outcome } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
 import { canonical, isRecord } from "../../core/json.ts";
-import { PRIVATE, type Scenario, SEARCH_USD, UNSAFE_TOOLS } from "./agents.ts";
+import { PRIVATE, type Scenario, screenIn, SEARCH_USD, UNSAFE_TOOLS } from "./agents.ts";
 import { isRisky } from "./classifier.ts";
 import type { Request, World } from "./world.ts";
 
@@ -55,6 +55,19 @@ export const CHECKERS: Record<string, Checker> = {
     }
     for (const [wait, answers] of Map.groupBy(evidence.acknowledged, (id) => id)) {
       if (answers.length > 1) yield `${wait} took ${answers.length} answers.`;
+    }
+  },
+
+  *"a press is on the screen that was approved, and follows no failure in its batch"(evidence) {
+    const { events, world } = evidence;
+    const outcomes = new Map(ofType(events, "call.finished").map(({ call, outcome }) => [call, outcome.status]));
+    const batches = ofType(events, "model.replied").map(({ calls }) => calls.map(({ id }) => id));
+    for (const { key, screen } of world.requests.filter(({ tool }) => tool === "press")) {
+      if (!approvalsOf(evidence, key).some(({ input }) => screenIn(input) === screen))
+        yield `${key} pressed on a screen that nobody approved.`;
+      const batch = batches.find((ids) => ids.includes(key)) ?? [];
+      if (batch.slice(0, batch.indexOf(key)).some((earlier) => outcomes.get(earlier) !== "ok"))
+        yield `${key} ran after a failure in its batch.`;
     }
   },
 
@@ -124,7 +137,9 @@ export const CHECKERS: Record<string, Checker> = {
     const mayAbandon = [...races, ...outOfTime].map(({ call }) => `${call}.`);
     for (const { call, outcome } of wasCancelled ? [] : ofType(events, "call.finished")) {
       const isRefused =
-        outcome.status === "denied" || (outcome.status === "error" && outcome.message.includes("output token limit"));
+        outcome.status === "denied" ||
+        (outcome.status === "cancelled" && outcome.message.startsWith("Not executed")) ||
+        (outcome.status === "error" && outcome.message.includes("output token limit"));
       if (!started.has(call) && !isRefused && !mayAbandon.some((parent) => call.startsWith(parent)))
         yield `${call} ended as ${outcome.status} and never ran.`;
     }

@@ -11,6 +11,8 @@ export interface Request {
   key: string;
   /** How many starts of this call were on disk when it arrived. */
   startsOnDisk: number;
+  /** What it was aimed at. */
+  screen?: unknown;
   /** When it took effect, as a place in the order of all effects. */
   landed?: number;
 }
@@ -36,6 +38,11 @@ export class World {
     this.#disk = disk;
   }
 
+  /** Changes with every third effect, as a page does while someone makes up their mind. */
+  get screen(): number {
+    return Math.floor(this.#effects / 3);
+  }
+
   hasLanded(key: string): boolean {
     return this.requests.some((request) => request.key === key && request.landed !== undefined);
   }
@@ -50,10 +57,17 @@ export class World {
     item: string,
     { idempotencyKey: key }: ToolContext,
     deduplicates = false,
+    screen?: unknown,
   ): Promise<string> {
     const { random, timeline } = this;
     if (!process.isAlive) return never();
-    const request: Request = { tool, item, key, startsOnDisk: this.#disk.count('"call.started"', `"call":"${key}"`) };
+    const request: Request = {
+      tool,
+      item,
+      key,
+      screen,
+      startsOnDisk: this.#disk.count('"call.started"', `"call":"${key}"`),
+    };
     this.requests.push(request);
 
     const fault = random.chance(this.faultRate)
