@@ -1,4 +1,8 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+
+// Each test file has a process of its own, which would otherwise strip and compile the whole source again.
+process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, "node_modules/.cache/compiled");
 
 /** The suites that need a real model. Each runs only in its own mode, and alone. */
 const REAL_SUITES: Record<string, string> = { model: "test/real/local.test.ts", live: "test/real/live.test.ts" };
