@@ -23,6 +23,8 @@ export interface Listing {
   workspace?: string;
   /** The file that holds the journal, which an agent's tools must keep out of its reach. */
   storePath?: string;
+  /** Someone asks how the servers are, so a toolset is to try them and not go by what it last knew. */
+  isProbe?: boolean;
   /** Something was left out for good, and the user should know. */
   warn(message: string): void;
   /** Something is left out for now. A pending call to a missing tool then stops the run instead of failing. `server` names the MCP server or API. */

@@ -30,5 +30,5 @@ export interface Internals {
   hasStarted(principal: Principal, idempotencyKey: string): Promise<boolean>;
   relay(options: RelayOptions): Relay;
   /** The tools that an agent has now for a principal. */
-  catalog(agent: string, principal: Principal | undefined): Promise<Offer>;
+  catalog(agent: string, principal: Principal | undefined, how?: { isProbe: boolean }): Promise<Offer>;
 }

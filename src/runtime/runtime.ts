@@ -99,7 +99,7 @@ export class Runtime implements AsyncDisposable {
       watch: (tree, watcher) => watchTree(host, trees, tree, watcher),
       hasStarted: async (principal, key) => (await host.store.find(runIdOfKey(principal, key))).length > 0,
       relay: (options) => new Relay({ host, registry, trees, source }, options),
-      catalog: async (agent, principal) => listTools(host, await registry.load(agent), { principal }),
+      catalog: async (agent, principal, how) => listTools(host, await registry.load(agent), { principal }, how),
     };
   }
 

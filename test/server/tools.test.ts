@@ -56,7 +56,7 @@ test("servers are up, down or disabled, and a principal who is kept from one hea
   ];
   const principals = { bob: { tools: ["shop__*"] }, eve: { tools: ["*_nothing"] }, pat: { tools: ["payroll__*"] } };
   const disabledServers = { vault: `Set a key in ${process.cwd()}/.env.` };
-  const { as, runtime } = await serveDesk(
+  const { as } = await serveDesk(
     [],
     { tools, policy: { default: "allow" }, runtime: { principals } },
     { disabledServers },
@@ -79,7 +79,5 @@ test("servers are up, down or disabled, and a principal who is kept from one hea
   expect(JSON.stringify([bob, eve])).not.toMatch(/payroll|vault/);
 
   await shop.close();
-  const { name } = all.items.find(({ inputSchema }) => !inputSchema.required?.length);
-  for (let count = 0; count < 2; count++) await runtime.call("desk", name);
   expect((await seenBy("bob")).servers).toEqual([{ ...up, status: "down", problem: expect.stringContaining("shop") }]);
 });

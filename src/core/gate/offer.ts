@@ -1,5 +1,6 @@
 import type { RunState } from "../journal/state.ts";
 import type { Host, LoadedAgent, Scope } from "../run/scope.ts";
+import type { Listing } from "../toolset.ts";
 import { buildCatalog, type Catalog, withTool } from "./catalog.ts";
 import { readResultTool } from "./results.ts";
 
@@ -29,6 +30,7 @@ export async function listTools(
   host: Host,
   agent: LoadedAgent,
   { id, context, principal, workspace }: Partial<Pick<RunState, "id" | "context" | "principal" | "workspace">>,
+  { isProbe }: Pick<Listing, "isProbe"> = {},
 ): Promise<Offer> {
   const { store, secrets } = host;
   const toolset = (principal && host.mandateOf(principal).narrow?.(agent.toolset)) ?? agent.toolset;
@@ -45,6 +47,7 @@ export async function listTools(
     principal,
     workspace,
     storePath: store.path,
+    isProbe,
     warn: (message) => warnings.push(message),
     unavailable: (message, server) => outages.push({ message, server }),
     reportServer: (server, problem) => servers.set(server, problem && redact(problem)),

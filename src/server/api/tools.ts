@@ -31,7 +31,7 @@ export function addTools(routes: Routes, service: Service): void {
     async ({ identity, params, query: { search = "" } }) => {
       const isGateway = params.agent === GATEWAY_AGENT && internals.registry.has(GATEWAY_AGENT);
       const agent = isGateway ? GATEWAY_AGENT : service.agentNamed(params.agent);
-      const offer = await internals.catalog(agent, identity.principal);
+      const offer = await internals.catalog(agent, identity.principal, { isProbe: search === "" });
       const tools = describeTools(offer.catalog, internals.registry.get(agent).policy ?? {});
 
       const disabled = Object.entries(service.disabledServers)

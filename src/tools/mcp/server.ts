@@ -57,6 +57,7 @@ export class SupervisedServer implements Toolset<Tool> {
   #connecting: Promise<Connection> | undefined;
   #starting: Promise<unknown> | undefined;
   #refreshing: Promise<void> | undefined;
+  #probing: Promise<void> | undefined;
   #refreshes = 0;
   #outage: Outage | undefined;
   /** What the last connection found the server to speak. */
@@ -73,6 +74,7 @@ export class SupervisedServer implements Toolset<Tool> {
     // oxlint-disable-next-line typescript/unbound-method -- it is kept once, by its identity
     this.#access.reportSecretsTo(listing.keepSecret);
     if (!this.#known) await this.#start();
+    else if (listing.isProbe) await within(REFRESH_WAIT_MS, (this.#probing ??= this.#probe()));
     else if (this.#connection?.isOpen && this.#connection.isStale) {
       this.#refreshing ??= within(REFRESH_WAIT_MS, this.#refresh(this.#connection)).finally(
         () => (this.#refreshing = undefined),
@@ -110,6 +112,13 @@ export class SupervisedServer implements Toolset<Tool> {
     }
     // A silent server holds up one listing. After that it is tried in the background.
     if (!outage?.wasSilent) await this.#starting;
+  }
+
+  /** Asks for the list, and connects afresh if that fails, so that `#outage` is true of now. */
+  async #probe(): Promise<void> {
+    if (this.#connection?.isOpen) await this.#refresh(this.#connection);
+    await this.#start();
+    this.#probing = undefined;
   }
 
   #connect(): Promise<Connection> {
