@@ -3,7 +3,13 @@ import { join } from "node:path";
 import { FairleadError } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import type { Boundary } from "../sandbox/boundary.ts";
-import { type BuiltinOptions, BUILTINS, checkMemory, type SandboxSettings } from "../tools/builtins/options.ts";
+import {
+  type BuiltinOptions,
+  BUILTINS,
+  checkDesktop,
+  checkMemory,
+  type SandboxSettings,
+} from "../tools/builtins/options.ts";
 import { codeTools } from "../tools/code/index.ts";
 import type { Tools } from "../tools/combine.ts";
 import { LOCK_FILE } from "../tools/lock/lock.ts";
@@ -17,7 +23,7 @@ import { checkAt, readSandbox } from "./sandbox.ts";
 import type { Settings } from "./schema.ts";
 import type { Source } from "./source.ts";
 
-const UNAVAILABLE = ["browser", "desktop"];
+const UNAVAILABLE = ["browser"];
 
 interface Surroundings {
   source: Source;
@@ -86,7 +92,7 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     const problem = "A worktree is for the built-in `files` and `shell`, and neither is in use. Add one to `builtins`.";
     throw flags.worktree ? new FairleadError("usage", problem) : source.mistake(["worktree"], problem);
   }
-  const { fileChecks, web, code, labels } = settings;
+  const { fileChecks, web, code, labels, desktop } = settings;
   checkAt(source, ["labels"], () => checkMarkedPaths(labels ?? {}));
   if (labels && !flags.builtins && !use.includes("files") && !use.includes("shell")) {
     const note = "It holds only for the built-in `files` and `shell`. Mark a server's results in its own entry.";
@@ -97,7 +103,8 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
   for (const [key, limit] of Object.entries(code ?? {}))
     checkAt(source, ["code", key], () => codeTools({ [key]: limit }));
   checkAt(source, ["memory", "folder"], () => checkMemory({ use, workspace, memory }));
-  for (const name of ["code", "skills", "memory"] as const) {
+  checkAt(source, desktop ? ["desktop"] : ["builtins"], () => checkDesktop({ use, desktop }));
+  for (const name of ["code", "skills", "memory", "desktop"] as const) {
     if (settings[name] && !flags.builtins && !use.includes(name)) {
       warnings.push(source.describe([name], `It has no effect until \`${name}\` is added to \`builtins\`.`));
     }
@@ -121,5 +128,6 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     code,
     skills,
     memory,
+    desktop,
   };
 }

@@ -1,9 +1,13 @@
 import { z } from "zod";
 import { count, milliseconds, name } from "./schema-parts.ts";
 
+const size = z
+  .strictObject({ width: count, height: count })
+  .meta({ description: "In pixels. 1280 by 800 by default.", examples: [{ width: 1280, height: 800 }] });
+
 export const builtinFields = {
   builtins: z.array(name).meta({
-    description: "Built-in tools: files, shell, web, code, skills, memory. None unless listed.",
+    description: "Built-in tools: files, shell, web, code, skills, memory, browser, desktop. None unless listed.",
     examples: [["files", "shell"]],
   }),
   code: z
@@ -22,6 +26,20 @@ export const builtinFields = {
     description: "Where the built-in `memory` keeps its notes, relative to the config. .fairlead/memory by default.",
     examples: [{ folder: "memory" }],
   }),
+  desktop: z
+    .strictObject({
+      command: z
+        .array(z.string())
+        .min(1)
+        .describe("The application and its arguments. It starts at the workspace root."),
+      name: name.optional().describe("What rules know it by. The program's name by default."),
+      screen: size.optional(),
+      env: z.record(z.string(), z.string()).optional().describe("Variables for the application."),
+    })
+    .meta({
+      description: "The X application that the built-in `desktop` drives.",
+      examples: [{ command: ["l3afpad", "notes.txt"] }],
+    }),
   agentsMd: z.union([z.boolean(), z.strictObject({ maxLength: count })]).meta({
     description: "Read the workspace's AGENTS.md into the instructions. On by default, up to 32,000 characters.",
     examples: [false, { maxLength: 64_000 }],

@@ -25,6 +25,8 @@ export function describeTools({ entries, source }: Catalog, policy: Rules): Tool
       const { action, rule, exceptions } = previewRules(policy, { tool: name, originalName, effect });
       const asks = action === "allow" && tool.needsApproval;
       if (asks && asks !== true) exceptions.push("ask when the tool says so");
+      if (tool.kind === "leaf" && tool.inspect && effect === "write" && action === "ask")
+        exceptions.push("judged as a read where the call only looks or moves about");
       return {
         ...structuredClone(summary),
         exposure,

@@ -3,6 +3,7 @@ import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { createSandbox } from "../../sandbox/create.ts";
 import type { Tools } from "../combine.ts";
+import { desktopTools } from "../desktop/index.ts";
 import type { FileCheck } from "../files/change.ts";
 import { fileTools } from "../files/index.ts";
 import { asCommand, labelCommands } from "../provenance/commands.ts";
@@ -41,6 +42,7 @@ export function workspaceTools(options: BuiltinOptions, storePath: string | unde
     : createSandbox(sandboxOptionsOf(options));
   const commands = { workspace, sandbox, egress: { allowedHosts, credentials }, timeoutMs };
   const place = labelledPlace(options);
+  const around = { workspace, sandbox, egress: commands.egress, place };
   const run = fileChecks && fileCheck(sandbox, fileChecks);
   const check: FileCheck | undefined =
     run && ((boundary, path, context) => asCommand(place, context, () => run(boundary, path, context)));
@@ -49,6 +51,7 @@ export function workspaceTools(options: BuiltinOptions, storePath: string | unde
     labelCommands(dutyTools({ ...commands, setup, checks }), workspace, place, sandbox),
     use.includes("files") ? labelFileTools(fileTools({ workspace, check }), workspace, place) : {},
     use.includes("shell") ? labelCommands(shellTools(commands), workspace, place, sandbox) : {},
+    use.includes("desktop") && options.desktop ? desktopTools({ ...around, ...options.desktop }) : {},
   ];
 }
 

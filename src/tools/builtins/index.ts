@@ -33,6 +33,9 @@ export function builtinTools(options: BuiltinOptions): Toolset<Tool> {
       assembled.set(storePath, tools);
       return (await tools).list(listing);
     },
+    async close() {
+      await Promise.allSettled([...assembled.values()].map(async (tools) => (await tools).close?.()));
+    },
   };
 }
 

@@ -4,10 +4,11 @@ import { suggest } from "../../core/text.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
 import type { SandboxOptions } from "../../sandbox/sandbox.ts";
 import type { CodeOptions } from "../code/index.ts";
+import { checkDesktopOptions, type DesktopOptions } from "../desktop/options.ts";
 import { checkMarkedPaths, type MarkedPaths } from "../provenance/marked-options.ts";
 import { memoryFolder } from "./places.ts";
 
-export const BUILTINS = ["files", "shell", "web", "code", "skills", "memory"] as const;
+export const BUILTINS = ["files", "shell", "web", "code", "skills", "memory", "desktop"] as const;
 export type Builtin = (typeof BUILTINS)[number];
 
 export interface SandboxSettings extends SandboxOptions {
@@ -45,6 +46,7 @@ export interface BuiltinOptions {
   skills?: { folders: readonly string[] };
   /** Where notes are kept, in place of `memory` in the state folder. It is hidden from the agent's other tools. */
   memory?: { folder: string };
+  desktop?: DesktopOptions;
 }
 
 const KEYS = [
@@ -63,11 +65,14 @@ const KEYS = [
   "code",
   "skills",
   "memory",
+  "desktop",
 ];
+
+const IN_WORKSPACE = new Set(["files", "shell", "browser", "desktop"]);
 
 export function usesWorkspace({ use, worktree, checks = [], sandbox }: BuiltinOptions): boolean {
   return (
-    use.includes("files") || use.includes("shell") || checks.length > 0 || Boolean(worktree) || Boolean(sandbox?.setup)
+    use.some((name) => IN_WORKSPACE.has(name)) || checks.length > 0 || Boolean(worktree) || Boolean(sandbox?.setup)
   );
 }
 
@@ -104,9 +109,19 @@ export function checkBuiltinOptions(options: BuiltinOptions): void {
   }
   if (Object.values(options.fileChecks ?? {}).some((command) => typeof command !== "string"))
     throw new FairleadError("usage", "`fileChecks` must give one command, as text, for each glob.");
+  checkDesktop(options);
   const unknown = use.find((name) => !BUILTINS.includes(name));
   if (unknown !== undefined)
     throw new FairleadError("usage", `There is no built-in \`${unknown}\`.${suggest(unknown, BUILTINS)}`);
+}
+
+export function checkDesktop({ use, desktop }: Pick<BuiltinOptions, "use" | "desktop">): void {
+  if (desktop) checkDesktopOptions(desktop);
+  else if (use.includes("desktop"))
+    throw new FairleadError(
+      "usage",
+      'The built-in `desktop` needs an application, as in "desktop": { "command": ["l3afpad"] }.',
+    );
 }
 
 export function checkMemory(options: BuiltinOptions): void {
