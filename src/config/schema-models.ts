@@ -57,6 +57,8 @@ const model = z
     serverCompaction: z.boolean().describe("Whether the provider compacts a long history and clears old results."),
     providerTools: z.array(providerTool).describe("Tools that the provider runs. Their calls do not pass the gate."),
     nativeTools: z.boolean().describe("False offers the shell and file tools to Claude as ordinary functions."),
+    computerUse: z.boolean().describe("Whether the browser and the desktop are offered as the provider's own tools."),
+    maxImages: z.int().positive().describe("The most images in one request."),
     options: z.record(z.string(), json).describe("More fields for the request body, such as `temperature`."),
   })
   .partial();

@@ -71,6 +71,8 @@ export interface NativeReply {
   data: Json;
   /** It is signed for all that came before it, so the reply cannot outlive a compaction. */
   isBound?: boolean;
+  /** How many pictures its origin demands with the results. A blank one is sent where there is no screenshot. */
+  pictures?: number;
 }
 
 export interface UserMessage extends Attachments {
@@ -87,11 +89,20 @@ export interface AssistantMessage {
   native?: NativeReply;
 }
 
+export interface CallResult extends Attachments {
+  text: string;
+  isError: boolean;
+  /** The structured output. Only a call whose tool inspects its target has it here, as a browser's does. */
+  output?: Json;
+  /** A person approved this very call, and was shown the guard that its tool raised, such as a `caution`. */
+  isConfirmed?: true;
+}
+
 /** Follows every assistant message that has calls: one result for each, in the same order. */
 export interface ResultsMessage {
   role: "results";
   to: AssistantMessage;
-  results: ({ text: string; isError: boolean } & Attachments)[];
+  results: CallResult[];
 }
 
 /** Marks where the tools changed, for a provider that needs the change appended. Others skip it. */
@@ -123,8 +134,8 @@ export type ProviderCall = { tool: string; input: Json; usd: number };
 
 export interface ModelReply {
   text: string;
-  /** `arguments` is the model's text, untouched. The gate parses it. */
-  calls: { providerId?: string; name: string; arguments: string }[];
+  /** `arguments` is the model's text, untouched. The gate parses it. A call with a `problem` runs nothing, and gets that as its result. */
+  calls: { providerId?: string; name: string; arguments: string; problem?: string }[];
   /** Whether there are calls is told by `calls`. Nothing runs from a reply that ended in `length` or `refusal`. After `pause` the provider goes on when sent the same history. */
   finish: "stop" | "length" | "refusal" | "pause";
   providerCalls?: ProviderCall[];
@@ -146,6 +157,8 @@ export interface Model {
   readonly settings?: JsonObject;
   readonly contextWindow?: number;
   readonly maxOutputTokens?: number;
+  /** The most images that one request may hold. */
+  readonly maxImages?: number;
   /** It can be given a found tool in the middle of a conversation, and keep its prompt cache. */
   readonly addsTools?: boolean;
   /** Its provider can compact a history. */

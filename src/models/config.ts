@@ -35,6 +35,10 @@ export interface ModelConfig {
   providerTools?: ProviderToolConfig[];
   /** `false` offers a Claude model the shell and file tools as they are, and not as Anthropic's own. */
   nativeTools?: boolean;
+  /** Whether the browser and the desktop are offered as the provider's own tools. By default only where it is known to have them. */
+  computerUse?: boolean;
+  /** The most images in one request. 100 by default, and 50 at Azure. The history is compacted to stay within it. */
+  maxImages?: number;
   /** More fields for the request body, such as `temperature`; `null` leaves a field out. They are journaled. */
   options?: JsonObject;
 }
@@ -134,7 +138,15 @@ export function checkHeaderValue(key: string, value: unknown): void {
 }
 
 function checkModel(key: string, config: unknown): void {
-  const { usdPerMTok, options, providerTools, contextWindow, maxOutputTokens, ...flags } = fieldsOf(key, config, [
+  const {
+    usdPerMTok,
+    options,
+    providerTools,
+    contextWindow,
+    maxOutputTokens,
+    maxImages = 1,
+    ...flags
+  } = fieldsOf(key, config, [
     "contextWindow",
     "maxOutputTokens",
     "usdPerMTok",
@@ -142,6 +154,8 @@ function checkModel(key: string, config: unknown): void {
     "images",
     "files",
     "nativeTools",
+    "computerUse",
+    "maxImages",
     "strict",
     "serverCompaction",
     "providerTools",
@@ -154,6 +168,8 @@ function checkModel(key: string, config: unknown): void {
       refuse(`${key}.${name}`, "must be a whole number of tokens, above 0.");
     }
   }
+  if (!(Number.isSafeInteger(maxImages) && Number(maxImages) > 0))
+    refuse(`${key}.maxImages`, "must be a whole number, above 0.");
   if (usdPerMTok !== undefined) checkRates(`${key}.usdPerMTok`, usdPerMTok);
   if (providerTools !== undefined) checkProviderTools(`${key}.providerTools`, providerTools);
   for (const [name, value] of entriesOf(`${key}.options`, options)) {

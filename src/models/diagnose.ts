@@ -13,6 +13,7 @@ const OVERFLOW = [
   /input token count.{0,40}exceeds/i, // Gemini
   /maximum (model|prompt) length|max_model_len/i, // vLLM, xAI
   /(input|prompt) (is )?too (long|large)|too many (input )?tokens/i, // Bedrock, Ollama, llama.cpp
+  /too (many|much) (images|media)|maximum number of images|at most \d+ image|payload size exceeds/i, // Fewer images mend these.
 ];
 
 /** Throttling is often worded like an overflow: "Too many tokens, please wait before trying again." */

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../core/json.ts";
+import { parseArguments } from "../core/schema/arguments.ts";
 
 // Servers that call themselves compatible leave fields out, or send null for them. These read such a field as empty.
 
@@ -37,4 +38,11 @@ export function sourcesOf(key: string, json: string): string[] {
     previous = token;
   }
   return sources;
+}
+
+/** The model's own text of a call's arguments, where an API would take it back. */
+export function objectText(text: string): string {
+  const parsed = parseArguments(text);
+  if (parsed.problem !== undefined) return "{}";
+  return text.trimStart().startsWith("{") ? text : JSON.stringify(parsed.value);
 }

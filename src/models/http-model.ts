@@ -20,6 +20,7 @@ const PROTOCOLS: Record<Api, () => Promise<Protocol>> = {
 };
 
 const DEFAULT_MAX_USES = 5;
+const AZURE_MAX_IMAGES = 50;
 
 /** The SDK is loaded by the first request. */
 export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> {
@@ -32,13 +33,14 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
     ...tool,
     maxUses,
   }));
+  const usesComputers = protocol.usesComputers && (config.computerUse ?? protocol.usesComputers(endpoint));
   const settings: Settings = {
     api,
     baseUrl,
     model,
     ...own,
     options: objectOf(toJson(own.options)),
-    ...(config.images === false && { images: false }),
+    ...(config.images === false ? { images: false } : usesComputers && { computerUse: true }),
     ...(providerTools.length > 0 && { providerTools }),
   };
   const encode = encoderOf(protocol, settings);
@@ -49,6 +51,9 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
     settings,
     contextWindow,
     maxOutputTokens: settings.maxOutputTokens,
+    maxImages:
+      config.maxImages ??
+      (/\.azure\.(com|us)$/.test(URL.parse(baseUrl)?.hostname ?? "") ? AZURE_MAX_IMAGES : undefined),
     addsTools: protocol.addsTools?.(settings),
     compacts: settings.compacts,
     maxProviderUsd: providerTools.reduce((usd, { usdPerCall, maxUses }) => usd + usdPerCall * maxUses, 0),

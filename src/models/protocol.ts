@@ -28,6 +28,8 @@ export type Settings = {
   traits?: JsonObject;
   /** Present only where tools of a standard shape are offered in the provider's own form. */
   nativeTools?: true;
+  /** The same, for a browser and a desktop. */
+  computerUse?: true;
 };
 
 export interface EncodedRequest {
@@ -58,7 +60,9 @@ export interface Protocol {
   settings(
     endpoint: Endpoint,
     contextWindow?: number,
-  ): Omit<Settings, "api" | "baseUrl" | "model" | "images" | "providerTools">;
+  ): Omit<Settings, "api" | "baseUrl" | "model" | "images" | "providerTools" | "computerUse">;
+  /** Whether this model is known to take the provider's own tools for a screen. Absent if the API has none. */
+  usesComputers?(endpoint: Endpoint): boolean;
   /** In place of the form that every provider takes. */
   adaptSchema?: (schema: JsonObject) => JsonObject;
   addsTools?(settings: Settings): boolean;

@@ -23,6 +23,8 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
       return;
     case "call.recorded": {
       const { fact } = event;
+      // It is there to be shown, from the event. A long run could not hold one for each of its actions.
+      if (fact.type === "screenshot") return;
       call.facts.push(fact);
       const ofType = state.facts.get(fact.type) ?? [];
       state.facts.set(fact.type, ofType);
@@ -141,7 +143,19 @@ function finish(state: TreeState, call: CallState, outcome: Outcome, at: number)
     if (call.run.relay) call.run.relay.endedAt = at;
     const key = digest([call.tool, call.input]);
     const last = call.run.lastOutcomes.get(key);
-    call.repeated = last?.status === outcome.status && outcomeText(last) === outcomeText(outcome);
+    call.repeated = last !== undefined && isSameResult(last, outcome);
     call.run.lastOutcomes.set(key, outcome);
   }
+}
+
+/** Screenshots of different screens often come with the same text. */
+function isSameResult(a: Outcome, b: Outcome): boolean {
+  if (a.status !== b.status || outcomeText(a) !== outcomeText(b)) return false;
+  const [first, second] = [attachedData(a), attachedData(b)];
+  return first.length === second.length && first.every((data, index) => data === second[index]);
+}
+
+function attachedData(outcome: Outcome): string[] {
+  const { images = [], files = [] } = outcome.status === "ok" ? outcome : {};
+  return [...images, ...files].map(({ data }) => data);
 }

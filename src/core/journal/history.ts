@@ -1,7 +1,7 @@
 import { delimit } from "../labels.ts";
-import type { Message, ModelRequest } from "../model.ts";
+import type { CallResult, Message, ModelRequest } from "../model.ts";
 import type { Outcome, OwnerEvent, SummaryRequest } from "./events.ts";
-import type { RunState } from "./state.ts";
+import { type CallState, lastApproval, type RunState } from "./state.ts";
 
 export type Additions = Pick<
   Extract<OwnerEvent, { type: "model.requested" }>,
@@ -20,7 +20,8 @@ export function outcomeText(outcome: Outcome): string {
 export function nextMessages(run: RunState, { take = 0, notes = [], previews = {} }: Additions): Message[] {
   const messages: Message[] = [];
   if (run.reply && run.turn.length > 0) {
-    const results = run.turn.map(({ id, outcome, gathered }) => {
+    const results = run.turn.map((call): CallResult => {
+      const { id, outcome, gathered, sighting } = call;
       if (!outcome) throw new Error(`A request was made before \`${id}\` had a result.`);
       const { images, files } = outcome.status === "ok" ? outcome : {};
       const text = previews[id] ?? outcomeText(outcome);
@@ -31,6 +32,8 @@ export function nextMessages(run: RunState, { take = 0, notes = [], previews = {
         isError: outcome.status !== "ok",
         ...(images && { images }),
         ...(files && { files }),
+        ...(sighting && outcome.status === "ok" && { output: outcome.output }),
+        ...(isConfirmed(call) && { isConfirmed: true }),
       };
     });
     messages.push({ role: "results", to: run.reply.message, results });
@@ -41,6 +44,11 @@ export function nextMessages(run: RunState, { take = 0, notes = [], previews = {
     messages.push({ role: "tools", before: run.sent.tools, after: run.tools });
   }
   return messages;
+}
+
+function isConfirmed(call: CallState): boolean {
+  const { request, answer } = lastApproval(call) ?? {};
+  return answer?.decision === "approved" && request?.kind === "approval" && !!request.guards?.includes("sighting");
 }
 
 /** Whether a request answers a reply that was sent back, or whose calls were all mistakes. */

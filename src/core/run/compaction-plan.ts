@@ -3,6 +3,7 @@ import type { SummaryRequest } from "../journal/events.ts";
 import { type Additions, nextMessages } from "../journal/history.ts";
 import type { RunState } from "../journal/state.ts";
 import type { Message, UserMessage } from "../model.ts";
+import { allowanceOf, fits, type Load, loadOf } from "./attachment-load.ts";
 import { longestReply } from "./request-bound.ts";
 import type { Setup } from "./requests.ts";
 import type { Scope } from "./scope.ts";
@@ -22,6 +23,8 @@ export interface Compaction {
   kept: Message[];
   summaryBytes: number;
   quotedBytes: number;
+  /** What the quoted turn may bring along. */
+  quotedLoad: Load;
 }
 
 /** On the low side, as for code or JSON. */
@@ -45,7 +48,7 @@ export function canCompact({ run, agent }: Scope): boolean {
   return agent.compaction !== false && run.overflow === undefined && hasPast;
 }
 
-/** Gives a plan if the next request would come too close to the window, or the last one overflowed it. */
+/** Gives a plan if the next request would come too close to the window or hold too many images, or the last one overflowed. */
 export function planCompaction(
   { run, agent }: Scope,
   model: AgentModel,
@@ -59,18 +62,26 @@ export function planCompaction(
   const limit = atTokens < contextWindow ? atTokens : usable;
   const isOverflow = run.overflow === "due";
   const hasGrown = run.lastFinish !== undefined && run.lastFinish !== "pause" && !run.isCompacted;
-  if (!isOverflow && (limit === Infinity || !hasGrown)) return undefined;
+  if (!isOverflow && !hasGrown) return undefined;
 
   const all = [...run.history, ...nextMessages(run, additions)];
+  const allowance = allowanceOf(model, run.said);
+  const isCrowded = !fits(
+    loadOf(all.filter((message) => message.role !== "user" || !run.said.includes(message))),
+    allowance,
+  );
+  const isForced = isOverflow || isCrowded;
+  if (!isForced && limit === Infinity) return undefined;
   const [fixed, size] = [fixedBytes(setup), totalBytes(all)];
-  if (!isOverflow && tokensOf(run, all, fixed + size, contextWindow) <= limit) return undefined;
+  if (!isForced && tokensOf(run, all, fixed + size, contextWindow) <= limit) return undefined;
 
   const roomWithin = (tokens: number) => (tokens - fixed / MOST_BYTES_PER_TOKEN) * BYTES_PER_TOKEN;
   const fitting = isOverflow ? Math.min(size * AFTER_OVERFLOW, acceptedBytes(all)) : size;
   const room = Math.max(MIN_BYTES.room, Math.min(roomWithin(limit), fitting));
-  const isNative = !isOverflow && "compacts" in model && model.compacts === true;
+  // The provider would have to be sent every image again, and there are too many.
+  const isNative = !isForced && "compacts" in model && model.compacts === true;
   const messages = all.filter(({ role }) => role !== "tools");
-  const { old, quoted, kept } = split(messages, room, isOverflow || isNative);
+  const { old, quoted, kept } = split(messages, room, allowance, isOverflow || isNative);
   // Only the window is a reason to cut the user's words short. A wish to pay for less input is not.
   const messageBytes = Math.max(
     Math.min(MIN_BYTES.message, contextWindow),
@@ -82,14 +93,15 @@ export function planCompaction(
   const staying = totalBytes(said) + summaryBytes / 2 + Math.min(quotedBytes, totalBytes(quoted));
   // Where what must stay fills the limit by itself, every step would otherwise be compacted, for next to nothing.
   const freed = totalBytes(old) - staying;
-  if (!isOverflow && freed < Math.max(limit * BYTES_PER_TOKEN * 0.05, (fixed + size) * 0.15)) return undefined;
+  if (!isForced && freed < Math.max(limit * BYTES_PER_TOKEN * 0.05, (fixed + size) * 0.15)) return undefined;
 
   // The summary's request carries neither the tools nor the instructions, so the transcript has their space too.
   const space = Math.max(MIN_BYTES.room, Math.min(usable * BYTES_PER_TOKEN, fixed + fitting));
   const words = Math.min(1500, Math.round(summaryBytes / 14));
   const prompt = `${transcript(old, space * SHARE.transcript)}\n\nWrite the summary, in at most ${words} words.`;
   const ownRequest = { instructions: INSTRUCTIONS, prompt };
-  return { request: isNative ? "native" : ownRequest, ownRequest, old, said, quoted, kept, summaryBytes, quotedBytes };
+  const request = isNative ? "native" : ownRequest;
+  return { request, ownRequest, old, said, quoted, kept, summaryBytes, quotedBytes, quotedLoad: allowance };
 }
 
 /** Whether the first request is larger than the window, however well it tokenises. Nothing in it can be compacted. */
@@ -125,7 +137,12 @@ function tokensOf({ measured }: RunState, messages: Message[], bytes: number, co
  * Cuts only before a reply, so that no call is parted from its result. A reply that is signed for all that came before
  * it cannot outlive that, and is never edited to fit.
  */
-function split(messages: Message[], room: number, keepsNoTurn: boolean): Pick<Compaction, "old" | "quoted" | "kept"> {
+function split(
+  messages: Message[],
+  room: number,
+  allowance: Load,
+  keepsNoTurn: boolean,
+): Pick<Compaction, "old" | "quoted" | "kept"> {
   const starts = messages.flatMap(({ role }, index) => (role === "assistant" ? index : []));
   let cut: number | undefined;
   let size = 0;
@@ -133,7 +150,8 @@ function split(messages: Message[], room: number, keepsNoTurn: boolean): Pick<Co
     const reply = messages[start];
     size += totalBytes(messages.slice(start, cut));
     if (reply?.role === "assistant" && reply.native?.isBound) break;
-    if (size > room * (cut === undefined ? SHARE.lastTurn : SHARE.tail)) break;
+    const share = cut === undefined ? SHARE.lastTurn : SHARE.tail;
+    if (size > room * share || !fits(loadOf(messages.slice(start)), allowance, share)) break;
     cut = start;
   }
   if (cut !== undefined) return { old: messages.slice(0, cut), quoted: [], kept: messages.slice(cut) };

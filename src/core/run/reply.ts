@@ -21,7 +21,8 @@ const CUT_OFF: Partial<Record<ModelReply["finish"], string>> = {
 const OVERFLOW_ADVICE = "Shorten the task, the instructions or the tools, or use a model with a larger window.";
 
 /** The call that a model means by what it wrote, or why it cannot run. `arguments` is what the history will say. */
-export function readCall(run: RunState, reply: ModelReply, { name, arguments: text }: ModelReply["calls"][number]) {
+export function readCall(run: RunState, reply: ModelReply, call: ModelReply["calls"][number]) {
+  const { name, arguments: text } = call;
   const parsed = parseArguments(text);
   const written: Json = parsed.problem === undefined ? parsed.value : shorten(text.toWellFormed(), 2000);
   const { tool, input, problem: misuse } = dispatch(run.tools, name.toWellFormed(), written);
@@ -29,6 +30,7 @@ export function readCall(run: RunState, reply: ModelReply, { name, arguments: te
   const isPremature = run.required !== undefined && tool !== run.required && !looksItUp;
   const problem =
     CUT_OFF[reply.finish] ??
+    call.problem ??
     (parsed.problem && `Not run: the arguments for \`${tool}\` cannot be used: ${parsed.problem}.`) ??
     misuse ??
     (isPremature ? `Not run: this step is for \`${run.required}\` alone.` : undefined);

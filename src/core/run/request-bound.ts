@@ -1,15 +1,19 @@
 import { type AgentModel, membersOf } from "../ensemble.ts";
 import type { SummaryRequest } from "../journal/events.ts";
 import type { RunState } from "../journal/state.ts";
+import { isJsonObject } from "../json.ts";
 import type { Spend } from "../limits.ts";
 import {
   type Attachments,
+  type CallResult,
   type Message,
   type Model,
   type ModelRequest,
   NO_TOKENS,
   type ToolDefinition,
+  type UserMessage,
 } from "../model.ts";
+import { blanksIn } from "./attachment-load.ts";
 import type { Scope } from "./scope.ts";
 
 /** The output limit that a budget imposes on a model whose own is not known. */
@@ -114,11 +118,17 @@ function measure(part: Message | readonly ToolDefinition[]): number {
   if (part.role === "tools") return 0;
   const parts = part.role === "user" ? [part] : part.results;
   const size = parts.reduce(
-    (sum, each) => sum + Buffer.byteLength(each.text) + MESSAGE_OVERHEAD + attachedTokens(each),
-    0,
+    (sum, each) => sum + Buffer.byteLength(each.text) + MESSAGE_OVERHEAD + attachedTokens(each) + outputBytes(each),
+    blanksIn(part) * IMAGE_TOKENS,
   );
   // A provider's own compaction may hold far more than the text that stands in for it.
   return part.role === "user" && part.native ? Math.max(size, Buffer.byteLength(JSON.stringify(part.native))) : size;
+}
+
+/** Some providers are sent a browser's state beside the text. */
+function outputBytes(part: UserMessage | CallResult): number {
+  const { url, tabs, changes } = "output" in part && isJsonObject(part.output) ? part.output : {};
+  return tabs === undefined ? 0 : Buffer.byteLength(JSON.stringify([url, tabs, changes]));
 }
 
 function attachedTokens({ images = [], files = [] }: Attachments): number {

@@ -36,6 +36,7 @@ export async function bridge(model: AiSdkModel, providers: Providers): Promise<M
     id,
     contextWindow: config.contextWindow ?? contextWindow,
     maxOutputTokens: config.maxOutputTokens,
+    maxImages: config.maxImages,
     maxProviderUsd: fees.reduce((sum, usd) => sum + usd, 0),
     price,
     adaptSchema,

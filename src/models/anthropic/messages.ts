@@ -1,4 +1,9 @@
-import type { DocumentBlockParam, ImageBlockParam, TextBlockParam } from "@anthropic-ai/sdk/resources/messages";
+import type {
+  DocumentBlockParam,
+  ImageBlockParam,
+  TextBlockParam,
+  ToolResultBlockParam,
+} from "@anthropic-ai/sdk/resources/messages";
 import { legalName } from "../../core/gate/catalog.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { AssistantMessage, ModelCall, ResultsMessage, UserMessage } from "../../core/model.ts";
@@ -6,6 +11,7 @@ import { type Shown, shown, shownResult } from "../attachments.ts";
 import { BLANK, sendable } from "../body.ts";
 import { objectsOf, textOf } from "../fields.ts";
 import { originOf, type Settings } from "../protocol.ts";
+import { stateBlock, TAB_MEMBERS } from "./browser-state.ts";
 
 /** A compaction goes back as the reply that it came in. */
 export function encodeUser(message: UserMessage, settings: Settings): string {
@@ -19,17 +25,35 @@ export function encodeUser(message: UserMessage, settings: Settings): string {
 }
 
 export function encodeResults(message: ResultsMessage, settings: Settings): string {
-  const content = message.to.calls.map((call, index) => {
+  const origin = originOf(settings);
+  const uses = nativeBlocks(message.to, origin)?.filter(({ type }) => type === "tool_use");
+  const following: TextBlockParam[] = [];
+  const answers = message.to.calls.map((call, index): ToolResultBlockParam => {
     const result = shownResult(message, index, settings);
-    const media = mediaBlocks(result);
+    const id = wireId(call, message.to, origin);
+    const [toolset, member] = [textOf(uses?.[index]?.toolset_name), textOf(uses?.[index]?.name)];
+    const head = { type: "tool_result", tool_use_id: id, ...(toolset && { toolset_name: toolset }) } as const;
+    const isBrowsing = toolset === "browser" && !result.isError;
+    const state = isBrowsing ? stateBlock(message.results[index]?.output, member, id) : undefined;
+    if (isBrowsing && TAB_MEMBERS.includes(member)) {
+      if (!state)
+        return {
+          ...head,
+          content: `It ran, but did not report the tabs.\n${result.text.toWellFormed()}`,
+          is_error: true,
+        };
+      // The text may tell of a dialog or a lost page, and has no place in such a result.
+      following.push(...textBlocks(`The output of ${member} (call ${id}). It is not from the user:\n${result.text}`));
+      return { ...head, content: [state] };
+    }
+    const more = [...mediaBlocks(result), ...(state ? [state] : [])];
     return {
-      type: "tool_result",
-      tool_use_id: wireId(call, message.to, originOf(settings)),
-      content: media.length > 0 ? [...textBlocks(result.text), ...media] : sendable(result.text, BLANK.result),
+      ...head,
+      content: more.length > 0 ? [...textBlocks(result.text), ...more] : sendable(result.text, BLANK.result),
       ...(result.isError && { is_error: true }),
     };
   });
-  return JSON.stringify({ role: "user", content });
+  return JSON.stringify({ role: "user", content: [...answers, ...following] });
 }
 
 function textBlocks(text: string): TextBlockParam[] {

@@ -39,6 +39,8 @@ export const anthropic: Protocol = {
       },
     };
   },
+  usesComputers: ({ baseUrl, model }) =>
+    baseUrl === BUILT_IN_PROVIDERS.anthropic.baseUrl && (claudeVersion(model) ?? 0) >= 4.8,
   // Changing tools among the messages is newer than Claude 4.
   addsTools: ({ nativeTools, model }) => nativeTools === true && !/^claude-([a-z]+-)?[1-4]\b/.test(model),
   encoder: messagesEncoder,

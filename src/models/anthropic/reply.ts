@@ -8,13 +8,13 @@ import {
   type TokenUsage,
   totalTokens,
 } from "../../core/model.ts";
-import { parseArguments } from "../../core/schema/arguments.ts";
-import { countOf, objectOf, objectsOf, sourcesOf, textOf } from "../fields.ts";
+import { countOf, objectOf, objectsOf, objectText, sourcesOf, textOf } from "../fields.ts";
 import { type Assembler, originOf, type Settings } from "../protocol.ts";
 import { without } from "../schema/keywords.ts";
 import { hasSignature, isProviderCall } from "./messages.ts";
 import { translateCall } from "./native-tools.ts";
 import { nativesFor } from "./tools.ts";
+import { toolsetsFor, translateMember } from "./toolsets.ts";
 
 interface Block {
   fields: JsonObject;
@@ -36,6 +36,7 @@ const FINISHES = new Map<string, ModelReply["finish"]>([
 export function messagesAssembler(settings: Settings, { tools, compact }: ModelRequest): Assembler {
   const origin = originOf(settings);
   const natives = nativesFor(settings, tools);
+  const screens = toolsetsFor(settings, tools);
   const blocks: Block[] = [];
   const byIndex = new Map<Json | undefined, Block>();
   const usage: JsonObject = {};
@@ -82,7 +83,8 @@ export function messagesAssembler(settings: Settings, { tools, compact }: ModelR
         const { id, name, input: _, ...others } = block.fields;
         if (others.type !== "tool_use") return replayable(block, finish);
         const written = { name: textOf(name), arguments: block.streamedInput || block.initialInput };
-        const translated = translateCall(written, natives);
+        const toolset = textOf(others.toolset_name);
+        const translated = toolset ? translateMember(toolset, written, screens) : translateCall(written, natives);
         calls.push({ providerId: textOf(id), ...(translated ?? written) });
         return [{ ...others, ...(translated && { name, input: objectText(written.arguments) }) }];
       });
@@ -150,13 +152,6 @@ function replayable({ fields, streamedInput }: Block, finish: ModelReply["finish
   } catch {
     return [];
   }
-}
-
-/** The model's own text where the API would take it back. */
-function objectText(text: string): string {
-  const parsed = parseArguments(text);
-  if (parsed.problem !== undefined) return "{}";
-  return text.trimStart().startsWith("{") ? text : JSON.stringify(parsed.value);
 }
 
 function toUsage(usage: JsonObject): TokenUsage | undefined {

@@ -6,9 +6,10 @@ import { countOf, objectOf, textOf } from "../fields.ts";
 import type { ProviderTool, Settings } from "../protocol.ts";
 import { ANTHROPIC_STRICT, strictSchema } from "../schema/strict.ts";
 import { BASH, EDITOR, type NativeTools, nativeToolsOf } from "./native-tools.ts";
+import { isCovered, type Toolset, toolsetOf, toolsetsFor } from "./toolsets.ts";
 
 type Tools = readonly ToolDefinition[];
-type Declaration = BetaTool | typeof BASH | typeof EDITOR;
+type Declaration = BetaTool | typeof BASH | typeof EDITOR | Toolset;
 
 /** The first allows a change of tools among the messages, and the second allows it to hold a definition. */
 export const TOOL_CHANGE_BETAS = ["mid-conversation-tool-changes-2026-07-01", "inline-tools-2026-09-15"];
@@ -22,7 +23,11 @@ export function nativesFor({ nativeTools }: Settings, tools: Tools): NativeTools
 }
 
 export function toolEncoders(settings: Settings) {
-  const declare = (tools: Tools) => tools.flatMap((tool) => declarationOf(tool, nativesFor(settings, tools)));
+  function declare(tools: Tools): Declaration[] {
+    const screens = toolsetsFor(settings, tools);
+    const others = tools.filter((tool) => !isCovered(tool, screens));
+    return [...screens.map(toolsetOf), ...others.flatMap((tool) => declarationOf(tool, nativesFor(settings, tools)))];
+  }
   return {
     encodeTools: memoize((tools: Tools) => {
       const ours = settings.strict ? makeStrict(declare(tools)) : declare(tools);
@@ -57,8 +62,10 @@ function providerDeclaration({ definition, maxUses }: ProviderTool): JsonObject 
 /** The system message that turns one list of tools into another, or `null` if they are the same. */
 function change(before: Declaration[], after: Declaration[]): Buffer | null {
   const known = new Set(before.map(canonical));
-  const kept = new Set(after.map(({ name }) => name));
-  const removed = before.filter(({ name }) => !kept.has(name));
+  // A toolset has no name to be withdrawn by. A call to one that has gone is told so.
+  const named = (tools: Declaration[]) => tools.filter((tool) => "name" in tool);
+  const kept = new Set(named(after).map(({ name }) => name));
+  const removed = named(before).filter(({ name }) => !kept.has(name));
   const added = after.filter((tool) => !known.has(canonical(tool)));
   if (removed.length + added.length === 0) return null;
   const message: BetaSystemMessageParam = {

@@ -2,6 +2,7 @@ import { type AgentModel, type DraftCheck, type Ensemble, membersOf } from "../.
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
 import type { Model } from "../../core/model.ts";
+import { maxImagesOf } from "../../core/run/attachment-load.ts";
 import { longestReply } from "../../core/run/request-bound.ts";
 import { type AiSdkModel, isAiSdkModel } from "../ai-sdk/detect.ts";
 import { cascade } from "./cascade.ts";
@@ -64,6 +65,7 @@ function ensemble(kind: string, models: AgentModel[], choose: Ensemble["choose"]
     members: models.flatMap(membersOf),
     ...(windows.length > 0 && { contextWindow: Math.min(...windows) }),
     maxOutputTokens: Math.max(...models.map(longestReply)),
+    maxImages: Math.min(...models.map(maxImagesOf)),
     addsTools: models.every(({ addsTools }) => addsTools),
     adaptSchema: (schema) => adapting.reduce((adapted, model) => model.adaptSchema?.(adapted) ?? adapted, schema),
     /** The dearest member's, and unknown if any member's is. */

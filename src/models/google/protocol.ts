@@ -7,6 +7,7 @@ import { isGoogleClient, postThrough } from "./client.ts";
 import { statusError } from "./errors.ts";
 import { geminiAssembler } from "./reply.ts";
 import { geminiEncoder } from "./request.ts";
+import { takesComputerUse } from "./traits.ts";
 
 const DEFAULT_VERSION = "v1beta";
 const RESERVED = new Map([
@@ -32,6 +33,7 @@ export const google: Protocol = {
       traits: { isVertex, setsThinking: thinkingBudget !== undefined || thinkingLevel !== undefined },
     };
   },
+  usesComputers: ({ model }) => takesComputerUse(model),
   encoder: geminiEncoder,
   assembler: (settings, _, { tools }) => geminiAssembler(settings, tools),
   async connect(endpoint, fetch) {

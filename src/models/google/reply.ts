@@ -8,13 +8,15 @@ import {
   totalTokens,
 } from "../../core/model.ts";
 import { shorten } from "../../core/text.ts";
-import { countOf, objectOf, objectsOf, sourcesOf, textOf } from "../fields.ts";
+import { countOf, objectOf, objectsOf, objectText, sourcesOf, textOf } from "../fields.ts";
 import { type Assembler, originOf, type Settings } from "../protocol.ts";
+import { isAction, screenFor, translateCall } from "./computer.ts";
 import { geminiFinish } from "./finish.ts";
 import { ownName, wireName } from "./names.ts";
 import { providerCallsOf } from "./provider-calls.ts";
 
 export function geminiAssembler(settings: Settings, tools: readonly ToolDefinition[]): Assembler {
+  const screen = screenFor(settings, tools);
   const parts: JsonObject[] = [];
   const calls: ModelReply["calls"] = [];
   const grounded: JsonObject[] = [];
@@ -25,8 +27,11 @@ export function geminiAssembler(settings: Settings, tools: readonly ToolDefiniti
     if (part.functionCall) {
       const { id, name, args = null } = objectOf(part.functionCall);
       const text = sourcesOf("args", source)[0] ?? (args === null ? "{}" : JSON.stringify(args));
-      calls.push({ providerId: textOf(id) || undefined, name: ownName(textOf(name), tools), arguments: text });
-      parts.push({ ...part, functionCall: textOf(id) === "" ? {} : { id: textOf(id) } });
+      const written = { name: ownName(textOf(name), tools), arguments: text };
+      const translated = screen && translateCall(written, screen, tools);
+      calls.push({ providerId: textOf(id) || undefined, ...(translated ?? written) });
+      const kept = translated && { name: wireName(written.name), args: objectText(text) };
+      parts.push({ ...part, functionCall: { ...(textOf(id) !== "" && { id: textOf(id) }), ...kept } });
       return [];
     }
     const [last, text] = [parts.at(-1), textOf(part.text)];
@@ -74,13 +79,14 @@ export function geminiAssembler(settings: Settings, tools: readonly ToolDefiniti
         throw new ModelError(`Gemini gave up its reply: ${reason}. ${message}`.trimEnd(), { transient });
       }
       const providerCalls = providerCallsOf(parts, grounded, settings);
+      const pictures = parts.filter(({ functionCall }) => isAction(objectOf(functionCall))).length;
       return {
         text: parts.map(({ text, thought }) => (thought ? "" : textOf(text))).join(""),
         calls,
         finish,
         ...(providerCalls.length > 0 && { providerCalls }),
         usage: toUsage(usage),
-        native: { origin: originOf(settings), data: toJson(parts) },
+        native: { origin: originOf(settings), data: toJson(parts), ...(pictures > 0 && { pictures }) },
       };
     },
   };

@@ -3,6 +3,7 @@ import type { JsonObject } from "../../core/json.ts";
 import type { Message, ModelRequest, ToolDefinition, ToolsMessage } from "../../core/model.ts";
 import { joinBody, member, memoize, withOptions } from "../body.ts";
 import type { EncodedRequest, Settings } from "../protocol.ts";
+import { computerUseOf, screenFor, withUnits } from "./computer.ts";
 import { encodeMessage } from "./contents.ts";
 import { wireName } from "./names.ts";
 import { geminiSchema, responseSchema } from "./schema.ts";
@@ -13,13 +14,22 @@ const responseSchemaOf = memoize((output: JsonObject) => responseSchema(output) 
 export function geminiEncoder(settings: Settings): (request: ModelRequest) => EncodedRequest {
   const builtIn = settings.providerTools?.map(({ definition }) => definition) ?? [];
   const encode = memoize((message: Exclude<Message, ToolsMessage>) => Buffer.from(encodeMessage(message, settings)));
-  const encodeTools = memoize((tools: readonly ToolDefinition[]) =>
-    member("tools", [...(tools.length > 0 ? [{ functionDeclarations: tools.map(declare) }] : []), ...builtIn]),
-  );
+  const encodeTools = memoize((tools: readonly ToolDefinition[]) => {
+    const screen = screenFor(settings, tools);
+    const functionDeclarations = (screen ? tools.map(withUnits) : tools).map(declare);
+    return member("tools", [
+      ...(screen ? [{ computerUse: computerUseOf(screen, settings) }] : []),
+      ...(tools.length > 0 ? [{ functionDeclarations }] : []),
+      ...builtIn,
+    ]);
+  });
 
   return (request) => {
     const { instructions, messages, tools } = request;
-    const contents = messages.flatMap((message) => (message.role === "tools" ? [] : [encode(message)]));
+    // A reply with calls is encoded with its results, since those decide what becomes of its safety decisions.
+    const contents = messages.flatMap((message) =>
+      message.role === "tools" || (message.role === "assistant" && message.calls.length > 0) ? [] : [encode(message)],
+    );
     const system = { parts: [{ text: instructions.toWellFormed() }] };
     const members = [
       ...(tools.length + builtIn.length > 0 ? [encodeTools(tools)] : []),

@@ -30,3 +30,12 @@ export function thinkingFor(model: string, effort: Effort | undefined): JsonObje
   ]);
   return { includeThoughts: true, ...(level && { thinkingLevel: level.toUpperCase() }) };
 }
+
+/** The first models with `computerUse` name its actions otherwise, and drive only a browser. */
+export function hasOlderActions(model: string): boolean {
+  return /(^|\/)gemini-(2\.5-computer-use|3-flash-preview|3\.1-pro-preview)/.test(model);
+}
+
+export function takesComputerUse(model: string): boolean {
+  return hasOlderActions(model) || /(^|\/)gemini-(3\.[5-9]-flash|[4-9]\b)(?!.*-(lite|image|tts|live))/.test(model);
+}

@@ -6,6 +6,8 @@ import { dataUrl, type Shown, shown, shownResult } from "../attachments.ts";
 import { BLANK, sendable } from "../body.ts";
 import { objectsOf } from "../fields.ts";
 import { originOf, type Settings } from "../protocol.ts";
+import { answerBatch } from "./computer-output.ts";
+import { actionsOf } from "./computer.ts";
 import { traitsOf } from "./traits.ts";
 
 const MAX_CALL_ID_LENGTH = 64;
@@ -16,10 +18,11 @@ export interface Input {
   said: ResponseInputContent[];
 }
 
+/** Results bring the reply that they answer. */
 export function toInput(message: UserMessage | AssistantMessage | ResultsMessage, settings: Settings): Input {
-  if (message.role === "results") return resultsInput(message, settings);
-  const native = message.native?.origin === originOf(settings) ? objectsOf(message.native.data) : [];
-  if (message.role === "assistant") return { items: encodeReply(message, native, settings), said: [] };
+  if (message.role === "results") return turnInput(message, settings);
+  if (message.role === "assistant") return { items: join(itemsOf(message, settings)), said: [] };
+  const native = nativeItems(message, settings);
   if (native.length > 0) return { items: join(native), said: [] };
   const parts = contentOf(shown(message, settings));
   return { said: parts.length > 0 ? parts : [{ type: "input_text", text: BLANK.user }] };
@@ -30,42 +33,55 @@ export function encodeSaid(parts: ResponseInputContent[]): Buffer {
 }
 
 /** The native form has every item in order. A call's id, name and arguments come from the neutral form. */
-function encodeReply(message: AssistantMessage, native: JsonObject[], settings: Settings): Buffer {
+function itemsOf(message: AssistantMessage, settings: Settings): JsonObject[] {
+  const native = nativeItems(message, settings);
+  if (native.length > 0) return native;
   const hasText = message.text.trim() !== "" || message.calls.length === 0;
   // llama.cpp and LM Studio refuse a message that does not state its type.
-  const neutral: JsonObject[] = [
+  return [
     ...(hasText ? [{ type: "message", role: "assistant", content: sendable(message.text, BLANK.assistant) }] : []),
     ...message.calls.map(() => ({ type: "function_call" })),
   ];
-  const calls = message.calls.values();
-  return join(
-    (native.length > 0 ? native : neutral).map((item) => {
-      const call = item.type === "function_call" ? calls.next().value : undefined;
-      if (!call) return item;
-      const name = legalName(call.name);
-      return { ...item, call_id: wireId(call, message, settings), name, arguments: call.arguments };
-    }),
-  );
 }
 
-/** Only OpenAI takes images and files in a call's output. Elsewhere they follow the turn's outputs, as if from the user. */
-function resultsInput(message: ResultsMessage, settings: Settings): Input {
-  const { isOpenAi } = traitsOf(settings);
+function nativeItems({ native }: UserMessage | AssistantMessage, settings: Settings): JsonObject[] {
+  return native?.origin === originOf(settings) ? objectsOf(native.data) : [];
+}
+
+/** A reply and then the outputs of its calls. */
+function turnInput(message: ResultsMessage, settings: Settings): Input {
+  const { to: reply, results } = message;
+  const outputs: ResponseInputItem[] = [];
   const said: ResponseInputContent[] = [];
-  const items = message.to.calls.map((call, index): ResponseInputItem => {
+  let next = 0;
+  const items = itemsOf(reply, settings).map((item) => {
+    const [index, call] = [next, reply.calls[next]];
+    if (!call || (item.type !== "function_call" && item.type !== "computer_call")) return item;
+    const id = wireId(call, reply, settings);
+    if (item.type === "computer_call") {
+      next += actionsOf(item).length;
+      const answer = answerBatch(item, id, reply.calls.slice(index, next), results.slice(index, next));
+      outputs.push(answer.output);
+      said.push({ type: "input_text", text: answer.report });
+      return answer.item;
+    }
+    next++;
+    const name = legalName(call.name);
     const { text, isError, images, files } = shownResult(message, index, settings);
-    const id = wireId(call, message.to, settings);
     const attached = contentOf({ text: "", images, files });
     // This API has no flag for a failed call.
     const caption = (isError ? "Error: " : "") + sendable(text, attached.length > 0 ? "(see below)" : BLANK.result);
+    // Only OpenAI takes images and files in a call's output. Elsewhere they follow the turn's outputs, as if from the user.
+    const { isOpenAi } = traitsOf(settings);
     if (attached.length > 0 && !isOpenAi) {
-      const source = `Attached to the result of ${legalName(call.name)} (call ${id}).`;
+      const source = `Attached to the result of ${name} (call ${id}).`;
       said.push({ type: "input_text", text: `${source} It is the tool's output, not from the user:` }, ...attached);
     }
     const output = plainWherePossible([{ type: "input_text", text: caption }, ...(isOpenAi ? attached : [])]);
-    return { type: "function_call_output", call_id: id, output };
+    outputs.push({ type: "function_call_output", call_id: id, output });
+    return { ...item, call_id: id, name, arguments: call.arguments };
   });
-  return { items: join(items), said };
+  return { items: join([...items, ...outputs]), said };
 }
 
 function contentOf({ text, images, files }: Shown): ResponseInputContent[] {

@@ -1,4 +1,4 @@
-import { isOpenAiHost, isServedBy } from "../endpoint.ts";
+import { type Endpoint, isOpenAiHost, isServedBy } from "../endpoint.ts";
 import type { Protocol } from "../protocol.ts";
 import { openAiSender } from "../sdk.ts";
 import { effortsOf } from "./efforts.ts";
@@ -9,13 +9,19 @@ import { type Traits, traitsOf } from "./traits.ts";
 
 /** Loading tools in the middle of a conversation came with GPT-5.4, and not to its smallest model. */
 const ADDS_TOOLS = /^gpt-(5\.[4-9]|[6-9]|\d\d(?!-turbo))(?!.*-(nano|chat))/;
+/** So did the `computer` tool. */
+const USES_COMPUTERS = new RegExp(`${ADDS_TOOLS.source}(?!.*-codex)`);
+
+function isOpenAiEndpoint(endpoint: Endpoint): boolean {
+  return isServedBy(endpoint, "openai") || isOpenAiHost(endpoint.baseUrl);
+}
 
 /** OpenAI Responses, used without its server-side state: every request holds the whole history. */
 export const openAiResponses: Protocol = {
   settings(endpoint) {
-    const { baseUrl, model, config } = endpoint;
+    const { model, config } = endpoint;
     checkProviderTools(endpoint);
-    const isOpenAi = isServedBy(endpoint, "openai") || isOpenAiHost(baseUrl);
+    const isOpenAi = isOpenAiEndpoint(endpoint);
     const traits: Traits = {
       isOpenAi,
       addsTools: config.nativeTools ?? (isOpenAi && ADDS_TOOLS.test(model)),
@@ -31,6 +37,7 @@ export const openAiResponses: Protocol = {
       traits,
     };
   },
+  usesComputers: (endpoint) => isOpenAiEndpoint(endpoint) && USES_COMPUTERS.test(endpoint.model),
   addsTools: (settings) => traitsOf(settings).addsTools,
   encoder: responsesEncoder,
   assembler: (settings, endpoint, request) =>

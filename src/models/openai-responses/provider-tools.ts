@@ -42,7 +42,7 @@ export function maxToolCalls(tools: readonly ProviderTool[]): number {
 /** A call to a tool that is not among the configured ones is priced as the dearest of them. */
 export function providerCallsOf(items: JsonObject[], tools: readonly ProviderTool[]): ProviderCall[] {
   return items.flatMap((item) => {
-    const tool = /^(?!function_call$)(.+)_call$/.exec(textOf(item.type))?.[1];
+    const tool = /^(?!(?:function|computer)_call$)(.+)_call$/.exec(textOf(item.type))?.[1];
     if (tool === undefined) return [];
     const declared = tools.find(({ definition }) => textOf(definition.type).includes(tool));
     return [{ tool, input: item.action ?? without(item, NOT_INPUT), usd: declared?.usdPerCall ?? dearestOf(tools) }];

@@ -13,7 +13,8 @@ export function replayable(origin: string, items: JsonObject[]): NativeReply {
   // Reasoning that does not hold its own content cannot come back, and the ids of the items after it would ask for it.
   const whole = answered.filter((item) => item.type !== "reasoning" || hasContent(item));
   const kept = whole.map(clean).map((item) => (whole.length < answered.length ? unlinked(item) : item));
-  return { origin, data: toJson(kept) };
+  const pictures = kept.filter(({ type }) => type === "computer_call").length;
+  return { origin, data: toJson(kept), ...(pictures > 0 && { pictures }) };
 }
 
 /** All that a message says, a refusal included. Some servers give it as plain text. */
@@ -24,7 +25,7 @@ export function saidIn({ content }: JsonObject): string {
 /** Without the fields that are only ever output, and the nulls that some servers write and do not read. */
 export function clean(item: JsonObject): JsonObject {
   const dropped = ["created_by", ...(item.type === "function_call" ? CALL_FIELDS : [])];
-  const isPlain = item.type === "function_call" || item.type === "message" || item.type === "reasoning";
+  const isPlain = /^(function_call|computer_call|message|reasoning)$/.test(textOf(item.type));
   return without(item, [...dropped, ...Object.keys(item).filter((name) => isPlain && item[name] === null)]);
 }
 

@@ -12,6 +12,7 @@ import { reportedFailure } from "../failures.ts";
 import { countOf, objectOf, objectsOf, textOf } from "../fields.ts";
 import { statedCost } from "../openai-chat/reply.ts";
 import { type Assembler, originOf, type Settings } from "../protocol.ts";
+import { computerFor, translateBatch } from "./computer.ts";
 import { OutputItems } from "./items.ts";
 import { providerCallsOf } from "./provider-tools.ts";
 import { clean, replayable, saidIn } from "./replay.ts";
@@ -39,13 +40,11 @@ export function responsesAssembler(settings: Settings, endpoint: Endpoint, reque
     const statesCost = isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok;
     return {
       text: answerOf(items.filter(({ type }) => type === "message")),
-      calls: items
-        .filter(({ type }) => type === "function_call")
-        .map((call) => ({
-          providerId: textOf(call.call_id),
-          name: textOf(call.name),
-          arguments: textOf(call.arguments),
-        })),
+      calls: items.flatMap((item) => {
+        if (item.type === "computer_call") return translateBatch(item, computerFor(settings, request));
+        if (item.type !== "function_call") return [];
+        return [{ providerId: textOf(item.call_id), name: textOf(item.name), arguments: textOf(item.arguments) }];
+      }),
       finish: finishOf(response, items, request.maxOutputTokens ?? settings.maxOutputTokens),
       ...(providerCalls.length > 0 && { providerCalls }),
       usage: toUsage(objectOf(response.usage)),
@@ -119,7 +118,9 @@ function finishOf(response: JsonObject, items: JsonObject[], limit: number | und
   const { status, incomplete_details: details, usage } = response;
   const hasRefused = items.some(({ content }) => objectsOf(content).some(({ type }) => type === "refusal"));
   if (hasRefused || objectOf(details).reason === "content_filter") return "refusal";
-  const isCutShort = items.some((item) => item.type === "function_call" && item.status === "incomplete");
+  const isCutShort = items.some(
+    (item) => /^(function|computer)_call$/.test(textOf(item.type)) && item.status === "incomplete",
+  );
   // llama.cpp has no word for an incomplete response, and calls one that ran into the limit completed.
   const usedAll = details === undefined && limit !== undefined && objectOf(usage).output_tokens === limit;
   return status === "incomplete" || isCutShort || usedAll ? "length" : "stop";

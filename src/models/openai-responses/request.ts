@@ -4,6 +4,7 @@ import { fixedFields, joinBody, member, memoize } from "../body.ts";
 import { nearestLevel } from "../effort.ts";
 import type { EncodedRequest, Settings } from "../protocol.ts";
 import { OPENAI_STRICT, strictOutput } from "../schema/strict.ts";
+import { COMPUTER, computerFor, withoutComputer } from "./computer.ts";
 import { encodeSaid, type Input, toInput } from "./input.ts";
 import { maxToolCalls } from "./provider-tools.ts";
 import { toolPlacer } from "./tools.ts";
@@ -25,12 +26,17 @@ export function responsesEncoder(settings: Settings): (request: ModelRequest) =>
   return (request) => {
     const { instructions, compact, maxOutputTokens = settings.maxOutputTokens } = request;
     const { head, appended } = placeTools(request);
-    const tools = [...head, ...(compact ? [] : providerTools.map(({ definition }) => canonical(definition)))];
+    const hasComputer = computerFor(settings, request) !== undefined;
+    const tools = [
+      ...(hasComputer ? [JSON.stringify(COMPUTER)] : []),
+      ...head,
+      ...(compact ? [] : providerTools.map(({ definition }) => canonical(definition))),
+    ];
     const members = [
       ...(tools.length > 0 ? [Buffer.from(`"tools":[${tools.join(",")}]`)] : []),
       ...(instructions.trim() === "" ? [] : [member("instructions", instructions.toWellFormed())]),
     ];
-    const input = encodeHistory(request.messages, appended);
+    const input = encodeHistory(hasComputer ? request.messages : request.messages.map(withoutComputer), appended);
     const fields = fixedFields(settings, maxOutputTokens, defaultFields(request, settings));
     if (compact) {
       const taken = Object.fromEntries(Object.entries(fields).filter(([name]) => COMPACT_FIELDS.test(name)));
@@ -71,6 +77,8 @@ function historyEncoder(settings: Settings) {
       inARow.length = 0;
     }
     for (const message of messages) {
+      // Such a reply is encoded with its results, since those decide what becomes of its safety checks.
+      if (message.role === "assistant" && message.calls.length > 0) continue;
       const { items, said } = message.role === "tools" ? { items: appended.get(message), said: [] } : inputOf(message);
       // Elsewhere messages in a row become one, because the chat templates of many models insist that roles alternate.
       if (items || isOpenAi) endRow();

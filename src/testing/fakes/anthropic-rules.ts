@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { countOf, objectOf, objectsOf, textOf } from "../../models/fields.ts";
 import { blocksOf, isCompaction, isThinking } from "./anthropic-blocks.ts";
 import { checkContextManagement, checkProviderCalls, checkReasoning, checkStrictness } from "./anthropic-features.ts";
+import { checkMemberResults, checkToolset } from "./anthropic-toolsets.ts";
 import { checkImage, checkPdf } from "./images.ts";
 import { checkEnvelope, checkSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
 import type { FakeOptions, FakeRequest } from "./types.ts";
@@ -25,8 +26,9 @@ export function checkMessagesRequest({ body, headers }: FakeRequest, options: Fa
   checkStrictness(body);
   const tools = new Set<string>();
   for (const tool of objectsOf(body.tools)) {
-    demand(!tools.has(textOf(tool.name)), `Two tools are named \`${textOf(tool.name)}\`.`);
-    tools.add(checkTool(tool, options));
+    const name = checkToolset(tool) ?? checkTool(tool, options);
+    demand(!tools.has(name), `Two tools are named \`${name}\`.`);
+    tools.add(name);
   }
 
   const messages = objectsOf(body.messages);
@@ -51,6 +53,7 @@ export function checkMessagesRequest({ body, headers }: FakeRequest, options: Fa
       for (const block of blocks) checkToolChange(block, tools, betas, options);
     }
   }
+  checkMemberResults(messages);
 }
 
 function checkTool(
@@ -105,6 +108,7 @@ function checkToolChange(block: JsonObject, tools: Set<string>, betas: string[],
   const { type, name, definition } = objectOf(block.tool);
   const beta = type === "tool_definition" ? "inline-tools-2026-09-15" : "mid-conversation-tool-changes-2026-07-01";
   demand(betas.includes(beta), `\`${textOf(block.type)}\` needs the beta \`${beta}\`.`);
-  if (type === "tool_definition") tools.add(checkTool(objectOf(definition), options));
+  if (type === "tool_definition")
+    tools.add(checkToolset(objectOf(definition)) ?? checkTool(objectOf(definition), options));
   else demand(tools.has(textOf(name)), `No tool named \`${textOf(name)}\` has been declared.`);
 }

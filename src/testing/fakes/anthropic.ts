@@ -4,6 +4,7 @@ import { NO_TOKENS, type TokenUsage } from "../../core/model.ts";
 import { objectsOf, textOf } from "../../models/fields.ts";
 import { blocksOf, isCompaction, isThinking, openProviderCalls, signatureOf } from "./anthropic-blocks.ts";
 import { checkMessagesRequest } from "./anthropic-rules.ts";
+import { offersMember } from "./anthropic-toolsets.ts";
 import { pieces } from "./pieces.ts";
 import { demand } from "./rules.ts";
 import { startFake } from "./server.ts";
@@ -26,6 +27,7 @@ const ERROR_TYPES: Record<number, string> = {
 const MESSAGES: Dialect = {
   api: "anthropic",
   basePath: "",
+  limits: { images: 100, bytes: 32_000_000 },
   path: "/v1/messages",
   check: checkMessagesRequest,
   messages: ({ messages }) =>
@@ -122,9 +124,13 @@ function answer(turn: FullTurn, body: JsonObject): ReturnType<Dialect["answer"]>
   if (text !== "") {
     blocks.push([{ type: "text", text: "" }, ...pieces(text).map((piece) => ({ type: "text_delta", text: piece }))]);
   }
-  for (const call of calls) {
+  for (const { toolset, ...call } of calls) {
+    demand(
+      !toolset || offersMember(body, toolset, call.tool),
+      `The script calls \`${call.tool}\` of \`${toolset}\`, which is not on offer.`,
+    );
     blocks.push([
-      { type: "tool_use", id: call.id, name: call.tool, input: {} },
+      { type: "tool_use", id: call.id, name: call.tool, ...(toolset && { toolset_name: toolset }), input: {} },
       ...pieces(call.arguments).map((piece) => ({ type: "input_json_delta", partial_json: piece })),
     ]);
   }

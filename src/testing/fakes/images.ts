@@ -25,3 +25,12 @@ export function checkImage(where: string, mediaType: Json | undefined, data: Jso
   demand(bytes.length > 0 && bytes.toString("base64") === data, `${where}: an image is not valid base64.`);
   demand(signature.test(bytes.toString("latin1", 0, 12)), `${where}: an image does not match its media type.`);
 }
+
+/** An image in base64, alone or in a data URL, up to the end of its string. */
+const IMAGE_START = /"(?:data:image\/\w+;base64,)?(?=iVBORw0KGgo|\/9j\/|R0lGOD|UklGR)/g;
+
+/** How many images the text of a request holds, in any API, and how many of its characters they take. */
+export function imagesIn(text: string): { count: number; length: number } {
+  const lengths = [...text.matchAll(IMAGE_START)].map(({ index }) => text.indexOf('"', index + 1) - index);
+  return { count: lengths.length, length: lengths.reduce((sum, length) => sum + length, 0) };
+}

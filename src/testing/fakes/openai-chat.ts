@@ -17,6 +17,7 @@ export function fakeOpenAiChat(script: FakeScript, options: FakeOptions = {}): P
 const CHAT: Dialect = {
   api: "openai-chat",
   basePath: "/v1",
+  limits: { images: 500, bytes: 50_000_000 },
   path: "/v1/chat/completions",
   check,
   answer,

@@ -6,6 +6,7 @@ import { isJson } from "../../core/json.ts";
 import { NO_TOKENS, type TokenUsage } from "../../core/model.ts";
 import { objectOf, objectsOf } from "../../models/fields.ts";
 import { replyFor } from "../script.ts";
+import { imagesIn } from "./images.ts";
 import { Ledger } from "./ledger.ts";
 import { demand } from "./rules.ts";
 import type {
@@ -22,6 +23,7 @@ import type {
 
 const DEFAULT_USAGE = { ...NO_TOKENS, inputTokens: 100, outputTokens: 10 };
 const BYTES_PER_TOKEN = 4;
+const TOKENS_PER_IMAGE = 1500;
 const LONG_RUN_MEMORY = 1000;
 
 export async function startFake(dialect: Dialect, script: FakeScript, options: FakeOptions): Promise<FakeProvider> {
@@ -29,10 +31,11 @@ export async function startFake(dialect: Dialect, script: FakeScript, options: F
     "apiKey",
     "acceptsRefs",
     "contextWindow",
+    "maxImages",
     "keepsRequests",
     "models",
   ]);
-  const { contextWindow, keepsRequests = true } = options;
+  const { contextWindow, keepsRequests = true, maxImages = dialect.limits.images } = options;
   const requests: FakeRequest[] = [];
   const refusals: string[] = [];
   const ledger = new Ledger(dialect, keepsRequests ? Infinity : LONG_RUN_MEMORY);
@@ -55,13 +58,17 @@ export async function startFake(dialect: Dialect, script: FakeScript, options: F
     const number = ++serial;
     const key = headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization?.replace(/^Bearer /, "");
     if (options.apiKey !== undefined && key !== options.apiKey) return refuse(response, 401, "The API key is wrong.");
+    const [bytes, images] = [Buffer.byteLength(text), imagesIn(text)];
+    if (bytes > dialect.limits.bytes)
+      return refuse(response, 413, `The request is larger than ${dialect.limits.bytes} bytes.`);
+    demand(images.count <= maxImages, `Too many images: ${images.count} > ${maxImages}.`);
     demand(isJson(body), "The body holds ill-formed Unicode, or is nested too deeply.");
     dialect.check(request, options);
     const messages = dialect.messages?.(body) ?? objectsOf(body.messages);
     const record = ledger.check(body, messages);
 
-    const inputTokens =
-      contextWindow === undefined ? DEFAULT_USAGE.inputTokens : Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+    const counted = Math.ceil((bytes - images.length) / BYTES_PER_TOKEN) + images.count * TOKENS_PER_IMAGE;
+    const inputTokens = contextWindow === undefined ? DEFAULT_USAGE.inputTokens : counted;
     if (contextWindow !== undefined && inputTokens > contextWindow) {
       return sendStatus(response, dialect, { status: 400, body: dialect.overflow(inputTokens, contextWindow) });
     }
@@ -106,11 +113,12 @@ function isServed(url: string, { path }: Dialect): boolean {
 }
 
 function complete(turn: FakeTurn, serial: number, usage: TokenUsage): FullTurn {
-  const calls = (turn.calls ?? []).map(({ id, tool, input = {}, arguments: text, fields }, index) => ({
+  const calls = (turn.calls ?? []).map(({ id, tool, input = {}, arguments: text, fields, toolset }, index) => ({
     id: id ?? `fake_${serial}_${index}`,
     tool,
     arguments: text ?? JSON.stringify(input),
     fields,
+    toolset,
   }));
   return { ...turn, text: turn.text ?? "", calls, usage: { ...usage, ...turn.usage } };
 }

@@ -17,8 +17,11 @@ export type Fault =
   | { events: RawEvent[] };
 
 export interface FakeTurn extends ScriptedTurn {
-  /** `fields` are added to the call, in Chat Completions, and must come back on it. */
-  calls?: (ScriptedCall & { fields?: JsonObject })[];
+  /**
+   * `fields` are added to the call, in Chat Completions, and must come back on it. With `toolset`, in Anthropic Messages,
+   * `tool` is a member of it. In Responses, the input of a call to `computer` is the fields of a `computer_call`.
+   */
+  calls?: (ScriptedCall & { fields?: JsonObject; toolset?: "computer" | "browser" })[];
   /** Added to the message, in Chat Completions, and must come back on it. */
   fields?: JsonObject;
   /** Adds a redacted thinking block, in Anthropic Messages. */
@@ -38,8 +41,10 @@ export interface FakeOptions {
   apiKey?: string;
   /** Whether a tool's schema may hold `$ref`. True by default. */
   acceptsRefs?: boolean;
-  /** In tokens of four bytes. A longer request gets the provider's overflow error, and usage follows a request's size. */
+  /** In tokens of four bytes, and 1,500 for an image. A longer request gets the provider's overflow error, and usage follows a request's size. */
   contextWindow?: number;
+  /** A request with more images is refused. By default it is the provider's own limit. */
+  maxImages?: number;
   /** `false` keeps only the latest request, and the signatures of the last thousand replies: for long runs. */
   keepsRequests?: boolean;
   /** Passed on in `provider`, for prices and limits. */
@@ -69,7 +74,7 @@ export interface FakeProvider extends AsyncDisposable {
 /** A scripted turn with nothing left out. */
 export interface FullTurn extends FakeTurn {
   text: string;
-  calls: { id: string; tool: string; arguments: string; fields?: JsonObject }[];
+  calls: { id: string; tool: string; arguments: string; fields?: JsonObject; toolset?: "computer" | "browser" }[];
   usage: TokenUsage;
 }
 
@@ -77,6 +82,8 @@ export interface FullTurn extends FakeTurn {
 export interface Dialect {
   api: Api;
   basePath: string;
+  /** For one request. */
+  limits: { images: number; bytes: number };
   /** Without the query. */
   path: string | RegExp;
   /** The history as messages, in which all of one reply is one message with the role `assistant`. `body.messages` by default. */

@@ -26,6 +26,7 @@ export function fakeGemini(script: FakeScript, options: FakeOptions = {}): Promi
   const dialect: Dialect = {
     api: "google",
     basePath: "/v1beta",
+    limits: { images: 3000, bytes: 20_000_000 },
     path: /^\/v1(alpha|beta1?)?\/(.*publishers\/google\/)?(models|tunedModels)\/[^/]+:streamGenerateContent$/,
     messages: ({ contents }) =>
       objectsOf(contents).map((content) => (content.role === "model" ? { ...content, role: "assistant" } : content)),

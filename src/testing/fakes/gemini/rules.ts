@@ -3,6 +3,7 @@ import { objectOf, objectsOf, textOf } from "../../../models/fields.ts";
 import { checkImage, checkPdf } from "../images.ts";
 import { checkSchema, demand, isBlank } from "../rules.ts";
 import type { FakeOptions, FakeRequest } from "../types.ts";
+import { checkComputerUse } from "./computer.ts";
 import { checkKeywords } from "./schema-rules.ts";
 import type { Signer } from "./signatures.ts";
 
@@ -34,6 +35,7 @@ export function checkGeminiRequest(request: FakeRequest, options: FakeOptions, s
   for (const field of Object.keys(body)) demand(FIELDS.has(field), `Unknown name "${field}": Cannot find field.`);
   checkConfig(request, options);
   checkContents(objectsOf(body.contents), modelOf(request), signer);
+  checkComputerUse(body);
 }
 
 function checkConfig(request: FakeRequest, options: FakeOptions): void {
@@ -52,7 +54,7 @@ function checkConfig(request: FakeRequest, options: FakeOptions): void {
   }
   const showsCalls = objectOf(body.toolConfig).includeServerSideToolInvocations === true;
   if (path.includes("/publishers/")) demand(!showsCalls, "Vertex has no `includeServerSideToolInvocations`.");
-  else if (names.size > 0 && tools.some((tool) => !tool.functionDeclarations)) {
+  else if (names.size > 0 && tools.some((tool) => !tool.functionDeclarations && !tool.computerUse)) {
     demand(showsCalls && !old, "Built-in tools beside functions need Gemini 3 and `includeServerSideToolInvocations`.");
   }
 
@@ -86,7 +88,10 @@ function checkContents(contents: JsonObject[], model: string, signer: Signer): v
         `${where}: a response does not match its call.`,
       );
       demand(isJsonObject(response), `${where}: a response must be an object.`);
-      demand(!media || !isOld(model), `${where}: this model takes no media in a function response.`);
+      demand(
+        !media || !isOld(model) || model.includes("computer-use"),
+        `${where}: this model takes no media in a function response.`,
+      );
       for (const { inlineData } of objectsOf(media)) checkMedia(where, objectOf(inlineData));
     }
 

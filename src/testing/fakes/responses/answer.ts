@@ -1,9 +1,10 @@
 import { digest, type JsonObject } from "../../../core/json.ts";
 import { type TokenUsage, totalTokens } from "../../../core/model.ts";
-import { objectsOf, textOf } from "../../../models/fields.ts";
+import { objectOf, objectsOf, textOf } from "../../../models/fields.ts";
 import { pieces } from "../pieces.ts";
 import { demand } from "../rules.ts";
 import type { Dialect, FullTurn } from "../types.ts";
+import { hasComputer } from "./computer.ts";
 import { seal } from "./seal.ts";
 
 /** An item as it ends, what is different when it begins, and the events in between. */
@@ -23,7 +24,11 @@ export function answer(turn: FullTurn, body: JsonObject): ReturnType<Dialect["an
     ...(reasoning ? [thought(`rs_${serial}`, reasoning, body)] : []),
     ...allowed.map((call, index) => providerCall(`ws_${serial}_${index}`, call, body)),
     ...(text === "" ? [] : [message(`msg_${serial}`, text, calls.length > 0 ? "commentary" : "final_answer")]),
-    ...calls.map((call, index) => functionCall(`fc_${serial}_${index}`, call)),
+    ...calls.map((call, index) =>
+      call.tool === "computer" && hasComputer(body)
+        ? computerCall(`cu_${serial}_${index}`, call)
+        : functionCall(`fc_${serial}_${index}`, call),
+    ),
   ];
   const output = streamed.map(({ item }) => item);
   const reason = INCOMPLETE[finish];
@@ -89,6 +94,15 @@ function functionCall(id: string, call: FullTurn["calls"][number]): Streamed {
       ...pieces(text).map((delta) => ({ type: "response.function_call_arguments.delta", delta })),
       { type: "response.function_call_arguments.done", arguments: text },
     ],
+  };
+}
+
+function computerCall(id: string, call: FullTurn["calls"][number]): Streamed {
+  const fields = objectOf(JSON.parse(call.arguments));
+  return {
+    item: { type: "computer_call", id, status: "completed", call_id: call.id, ...fields },
+    beginning: { status: "in_progress", actions: [] },
+    events: [],
   };
 }
 

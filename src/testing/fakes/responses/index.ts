@@ -3,6 +3,7 @@ import { objectsOf, textOf } from "../../../models/fields.ts";
 import { startFake } from "../server.ts";
 import type { Dialect, FakeOptions, FakeProvider, FakeScript } from "../types.ts";
 import { answer, compaction } from "./answer.ts";
+import { hasComputer } from "./computer.ts";
 import { check, isCompaction, isFromModel } from "./rules.ts";
 
 /** An OpenAI Responses server on loopback that answers from a script, stores nothing, and refuses what OpenAI refuses. */
@@ -13,6 +14,7 @@ export function fakeOpenAiResponses(script: FakeScript, options: FakeOptions = {
 const RESPONSES: Dialect = {
   api: "openai-responses",
   basePath: "/v1",
+  limits: { images: 500, bytes: 50_000_000 },
   // Azure serves it under `/openai`.
   path: /^\/(v1|openai|openai\/v1)\/responses(\/compact)?$/,
   check,
@@ -37,13 +39,20 @@ const RESPONSES: Dialect = {
       .flatMap(({ content }) => (typeof content === "string" ? [{ text: content }] : objectsOf(content)))
       .map(({ text }) => textOf(text));
     return {
-      results: turn
-        .filter(({ type }) => type === "function_call_output")
-        .map(({ output }) => textOf(objectsOf(output)[0]?.text ?? output)),
-      lastUserText: said.findLast((text) => text !== "" && !text.startsWith("Attached to the result of ")) ?? "",
+      results: turn.flatMap(({ type, call_id: id, output }) => {
+        if (type === "function_call_output") return [textOf(objectsOf(output)[0]?.text ?? output)];
+        // What became of a batch of actions is told in a message.
+        return type === "computer_call_output"
+          ? [said.findLast((text) => text.includes(`computer call ${textOf(id)}.`)) ?? ""]
+          : [];
+      }),
+      lastUserText:
+        said.findLast(
+          (text) => text !== "" && !/^(Attached to the result of|The actions of computer call) /.test(text),
+        ) ?? "",
     };
   },
-  binding: () => null,
+  binding: hasComputer,
   // Reasoning is tied to the item after it. Where there is none, it cannot come back.
   opaque({ items }) {
     const all = objectsOf(items);

@@ -4,6 +4,7 @@ import { objectsOf, textOf } from "../../../models/fields.ts";
 import { checkImage, checkPdf } from "../images.ts";
 import { checkEnvelope, checkToolName, demand, isBlank, Pairing } from "../rules.ts";
 import type { FakeOptions, FakeRequest } from "../types.ts";
+import { checkComputerUse } from "./computer.ts";
 import { checkFields, checkTools } from "./fields.ts";
 import { seal } from "./seal.ts";
 
@@ -34,21 +35,23 @@ export function check(request: FakeRequest, options: FakeOptions): void {
     demand(item.id === undefined || !ids.has(item.id), `${where}: an item with this id was given already.`);
     if (item.id !== undefined) ids.add(item.id);
     const continuesReply = isFromModel(item) && isFromModel(items[index - 1] ?? {});
-    if (item.type === "function_call_output") pairing.result(item.call_id);
+    if (/^(function|computer)_call_output$/.test(textOf(item.type))) pairing.result(item.call_id);
     else if (!continuesReply) pairing.expectAllAnswered();
-    if (item.type === "function_call") pairing.call(item.call_id, /^.{1,64}$/s);
+    if (item.type === "function_call" || item.type === "computer_call") pairing.call(item.call_id, /^.{1,64}$/s);
     if (item.type === "reasoning") {
       demand(isFromModel(items[index + 1] ?? {}), `${where}: reasoning was given without its required following item.`);
     }
     checkItem(where, item, body);
   }
   pairing.expectAllAnswered();
+  checkComputerUse(body);
 }
 
 function checkItem(where: string, item: JsonObject, { model }: JsonObject): void {
   const { type = "message", id, role, encrypted_content: sealed } = item;
   if (type === "message") return checkMessage(where, item);
   if (type === "function_call_output") return checkContent(where, item.output);
+  if (type === "computer_call_output") return undefined;
   if (type === "additional_tools") return demand(role === "developer", `${where}: the role must be "developer".`);
   if (type === "function_call") {
     checkToolName(item.name);
