@@ -161,6 +161,34 @@ describe.runIf(hasProgram("chromium", "apt-get install chromium") && hasProgram(
       expect(answered.answer.clears).toBe("claims@courier.example");
     });
 
+    test("a double click decides nothing, and an edit keeps what was typed and what was not touched", async () => {
+      const { scene } = suite;
+      const [wiring, noting] = [await scene.start("Wire it"), await scene.start(`Note one${"\r\n".repeat(60)}two`)];
+      const page = await suite.open(`/inbox/${wiring.unsettled[0].id}`);
+      await page.clock.install();
+      await page.clock.pauseAt(Date.now() + 60_000);
+      await button(page, "It happened").click();
+      expect(await button(page, "Record that it happened").isDisabled()).toBe(true);
+      await page.clock.resume();
+
+      await page.keyboard.press("k");
+      await sees(page, "The request goes on");
+      await decideBy(page, "e");
+      await page.getByLabel("Note").fill("one\nthree");
+      await page.getByLabel("Amount").fill("40");
+      await page.getByLabel("Amount").hover();
+      await page.mouse.wheel(0, -100);
+      await page.clock.pauseAt(Date.now() + 120_000);
+      await button(page, "Back").click();
+      expect(await button(page, "Approve").isDisabled()).toBe(true);
+      await page.clock.resume();
+
+      await page.keyboard.press("e");
+      await button(page, "Approve with changes").click();
+      await eventually(() => textOf(noting)).toContain("Finished");
+      expect(scene.effects().at(-1)).toEqual({ refund: { orderId: "1", amount: 40, note: "one\r\nthree" } });
+    });
+
     test("what another person decides leaves the page, and does not move the selection", async () => {
       const { scene } = suite;
       const [, newest] = [await scene.start("Refund order 1"), await scene.start("Refund order 2")];

@@ -14,6 +14,17 @@ export function formFor(wanted: JsonObject = { type: "string" }): AnswerForm {
     return { answerIn: () => ({}) };
   const schema = { type: "object", properties: { answer: wanted }, required: ["answer"] };
   if (!fieldsOf(schema)) return { schema: wanted, answerIn: (filled) => filled };
-  // An empty list is an answer too, and is all that a form with no box ticked can mean.
-  return { schema, answerIn: (filled) => (isJsonObject(filled) ? (filled.answer ?? []) : filled) };
+  return { schema, answerIn: (filled) => (isJsonObject(filled) ? (filled.answer ?? null) : filled) };
+}
+
+/** The value that a form for this schema starts with. */
+export function defaultsOf(schema: JsonObject): Json {
+  const fields = fieldsOf(schema);
+  if (!fields) return schema.default ?? (schema.type === "array" ? [] : {});
+  return Object.fromEntries(
+    fields.flatMap(({ name, kind, isRequired, schema: { default: given } }) => {
+      const value = given ?? (kind === "list" && isRequired ? [] : undefined);
+      return value === undefined ? [] : [[name, value]];
+    }),
+  );
 }

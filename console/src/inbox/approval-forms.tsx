@@ -1,9 +1,10 @@
 import { useState } from "react";
 import { UNKNOWN_DESTINATION } from "../../../src/core/gate/outward-guard.ts";
-import { canonical } from "../../../src/core/json.ts";
+import { canonical, type Json } from "../../../src/core/json.ts";
 import type { ApproveBody } from "../../../src/server/client.ts";
 import { api } from "../api/client.ts";
 import { Select } from "../ui/controls.tsx";
+import { Drafts } from "../ui/draft.ts";
 import { Form, Submit } from "../ui/form.tsx";
 import { SchemaForm } from "../ui/schema-form.tsx";
 import { Exact } from "../ui/text.tsx";
@@ -21,8 +22,11 @@ const LIFETIMES: [string, string][] = [
   ["", "Until it is revoked"],
 ];
 
+const reasons = new Drafts<string>();
+const edits = new Drafts<Json>();
+
 export function DenyForm({ item: { wait }, action, decide, onBack }: Props) {
-  const [reason, setReason] = useState("");
+  const [reason, setReason] = reasons.use(wait.id, "");
   const deny = () => decide(`Denied ${wait.tool}`, () => api.deny(wait.id, { reason: reason.trim() || undefined }));
   return (
     <Form onSubmit={deny}>
@@ -42,11 +46,22 @@ export function DenyForm({ item: { wait }, action, decide, onBack }: Props) {
 }
 
 export function EditForm({ item: { wait, tool }, action, decide, onBack }: Props) {
-  const [input, setInput] = useState(wait.input);
+  const [input, setInput] = edits.use(wait.id, wait.input);
+  const [attempt, setAttempt] = useState(0);
   const isChanged = canonical(input) !== canonical(wait.input);
+  function startAgain(): void {
+    setInput(wait.input);
+    setAttempt(attempt + 1);
+  }
   return (
     <Form onSubmit={() => decide(`Approved ${wait.tool} with your changes`, () => api.approve(wait.id, { input }))}>
-      <SchemaForm schema={tool?.inputSchema} initial={wait.input} takesFocus onChange={setInput} />
+      <SchemaForm key={attempt} schema={tool?.inputSchema} initial={input} takesFocus onChange={setInput}>
+        {isChanged && (
+          <button type="button" className="link" onClick={startAgain}>
+            Drop my changes
+          </button>
+        )}
+      </SchemaForm>
       <Submit label="Approve with changes" action={action} onBack={onBack} isBlocked={!isChanged} />
     </Form>
   );

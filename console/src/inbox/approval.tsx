@@ -19,7 +19,7 @@ export function Approval(props: DecisionProps<ItemOf<"approval">>) {
   const { wait, obstacle } = item;
   const [form, setForm] = useState<keyof typeof FORMS>();
   const { action, decide } = useDecide(props);
-  const isReady = useIsArmed() && !action.isPending;
+  const isReady = useIsArmed(form) && !action.isPending;
   const mayApprove = obstacle === undefined;
   const mayAllow = mayApprove && (item.covers !== undefined || clearable(item).length > 0);
   const approve = () => decide(`Approved ${wait.tool}`, () => api.approve(wait.id));

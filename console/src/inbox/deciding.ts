@@ -1,5 +1,5 @@
 import type { InfiniteData } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import type { InboxItem, Page } from "../../../src/server/client.ts";
 import { queryClient, useAction } from "../api/queries.ts";
 import { toast } from "../ui/toasts.tsx";
@@ -15,13 +15,15 @@ export interface DecisionProps<Item = InboxItem> {
   isInDialog?: boolean;
 }
 
-export function useIsArmed(): boolean {
-  const [isArmed, setIsArmed] = useState(false);
+/** It starts again with each `step`, since each puts other buttons under the finger. */
+export function useIsArmed(step: string | boolean | undefined): boolean {
+  const shown = useMemo(() => ({ step }), [step]);
+  const [armed, setArmed] = useState<typeof shown>();
   useEffect(() => {
-    const timer = setTimeout(() => setIsArmed(true), ARMING_MS);
+    const timer = setTimeout(() => setArmed(shown), ARMING_MS);
     return () => clearTimeout(timer);
-  }, []);
-  return isArmed;
+  }, [shown]);
+  return armed === shown;
 }
 
 /** Sends one decision. `said` is the confirmation, as in "Approved refund". */

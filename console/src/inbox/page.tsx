@@ -28,15 +28,17 @@ function Panes({ query, items, id }: Props) {
   const index = items.findIndex((item) => item.id === id);
   const [item, first] = [items[index], items[0]?.id];
   const show = (next: InboxItem | undefined) => go(next ? `/inbox/${next.id}` : "/inbox", { replace: true });
-  const { hasNextPage, isFetching, fetchNextPage } = query;
+  const { hasNextPage, isFetching, isError, fetchNextPage } = query;
   const isFurtherOn = id !== undefined && !item && hasNextPage;
 
   useEffect(() => {
     if (hasRoom && id === undefined && first) go(`/inbox/${first}`, { replace: true });
   }, [hasRoom, id, first]);
+  // The next page is there before `j` needs it. After a failure it waits for a poll to succeed.
+  const wantsMore = isFurtherOn || (hasNextPage && index === items.length - 1);
   useEffect(() => {
-    if (isFurtherOn && !isFetching) void fetchNextPage();
-  }, [isFurtherOn, isFetching, fetchNextPage]);
+    if (wantsMore && !isFetching && !isError) void fetchNextPage();
+  }, [wantsMore, isFetching, isError, fetchNextPage]);
   useKeys({
     j: () => show(items[index + 1] ?? item),
     k: () => show(items[index - 1] ?? item ?? items[0]),

@@ -1,5 +1,5 @@
 import { Globe, Lock } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import type { Json, JsonObject } from "../../../src/core/json.ts";
 import { shorten } from "../../../src/core/text.ts";
 import type { InboxItem } from "../../../src/server/client.ts";
@@ -9,11 +9,13 @@ import { Badge, When } from "../ui/marks.tsx";
 import { Sheet } from "../ui/sheet.tsx";
 import { Exact } from "../ui/text.tsx";
 import { JsonBlock, Value } from "../ui/value.tsx";
+import { MoreBelow } from "./more-below.tsx";
 import { summaryOf } from "./summary.ts";
 
 /** What every kind of request shows: what it is, then `children`, then where it came from. `footer` stays in view. */
 export function Request({ item, footer, children }: { item: InboxItem; footer: ReactNode; children: ReactNode }) {
   const { tone, name, title } = summaryOf(item);
+  const end = useRef<HTMLDivElement>(null);
   return (
     <article className="request">
       <Sheet label="Details" isBroad={false}>
@@ -25,8 +27,10 @@ export function Request({ item, footer, children }: { item: InboxItem; footer: R
           {item.tool && item.kind !== "question" && <p className="muted">{shorten(item.tool.description, 300)}</p>}
         </header>
         {children}
+        <div ref={end} className="end" />
         <Origin item={item} />
       </Sheet>
+      <MoreBelow end={end} />
       <footer>
         <div className="sheet">{footer}</div>
       </footer>

@@ -6,7 +6,7 @@ import { useKeys } from "../ui/keys.ts";
 import { JsonField } from "../ui/schema-form.tsx";
 import { Callout } from "../ui/states.tsx";
 import { Sentence } from "../ui/text.tsx";
-import { type DecisionProps, type ItemOf, useDecide } from "./deciding.ts";
+import { type DecisionProps, type ItemOf, useDecide, useIsArmed } from "./deciding.ts";
 import { Arguments, Request } from "./request.tsx";
 
 export function Unsettled(props: DecisionProps<ItemOf<"unsettled">>) {
@@ -15,7 +15,12 @@ export function Unsettled(props: DecisionProps<ItemOf<"unsettled">>) {
   const [happened, setHappened] = useState<boolean>();
   const [output, setOutput] = useState<Json>(null);
   const { action, decide } = useDecide(props);
-  const back = () => setHappened(undefined);
+  const isArmed = useIsArmed(happened);
+  function back(): void {
+    action.reset();
+    setHappened(undefined);
+    setOutput(null);
+  }
   useKeys({ Escape: happened !== undefined && back }, { isInDialog });
 
   function footer() {
@@ -46,12 +51,17 @@ export function Unsettled(props: DecisionProps<ItemOf<"unsettled">>) {
           This cannot be changed afterwards.
         </p>
         {happened && (
-          <details>
+          <details onInvalid={({ currentTarget }) => (currentTarget.open = true)}>
             <summary>Add its result, if an undo needs it</summary>
             <JsonField label="The result, as JSON" onChange={setOutput} />
           </details>
         )}
-        <Submit label={`Record that it ${happened ? "happened" : "did not happen"}`} action={action} onBack={back} />
+        <Submit
+          label={`Record that it ${happened ? "happened" : "did not happen"}`}
+          action={action}
+          onBack={back}
+          isBlocked={!isArmed}
+        />
       </Form>
     );
   }

@@ -28,29 +28,31 @@ export function Attention({ run }: { run: Run }) {
   const close = () => setOpenId(undefined);
   const review = (id: string) => (items?.some((item) => item.id === id) ? setOpenId(id) : go(`/inbox/${id}`));
   return (
-    <div role="status">
-      {first && (
-        <Callout tone="warn">
-          <div className="spread">
-            <p>
-              <Sentence text={first.text} /> {more.length > 0 && `${plural(more.length, "more request")} after it.`}
-            </p>
-            <button type="button" className="button primary" onClick={() => review(first.id)}>
-              Review
-            </button>
-          </div>
-        </Callout>
-      )}
-      {!first && run.cause === "interrupted" && (
-        <Callout tone="warn">
-          <Sentence text={run.reason} />
-        </Callout>
-      )}
+    <>
+      <div role="status">
+        {first && (
+          <Callout tone="warn">
+            <div className="spread">
+              <p>
+                <Sentence text={first.text} /> {more.length > 0 && `${plural(more.length, "more request")} after it.`}
+              </p>
+              <button type="button" className="button primary" onClick={() => review(first.id)}>
+                Review
+              </button>
+            </div>
+          </Callout>
+        )}
+        {!first && run.cause === "interrupted" && (
+          <Callout tone="warn">
+            <Sentence text={run.reason} />
+          </Callout>
+        )}
+      </div>
       {open && (
         <Dialog title="Review" isWide onClose={close}>
           <Decision key={open.id} item={open} isInDialog onDone={close} />
         </Dialog>
       )}
-    </div>
+    </>
   );
 }

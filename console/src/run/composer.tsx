@@ -1,20 +1,25 @@
 import { ArrowUp } from "lucide-react";
-import { useState } from "react";
 import type { Run } from "../../../src/core/journal/view.ts";
 import { api } from "../api/client.ts";
 import { useAction, useAgents, useRights } from "../api/queries.ts";
+import { Drafts } from "../ui/draft.ts";
 import { Form } from "../ui/form.tsx";
 import { Problem } from "../ui/states.tsx";
 import { isWide } from "../ui/width.ts";
 
+const messages = new Drafts<string>();
+
 export function Composer({ run }: { run: Run }) {
-  const [text, setText] = useState("");
+  const [text, setText] = messages.use(run.id, "");
   const { mayDrive } = useRights(run);
   const isServed = useAgents().data?.some(({ name, canStart }) => canStart && name === run.agent);
   const send = useAction(
     (message: string) => api.send(run.id, { message }),
     // What was typed meanwhile stays.
-    (_, message) => setText((now) => (now.startsWith(message) ? now.slice(message.length) : now)),
+    (_, message) => {
+      const now = messages.get(run.id) ?? "";
+      if (now.startsWith(message)) setText(now.slice(message.length));
+    },
   );
   if (!mayDrive || !isServed) return null;
   return (

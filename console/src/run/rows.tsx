@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { ChevronRight } from "lucide-react";
+import { ArrowDown, ChevronRight } from "lucide-react";
 import { type ReactNode, useCallback, useLayoutEffect, useRef, useState } from "react";
 import type { Row, Timeline } from "./timeline.ts";
 
@@ -81,39 +81,56 @@ export function Rows({ label, rows, rowPx, followsEnd = false, children }: Props
   }, [isAtEnd, height, viewHeight]);
 
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
-    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) setIsAtEnd(followsEnd);
-    else if (scrollTop < lastTop.current - NEAR_END_PX / 4) setIsAtEnd(false);
+    const isNearEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+    if (isNearEnd && scrollTop > lastTop.current) setIsAtEnd(followsEnd);
+    else if (!isNearEnd && scrollTop < lastTop.current - NEAR_END_PX / 4) setIsAtEnd(false);
     lastTop.current = scrollTop;
   }
 
+  /** Rows that are measured move the scroll too, so a gentle scroll upward is known only by the input that makes it. */
+  const letGo = () => lastTop.current > 0 && setIsAtEnd(false);
+  const isBehind = followsEnd && !isAtEnd && height - (list.scrollOffset ?? 0) - (viewHeight ?? 0) > NEAR_END_PX;
+
   return (
-    // A press opens an entry, which must then stay where it is.
-    <div
-      ref={scroller}
-      className="scroll rows"
-      tabIndex={0}
-      role="region"
-      aria-label={label}
-      onScroll={(event) => onScroll(event.currentTarget)}
-      onClickCapture={() => setIsAtEnd(false)}
-    >
-      <ol style={{ height }}>
-        {list.getVirtualItems().map(({ key, index, start }) => {
-          const row = rows[index];
-          return (
-            <li
-              key={key}
-              ref={list.measureElement}
-              data-index={index}
-              aria-posinset={index + 1}
-              aria-setsize={rows.length}
-              style={{ top: start }}
-            >
-              {row && children(row)}
-            </li>
-          );
-        })}
-      </ol>
-    </div>
+    <>
+      <div
+        ref={scroller}
+        className="scroll rows"
+        tabIndex={0}
+        role="region"
+        aria-label={label}
+        onScroll={(event) => onScroll(event.currentTarget)}
+        onWheel={({ deltaY }) => deltaY < 0 && letGo()}
+        onTouchMove={letGo}
+        // A press opens an entry, which must then stay where it is.
+        onClickCapture={() => setIsAtEnd(false)}
+      >
+        <ol style={{ height }}>
+          {list.getVirtualItems().map(({ key, index, start }) => {
+            const row = rows[index];
+            return (
+              <li
+                key={key}
+                ref={list.measureElement}
+                data-index={index}
+                aria-posinset={index + 1}
+                aria-setsize={rows.length}
+                style={{ top: start }}
+              >
+                {row && children(row)}
+              </li>
+            );
+          })}
+        </ol>
+      </div>
+      {isBehind && (
+        <div className="afloat">
+          <button type="button" className="button" onClick={() => setIsAtEnd(true)}>
+            <ArrowDown aria-hidden />
+            Latest
+          </button>
+        </div>
+      )}
+    </>
   );
 }

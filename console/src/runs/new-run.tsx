@@ -1,20 +1,25 @@
-import { useState } from "react";
 import { api } from "../api/client.ts";
 import { useAction } from "../api/queries.ts";
 import { go } from "../route.ts";
 import { Select } from "../ui/controls.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { Drafts } from "../ui/draft.ts";
 import { Form, Submit } from "../ui/form.tsx";
 
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+const requests = new Drafts<{ agent: string; prompt: string; idempotencyKey: string }>();
+
 export function NewRun({ agents, onClose }: { agents: string[]; onClose: () => void }) {
   // The key stays while the request does, so trying again after a lost reply starts no second run.
-  const [request, setRequest] = useState({ agent: agents[0] ?? "", prompt: "", idempotencyKey: newKey() });
+  const [request, setRequest] = requests.use("", { agent: agents[0] ?? "", prompt: "", idempotencyKey: newKey() });
   const change = (part: Partial<typeof request>) => setRequest({ ...request, ...part, idempotencyKey: newKey() });
   const start = useAction(
     () => api.start(request),
-    ({ id }) => go(`/runs/${id}`),
+    ({ id }) => {
+      requests.drop("");
+      go(`/runs/${id}`);
+    },
   );
   return (
     <Dialog title="New run" onClose={onClose}>

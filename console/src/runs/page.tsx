@@ -108,7 +108,9 @@ function Row({ run }: { run: Run }) {
         <span className="line title">
           <strong className="clip">{escapeLine(run.title || run.id)}</strong>
           {run.unsettled.length > 0 && <Badge tone="bad">Unknown outcome</Badge>}
-          {run.undo && run.undo.reversed.length > 0 && <Badge>Undone</Badge>}
+          {run.undo && run.undo.reversed.length > 0 && (
+            <Badge>{run.undo.notReversed.length > 0 ? "Partly undone" : "Undone"}</Badge>
+          )}
         </span>
         <span className="muted clip who">
           {run.agent}

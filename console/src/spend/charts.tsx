@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { SpendRow } from "../../../src/server/client.ts";
 import { Meter } from "../ui/marks.tsx";
 import { compact, dollars } from "../ui/numbers.ts";
-import { amountOf, ceiling, type Dimension, groupsOf, type Measure, sum } from "./totals.ts";
+import { amountOf, ceiling, type Dimension, groupsOf, haveNoPrice, type Measure, sum } from "./totals.ts";
 
 /** As many as the style sheet has colours for. */
 const SERIES = 6;
@@ -64,11 +64,17 @@ export function DayChart({ days, rows, dimension, measure }: Props & { days: str
         <li>
           <strong>{pointed === undefined ? `${days.length} days` : dayName(days[pointed])}</strong>
         </li>
-        {series.map(({ name, amount, amounts }, rank) => (
+        {series.map(({ name, amount, amounts, rows: members }, rank) => (
           <li key={name}>
             <span className={`swatch series-${rank}`} />
-            {name}{" "}
-            <span className="muted figures">{show(pointed === undefined ? amount : (amounts[pointed] ?? 0))}</span>
+            <span className="clip" title={name}>
+              {name}
+            </span>{" "}
+            <span className="muted figures">
+              {measure === "usd" && haveNoPrice(members)
+                ? "no price"
+                : show(pointed === undefined ? amount : (amounts[pointed] ?? 0))}
+            </span>
           </li>
         ))}
       </ul>
@@ -89,9 +95,7 @@ export function Ranking({ rows, dimension, measure }: Props) {
               {name}
             </span>
             <span className="figures">
-              {measure === "usd" && members.every((row) => row.unpriced === row.requests)
-                ? "no price"
-                : FORMATS[measure](amount)}
+              {measure === "usd" && haveNoPrice(members) ? "no price" : FORMATS[measure](amount)}
             </span>
           </p>
           <Meter share={amount / largest} />

@@ -10,7 +10,7 @@ import { compact, dollars, hitRate, percent } from "../ui/numbers.ts";
 import { Sheet } from "../ui/sheet.tsx";
 import { Callout, Empty, Loaded } from "../ui/states.tsx";
 import { DayChart, Ranking } from "./charts.tsx";
-import { daysUpTo, type Dimension, sum } from "./totals.ts";
+import { daysUpTo, type Dimension, haveNoPrice, sum } from "./totals.ts";
 
 const REFRESH_MS = 15_000;
 const PERIODS: [string, string][] = [
@@ -65,7 +65,7 @@ function Report({ days, rows }: { days: string[]; rows: SpendRow[] }) {
   const measure = wanted === "tokens" || (wanted === "" && total("usd") === 0) ? "tokens" : "usd";
   const dimension = DIMENSIONS.find((each) => each === by) ?? "agent";
   const tiles = {
-    Spent: dollars(total("usd")),
+    Spent: haveNoPrice(rows) ? "No price" : dollars(total("usd")),
     Requests: total("requests").toLocaleString(),
     Tokens: compact(sum(rows, totalTokens)),
     "Cache hits": percent(hitRate(usage)),
@@ -101,7 +101,7 @@ function Report({ days, rows }: { days: string[]; rows: SpendRow[] }) {
             options={{ usd: "Dollars", tokens: "Tokens" }}
           />
         </div>
-        <DayChart days={days} rows={rows} dimension={dimension} measure={measure} />
+        <DayChart key={days.length} days={days} rows={rows} dimension={dimension} measure={measure} />
       </section>
       <div className="tiles rankings">
         {DIMENSIONS.map((each) => (

@@ -8,6 +8,10 @@ export type Measure = "usd" | "tokens";
 
 export const amountOf = (row: SpendRow, measure: Measure) => (measure === "usd" ? row.usd : totalTokens(row));
 
+/** An unknown price is never shown as free. */
+export const haveNoPrice = (rows: readonly SpendRow[]) =>
+  rows.some((row) => row.unpriced > 0) && rows.every((row) => row.usd === 0);
+
 export function sum<T>(items: readonly T[], amount: (item: T) => number): number {
   return items.reduce((total, item) => total + amount(item), 0);
 }

@@ -16,8 +16,10 @@ export function Form({ onSubmit, className = "stack", children }: Props) {
         event.preventDefault();
         if (!event.currentTarget.querySelector("[type=submit]:disabled")) onSubmit();
       }}
-      onKeyDown={({ key, ctrlKey, metaKey, repeat, currentTarget }) => {
-        if (key === "Enter" && (ctrlKey || metaKey) && !repeat) currentTarget.requestSubmit();
+      onKeyDown={(event) => {
+        if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+        event.preventDefault();
+        if (!event.repeat) event.currentTarget.requestSubmit();
       }}
     >
       {children}

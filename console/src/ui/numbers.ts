@@ -5,7 +5,12 @@ import { formatUsd } from "../../../src/core/text.ts";
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
 
 export const compact = (count: number) => COMPACT.format(count);
-export const percent = (share: number) => `${Math.round(100 * share)}%`;
+
+/** Only all is 100%, and only none is 0%. */
+export function percent(share: number): string {
+  if (share > 0 && share < 0.005) return "<1%";
+  return `${Math.min(share < 1 ? 99 : 100, Math.round(100 * share))}%`;
+}
 
 /** Cents from a dollar up, and four places below that, so that a column of them lines up. */
 export function dollars(usd: number): string {

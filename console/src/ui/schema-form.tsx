@@ -1,34 +1,39 @@
-import { useId, useState } from "react";
-import { canonical, isJsonObject, type Json, type JsonObject } from "../../../src/core/json.ts";
+import { type ReactNode, useId, useState } from "react";
+import { isJsonObject, type Json, type JsonObject } from "../../../src/core/json.ts";
 import { showJson } from "../../../src/display/escape.ts";
 import { type Field, fieldsOf } from "../../../src/display/fields.ts";
+import { fitsFields, isAmong, roundingIn, usesCrlf } from "./faithful.ts";
 import { labelOf } from "./value.tsx";
 
 interface Props {
   schema: JsonObject | undefined;
   initial: Json;
   takesFocus?: boolean;
+  offersJson?: boolean;
   onChange: (value: Json) => void;
+  /** More links for the end of the form. */
+  children?: ReactNode;
 }
 
-/** The value that a form for this schema starts with. */
-export function defaultsOf(schema: JsonObject): Json {
-  const fields = fieldsOf(schema) ?? [];
-  return Object.fromEntries(
-    fields.flatMap(({ name, schema: { default: value } }) => (value === undefined ? [] : [[name, value]])),
-  );
-}
+/** A phone's keyboard would otherwise capitalise and correct what is typed. */
+const VERBATIM = { spellCheck: false, autoCapitalize: "off", autoCorrect: "off", autoComplete: "off" };
 
 /** A field for each property of a flat object, or else JSON. A property that is not touched keeps its exact value. */
-export function SchemaForm({ schema, initial, takesFocus = false, onChange }: Props) {
+export function SchemaForm({ schema, initial, takesFocus = false, offersJson = true, onChange, children }: Props) {
   const [value, setValue] = useState(initial);
-  const [wantsJson, setWantsJson] = useState(false);
   const fields = fieldsOf(schema);
+  const [wantsJson, setWantsJson] = useState(() => !fields || !fitsFields(initial, fields));
   const change = (next: Json) => {
     setValue(next);
     onChange(next);
   };
-  if (wantsJson || !fields || !isJsonObject(value)) return <JsonField initial={value} onChange={change} />;
+  if (wantsJson || !fields || !isJsonObject(value))
+    return (
+      <>
+        <JsonField initial={value} takesFocus={takesFocus} onChange={change} />
+        {children}
+      </>
+    );
   const set = (name: string, member: Json | undefined) => {
     const entries = Object.entries({ ...value, [name]: member });
     change(Object.fromEntries(entries.flatMap(([key, each]) => (each === undefined ? [] : [[key, each]]))));
@@ -44,9 +49,14 @@ export function SchemaForm({ schema, initial, takesFocus = false, onChange }: Pr
           onChange={(member) => set(field.name, member)}
         />
       ))}
-      <button type="button" className="link" onClick={() => setWantsJson(true)}>
-        Edit as JSON
-      </button>
+      {offersJson && (
+        <div className="spread">
+          <button type="button" className="link" onClick={() => setWantsJson(true)}>
+            Edit as JSON
+          </button>
+          {children}
+        </div>
+      )}
     </>
   );
 }
@@ -55,17 +65,20 @@ export function JsonField({
   initial,
   onChange,
   label = "JSON",
+  takesFocus = false,
 }: {
   initial?: Json;
   label?: string;
+  takesFocus?: boolean;
   onChange: (value: Json) => void;
 }) {
   const [problem, setProblem] = useState("");
-  const text = initial === undefined ? "" : showJson(initial, 2);
+  const [text] = useState(() => (initial === undefined ? "" : showJson(initial, 2)));
   function read(area: HTMLTextAreaElement): void {
     let fault = "";
     try {
       onChange(initial === undefined && area.value.trim() === "" ? null : JSON.parse(area.value));
+      fault = roundingIn(area.value);
     } catch (error) {
       fault = `This is not JSON yet. ${error instanceof Error ? error.message : ""}`;
     }
@@ -77,7 +90,8 @@ export function JsonField({
       <span>{label}</span>
       <textarea
         className="mono"
-        spellCheck={false}
+        autoFocus={takesFocus}
+        {...VERBATIM}
         rows={Math.min(16, text.split("\n").length + 1)}
         defaultValue={text}
         onChange={(event) => read(event.target)}
@@ -102,7 +116,6 @@ function FieldInput({ field, takesFocus, value, onChange }: FieldProps) {
   const id = useId();
   const title = typeof schema.title === "string" ? schema.title : labelOf(name);
   const hint = about !== undefined && about !== title && <small id={`${id}-about`}>{about}</small>;
-  const isChosen = (choice: Json, among: Json[]) => among.some((each) => canonical(each) === canonical(choice));
 
   if (kind === "list") {
     const chosen = Array.isArray(value) ? value : [];
@@ -113,10 +126,10 @@ function FieldInput({ field, takesFocus, value, onChange }: FieldProps) {
           <label key={index} className="check">
             <input
               type="checkbox"
-              checked={isChosen(choice.value, chosen)}
+              checked={isAmong(choice.value, chosen)}
               onChange={({ target }) =>
                 onChange(
-                  target.checked ? [...chosen, choice.value] : chosen.filter((each) => !isChosen(each, [choice.value])),
+                  target.checked ? [...chosen, choice.value] : chosen.filter((each) => !isAmong(each, [choice.value])),
                 )
               }
             />
@@ -132,11 +145,14 @@ function FieldInput({ field, takesFocus, value, onChange }: FieldProps) {
     id,
     required: isRequired && initial !== "",
     autoFocus: takesFocus,
+    ...VERBATIM,
     "aria-describedby": hint ? `${id}-about` : undefined,
   };
   const text = typeof initial === "string" || typeof initial === "number" ? String(initial) : "";
   const onText = ({ target }: { target: { value: string } }) =>
-    onChange(target.value === "" && !isRequired ? undefined : target.value);
+    onChange(
+      target.value === "" && !isRequired ? undefined : target.value.replaceAll("\n", usesCrlf(text) ? "\r\n" : "\n"),
+    );
   const bound = (key: string) => (typeof schema[key] === "number" ? schema[key] : undefined);
   return (
     <div className="field">
@@ -146,7 +162,7 @@ function FieldInput({ field, takesFocus, value, onChange }: FieldProps) {
       {kind === "choice" && (
         <select
           {...common}
-          value={String(choices.findIndex((choice) => value !== undefined && isChosen(choice.value, [value]))).replace(
+          value={String(choices.findIndex((choice) => value !== undefined && isAmong(choice.value, [value]))).replace(
             "-1",
             "",
           )}
@@ -168,7 +184,12 @@ function FieldInput({ field, takesFocus, value, onChange }: FieldProps) {
           min={bound("minimum")}
           max={bound("maximum")}
           defaultValue={text}
-          onChange={({ target }) => onChange(target.value === "" ? undefined : target.valueAsNumber)}
+          // Scrolling over a number that has the focus would change it.
+          onWheel={({ currentTarget }) => currentTarget.blur()}
+          onChange={({ target }) => {
+            target.setCustomValidity(roundingIn(target.value));
+            onChange(target.value === "" ? undefined : target.valueAsNumber);
+          }}
         />
       )}
       {kind === "text" &&

@@ -6,6 +6,8 @@ import { Exact } from "./text.tsx";
 /** A larger or deeper value reads better, and draws faster, as JSON. */
 const MAX_ENTRIES = 100;
 const MAX_DEPTH = 3;
+/** On a phone, a longer text goes under its name rather than beside it. */
+const SHORT_LENGTH = 14;
 
 /** `orderId` and `order_id` become "Order ID". A name with anything odd in it is left as it is. */
 export function labelOf(name: string): string {
@@ -15,7 +17,7 @@ export function labelOf(name: string): string {
     .replace(/[_-]+/g, " ")
     .toLowerCase();
   return words
-    .replace(/\b(id|url|usd|api|sql|html|json)\b/g, (word) => word.toUpperCase())
+    .replace(/\b(id|iban|url|usd|api|sql|html|json)\b/g, (word) => word.toUpperCase())
     .replace(/^./, (first) => first.toUpperCase());
 }
 
@@ -32,11 +34,20 @@ export function Value({ value, schema, depth = 0 }: { value: Json; schema?: Json
   if (value === "") return <em className="muted">empty text</em>;
   if (typeof value === "string")
     return (
-      <span className={value.includes("\n") || value !== value.trim() ? "text block" : "text"}>
+      <span
+        className={
+          value.includes("\n") || value !== value.trim()
+            ? "text block"
+            : value.length > SHORT_LENGTH
+              ? "text mono long"
+              : "text mono"
+        }
+      >
         <Exact text={value} />
+        {/^(true|false|null)$/.test(value) && <em className="muted"> (as text)</em>}
       </span>
     );
-  if (typeof value !== "object" || value === null) return <span className="literal">{String(value)}</span>;
+  if (typeof value !== "object" || value === null) return <span className="mono">{String(value)}</span>;
   const size = Object.keys(value).length;
   if (size === 0) return <em className="muted">{Array.isArray(value) ? "empty list" : "none"}</em>;
   if (size > MAX_ENTRIES || depth >= MAX_DEPTH) return <JsonBlock value={value} />;
