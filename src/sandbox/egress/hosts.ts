@@ -47,6 +47,11 @@ export function matches(pattern: HostPattern, { host, port }: Endpoint): boolean
   return pattern.wildcard ? host.endsWith(`.${pattern.host}`) : host === pattern.host;
 }
 
+/** Cloud machines serve their credentials at such addresses, and AWS also at one that is not link-local. */
+export function isLinkLocal(host: string): boolean {
+  return isIP(host) !== 0 && /^(169\.254\.|fe[89ab][\da-f]:|fd00:ec2:)/.test(host);
+}
+
 export const bracket = (host: string): string => (host.includes(":") ? `[${host}]` : host);
 
 /** The `allowedHosts` entry that matches an endpoint. */

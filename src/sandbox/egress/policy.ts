@@ -1,7 +1,7 @@
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { messageOf } from "../../core/errors.ts";
-import { type Endpoint, entryFor, isDefaultPort, matches, normalHost } from "./hosts.ts";
+import { type Endpoint, entryFor, isDefaultPort, isLinkLocal, matches, normalHost } from "./hosts.ts";
 import { type ParsedRules, parseRules } from "./rules.ts";
 import type { EgressDecision, EgressRules, ProxyOptions } from "./types.ts";
 
@@ -34,6 +34,11 @@ export class EgressPolicy {
 
   get allowsLocalhost(): boolean {
     return this.#rules.allowed.some(({ host, wildcard }) => host === "localhost" && !wildcard);
+  }
+
+  allow(endpoint: Endpoint): void {
+    if (!isLinkLocal(endpoint.host) && !this.#lists(endpoint))
+      this.#rules.allowed.push({ ...endpoint, wildcard: false });
   }
 
   /** Never rejects. An allowed name is resolved once, and any other is not resolved at all. */

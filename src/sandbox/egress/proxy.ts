@@ -91,6 +91,7 @@ export async function startProxy(options: ProxyOptions): Promise<EgressProxy> {
   return {
     socketPath,
     allowsLocalhost: policy.allowsLocalhost,
+    allow: (endpoint) => policy.allow(endpoint),
     async listen() {
       if (closing) throw new FairleadError("conflict", "The proxy is closed. Start another.");
       return (listening ??= listen());

@@ -1,3 +1,5 @@
+import type { Endpoint } from "./hosts.ts";
+
 export interface EgressRules {
   /** `example.com`, `*.example.com` or `127.0.0.1:8123`. With no port, 80 and 443. None by default. */
   allowedHosts?: readonly string[];
@@ -25,6 +27,8 @@ export interface EgressProxy {
   readonly socketPath: string;
   /** Whether the rules list the name `localhost`, which otherwise means the sandbox's own loopback. */
   readonly allowsLocalhost: boolean;
+  /** Lets one more endpoint through, as if the rules listed it. A link-local address stays refused. */
+  allow(endpoint: Endpoint): void;
   /** Also listens on a loopback port, for a back end that cannot be given a socket. */
   listen(): Promise<number>;
   close(): Promise<void>;

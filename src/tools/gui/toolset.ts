@@ -14,11 +14,16 @@ const TIMEOUT_MS = 120_000;
 const MAX_IN_FLIGHT = 1000;
 const NO_PICTURE: Picture = {};
 
-type Input = { on?: JsonObject };
+type Input = { on?: JsonObject; action?: string };
 type Picture = Exclude<Preview, string>;
 
+/** An input's own `action`, as the tabs have, becomes its step's `operation`. */
+type Fields<Given> = Given extends { action: infer Own } ? Omit<Given, "action"> & { operation: Own } : Given;
+
 /** One call, as a union that `action` narrows. */
-export type Step<Actions> = { [Name in keyof Actions]: { action: Name } & Actions[Name] & Asides }[keyof Actions];
+export type Step<Actions> = {
+  [Name in keyof Actions]: { action: Name } & Fields<Actions[Name]> & Asides;
+}[keyof Actions];
 
 /** A browser or a desktop. A `ToolError` that it throws says that nothing happened, unless it is `uncertain`. */
 export interface Surface<Actions> extends Session {
@@ -60,8 +65,9 @@ export function guiTools<Actions>({
   const unseen = new BoundedMap<string, boolean>(MAX_IN_FLIGHT);
 
   function toolFor(action: string, { description, properties, required, effect }: ActionForm): Tool {
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the input has passed this action's schema
-    const stepOf = ({ on: _, ...input }: Input) => ({ ...input, action }) as Step<Actions> & Asides;
+    const stepOf = ({ on: _, action: operation, ...input }: Input) =>
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the input has passed this action's schema
+      ({ ...input, ...(operation && { operation }), action }) as Step<Actions> & Asides;
     const inputSchema = {
       type: "object",
       properties: { ...properties, ...common },

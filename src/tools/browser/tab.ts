@@ -1,0 +1,148 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Frame, Page, Request } from "playwright-core";
+import { BoundedMap } from "../../core/bounded-map.ts";
+import type { Screenshot } from "../../core/screenshot.ts";
+import type { Credentials } from "./credentials.ts";
+import { documentIn, originOfFrame } from "./documents.ts";
+import { type Line, linesOf } from "./tree.ts";
+
+const MAX_REFS = 100_000;
+/** How long the network must be still for an action to have played out. */
+const QUIET_MS = 60;
+const FETCH_MS = 1500;
+export const LOAD_MS = 10_000;
+
+/** One page, with what is kept of it between actions. */
+export class Tab {
+  readonly id: string;
+  readonly page: Page;
+  /** As last read, since a page that is busy or shows a dialog cannot be asked. */
+  title = "";
+  /** The tree as it was when the last result was made. */
+  shown: readonly Line[] = [];
+  /** The tree as it was last read. */
+  latest: Line[] = [];
+  /** The latest screenshot of this document. */
+  picture: Screenshot | undefined;
+  pointer = { x: 0, y: 0 };
+  /** The name and the origin of what the left button is held down on. */
+  grip: { name: string; origin: string } | undefined;
+  readonly heldKeys = new Set<string>();
+  isHung = false;
+  readonly #credentials: Credentials;
+  readonly #newRef: () => string;
+  readonly #refs = new BoundedMap<string, string>(MAX_REFS);
+  #theirRefs = new Map<string, string>();
+  /** With when each began. */
+  readonly #requests = new Map<Request, number>();
+  /** How each frame was last loaded. */
+  readonly #methods = new WeakMap<Frame, string>();
+  #stirredAt = 0;
+
+  constructor(id: string, page: Page, credentials: Credentials, newRef: () => string) {
+    [this.id, this.page, this.#credentials, this.#newRef] = [id, page, credentials, newRef];
+    const end = (request: Request) => {
+      if (this.#requests.delete(request)) this.#stirredAt = performance.now();
+    };
+    page.on("requestfinished", end).on("requestfailed", end);
+    page.on("request", (request) => {
+      if (!/^(document|fetch|xhr|script|stylesheet)$/.test(request.resourceType())) return;
+      this.#requests.set(request, performance.now());
+      if (request.isNavigationRequest()) this.#methods.set(request.frame(), request.method());
+    });
+    // A page that has come may stream for ever, and can be used meanwhile.
+    page.on("response", (response) => void (response.request().isNavigationRequest() && end(response.request())));
+    page.on("framenavigated", () => (this.picture = undefined));
+    page.on("framedetached", (frame) => {
+      for (const request of this.#requests.keys()) if (request.frame() === frame) end(request);
+    });
+  }
+
+  get origin(): string {
+    return originOfFrame(this.page.mainFrame());
+  }
+
+  /** Chromium answers nothing about a page while it waits for the next one. */
+  get isLoading(): boolean {
+    return [...this.#requests.keys()].some((each) => each.isNavigationRequest() && !each.frame().parentFrame());
+  }
+
+  /** Reloading it would send a form again. */
+  get wasPosted(): boolean {
+    return this.#methods.get(this.page.mainFrame()) === "POST";
+  }
+
+  /** Frames that have no document yet never answer. */
+  frames(): Frame[] {
+    return this.page.frames().filter((frame) => !frame.parentFrame() || frame.url() !== "");
+  }
+
+  /** Playwright's ref for one of the latest tree. */
+  theirRef(ref: string): string | undefined {
+    return this.#theirRefs.get(ref);
+  }
+
+  /**
+   * The whole tree, always, since a narrower snapshot would cancel Playwright's other refs. Ours are never reused:
+   * its own start again in each tab, and in a frame at each load.
+   */
+  async read(): Promise<Line[]> {
+    const before = await this.secretValues();
+    const nodes: unknown = await this.page.ariaSnapshotJSON({ mode: "ai", timeout: 2 * LOAD_MS });
+    const hidden = [...before, ...(await this.secretValues())].map(({ value }) => value);
+    const theirRefs = new Map<string, string>();
+    const refFor = (theirs: string, identity: string) => {
+      const key = `${theirs} ${identity}`;
+      const ref = this.#refs.get(key) ?? this.#newRef();
+      this.#refs.set(key, ref);
+      theirRefs.set(ref, theirs);
+      return ref;
+    };
+    const lines = linesOf(nodes, { refFor, hidden, scrub: (text) => this.#credentials.scrub(text) });
+    [this.#theirRefs, this.latest, this.isHung] = [theirRefs, lines, false];
+    return lines;
+  }
+
+  /** What password fields hold, and those with a credential. A field that the page has filled with one is locked too. */
+  async secretValues(): Promise<{ value: string; isLocked: boolean }[]> {
+    const inFrame = async (frame: Frame) => {
+      const { probe } = await documentIn(frame);
+      const values = await probe.evaluate((own) => own.values());
+      for (const { value } of values.filter((each) => !each.isLocked && this.#credentials.isOne(each.value)))
+        await probe.evaluate((own, held) => own.lockHolding(held), value);
+      return values.filter(({ isSecret }) => isSecret);
+    };
+    return (await Promise.all(this.frames().map((frame) => inFrame(frame).catch(() => [])))).flat();
+  }
+
+  /** The visible text of the page and its frames. */
+  async text(): Promise<string> {
+    const inFrame = async (frame: Frame) => {
+      const element = frame.parentFrame() ? await frame.frameElement() : undefined;
+      const isShown = (await element?.isVisible().finally(() => element.dispose())) ?? true;
+      return isShown ? (await documentIn(frame)).probe.evaluate((own) => own.text()) : "";
+    };
+    const texts = await Promise.all(
+      this.frames().map((frame) => (frame.parentFrame() ? inFrame(frame).catch(() => "") : inFrame(frame))),
+    );
+    return this.#credentials.scrub(
+      texts
+        .join("\n")
+        .replace(/\n{3,}/g, "\n\n")
+        .trim(),
+    );
+  }
+
+  /** Waits, within bounds, for the loads and requests that have begun since an action did. */
+  async settle(since: number, signal: AbortSignal): Promise<void> {
+    const start = (this.#stirredAt = performance.now());
+    const isAwaited = ([request, at]: [Request, number]) =>
+      at >= since && performance.now() - start < (request.isNavigationRequest() ? LOAD_MS : FETCH_MS);
+    const isStirring = () => performance.now() - Math.min(this.#stirredAt, start + FETCH_MS) < QUIET_MS;
+    while (!this.page.isClosed() && (isStirring() || [...this.#requests].some(isAwaited)))
+      await sleep(15, 0, { signal });
+    if (this.isLoading) return;
+    const timeout = 2 * FETCH_MS;
+    await Promise.allSettled(this.frames().map((frame) => frame.waitForLoadState("domcontentloaded", { timeout })));
+  }
+}
