@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { FairleadError } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import type { Boundary } from "../sandbox/boundary.ts";
+import { checkBrowserOptions } from "../tools/browser/options.ts";
 import {
   type BuiltinOptions,
   BUILTINS,
@@ -22,8 +23,6 @@ import { resolvePath } from "./places.ts";
 import { checkAt, readSandbox } from "./sandbox.ts";
 import type { Settings } from "./schema.ts";
 import type { Source } from "./source.ts";
-
-const UNAVAILABLE = ["browser"];
 
 interface Surroundings {
   source: Source;
@@ -69,14 +68,9 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
   const { source, warnings, dir, workspace, stateDir } = around;
   const names = flags.builtins ?? settings.builtins ?? [];
   for (const [index, name] of names.entries()) {
-    const path = ["builtins", index];
-    if (UNAVAILABLE.includes(name)) {
-      const note = `The built-in \`${name}\` is not available in this version, and is ignored.`;
-      warnings.push(flags.builtins ? note : source.describe(path, note));
-    } else if (!BUILTINS.some((known) => known === name)) {
-      const problem = `There is no built-in \`${name}\`.${suggest(name, BUILTINS)}`;
-      throw flags.builtins ? new FairleadError("usage", problem) : source.mistake(path, problem);
-    }
+    if (BUILTINS.some((known) => known === name)) continue;
+    const problem = `There is no built-in \`${name}\`.${suggest(name, BUILTINS)}`;
+    throw flags.builtins ? new FairleadError("usage", problem) : source.mistake(["builtins", index], problem);
   }
 
   const { setup, timeoutMs } = settings.sandbox ?? {};
@@ -92,7 +86,7 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     const problem = "A worktree is for the built-in `files` and `shell`, and neither is in use. Add one to `builtins`.";
     throw flags.worktree ? new FairleadError("usage", problem) : source.mistake(["worktree"], problem);
   }
-  const { fileChecks, web, code, labels, desktop } = settings;
+  const { fileChecks, web, code, labels, browser, desktop } = settings;
   checkAt(source, ["labels"], () => checkMarkedPaths(labels ?? {}));
   if (labels && !flags.builtins && !use.includes("files") && !use.includes("shell")) {
     const note = "It holds only for the built-in `files` and `shell`. Mark a server's results in its own entry.";
@@ -103,8 +97,9 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
   for (const [key, limit] of Object.entries(code ?? {}))
     checkAt(source, ["code", key], () => codeTools({ [key]: limit }));
   checkAt(source, ["memory", "folder"], () => checkMemory({ use, workspace, memory }));
+  checkAt(source, ["browser"], () => checkBrowserOptions(browser ?? {}));
   checkAt(source, desktop ? ["desktop"] : ["builtins"], () => checkDesktop({ use, desktop }));
-  for (const name of ["code", "skills", "memory", "desktop"] as const) {
+  for (const name of ["code", "skills", "memory", "browser", "desktop"] as const) {
     if (settings[name] && !flags.builtins && !use.includes(name)) {
       warnings.push(source.describe([name], `It has no effect until \`${name}\` is added to \`builtins\`.`));
     }
@@ -128,6 +123,7 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     code,
     skills,
     memory,
+    browser,
     desktop,
   };
 }

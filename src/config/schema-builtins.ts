@@ -26,6 +26,28 @@ export const builtinFields = {
     description: "Where the built-in `memory` keeps its notes, relative to the config. .fairlead/memory by default.",
     examples: [{ folder: "memory" }],
   }),
+  browser: z
+    .strictObject({
+      executable: name.describe("Chromium or Chrome: a path, or a name on the PATH."),
+      viewport: size,
+      credentials: z
+        .record(
+          z.string(),
+          z.strictObject({
+            origin: name.describe("The only origin that it is typed into."),
+            value: z.string().describe("The model never sees it."),
+          }),
+        )
+        .meta({
+          description: "What the model can have typed, by name.",
+          examples: [{ password: { origin: "https://example.com", value: "${PASSWORD}" } }],
+        }),
+    })
+    .partial()
+    .meta({
+      description: "Settings for the built-in `browser`.",
+      examples: [{ viewport: { width: 1280, height: 800 } }],
+    }),
   desktop: z
     .strictObject({
       command: z

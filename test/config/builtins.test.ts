@@ -24,10 +24,14 @@ test("the config is hidden from a run in a copy of the workspace, and from no ot
   expect((await read({ workspace: true })).reason).toContain("hidden from the agent");
 });
 
-test("a built-in that does not exist yet is a warning, and the others load", async () => {
-  const config = await loadJson({ builtins: ["files", "browser"] });
-  expect(config.warnings).toEqual([expect.stringMatching(/`builtins\[1\]`.*`browser` is not available/)]);
-  expect(await toolsOf(config)).toMatchObject({ read_file: "read", edit_file: "local" });
+test("the browser and the desktop are built-ins, whose settings are checked where they stand", async () => {
+  const config = await loadJson({ builtins: ["browser", "desktop"], desktop: { command: ["xedit"] } });
+  expect(await toolsOf(config)).toMatchObject({ browser_snapshot: "read", desktop_click: "write" });
+  await expect(loadJson({ builtins: ["desktop"] })).rejects.toThrow(/`builtins`: .*needs an application/);
+  const credentials = { password: { origin: "example.com/login", value: "hunter2-hunter2" } };
+  await expect(loadJson({ builtins: ["browser"], browser: { credentials } })).rejects.toThrow(
+    /fairlead.json:\d+.*password.origin/,
+  );
 });
 
 test("code, skills and memory are built-ins, and their settings alone turn nothing on", async () => {

@@ -8,13 +8,13 @@ import { Secrets } from "../../core/secrets.ts";
 import { formatUsd, plural } from "../../core/text.ts";
 import { loadAgentModel, providerSecrets } from "../../models/providers.ts";
 import type { Agent } from "../../runtime/agent.ts";
-import { createSandbox } from "../../sandbox/create.ts";
-import type { Control } from "../../sandbox/sandbox.ts";
 import { probeServer } from "../../tools/mcp/index.ts";
 import { isPerPrincipal } from "../../tools/mcp/oauth/options.ts";
 import { toolPrefix } from "../../tools/mcp/options.ts";
+import type { Check } from "../doctor/check.ts";
 import { type Place, placesIn } from "../doctor/places.ts";
 import { powerLines, type Powers, powersOf } from "../doctor/powers.ts";
+import { checkSandbox, checkScreens } from "../doctor/sandbox.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor, IN_MEMORY, withRuntime } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
@@ -23,14 +23,6 @@ import { paragraph } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim, MARKS } from "../terminal/style.ts";
-
-interface Check {
-  name: string;
-  status: "ok" | "warning" | "failed" | "skipped";
-  message: string;
-  /** Absent where the message has it. */
-  remedy?: string;
-}
 
 interface Findings {
   checks: Check[];
@@ -74,6 +66,7 @@ async function checkAll(config: Config): Promise<Findings> {
   const found = await Promise.all([
     checkStore(runtimeOptions.store),
     checkSandbox(config),
+    checkScreens(config),
     ...needed.map(([model, users]) => checkModel(model, users, config)),
     ...Object.entries(servers).map(([name, server]) => checkServer(`server ${name}`, name, server)),
   ]);
@@ -159,43 +152,6 @@ async function checkModel(
   } catch (error) {
     return [{ name: "model", status: "failed", message: messageOf(error) }];
   }
-}
-
-const CONTROLS: Record<Control, string> = {
-  files: "files outside the workspace",
-  network: "the network",
-  kill: "ending every process",
-  memory: "a memory limit",
-  processes: "a process limit",
-};
-
-/** The sandbox is looked at in any case, but is a problem only where something needs it. */
-async function checkSandbox({ builtins, servers, sandbox: options }: Config): Promise<Check[]> {
-  const name = "sandbox";
-  const hasCommands =
-    builtins?.use.includes("shell") || builtins?.checks?.length || builtins?.sandbox?.setup || builtins?.fileChecks;
-  const isNeeded =
-    hasCommands || Object.values(servers).some((server) => server.status === "enabled" && "sandbox" in server.options);
-  const sandbox = createSandbox(options);
-  const report = await sandbox.probe();
-  if (!report.usable) {
-    const message = `${sandbox.backend} cannot be used${isNeeded ? "" : ", though nothing needs it yet"}: ${report.problem}`;
-    return [{ name, status: isNeeded ? "failed" : "skipped", message, remedy: report.remedy }];
-  }
-  const hosts = options.allowedHosts?.join(", ") || "no host";
-  const summary = sandbox.confines
-    ? `${sandbox.backend}, reaching ${hosts}`
-    : "none: commands run on this machine, and ask";
-  const controls = Object.entries<string>(CONTROLS).map(([control, label]): Check => {
-    const { enforced, note } = new Map(Object.entries(report.controls)).get(control) ?? {};
-    return {
-      name,
-      status: enforced ? "ok" : "warning",
-      message: `${label}: ${enforced ? "enforced" : "not enforced"}`,
-      remedy: note,
-    };
-  });
-  return [{ name, status: sandbox.confines ? "ok" : "warning", message: summary }, ...(isNeeded ? controls : [])];
 }
 
 /** What is wrong with the agents' tools and rules, but for what an earlier check has said. */

@@ -103,7 +103,11 @@ function serverNote(options: McpServerOptions): string {
 function hostsOf({ builtins }: Config): Place[] {
   const { use = [], checks = [], sandbox: { backend, allowedHosts = [], setup } = {} } = builtins ?? {};
   const hasCommands = use.includes("shell") || checks.length > 0;
-  const users = [hasCommands && "commands, unguarded", use.includes("web") && "web_fetch"]
+  const users = [
+    hasCommands && "commands, unguarded",
+    use.includes("web") && "web_fetch",
+    ...use.filter((name) => name === "browser" || name === "desktop").map((name) => `the ${name}`),
+  ]
     .filter(Boolean)
     .join(", and by ");
   const host =

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { createSandbox } from "../../sandbox/create.ts";
+import { browserTools } from "../browser/index.ts";
 import type { Tools } from "../combine.ts";
 import { desktopTools } from "../desktop/index.ts";
 import type { FileCheck } from "../files/change.ts";
@@ -51,6 +52,7 @@ export function workspaceTools(options: BuiltinOptions, storePath: string | unde
     labelCommands(dutyTools({ ...commands, setup, checks }), workspace, place, sandbox),
     use.includes("files") ? labelFileTools(fileTools({ workspace, check }), workspace, place) : {},
     use.includes("shell") ? labelCommands(shellTools(commands), workspace, place, sandbox) : {},
+    use.includes("browser") ? browserTools({ ...around, ...options.browser }) : {},
     use.includes("desktop") && options.desktop ? desktopTools({ ...around, ...options.desktop }) : {},
   ];
 }

@@ -26,7 +26,10 @@ export function builtinTools(options: BuiltinOptions): Toolset<Tool> {
   const assembled = new Map<string | undefined, Promise<Toolset<Tool>>>();
 
   return {
-    secrets: egressSecrets({ allowedHosts, credentials }),
+    secrets: [
+      ...egressSecrets({ allowedHosts, credentials }),
+      ...Object.values(options.browser?.credentials ?? {}).map(({ value }) => value),
+    ],
     async list(listing) {
       const { storePath } = listing;
       const tools = assembled.get(storePath) ?? load(placed, storePath, code);

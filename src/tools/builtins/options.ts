@@ -3,12 +3,13 @@ import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import { suggest } from "../../core/text.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
 import type { SandboxOptions } from "../../sandbox/sandbox.ts";
+import { type BrowserOptions, checkBrowserOptions } from "../browser/options.ts";
 import type { CodeOptions } from "../code/index.ts";
 import { checkDesktopOptions, type DesktopOptions } from "../desktop/options.ts";
 import { checkMarkedPaths, type MarkedPaths } from "../provenance/marked-options.ts";
 import { memoryFolder } from "./places.ts";
 
-export const BUILTINS = ["files", "shell", "web", "code", "skills", "memory", "desktop"] as const;
+export const BUILTINS = ["files", "shell", "web", "code", "skills", "memory", "browser", "desktop"] as const;
 export type Builtin = (typeof BUILTINS)[number];
 
 export interface SandboxSettings extends SandboxOptions {
@@ -46,6 +47,7 @@ export interface BuiltinOptions {
   skills?: { folders: readonly string[] };
   /** Where notes are kept, in place of `memory` in the state folder. It is hidden from the agent's other tools. */
   memory?: { folder: string };
+  browser?: BrowserOptions;
   desktop?: DesktopOptions;
 }
 
@@ -65,6 +67,7 @@ const KEYS = [
   "code",
   "skills",
   "memory",
+  "browser",
   "desktop",
 ];
 
@@ -109,6 +112,7 @@ export function checkBuiltinOptions(options: BuiltinOptions): void {
   }
   if (Object.values(options.fileChecks ?? {}).some((command) => typeof command !== "string"))
     throw new FairleadError("usage", "`fileChecks` must give one command, as text, for each glob.");
+  checkBrowserOptions(options.browser ?? {});
   checkDesktop(options);
   const unknown = use.find((name) => !BUILTINS.includes(name));
   if (unknown !== undefined)
