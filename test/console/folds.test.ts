@@ -127,7 +127,7 @@ test("a text's pieces hide nothing and lose nothing", async () => {
 test("groups of spend keep the total within their limit, and an axis holds its largest value", async () => {
   const row = fc.record({
     usd: fc.nat(1000),
-    principal: fc.option(fc.constantFrom(..."abcdefgh"), { nil: undefined }),
+    principal: fc.option(fc.constantFrom(..."abcdefgh".split("")), { nil: undefined }),
   });
   const property = fc.property(fc.array(row), fc.integer({ min: 1, max: 6 }), (rows, limit) => {
     const groups = groupsOf(rows, "principal", "usd", limit);

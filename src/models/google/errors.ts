@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../../core/json.ts";
 import { objectOf, objectsOf, textOf } from "../fields.ts";
 
 /** An answer with an error status, in the shape that the other providers' SDKs throw. */
-export function statusError(status: number, body: string, given = new Headers()): Error {
+export function statusError(status: number, body: string, given: Headers = new Headers()): Error {
   const error = errorIn(body);
   const headers = new Headers(given);
   const delayMs = retryDelayMs(body);

@@ -60,10 +60,10 @@ export const tools = {
     description: "Rebuild the search index. It takes a while.",
     inputSchema: z.object({}),
     effect: "read",
-    async execute(_, { signal, progress }) {
+    async execute(_, context) {
       while (!existsSync(path("reindexed"))) {
-        progress("Reading the catalogue");
-        await sleep(100, undefined, { signal });
+        context.progress("Reading the catalogue");
+        await sleep(100, undefined, { signal: context.signal });
       }
       return "Reindexed.";
     },
