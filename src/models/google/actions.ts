@@ -9,7 +9,7 @@ const GRID = 1000;
 const DEFAULT_MAGNITUDE = { older: 800, current: 300 };
 
 /** The pixel, along a side of this length, at which a step of the 0-999 grid begins. */
-export function pixelOf(step: number, length: number): number {
+function pixelOf(step: number, length: number): number {
   return Math.floor((step * length) / GRID);
 }
 

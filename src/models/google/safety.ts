@@ -15,7 +15,7 @@ export function decisionIn(args: JsonObject): { needsConfirmation: boolean; isBl
   return { needsConfirmation: asks, isBlocked: /^block/i.test(textOf(decision)), explanation: textOf(explanation) };
 }
 
-export function argumentsIn(text: string): JsonObject {
+function argumentsIn(text: string): JsonObject {
   const parsed = parseArguments(text);
   return parsed.problem === undefined ? parsed.value : {};
 }

@@ -186,7 +186,11 @@ describe("Anthropic's browser_state", () => {
     (await play(ANTHROPIC, calls, recording("browser", { state }).tools)).sent.body.messages[2].content;
 
   test("follows a member's text, and is on no error and no plain function", async () => {
-    const calls = [...ANTHROPIC.batch([64]), { tool: "browser_dialog" }, ...ANTHROPIC.batch(["fail"])];
+    const calls = [
+      ...ANTHROPIC.batch([64]),
+      { tool: "browser_dialog", input: { accept: true } },
+      ...ANTHROPIC.batch(["fail"]),
+    ];
     const [clicked, ...others] = await resultsFor(calls, { url: PAGE, tabs: TABS, changes });
     expect(clicked.content[1]).toEqual({
       type: "browser_state",

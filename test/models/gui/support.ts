@@ -2,7 +2,8 @@ import { onTestFinished } from "vitest";
 import { ToolError, ToolResult } from "../../../src/index.ts";
 import { BLANK_IMAGE } from "../../../src/models/gui/blank.ts";
 import { fakeAnthropic, fakeGemini, fakeOpenAiResponses } from "../../../src/testing/fakes/index.ts";
-import { commonForms, flag, REF, text } from "../../../src/tools/gui/actions.ts";
+import { ASIDES, browserForms } from "../../../src/tools/browser/forms.ts";
+import { commonForms } from "../../../src/tools/gui/actions.ts";
 import { Sessions } from "../../../src/tools/gui/sessions.ts";
 import { guiTools } from "../../../src/tools/gui/toolset.ts";
 import { runtimeOn } from "../harness.ts";
@@ -13,18 +14,6 @@ export const TABS = [
   { id: "t1", title: "Orders", url: PAGE, isActive: true },
   { id: "t2", title: "Help", url: "https://shop.test/help", isActive: false },
 ];
-
-const read = (properties) => ({ description: "Reads", properties, effect: "read" });
-const BROWSER_FORMS = {
-  ...commonForms({ hasRefs: true }),
-  navigate: read({ url: text("") }),
-  snapshot: read({ ref: REF, query: text(""), interactiveOnly: flag(""), depth: { type: "integer" } }),
-  text: read({}),
-  fill: read({ ref: REF, value: {} }),
-  tabs: read({ action: text("") }),
-  dialog: read({ accept: flag("") }),
-  upload: read({ ref: REF, paths: { type: "array", items: text("") } }),
-};
 
 /** A PNG that is told apart from the others by what follows its end. */
 export function shot(n, bytes = 0) {
@@ -49,8 +38,8 @@ export function recording(kind, { state = { url: PAGE, tabs: TABS }, picture = s
   };
   const tools = guiTools({
     kind,
-    forms: kind === "browser" ? BROWSER_FORMS : commonForms({ hasRefs: false }),
-    asides: { expect: { type: "object" }, ...(kind === "browser" && { tab: text("") }) },
+    forms: kind === "browser" ? browserForms({}) : commonForms({ hasRefs: false }),
+    asides: kind === "browser" ? ASIDES : { expect: { type: "object" } },
     screen: SIZE,
     sessions: new Sessions(kind, async () => surface),
   });
