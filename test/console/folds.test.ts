@@ -70,6 +70,20 @@ test("a timeline's clock stands still while the run waits", async () => {
   expect(timelineOf(await runtime.audit.events(run.id)).now).toBe(250);
 });
 
+test("a call that nobody was asked about shows its target, and the screen before it acted", async () => {
+  const screenshot = { mediaType: "image/png", data: "iVBORw0KGgo=", target: { x: 1, y: 2, width: 3, height: 4 } };
+  const press = spy({
+    inspect: () => ({ on: { name: "Void" } }),
+    execute: (_, context) => context.record({ type: "screenshot", screenshot }),
+  });
+  const { runtime, start } = await open([calls("press"), "Done."], { tools: { press }, policy: { allow: ["press"] } });
+  const rows = timelineOf(await runtime.audit.events((await start()).id)).rows();
+  expect(rows.find(({ entry }) => entry.kind === "call").entry).toMatchObject({
+    input: { on: { name: "Void" } },
+    screenshot,
+  });
+});
+
 test("streamed text is shown until the reply replaces it", async () => {
   const { start } = await open(["A whole answer."]);
   const timeline = new Timeline();

@@ -116,6 +116,7 @@ export function Call({ call, isLive, isOpen, onToggle, fold }: Props) {
       </div>
       <div className="inset">
         <Notes notes={isOpen ? notes : brief} />
+        {call.screenshot && <Picture image={call.screenshot} label="The screen just before it acted" />}
         {approval?.screenshot && <Picture image={approval.screenshot} label="The screen when it asked" />}
         {outcome?.status === "ok" &&
           outcome.images?.map((image, index) => <Picture key={index} image={image} label={`An image from ${tool}`} />)}

@@ -7,8 +7,9 @@ import type {
   RunEvent,
   WaitRequest,
 } from "../../../src/core/journal/events.ts";
-import type { Json } from "../../../src/core/json.ts";
+import { isJsonObject, type Json } from "../../../src/core/json.ts";
 import type { Attachments } from "../../../src/core/model.ts";
+import type { Screenshot } from "../../../src/core/screenshot.ts";
 import { type Note, noteOf } from "./notes.ts";
 
 interface Common {
@@ -48,6 +49,8 @@ export interface CallEntry extends Common {
   startedFrom?: number;
   usd?: number;
   progress?: string;
+  /** The screen just before it acted, where nobody was asked. */
+  screenshot?: Screenshot;
   outcome?: Outcome;
   /** What a person or a look-up found, if its outcome was unknown. */
   happened?: boolean;
@@ -229,6 +232,9 @@ export class Timeline {
   #foldCall(call: CallEntry, event: JournalEvent): void {
     const spend = (usd: number | undefined) => usd && (call.usd = (call.usd ?? 0) + usd);
     if (event.type === "call.scored") spend(event.usd);
+    if (event.type === "call.inspected" && isJsonObject(call.input))
+      call.input = { ...call.input, on: event.sighting.on };
+    if (event.type === "call.recorded" && event.fact.type === "screenshot") call.screenshot = event.fact.screenshot;
     if (event.type === "call.settled") call.happened = event.happened;
     if (event.type === "call.finished") Object.assign(call, { outcome: event.outcome, to: this.now });
     if (event.type !== "call.started") return;

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../src/core/json.ts";
 import { shorten } from "../../../src/core/text.ts";
-import { showJson } from "../../../src/display/escape.ts";
+import { escapeLine, showJson } from "../../../src/display/escape.ts";
 import { Exact } from "./text.tsx";
 
 /** A larger or deeper value reads better, and draws faster, as JSON. */
@@ -86,11 +86,23 @@ function Fields({ value, schema, depth }: { value: JsonObject; schema: Json | un
   );
 }
 
+/** What an action in a browser or on a desktop is aimed at, as in `button "Void" at https://example.com`. */
+function targetIn(on: Json | undefined): string | undefined {
+  const { role, name, window, origin, application } = isJsonObject(on) ? on : {};
+  const [place, title] = [origin ?? application, name ?? window];
+  if (typeof place !== "string") return undefined;
+  const words = [role, title && showJson(title), role || title ? "at" : "", place];
+  return escapeLine(words.filter((word) => typeof word === "string" && word !== "").join(" "));
+}
+
 /** The start of a call's arguments, on one line. */
 export function glance(input: Json): string {
   const brief = (value: Json) =>
     typeof value === "string" ? showJson(shorten(value, 120)).slice(1, -1) : shorten(showJson(value), 120);
   if (!isJsonObject(input)) return brief(input);
-  const entries = Object.entries(input).slice(0, 8);
-  return shorten(entries.map(([name, value]) => `${brief(name)}: ${brief(value)}`).join(", "), 240);
+  const { on, ...rest } = input;
+  const target = targetIn(on);
+  const entries = Object.entries(target ? rest : input).filter(([name]) => !target || name !== "ref");
+  const parts = entries.slice(0, 8).map(([name, value]) => `${brief(name)}: ${brief(value)}`);
+  return shorten([...(target ? [target] : []), ...parts].join(", "), 240);
 }
