@@ -54,6 +54,7 @@ export const bubblewrap: Driver = {
       env: Object.fromEntries(Object.entries(variables).filter((pair) => !forLoader(pair))),
       reports: true,
       reap: emptied,
+      watchdog: { script: 'rm -rf -- "$1"', args: [view.scratch] },
       attend: view.attend,
       failed: (stderr) => couldNotStart("bubblewrap", stderr),
     });

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Dialog, Page, Request } from "playwright-core";
 import { ToolError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
@@ -13,6 +14,7 @@ import type { BrowserSetup } from "./setup.ts";
 import { Tab } from "./tab.ts";
 
 const MAX_TABS = 20;
+const NEW_TAB_MS = 3000;
 
 export interface OpenDialog {
   id: string;
@@ -44,7 +46,7 @@ export class Browser {
   isOver = false;
   readonly events = new EventEmitter<{ dialog: [] }>();
   #starting: Promise<Chromium> | undefined;
-  #counts = { tabs: 0, refs: 0 };
+  readonly #counts = { tabs: 0, refs: 0, coming: 0 };
 
   constructor(setup: BrowserSetup) {
     this.setup = setup;
@@ -64,6 +66,7 @@ export class Browser {
     try {
       const { root } = await this.setup.workspace.boundary(context);
       const chromium = await launch(this.setup, root, this.origins.onDecision);
+      chromium.pipe.onWindowOpen = () => this.#counts.coming++;
       chromium.context
         .on("page", (page) => this.#adopt(page, chromium))
         .on("request", (request) => this.#watch(request))
@@ -74,6 +77,14 @@ export class Browser {
       this.isOver = true;
       throw error;
     }
+  }
+
+  /** Waits, within bounds, for what an action has set going: loads, requests and new tabs. */
+  async settle(since: number, signal: AbortSignal): Promise<void> {
+    await this.active?.settle(since, signal);
+    const deadline = performance.now() + NEW_TAB_MS;
+    while (this.#counts.coming > 0 && performance.now() < deadline) await sleep(20, undefined, { signal });
+    this.#counts.coming = 0;
   }
 
   takeNews(): ReturnType<typeof noNews> {
@@ -123,6 +134,7 @@ export class Browser {
   #adopt(page: Page, chromium: Chromium): Tab {
     const known = this.tabs.find((tab) => tab.page === page);
     if (known) return known;
+    this.#counts.coming = Math.max(0, this.#counts.coming - 1);
     const tab = new Tab(`t${++this.#counts.tabs}`, page, this.credentials, () => `e${++this.#counts.refs}`);
     if (this.tabs.length >= MAX_TABS) {
       this.news.notes.add(`A new tab was closed, since ${MAX_TABS} are open already.`);

@@ -31,7 +31,6 @@ export interface DomElement extends DomNode {
   clientLeft: number;
   clientTop: number;
   offsetWidth?: number;
-  offsetHeight?: number;
   innerText?: string;
   isContentEditable?: boolean;
   type?: string;

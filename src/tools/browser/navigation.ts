@@ -78,7 +78,8 @@ async function load(turn: Turn, go: () => Promise<{ status(): number } | null>):
     if (message.includes("interrupted by another navigation")) return { said: "The page went on to another." };
     // The report says where it was going, and how to ask for that.
     if (turn.browser.news.blocked.size > 0) return { said: "The page did not load." };
-    throw new Error(`The page did not load: ${/net::\w+/.exec(message)?.[0] ?? turn.explain(error)}`);
+    const code = /net::\w+/.exec(message)?.[0];
+    throw code ? new Error(`The page did not load (${code}). Check the address, and that its server is up.`) : error;
   }
 }
 

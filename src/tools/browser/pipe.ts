@@ -12,6 +12,8 @@ export class Pipe implements ConnectOverCDPTransport {
   zoom = 1;
   /** The address of the frame that opened the latest dialog, which Playwright does not pass on. */
   dialogUrl = "";
+  /** Called when a page asks for a new window. Playwright says nothing until that has loaded. */
+  onWindowOpen?: () => void;
   readonly #process: Pick<Confined, "stdin" | "stdout" | "kill">;
 
   constructor(process: Pick<Confined, "stdin" | "stdout" | "kill">) {
@@ -58,6 +60,7 @@ export class Pipe implements ConnectOverCDPTransport {
     }
     const url = paramsOf(message, "Page.javascriptDialogOpening")?.url;
     if (typeof url === "string") this.dialogUrl = url;
+    if (paramsOf(message, "Page.windowOpen")) this.onWindowOpen?.();
     if (isRecord(message)) this.onmessage?.(message);
   }
 }

@@ -65,6 +65,9 @@ export async function click(
     const [cause] =
       /intercepts pointer events|not (visible|stable|enabled|attached)|outside of the viewport/.exec(log) ?? [];
     const lastTry = log.slice(log.lastIndexOf("retrying click") + 1);
+    // The click has been sent, and the page is slow to handle it.
+    if (!signal.aborted && /Timeout \d+ms[^]*performing click action/.test(log.split("\n")[0] + lastTry))
+      return target.probe.evaluate(() => {}).catch(() => {});
     if (!cause || lastTry.includes("performing click action")) throw error;
     const why = cause.startsWith("intercepts") ? "covered by another element" : cause;
     throw new ToolError(`Nothing was pressed: ${labelOf(target)} is ${why}. Look at the page again.`);

@@ -1,4 +1,4 @@
-import type { DomElement, DomNode, DomRoot, DomWindow } from "./dom.ts";
+import type { DomElement, DomNode, DomRoot, DomWindow, Rect } from "./dom.ts";
 
 declare const window: DomWindow;
 
@@ -228,7 +228,7 @@ export function makeProbe() {
     /** The control that a click in the middle of this element would land on, or else the element. */
     aimedAt(element: DomElement): DomElement {
       const { x, y, width, height } = element.getBoundingClientRect();
-      const covers = (box: ReturnType<DomElement["getBoundingClientRect"]>) =>
+      const covers = (box: Rect) =>
         Math.abs(box.x + box.width / 2 - x - width / 2) <= box.width / 2 &&
         Math.abs(box.y + box.height / 2 - y - height / 2) <= box.height / 2;
       const inside = [...allIn(element), ...(element.shadowRoot ? allIn(element.shadowRoot) : [])];
@@ -239,14 +239,21 @@ export function makeProbe() {
       return inside.filter(isHit).at(-1) ?? element;
     },
 
-    /** A point of this document, as the document in the frame has it. */
-    intoFrame(frame: DomElement, x: number, y: number): [number, number] {
-      const box = frame.getBoundingClientRect();
+    boxOf(element: DomElement): Rect {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return { x, y, width, height };
+    },
+
+    /** Where the document in a frame begins, and how much it is scaled. */
+    placeOf(frame: DomElement) {
+      const { x, y, width } = frame.getBoundingClientRect();
       const { paddingLeft, paddingTop } = window.getComputedStyle(frame);
-      return [
-        ((x - box.x) * (frame.offsetWidth ?? box.width)) / box.width - frame.clientLeft - parseFloat(paddingLeft),
-        ((y - box.y) * (frame.offsetHeight ?? box.height)) / box.height - frame.clientTop - parseFloat(paddingTop),
-      ];
+      const scale = width / (frame.offsetWidth || width) || 1;
+      return {
+        x: x + (frame.clientLeft + parseFloat(paddingLeft)) * scale,
+        y: y + (frame.clientTop + parseFloat(paddingTop)) * scale,
+        scale,
+      };
     },
 
     describe(element: DomElement): Description {

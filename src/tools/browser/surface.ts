@@ -6,6 +6,7 @@ import type { Sighting } from "../../core/sighting.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { ToolResult } from "../../core/tool-result.ts";
 import type { Step, Surface } from "../gui/toolset.ts";
+import { take } from "../provenance/carry.ts";
 import { Browser, describeDialog } from "./browser.ts";
 import { awaitExpectation, EXPECT_MS, unmet } from "./expectations.ts";
 import { planScreenshot, planSnapshot, planText, planWait } from "./looking.ts";
@@ -52,6 +53,10 @@ export class BrowserSurface implements Surface<BrowserActions> {
       this.#inspected = context.callId;
       if (isFirst && sighting.effect === "write" && "ref" in step && step.ref) this.#checkRow(turn, step.ref);
       return { ...sighting, place: ["origin"] };
+    }).catch(async (error: unknown) => {
+      // A refusal may quote the page, and a call that never starts gets no labels from its tool.
+      if (this.#browser.active) await take(context, [{ kind: "untrusted", source: `browser_${step.action}` }]);
+      throw error;
     });
   }
 
@@ -140,9 +145,8 @@ export class BrowserSurface implements Surface<BrowserActions> {
       if (!turn.chosen?.page.isClosed() || browser.isOver)
         throw new ToolError(`${plan.summary}: ${turn.explain(error)}`, { uncertain: plan.sighting.effect !== "read" });
     }
-    const { active } = browser;
-    if (active && !plan.isLook && browser.dialogs.length === 0)
-      await turn.guard((signal) => active.settle(since, signal), LOAD_MS).catch(() => {});
+    if (!plan.isLook && browser.dialogs.length === 0)
+      await turn.guard((signal) => browser.settle(since, signal), LOAD_MS).catch(() => {});
     turn.context.signal.throwIfAborted();
     return done ?? { said: `${plan.summary}: done.` };
   }

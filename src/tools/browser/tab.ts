@@ -51,7 +51,9 @@ export class Tab {
       if (request.isNavigationRequest()) this.#methods.set(request.frame(), request.method());
     });
     // A page that has come may stream for ever, and can be used meanwhile.
-    page.on("response", (response) => void (response.request().isNavigationRequest() && end(response.request())));
+    page.on("response", (response) => {
+      if (response.request().isNavigationRequest()) end(response.request());
+    });
     page.on("framenavigated", () => (this.picture = undefined));
     page.on("framedetached", (frame) => {
       for (const request of this.#requests.keys()) if (request.frame() === frame) end(request);
@@ -119,7 +121,8 @@ export class Tab {
   async text(): Promise<string> {
     const inFrame = async (frame: Frame) => {
       const element = frame.parentFrame() ? await frame.frameElement() : undefined;
-      const isShown = (await element?.isVisible().finally(() => element.dispose())) ?? true;
+      const isShown = (await element?.isVisible()) ?? true;
+      await element?.dispose();
       return isShown ? (await documentIn(frame)).probe.evaluate((own) => own.text()) : "";
     };
     const texts = await Promise.all(

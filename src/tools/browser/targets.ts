@@ -59,7 +59,8 @@ export async function targetAt(turn: Turn, { ref, x, y }: Spot, { isAimed = true
     const element = asElement(turn, await document.probe.evaluateHandle((own, at) => own.at(...at), within));
     const inner = await element.contentFrame();
     if (!inner) return { ...(await describe(turn, frame, document, element)), point };
-    within = await document.probe.evaluate((own, [host, at]) => own.intoFrame(host, ...at), [element, within] as const);
+    const place = await document.probe.evaluate((own, host) => own.placeOf(host), element);
+    within = [(within[0] - place.x) / place.scale, (within[1] - place.y) / place.scale];
     frame = inner;
   }
 }
@@ -105,15 +106,33 @@ async function describe(turn: Turn, frame: Frame, document: PageDocument, elemen
 function asElement(turn: Turn, handle: JSHandle): Element {
   const element: unknown = turn.keep(handle).asElement();
   if (!element) throw new ToolError("The page is empty. Wait for it to load, or navigate.");
-  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- Playwright types it by the DOM's library, which is not loaded
-  return element as Element;
+  return typed(element);
 }
 
-/** Where it is in the screenshot, which takes in the offsets of frames. One found by ref is first brought into view. */
-export async function boxOf({ element, control, point, isIdentified }: Target): Promise<Rect | undefined> {
-  if (point && !isIdentified) return { x: point.x - 10, y: point.y - 10, width: 20, height: 20 };
+// oxlint-disable-next-line typescript/no-unsafe-type-assertion -- Playwright types it by the DOM's library, which is not loaded
+const typed = (element: unknown) => element as Element;
+
+/** Where it is in the screenshot. One found by ref is first brought into view. */
+export async function boxOf(target: Target): Promise<Rect | undefined> {
+  const { element, control, point, probe } = target;
+  if (point && !target.isIdentified) return { x: point.x - 10, y: point.y - 10, width: 20, height: 20 };
   if (!point) await element.scrollIntoViewIfNeeded({ timeout: 2000 }).catch(() => {});
-  return (await (point ? control : element).boundingBox()) ?? (await element.boundingBox()) ?? undefined;
+  for (const each of point ? [control, element] : [element]) {
+    const box = await probe.evaluate((own, measured) => own.boxOf(measured), each);
+    if (box.width > 0 && box.height > 0) return onScreen(box, target.frame);
+  }
+  return undefined;
+}
+
+/** Playwright's own boxes leave out the border of a frame from another site. */
+async function onScreen(box: Rect, frame: Frame): Promise<Rect> {
+  const parent = frame.parentFrame();
+  if (!parent) return box;
+  const [{ probe }, host] = [await documentIn(parent), await frame.frameElement()];
+  const { x, y, scale } = await probe.evaluate((own, each) => own.placeOf(each), typed(host));
+  await host.dispose();
+  const [width, height] = [box.width * scale, box.height * scale];
+  return onScreen({ x: x + box.x * scale, y: y + box.y * scale, width, height }, parent);
 }
 
 export async function pointOf(target: Target): Promise<Point> {

@@ -145,7 +145,7 @@ function halfDone(): never {
 async function focus(turn: Turn, target: Target): Promise<void> {
   const hasFocus = await target.probe.evaluate((own, field) => own.focus(field), target.control);
   // The page hears from another process that one of its frames has the focus.
-  for (let tries = 0; hasFocus && tries < 20; tries++) {
+  for (let tries = hasFocus ? 20 : 0; tries > 0; tries--) {
     if ((await focusedTarget(turn)).id === target.id) return;
     await sleep(25);
   }

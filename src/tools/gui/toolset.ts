@@ -65,7 +65,7 @@ export function guiTools<Actions>({
   const unseen = new BoundedMap<string, boolean>(MAX_IN_FLIGHT);
 
   function toolFor(action: string, { description, properties, required, effect }: ActionForm): Tool {
-    const stepOf = ({ on: _, action: operation, ...input }: Input) =>
+    const stepOf = ({ on: _on, action: operation, ...input }: Input) =>
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the input has passed this action's schema
       ({ ...input, ...(operation && { operation }), action }) as Step<Actions> & Asides;
     const inputSchema = {
