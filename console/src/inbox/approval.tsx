@@ -75,13 +75,13 @@ export function Approval(props: DecisionProps<ItemOf<"approval">>) {
           </p>
         )}
       </Callout>
-      {wait.hasScreenshot && <WaitScreenshot waitId={wait.id} />}
       {wait.preview !== undefined && (
         <section>
           <h3>What it would do</h3>
           <Preview text={wait.preview} />
         </section>
       )}
+      {wait.hasScreenshot && <WaitScreenshot waitId={wait.id} />}
       <Arguments input={wait.input} schema={item.tool?.inputSchema} />
       {wait.unsettled?.map(({ id, tool, input }) => (
         <section key={id}>
