@@ -1,12 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync, symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
-import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { inRepository, Project, serve } from "../cli/project.ts";
+import { example, newProject } from "../support/examples.ts";
 import { hasProgram } from "../support/programs.ts";
-import { tempFolder } from "../support/runs.ts";
 
 const canConfine = ["bwrap", "python3", "git"].every((name) =>
   hasProgram(name, "apt-get install bubblewrap python3 git"),
@@ -31,31 +30,6 @@ function commitAll(project) {
     ["commit", "-qm", "Start"],
   ])
     git(project, ...args);
-}
-
-/** The sandbox refuses a workspace that holds the home folder. */
-function newProject() {
-  const project = new Project();
-  project.env.HOME = tempFolder();
-  return project;
-}
-
-function example(name) {
-  const project = newProject();
-  cpSync(inRepository(`examples/${name}`), project.dir, {
-    recursive: true,
-    filter: (path) => !path.includes(".fairlead"),
-  });
-  project.write("package.json", { type: "module" });
-  project.write(".gitignore", "node_modules/\n");
-  // The package, standing for the sources that the command runs from, so that no build is needed.
-  const exports = { ".": "./index.js", "./testing": "./testing.js" };
-  project.write("node_modules/fairlead/package.json", { type: "module", exports });
-  for (const [entry, source] of Object.entries({ index: "src/index.ts", testing: "src/testing/index.ts" })) {
-    const url = JSON.stringify(pathToFileURL(inRepository(source)));
-    project.write(`node_modules/fairlead/${entry}.js`, `export * from ${url};`);
-  }
-  return project;
 }
 
 async function configured(script, settings) {
