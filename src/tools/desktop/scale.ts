@@ -20,6 +20,12 @@ export function clip({ x, y, width, height }: Box, screen: Size): Box {
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
+/** The nearest box that is all on the screen, made smaller only if it must be. */
+export function pushedOnto(box: Box, screen: Size): Box {
+  const [width, height] = [Math.min(box.width, screen.width), Math.min(box.height, screen.height)];
+  return { x: clamp(box.x, screen.width - width), y: clamp(box.y, screen.height - height), width, height };
+}
+
 /** The smallest box that holds the points, with a margin on each side. */
 export function around(points: readonly Point[], margin: Point): Box {
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
