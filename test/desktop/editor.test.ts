@@ -41,7 +41,11 @@ describe.runIf(hasDesktop)("a real editor", () => {
     expect(notes.read("mooring.txt")).toBe("Île d'Yeu, quai É: 12 € à régler\n横浜港 7番バース ⚓🙂\n");
     if (!isFull) return;
     expect((await notes.run("diff", "last")).stdout).toContain("+横浜港 7番バース ⚓🙂");
-    expect((await notes.json(0, "undo", "last")).undo).toMatchObject({ reversed: [{}], notReversed: [] });
+    const { undo } = await notes.json(0, "undo", "last");
+    expect(undo.reversed).toHaveLength(1);
+    expect(new Set(undo.notReversed.map(({ reason }) => reason))).toEqual(
+      new Set(["It changed no file, and what else it did cannot be reversed."]),
+    );
     expect(notes.has("mooring.txt")).toBe(false);
   });
 

@@ -47,10 +47,15 @@ export async function planUndo(host: Host, state: TreeState, to: CallState | num
 async function mayHaveEffect(host: Host, call: CallState): Promise<boolean> {
   const agent = await host.loadAgent(call.run.agent).catch(() => {});
   const tool = agent && (await listTools(host, agent, call.run)).catalog.entries.get(call.tool)?.tool;
-  if (tool?.kind !== "leaf") return true;
+  if (tool?.kind !== "leaf" || isSightedWrite(call)) return true;
   // Such as text typed into a form that was never sent.
   const leftNoTrace = call.sighting?.effect === "local" && !tool.undo;
   return !leftNoTrace && (tool.hasEffect?.(call.facts) ?? true);
+}
+
+/** Such as a click. Whatever its tool can put back, it may have done more in the application. */
+function isSightedWrite({ sighting, attempt }: CallState): boolean {
+  return sighting !== undefined && attempt?.effect === "write";
 }
 
 /** The call that reverses this one. Throws the reason if there is none. */
@@ -64,6 +69,8 @@ async function reversalOf(host: Host, state: TreeState, call: CallState): Promis
   if (!entry) throw new Error(["The tool is not available.", ...outages.map(({ message }) => message)].join(" "));
   const undo = entry.tool.kind === "leaf" ? entry.tool.undo : undefined;
   if (!undo) throw new Error("The tool has no undo.");
+  if (entry.tool.kind === "leaf" && entry.tool.hasEffect?.(call.facts) === false)
+    throw new Error("It changed no file, and what else it did cannot be reversed.");
   if (typeof undo === "function") return { tool: call.tool, input: call.startedWith ?? call.input };
   const input = await startedInput(entry, call);
   const undoInput = toJson(undo.input({ input, output: outputOf(call), idempotencyKey: call.id }) ?? {});
