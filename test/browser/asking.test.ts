@@ -14,7 +14,7 @@ const PANEL = `${TELL}<body onclick="event.target.closest('label,input[type=chec
   <script>host.attachShadow({ mode: "open" }).innerHTML = '<button style="width:100%;height:100%" onclick="tell(1)"><b>Refund</b></button>'</script>`;
 
 /** The steps, the effect of the last, the name that it is judged by, and whether only the full suite tries it. */
-const TABLE = (ref) => [
+const TABLE = (ref): [steps: unknown[], effect: string, name: string, suite?: "full"][] => [
   [[["click", ref('"Order history"')]], "read", "Order history"],
   [[["click", ref("Show details")]], "read", "Show details"],
   [[["click", { x: 310, y: 610 }]], "read", "More"],

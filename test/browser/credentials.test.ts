@@ -39,7 +39,7 @@ describe.skipIf(!canBrowse)("credentials", () => {
       "p=[hidden]",
     ]);
     expect((await browser.approve()).text).toContain("/in?u=[hidden]&p=[hidden]");
-    expect(shop.hits.at(-1)).toBe(`GET /in?${new URLSearchParams({ u: user, p: pin })}`);
+    expect(shop.hits.at(-1)).toBe(`GET /in?${new URLSearchParams({ u: user, p: pin }).toString()}`);
     const seen = await browser.batch(
       ["text", {}],
       zoom,

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { tempFolder } from "../support/runs.ts";
 import { canBrowse, drive, isFull, site, TELL } from "./support.ts";
@@ -30,10 +31,14 @@ describe.skipIf(!canBrowse)("a browser's life", () => {
     "on %s, %s leaves no process or folder",
     async ([backend, ending]) => {
       const temp = tempFolder();
-      const child = spawn(process.execPath, [join(import.meta.dirname, "orphan.ts"), tempFolder(), backend], {
-        env: { ...process.env, TMPDIR: temp },
-        stdio: ["pipe", "pipe", "inherit"],
-      });
+      const child = spawn(
+        process.execPath,
+        [fileURLToPath(import.meta.resolve("./orphan.ts")), tempFolder(), backend],
+        {
+          env: { ...process.env, TMPDIR: temp },
+          stdio: ["pipe", "pipe", "inherit"],
+        },
+      );
       onTestFinished(() => void child.kill("SIGKILL"));
       expect(String(await once(child.stdout, "data"))).toContain("Opened tab t1");
       expect(processesIn(temp).join()).toContain("--remote-debugging-pipe");

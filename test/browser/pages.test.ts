@@ -87,7 +87,7 @@ describe.skipIf(!canBrowse)("pages", () => {
     const { request } = (await eventsOf(browser.runtime, "wait.opened")).at(-1);
     expect(request.screenshot.target).toEqual({ x: 125, y: 355, width: 100, height: 40 });
     expect((await browser.approve()).text).toContain("Reached /sent");
-    expect(inner.hits).toEqual(["GET /", `POST /sent ${new URLSearchParams({ city: "Zürich 北" })}`]);
+    expect(inner.hits).toEqual(["GET /", `POST /sent ${new URLSearchParams({ city: "Zürich 北" }).toString()}`]);
   });
 
   test("a snapshot is bounded, paged and searched, and none of that costs a ref", async () => {
@@ -96,7 +96,7 @@ describe.skipIf(!canBrowse)("pages", () => {
       (_, n) => `<tr><td>Order ${n}x<td><button onclick="tell(${n})">Peek</button>`,
     );
     const shop = await site({
-      "/": `${TELL}<button onclick="tell('top')">Top</button><table><tr><td>Key <input type="password" value="pw 1">${rows.join("")}</table>`,
+      "/": `${TELL}<p>Go to <span style="cursor:pointer" onclick="tell('top')">Top</span> now</p><table><tr><td>Key <input type="password" value="pw 1">${rows.join("")}</table>`,
     });
     const browser = await drive({ hosts: [shop.host] });
     const opened = await browser.do("navigate", { url: shop.origin });
@@ -110,11 +110,12 @@ describe.skipIf(!canBrowse)("pages", () => {
       ["snapshot", { depth: 2 }],
       ["text", {}],
       ["snapshot", { query: "order 149X" }],
+      ["snapshot", { query: "top" }],
     );
     expect(texts[0]).not.toContain("Order 0x");
     expect(texts[0]).toMatch(/Order 50x[^]*more lines/);
     expect(texts[1]).not.toMatch(/cell|row/);
-    expect(texts[2]).toMatch(/- table \[ref=\w+\]$/);
+    expect(texts[2]).toMatch(/- table \[ref=\w+\]\n- generic "Top" \[ref=\w+\] \[clickable\]$/);
     expect(texts[3]).toMatch(/Order 149x\sPeek/);
     expect(texts[4].match(/- button "Peek"/g)).toHaveLength(1);
     await browser.batch(["click", { ref: browser.ref('button "Peek"') }], ["click", { ref: browser.ref('"Top"') }]);
@@ -216,6 +217,28 @@ describe.skipIf(!canBrowse)("pages", () => {
     expect((await browser.do("text")).text).toMatch(/Two\s+Peek/);
   });
 
+  test.runIf(isFull)("a slow handler, a scaled frame and an emptied document are no errors", async () => {
+    const shop = await site({
+      "/": `${TELL}<button onclick="for (const end = Date.now() + 3500; Date.now() < end; ); tell('slow')">Slow</button>
+        <button onclick="document.documentElement.remove()">Vanish</button>
+        <iframe src="/inner" style="position:fixed;top:100px;left:0;border:0;transform:scale(2);transform-origin:0 0"></iframe>`,
+      "/inner": `${TELL}<button style="position:fixed;top:50px;left:50px;height:20px" onclick="tell('inner')">Peek</button>`,
+    });
+    const browser = await drive({ hosts: [shop.host] });
+    await browser.do("navigate", { url: shop.origin });
+    const { texts } = await browser.batch(
+      ["click", { ref: browser.ref("Slow") }],
+      ["click", { x: 120, y: 220 }],
+      ["click", { ref: browser.ref("Vanish") }],
+      ["snapshot", {}],
+    );
+    expect(texts.map((text) => text.split("\n")[0])).toEqual([
+      ...["Slow", "Peek", "Vanish"].map((name) => `Clicked button "${name}".`),
+      "The page is empty.",
+    ]);
+    expect(shop.told()).toEqual(["slow", "inner"]);
+  });
+
   test.runIf(isFull)("what is covered, disabled or out of the picture is not pressed", async () => {
     const shop = await site({
       "/": `${TELL}<button onclick="tell('under')">Under</button><button disabled>Off</button>
@@ -231,7 +254,7 @@ describe.skipIf(!canBrowse)("pages", () => {
 
   test.runIf(isFull)("a popup's dialog and a page's plea not to leave are answered like any other", async () => {
     const shop = await site({
-      "/": `<button onclick="open('/popup')">Pop</button><script>onbeforeunload = (event) => event.preventDefault()</script>`,
+      "/": `<button onclick="window.open('/popup')">Pop</button><script>onbeforeunload = (event) => event.preventDefault()</script>`,
       "/popup": `<script>alert("Popped")</script>`,
     });
     const browser = await drive({ hosts: [shop.host] });

@@ -48,7 +48,7 @@ export async function site(pages = {}) {
     socket.destroy();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const host = `127.0.0.1:${server.address().port}`;
   return {
     host,

@@ -88,7 +88,7 @@ function judgeKey(key: string, chord: Chord, target: Judged | undefined): Judgem
   }
   if (key === "Space") {
     if (!target) return blind("Space");
-    return isInField ? LOCAL : target.kind === "plain" ? READ : judgePress(target);
+    return isInField ? LOCAL : target.isIdentified ? judgePress(target) : READ;
   }
   if (MOVES.test(key)) {
     const changes = target && /^(select|toggle|field)$/.test(target.kind) && !/^(Tab|Escape)$/.test(key);

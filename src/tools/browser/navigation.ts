@@ -34,7 +34,7 @@ export function planNavigate(turn: Turn, step: StepOf<"navigate">): Plan {
       if (hung) await browser.closeTab(hung);
       if (hung || !turn.chosen) turn.chosen = await browser.open(context);
       const { page } = turn.tab;
-      return load(turn, () => page.goto(address, { waitUntil: "commit", timeout: NAVIGATION_MS, signal }));
+      return load(turn, () => page.goto(address, { waitUntil: "commit", timeout: NAVIGATION_MS, signal }), url);
     },
   };
 }
@@ -65,7 +65,7 @@ function planMove(turn: Turn, move: keyof typeof MOVES): Plan {
   };
 }
 
-async function load(turn: Turn, go: () => Promise<{ status(): number } | null>): Promise<{ said: string }> {
+async function load(turn: Turn, go: () => Promise<{ status(): number } | null>, url?: URL): Promise<{ said: string }> {
   try {
     const status = (await go())?.status() ?? 200;
     return { said: status >= 400 ? `The answer was HTTP ${status}.` : "Opened the page." };
@@ -78,6 +78,8 @@ async function load(turn: Turn, go: () => Promise<{ status(): number } | null>):
     if (message.includes("interrupted by another navigation")) return { said: "The page went on to another." };
     // The report says where it was going, and how to ask for that.
     if (turn.browser.news.blocked.size > 0) return { said: "The page did not load." };
+    const refusal = url && turn.browser.origins.refusalOf(url);
+    if (refusal) throw new ToolError(`The page did not load: ${refusal}`, { kind: "permission" });
     const code = /net::\w+/.exec(message)?.[0];
     throw code ? new Error(`The page did not load (${code}). Check the address, and that its server is up.`) : error;
   }

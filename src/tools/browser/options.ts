@@ -3,7 +3,7 @@ import type { Size } from "../../core/gui.ts";
 import { isRecord } from "../../core/json.ts";
 
 export const DEFAULT_VIEWPORT: Size = { width: 1280, height: 800 };
-export const MAX_SIDE = 2000;
+const MAX_SIDE = 2000;
 
 export interface BrowserOptions {
   /** Chromium or Chrome: a path, or a name on the PATH. By default it is looked for under its usual names. */

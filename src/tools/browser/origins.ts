@@ -39,6 +39,7 @@ export class Origins {
   /** By host. Each is put on record or named to the model once. */
   readonly #decisions = new Map<string, EgressDecision>();
   readonly #told = new Set<string>();
+  #lastRefusal: EgressDecision | undefined;
 
   constructor({ allowedHosts }: EgressRules) {
     this.#listed = parseRules({ allowedHosts }).allowed;
@@ -74,6 +75,7 @@ export class Origins {
   }
 
   readonly onDecision = (decision: EgressDecision): void => {
+    if (!decision.allowed) this.#lastRefusal = decision;
     const key = `${decision.allowed} ${entryFor(decision)}`;
     if (!this.#told.has(key) && this.#decisions.size < MAX_NOTED) this.#decisions.set(key, decision);
   };
@@ -86,6 +88,13 @@ export class Origins {
     const reached = decisions.filter(({ allowed }) => allowed);
     await Promise.all(reached.map((decision) => context.record({ type: "egress", ...decision })));
     return decisions.filter(({ allowed }) => !allowed);
+  }
+
+  /** Why the proxy has just refused this address, which Chromium does not pass on for HTTPS. */
+  refusalOf(url: URL): string | undefined {
+    const { host, port } = endpointOf(url) ?? {};
+    const refusal = this.#lastRefusal;
+    return refusal && refusal.host === host && refusal.port === port ? refusal.reason : undefined;
   }
 
   /** A new page has its refusals named afresh. */

@@ -63,6 +63,9 @@ export function makeProbe() {
   /** A field stays one when a page shows the password. */
   const passwords = new WeakSet<DomElement>();
   const locked = new WeakSet<DomElement>();
+  const MAX_WORDS = 200;
+  /** Only grows, so that a position in it stays true. */
+  const words: DomElement[] = [];
 
   // A form's own members are shadowed by fields of the same name.
   const attribute = (element: DomElement, name: string) => window.Element.prototype.getAttribute.call(element, name);
@@ -238,6 +241,28 @@ export function makeProbe() {
         covers(each.getBoundingClientRect());
       return inside.filter(isHit).at(-1) ?? element;
     },
+
+    /** Text that can be clicked but has no role, such as a `span` with a handler. Playwright gives it no ref. */
+    clickableWords() {
+      const isWord = (each: DomElement) =>
+        [...each.childNodes].length === 1 &&
+        [...each.children].length === 0 &&
+        !is(each, "[role],label") &&
+        (is(each, "[onclick]") || hasPointer(each)) &&
+        roleOf(each) === "generic" &&
+        window.getComputedStyle(each).display === "inline" &&
+        each.checkVisibility() &&
+        (is(each, "[onclick]") || !each.parentElement || !hasPointer(each.parentElement)) &&
+        controlOf(each) === each;
+      return allIn(document)
+        .filter(isWord)
+        .slice(0, MAX_WORDS)
+        .map((each) => {
+          if (!words.includes(each)) words.push(each);
+          return { position: words.indexOf(each), name: nameOf(each), item: itemOf(each) };
+        });
+    },
+    wordAt: (position: number) => words[position],
 
     boxOf(element: DomElement): Rect {
       const { x, y, width, height } = element.getBoundingClientRect();

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Frame, Page, Request } from "playwright-core";
+import type { ElementHandle, Frame, Page, Request } from "playwright-core";
 import { BoundedMap } from "../../core/bounded-map.ts";
 import type { Screenshot } from "../../core/screenshot.ts";
 import type { Credentials } from "./credentials.ts";
@@ -11,6 +11,8 @@ const MAX_REFS = 100_000;
 const QUIET_MS = 60;
 const FETCH_MS = 1500;
 export const LOAD_MS = 10_000;
+
+type Finder = () => Promise<ElementHandle | undefined>;
 
 /** One page, with what is kept of it between actions. */
 export class Tab {
@@ -32,7 +34,7 @@ export class Tab {
   readonly #credentials: Credentials;
   readonly #newRef: () => string;
   readonly #refs = new BoundedMap<string, string>(MAX_REFS);
-  #theirRefs = new Map<string, string>();
+  #finders = new Map<string, Finder>();
   /** With when each began. */
   readonly #requests = new Map<Request, number>();
   /** How each frame was last loaded. */
@@ -79,9 +81,9 @@ export class Tab {
     return this.page.frames().filter((frame) => !frame.parentFrame() || frame.url() !== "");
   }
 
-  /** Playwright's ref for one of the latest tree. */
-  theirRef(ref: string): string | undefined {
-    return this.#theirRefs.get(ref);
+  /** The element that has this ref in the latest tree. */
+  async elementOf(ref: string): Promise<ElementHandle | undefined> {
+    return this.#finders.get(ref)?.();
   }
 
   /**
@@ -90,19 +92,45 @@ export class Tab {
    */
   async read(): Promise<Line[]> {
     const before = await this.secretValues();
-    const nodes: unknown = await this.page.ariaSnapshotJSON({ mode: "ai", timeout: 2 * LOAD_MS });
+    // Playwright would wait for a document that has no body to get one.
+    const isEmpty = (await this.page.locator("body,frameset,:root:not(html)").count()) === 0;
+    const nodes: unknown = isEmpty ? [] : await this.page.ariaSnapshotJSON({ mode: "ai", timeout: 2 * LOAD_MS });
     const hidden = [...before, ...(await this.secretValues())].map(({ value }) => value);
-    const theirRefs = new Map<string, string>();
+    const finders = new Map<string, Finder>();
+    const words = (await Promise.all(this.frames().map((frame) => this.#wordsIn(frame).catch(() => [])))).flat();
+    const added = words.map(({ node }) => node);
     const refFor = (theirs: string, identity: string) => {
       const key = `${theirs} ${identity}`;
-      const ref = this.#refs.get(key) ?? this.#newRef();
-      this.#refs.set(key, ref);
-      theirRefs.set(ref, theirs);
+      const ref = this.#refs.set(key, this.#refs.get(key) ?? this.#newRef());
+      const byRef = async () => (await this.page.getByRef(theirs).elementHandles())[0];
+      finders.set(ref, words.find(({ node }) => node.ref === theirs)?.finder ?? byRef);
       return ref;
     };
-    const lines = linesOf(nodes, { refFor, hidden, scrub: (text) => this.#credentials.scrub(text) });
-    [this.#theirRefs, this.latest, this.isHung] = [theirRefs, lines, false];
+    const lines = linesOf([nodes, added].flat(), { refFor, hidden, scrub: (text) => this.#credentials.scrub(text) });
+    [this.#finders, this.latest, this.isHung] = [finders, lines, false];
     return lines;
+  }
+
+  /** Nodes to follow Playwright's. They are out of their place, so each quotes its row. */
+  async #wordsIn(frame: Frame) {
+    const { id, probe } = await documentIn(frame);
+    return (await probe.evaluate((own) => own.clickableWords())).map(({ position, name, item }) => {
+      const row = this.#credentials.line(item, 100);
+      const finder: Finder = async () => {
+        const element: ElementHandle | null = (
+          await probe.evaluateHandle((own, at) => own.wordAt(at), position)
+        ).asElement();
+        return element ?? undefined;
+      };
+      const node = {
+        role: "generic",
+        name,
+        text: row && `in ${JSON.stringify(row)}`,
+        cursor: "pointer",
+        ref: `${id} ${position}`,
+      };
+      return { node, finder };
+    });
   }
 
   /** What password fields hold, and those with a credential. A field that the page has filled with one is locked too. */

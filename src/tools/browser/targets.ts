@@ -77,7 +77,7 @@ export async function focusedTarget(turn: Turn): Promise<Target> {
 
 async function targetOfRef(turn: Turn, ref: string, isAimed: boolean): Promise<Target> {
   const { line, lines } = await lineOf(turn, ref);
-  const [found] = await turn.tab.page.getByRef(turn.tab.theirRef(ref) ?? ref).elementHandles();
+  const found = await turn.tab.elementOf(ref);
   const frame = await found?.ownerFrame();
   if (!found || !frame) throw staleRef(turn, await turn.tab.read(), `The ref ${ref} is stale: its element is gone.`);
   const document = await documentIn(frame);

@@ -23,7 +23,7 @@ export interface Reading {
   scrub(text: string): string;
 }
 
-export const FIELD_ROLES = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
+const FIELD_ROLES = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
 const CONTROL_ROLES = /^(button|link|checkbox|radio|switch|tab|option|listbox|treeitem|menuitem.*)$/;
 const STATES = ["checked", "disabled", "expanded", "invalid", "level", "pressed", "required", "selected"];
 const MAX_TEXT_LENGTH = 500;
@@ -89,8 +89,10 @@ function itemOf(line: Line | undefined): Line | undefined {
 
 /** What the row or list item around an element says, apart from its fields and clocks. */
 export function itemText(lines: readonly Line[], ref: string): string | undefined {
-  const item = itemOf(lines.find((line) => line.ref === ref));
-  if (!item) return undefined;
+  const own = lines.find((line) => line.ref === ref);
+  const item = itemOf(own);
+  // Clickable text is listed apart, and quotes its row.
+  if (!item) return own?.role === "generic" ? own.content : undefined;
   const all = subtree(lines, item);
   const parents = new Set(all.map(({ parent }) => parent));
   return all
