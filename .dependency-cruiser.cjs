@@ -5,6 +5,7 @@ const layers = [
   "server",
   "config",
   "runtime",
+  "teams",
   "tools",
   "sandbox",
   "models",

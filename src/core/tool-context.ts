@@ -1,9 +1,11 @@
+import type { AgentRef, ChildOptions } from "./child.ts";
 import type { Answer, Principal } from "./journal/events.ts";
 import type { Fact, FactReader } from "./journal/facts.ts";
-import type { Run } from "./journal/view.ts";
+import type { Run, UndoReport } from "./journal/view.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { Labels } from "./labels.ts";
 import type { Infer, Schema } from "./schema/schema.ts";
+import type { Effect, ToolSummary } from "./tool.ts";
 
 /** What a tool's hooks, and a policy, know of a call. */
 export interface CallContext<Context = unknown> {
@@ -31,6 +33,23 @@ export interface Resource {
   readonly outlastsWaits?: boolean;
 }
 
+/** What the gate would make of a call. It judges the call afresh when that is made. */
+export type Forecast =
+  | { problem: string }
+  | {
+      problem?: undefined;
+      effect: Effect | "none";
+      /** The price of one attempt. `null` if that depends on arguments which were not given. */
+      usd: number | null;
+      /** The tool that would reverse it. */
+      undoneBy?: string;
+      /** The rest are known only with the arguments. */
+      action?: "allow" | "ask" | "deny";
+      reason?: string;
+      /** For a `covers` fact. Absent where only an approval of the call itself will do. */
+      cover?: string;
+    };
+
 export interface ToolContext<Context = unknown> extends CallContext<Context> {
   /** The same for every attempt at this call, in any process. */
   idempotencyKey: string;
@@ -39,7 +58,12 @@ export interface ToolContext<Context = unknown> extends CallContext<Context> {
   /** In an `undo`, the id of the call being reversed. */
   undoes?: string;
   /** Set when the call goes on after a `ToolPause`. A timer has no `answer`. A `harmless` call may start again from nothing. */
-  resumed?: { state: Json; answer?: Exclude<Answer, { decision: "approved" }>; harmless: boolean };
+  resumed?: {
+    state: Json;
+    answer?: Exclude<Answer, { decision: "approved" }>;
+    signal?: { value: Json };
+    harmless: boolean;
+  };
   /** Shows how the call is getting on, to whoever watches the run. It is not stored. */
   progress(text: string): void;
   /** The text without the secrets that the runtime knows. */
@@ -49,20 +73,32 @@ export interface ToolContext<Context = unknown> extends CallContext<Context> {
    * does nothing while this process is not working on the run.
    */
   record(fact: Fact): Promise<void>;
+  /** The tools that the agent has now. */
+  tools(): Promise<readonly ToolSummary[]>;
+  /** What would come of a call to one of them, with these arguments or with any. Nothing runs. */
+  forecast(tool: string, input?: Json): Promise<Forecast>;
   /** The tree's resource under this key, opened on first use. A cancel closes it, whichever process asks for that. */
   resource<T extends Resource>(key: object, open: () => Promise<T>): Promise<T>;
 }
 
 export interface CompositeContext<Context = unknown> extends CallContext<Context> {
   /** Sends a call through the gate and gives its whole output. A failure, a denial or an unknown outcome throws a `CallError`. */
-  call(tool: string, input?: unknown): Promise<Json>;
+  call(tool: string, input?: unknown, options?: { label?: string }): Promise<Json>;
   /** Waits, with no process needed, for a person's answer. A denial throws a `CallError`. */
   wait<const S extends Schema = JsonObject>(wait: { question: string; schema: S }): Promise<Infer<S>>;
   wait(wait: { question: string }): Promise<Json>;
+  /** Waits, with no process needed, for a signal from outside, which is untrusted. It gives `null` if `ms` pass first. */
+  wait(wait: { signal: string; ms: number }): Promise<{ value: Json } | null>;
   /** Waits, with no process needed, for a time to pass. */
   wait(wait: { ms: number }): Promise<null>;
   /** Runs another agent as a child, in the same journal, under this run's policy and budget as well as its own. */
-  run(agent: string | { name: string }, message: string): Promise<Run>;
+  run(agent: AgentRef, message: string, options?: ChildOptions): Promise<Run>;
+  /** Reverses the effects of its calls and children so far, newest first and through the gate. Let those end first. */
+  rollback(): Promise<UndoReport>;
+  /** The name that it was called by. */
+  tool: string;
+  /** How many runs there are above its own. */
+  depth: number;
   /** When the last result that was handed over arrived, or else when the call started. The same on replay. */
   now(): number;
   /** Whether the journal holds requests that the code has yet to make again. */

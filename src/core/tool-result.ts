@@ -33,9 +33,9 @@ export type PauseOptions = {
   underway?: boolean;
   /** What follows the pause is harmless to repeat, as asking after a task is. */
   repeatable?: boolean;
-} & ({ question: string; schema?: JsonObject } | { ms: number; reason: string });
+} & ({ question: string; schema?: JsonObject } | { ms: number; reason: string; signal?: string });
 
-/** Returned by `execute` to wait, with no process needed, for a person or a time. `execute` is then called again. */
+/** Returned by `execute` to wait, with no process needed, for a person or a time, which a `signal` of that name cuts short. `execute` is then called again. */
 export class ToolPause {
   readonly #options: PauseOptions;
 

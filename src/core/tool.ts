@@ -1,3 +1,4 @@
+import type { AgentRef } from "./child.ts";
 import { FairleadError, rejectUnknownOptions, type ToolError } from "./errors.ts";
 import type { Size } from "./gui.ts";
 import type { Fact } from "./journal/facts.ts";
@@ -89,6 +90,8 @@ interface CommonOptions<Input, Context> {
    * before a run's first step, and a `check` before the run is done; the model is told why a check failed.
    */
   duty?: "setup" | "check";
+  /** Only a composite's own code can call it: no model, script or outside client. Rules that do not name it leave it alone. */
+  internal?: boolean;
   /** Safe to run beside other calls of the same turn. Reads always are. */
   concurrent?: boolean;
   /** The same call with the same result, over and over, is how this tool is used, and is not taken for a loop. */
@@ -153,6 +156,12 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
 export interface CompositeOptions<Input, Output, Context> extends CommonOptions<Input, Context> {
   /** A schema of nothing but enums, numbers and booleans. The result must fit it, and is then not untrusted, whatever the composite read. */
   quarantine?: Schema;
+  /** Internal tools that come with it. Composites may share one under the same name. */
+  helpers?: Readonly<Record<string, Tool>>;
+  /** The agents that it may run. Naming them lets any process undo what they did. */
+  agents?: readonly AgentRef[];
+  /** Its calls do not wait for one another, but for those that work on the workspace or a screen. */
+  parallel?: boolean;
   /** Tools whose exposure is `code` are reached through this one. */
   runsCode?: true;
   /** Runs again from the top after a restart. It must make the same requests in the same order, and await nothing else. */
@@ -191,6 +200,7 @@ const COMMON_KEYS = [
   "untrusted",
   "private",
   "duty",
+  "internal",
   "concurrent",
   "polling",
   "execute",
@@ -248,7 +258,7 @@ export function tool<const S extends Schema, Output, Context = unknown>(
 export function composite<const S extends Schema, Output, Context = unknown>(
   options: CompositeOptions<Infer<S>, Output, Context> & { inputSchema: S },
 ): CompositeTool<Infer<S>, Context> {
-  checkCommon("composite()", options, [...COMMON_KEYS, "runsCode", "quarantine"]);
+  checkCommon("composite()", options, [...COMMON_KEYS, "runsCode", "quarantine", "helpers", "agents", "parallel"]);
   return { kind: "composite", ...options };
 }
 

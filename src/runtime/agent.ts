@@ -40,6 +40,8 @@ export interface AgentOptions<T = Tools, Context = unknown, R = Rule<T, Context>
   name: string;
   /** An agent without one can only be given calls to make, with `runtime.call`. */
   model?: ModelChoice;
+  /** One of its tools, such as a router or a plan, that gets each message as `task` and whose result is the answer. `model` is then only the default for that tool's children. */
+  handOver?: string;
   instructions?: string;
   /** How hard the model should think. Unset, its provider decides. */
   effort?: Effort;
@@ -77,6 +79,7 @@ export type Agent<Context = unknown, Output = unknown> = Readonly<
 const KEYS = [
   "name",
   "model",
+  "handOver",
   "instructions",
   "effort",
   "output",
@@ -117,6 +120,8 @@ export function checkAgent(options: Agent): void {
   if (typeof name !== "string" || name.trim() === "") throw new FairleadError("usage", "agent() needs a `name`.");
   if (typeof instructions !== "string") throw new FairleadError("usage", "`instructions` must be text.");
   if (model !== undefined) checkModelChoice(model);
+  if (!["string", "undefined"].includes(typeof options.handOver))
+    throw new FairleadError("usage", "`handOver` must be the name of one of the agent's tools.");
   checkDemands(options);
   if (!BATCH_POLICIES.includes(batch)) {
     throw new FairleadError("usage", `\`batch\` cannot be \`${batch}\`.${suggest(batch, BATCH_POLICIES)}`);

@@ -58,7 +58,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     secrets,
     resources: new TreeResources(store, clock),
     lingering: new Map(),
-    loadAgent: (agent) => registry.load(agent),
+    loadAgent: (agent, variation) => registry.load(agent, variation),
     rankTools: (names) => rankTools(store, names),
     mandateOf: (principal) => principals.of(principal),
   };

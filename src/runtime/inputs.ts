@@ -1,4 +1,5 @@
 import { FairleadError, messageOf } from "../core/errors.ts";
+import { agentOf } from "../core/gate/agent-of.ts";
 import { listTools } from "../core/gate/offer.ts";
 import { UNKNOWN_DESTINATION } from "../core/gate/outward-guard.ts";
 import { settledEvent, type Settlement } from "../core/gate/reconcile.ts";
@@ -16,6 +17,8 @@ import { onlyOne } from "./lookup.ts";
 import { standingFor, type StandingOptions } from "./standing.ts";
 
 const MAX_MESSAGE_LENGTH = 8_000_000;
+const MAX_SIGNAL_NAME_LENGTH = 200;
+const MAX_UNTAKEN_SIGNALS = 1000;
 
 /** Text from outside, checked and redacted on entry. */
 export function acceptMessage({ secrets }: Host, text: string): string {
@@ -52,12 +55,35 @@ export async function submitMessage(
 ): Promise<void> {
   await journal.submit((state) => {
     const root = rootOf(state);
-    if (root.turn.length > 0 && !root.model)
+    if (root.turn.length > 0 && !root.model && root.said.length === 0)
       throw new FairleadError("conflict", `The run ${root.id} has no model to send a message to.`);
     if (state.undo?.active)
       throw new FairleadError("conflict", `The run ${root.id} is being undone. Let that finish, or cancel it.`);
     const message: NewEvent = { type: "message.received", run: root.id, ...said };
     return limits ? [{ type: "resume.requested", run: root.id, limits }, message] : [message];
+  });
+}
+
+/** A run that has ended takes none. One that is stopped keeps it until it is resumed. A repeat of a `key` changes nothing. */
+export async function submitSignal(
+  journal: Journal,
+  signal: { name: string; value: Json; key?: string; by?: string },
+): Promise<void> {
+  const { name, key } = signal;
+  if (typeof name !== "string" || name === "" || name.length > MAX_SIGNAL_NAME_LENGTH)
+    throw new FairleadError("usage", `A signal needs a name of 1 to ${MAX_SIGNAL_NAME_LENGTH} characters.`);
+  await journal.submit((state): NewEvent[] => {
+    const { id: run, rest } = rootOf(state);
+    if (key !== undefined && state.signals.some((each) => each.key === key && each.name === name)) return [];
+    if (rest?.status === "done" || rest?.status === "failed" || rest?.cause === "cancelled")
+      throw new FairleadError("conflict", `The run ${run} has ended, so nothing in it waits for a signal.`);
+    if (state.signals.filter(({ isTaken }) => !isTaken).length >= MAX_UNTAKEN_SIGNALS)
+      throw new FairleadError(
+        "conflict",
+        `The run ${run} already holds ${plural(MAX_UNTAKEN_SIGNALS, "signal")} that nothing has waited for.`,
+      );
+    const received: NewEvent = { type: "signal.received", run, ...signal };
+    return rest?.status === "waiting" ? [received, { type: "resume.requested", run }] : [received];
   });
 }
 
@@ -146,7 +172,7 @@ async function problemWith(host: Host, { request, run, id }: WaitState, answer: 
   if (answer.decision !== "approved") return `${id} is an approval: approve it, or deny it.`;
   if (answer.input === undefined) return undefined;
   // Without the tool at hand the edit is recorded as it is; the gate checks it in any case.
-  const agent = await host.loadAgent(run.agent).catch(() => {});
+  const agent = await agentOf(host, run).catch(() => {});
   const entry = agent && (await listTools(host, agent, run)).catalog.entries.get(request.tool);
   const checked = await entry?.validate(answer.input).catch((error: unknown) => ({ problem: messageOf(error) }));
   return checked?.problem && `The edited arguments are invalid: ${checked.problem}.`;

@@ -1,5 +1,6 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import { policyCall } from "../core/gate/admission.ts";
+import { agentOf } from "../core/gate/agent-of.ts";
 import type { Entry } from "../core/gate/catalog.ts";
 import { guardsOn, judge, termsOn, withPrincipal } from "../core/gate/judgement.ts";
 import { listTools } from "../core/gate/offer.ts";
@@ -120,7 +121,7 @@ export class PolicyTrials {
     const checked = await validate(call, entry, secrets);
     if (checked.problem !== undefined)
       throw new FairleadError("usage", secrets.redact(`Invalid arguments for \`${entry.name}\`: ${checked.problem}.`));
-    const agents = await Promise.all(lineage(call.run).map(({ agent }) => this.#host.loadAgent(agent)));
+    const agents = await Promise.all(lineage(call.run).map((run) => agentOf(this.#host, run)));
     // A mode that a flag gave the run is no part of the policy on trial.
     const { agent, source: { mode } = {} } = rootOf(state);
     const authorities = agents.map(({ policies }) => [
@@ -145,7 +146,7 @@ export class PolicyTrials {
 
   async #entryOf({ run, tool }: CallState): Promise<Entry> {
     const { context, principal } = run;
-    const { catalog, outages } = await listTools(this.#host, await this.#host.loadAgent(run.agent), {
+    const { catalog, outages } = await listTools(this.#host, await agentOf(this.#host, run), {
       context,
       principal,
     });

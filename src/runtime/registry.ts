@@ -1,3 +1,4 @@
+import type { Variation } from "../core/child.ts";
 import type { AgentModel } from "../core/ensemble.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import type { Policy } from "../core/policy.ts";
@@ -11,6 +12,7 @@ import { embeddingSecrets } from "../tools/search/embeddings/options.ts";
 import { toolSearch } from "../tools/search/tool.ts";
 import { type Agent, checkAgent } from "./agent.ts";
 import { policiesOf, toolsOf } from "./policies.ts";
+import { vary } from "./variation.ts";
 
 /** The parts of an agent that come from its runtime. Neither is asked for before an agent is first used. */
 interface Loaders {
@@ -43,9 +45,11 @@ export class Registry {
     return this.#entry(agent).agent;
   }
 
-  async load(agent: string | Agent): Promise<LoadedAgent> {
+  /** A variation borrows its agent's toolsets, and so is never closed. */
+  async load(agent: string | Agent, variation?: Variation): Promise<LoadedAgent> {
     const entry = this.#entry(agent);
-    return (entry.loaded ??= this.#load(entry.agent));
+    entry.loaded ??= this.#load(entry.agent);
+    return variation ? this.#load(vary(entry.agent, variation)) : entry.loaded;
   }
 
   async close(): Promise<void> {
@@ -94,6 +98,7 @@ export class Registry {
     const loaded = await this.#modelOf(agent);
     return {
       name,
+      handOver: agent.handOver,
       instructions,
       effort,
       output: output && { jsonSchema: await toJsonSchema(output), validate: validator(output) },
@@ -112,7 +117,8 @@ export class Registry {
   }
 
   /** A model that cannot be used here does not stand in the way of an approval, an undo or a call by hand. */
-  async #modelOf({ name, model }: Agent): Promise<Pick<LoadedAgent, "model" | "modelProblem">> {
+  async #modelOf({ name, model, handOver }: Agent): Promise<Pick<LoadedAgent, "model" | "modelProblem">> {
+    if (handOver !== undefined) return { model: undefined };
     if (model === undefined)
       return {
         model,

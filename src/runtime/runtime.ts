@@ -15,7 +15,15 @@ import { acceptAttachments } from "./attachments.ts";
 import { Audit } from "./audit.ts";
 import { budgetLines } from "./budget-lines.ts";
 import { Inbox } from "./inbox.ts";
-import { acceptArguments, acceptJson, acceptMessage, submitAnswer, submitMessage, submitSettlement } from "./inputs.ts";
+import {
+  acceptArguments,
+  acceptJson,
+  acceptMessage,
+  submitAnswer,
+  submitMessage,
+  submitSettlement,
+  submitSignal,
+} from "./inputs.ts";
 import type { Internals } from "./internals.ts";
 import { Keys } from "./keys.ts";
 import { findInRun, findRun, pick } from "./lookup.ts";
@@ -274,6 +282,23 @@ export class Runtime implements AsyncDisposable {
       await submit();
       return typed<Output>(await this.#trees.view(journal));
     });
+  }
+
+  /** Tells a run of something that happened outside, for the wait that wants it, now or later. `key` makes a repeat harmless. */
+  async signal<Output = AnyOutput>(
+    runId: string,
+    name: string,
+    value: unknown = null,
+    options: DecisionOptions & { key?: string } = {},
+  ): Promise<Run<Output>> {
+    rejectUnknownOptions("signal()", options, [...FOLLOW_KEYS, "by", "key"]);
+    const signal = {
+      name,
+      value: this.#host.secrets.redactValue(acceptJson("The value", value)),
+      key: options.key,
+      by: options.by,
+    };
+    return this.#act(runId, options, (journal) => submitSignal(journal, signal));
   }
 
   /** Aborts the work in flight in the run's whole tree, in whichever process, and withdraws its waits. */

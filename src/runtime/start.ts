@@ -107,7 +107,12 @@ async function acceptContext({ secrets }: Host, agent: Agent, given: unknown): P
 }
 
 /** Refuses a run whose model cannot be used, or whose cost could not be held to its limit. */
-export function checkModel(host: Host, { model, modelProblem = "", limits }: LoadedAgent, options: RunOptions): void {
+export function checkModel(
+  host: Host,
+  { model, modelProblem = "", limits, handOver }: LoadedAgent,
+  options: RunOptions,
+): void {
+  if (handOver !== undefined) return;
   if (!model) throw new FairleadError("usage", modelProblem);
   const budgets = [
     options.limits,

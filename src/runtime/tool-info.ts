@@ -18,7 +18,7 @@ export interface ToolInfo extends ToolSummary {
 /** The agent's own tools by name, without its duties and the runtime's search. */
 export function describeTools({ entries, source }: Catalog, policy: Rules): ToolInfo[] {
   return [...new Set(entries.values())]
-    .filter(({ tool, originalName }) => !tool.duty && Object.hasOwn(source, originalName))
+    .filter(({ tool, originalName }) => !tool.duty && !tool.internal && Object.hasOwn(source, originalName))
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
     .map(({ name, originalName, tool, summary, exposure, labels = [] }) => {
       const effect = tool.kind === "leaf" ? tool.effect : "none";

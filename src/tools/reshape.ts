@@ -55,11 +55,12 @@ export function selectTools(
     const names = Object.keys(listed);
     const kept = Object.fromEntries(
       Object.entries(listed).filter(
-        ([name, tool]) => isReadingDuty(tool) || (matches(only ?? ["*"], name) && !matches(except, name)),
+        ([name, tool]) =>
+          tool.internal || isReadingDuty(tool) || (matches(only ?? ["*"], name) && !matches(except, name)),
       ),
     );
     // The setup, the worktree and the checks go with the tools that write the workspace.
-    if (Object.values(kept).some((tool) => tool.kind === "leaf" && tool.hasEffect)) {
+    if (Object.values(kept).some((tool) => tool.kind === "leaf" && tool.hasEffect && !tool.internal)) {
       Object.assign(kept, Object.fromEntries(Object.entries(listed).filter(([, tool]) => tool.duty)));
     }
     const unmatched = ((!isQuiet && only) || [])

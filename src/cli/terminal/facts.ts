@@ -24,6 +24,7 @@ export function factLines(fact: Fact, indent: string): Line[] {
     case "checkpoint":
     case "labels":
     case "screenshot":
+    case "covers":
     case "found":
     case "state":
       return [];

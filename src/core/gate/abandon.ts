@@ -1,6 +1,7 @@
 import { type CallState, type TreeState } from "../journal/state.ts";
 import { toJson } from "../json.ts";
 import type { Host } from "../run/scope.ts";
+import { agentOf } from "./agent-of.ts";
 import { callContext } from "./context.ts";
 import { listTools } from "./offer.ts";
 
@@ -12,7 +13,7 @@ export async function abandonPaused(host: Host, state: TreeState): Promise<void>
   if (paused.length === 0) return;
   const controller = new AbortController();
   const abandon = async (call: CallState) => {
-    const { catalog } = await listTools(host, await host.loadAgent(call.run.agent), call.run);
+    const { catalog } = await listTools(host, await agentOf(host, call.run), call.run);
     const tool = catalog.entries.get(call.tool)?.tool;
     const context = { ...callContext({ state }, call), signal: controller.signal };
     if (tool?.kind === "leaf") await tool.abandon?.(toJson(call.pause?.state), context);

@@ -7,6 +7,7 @@ import type { Scope } from "../run/scope.ts";
 import { type ApprovalRequest, askForApproval } from "./approval.ts";
 import { callerWait, waitForCaller } from "./caller.ts";
 import { callContext } from "./context.ts";
+import { coveringApproval } from "./covers.ts";
 import { guardsOn, judge, termsOn, withPrincipal } from "./judgement.ts";
 import { destinationsOf } from "./outward-guard.ts";
 import { score, scoreOf } from "./scoring.ts";
@@ -36,7 +37,7 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
 
   const guards = guardsOn(validated, the, scope.state, scope.host.secrets);
   const shown = request?.guards ?? [];
-  const inAdvance = request ? undefined : await approvalInAdvance(scope, call, currentTerms);
+  const inAdvance = request ? undefined : await approvalInAdvance(scope, validated, currentTerms);
   const approval = answer && !lapse ? { guards: shown } : inAdvance;
   const verdict = await scope.unlessHalted(
     judge(validated, { ...the, guards, approval, scoreOf: (classifier) => scoreOf(validated, classifier) }),
@@ -82,7 +83,7 @@ function lapseOf(
   { approvers }: Terms,
 ): string | undefined {
   const shownOn = isJsonObject(request.input) ? request.input.on : undefined;
-  if (call.sighting && canonical(shownOn ?? null) !== canonical(call.sighting.on)) return TARGET_CHANGED;
+  if (call.sighting && canonical(shownOn ?? {}) !== canonical(call.sighting.on)) return TARGET_CHANGED;
   if (request.definition !== entry.digest() || !(wasEdited(wait) || canonical(request.input) === canonical(json)))
     return "The tool or its arguments changed after the last approval.";
   if (request.fingerprint !== call.fingerprint) return TARGET_CHANGED;
@@ -96,23 +97,36 @@ function lapseOf(
 }
 
 /**
- * A person who asks for an undo has approved its list, as far as they may, and one who configures a duty has approved that.
+ * A person who approves a plan, or asks for an undo, has approved its list, as far as they may. One who configures a duty, or a
+ * composite with helpers that only read, has approved that.
  * Nobody saw a duty's turn come or a rollback's list, so there the ask rules that name the tool still hold.
  */
 async function approvalInAdvance(
-  { state }: Scope,
-  call: CallState,
+  { state, clock }: Scope,
+  { call, entry }: Validated,
   terms: () => Promise<Terms>,
 ): Promise<Case["approval"]> {
-  if (call.duty || isUnseenReversal(state, call)) return { guards: [], yieldsToRules: true };
+  const isOwnRead = entry.tool.internal && entry.tool.kind === "leaf" && entry.tool.effect === "read";
+  if (call.duty || isOwnRead || isUnseenReversal(state, call)) return { guards: [], yieldsToRules: true };
+  const plan = coveringApproval(state, call, entry);
+  if (plan) {
+    const { approvers, expiresInMs = Infinity } = await terms();
+    const holds = (approvers?.includes(plan.answeredBy ?? "") ?? true) && clock.now() < plan.openedAt + expiresInMs;
+    return holds ? { guards: [] } : undefined;
+  }
   if (!call.undoes) return undefined;
-  const { approvers } = state.undo?.after ? {} : await terms();
+  const { approvers } = isRollback(state, call) ? {} : await terms();
   return approvers && !approvers.includes(state.undo?.by ?? "") ? undefined : { guards: [] };
 }
 
 /** A rollback's call to another tool, which may take what a model wrote to somewhere new. */
-function isUnseenReversal({ undo }: TreeState, { undoes, tool }: CallState): boolean {
-  return undoes !== undefined && undo?.after !== undefined && tool !== undoes.tool;
+function isUnseenReversal(state: TreeState, call: CallState): boolean {
+  return isRollback(state, call) && call.tool !== call.undoes?.tool;
+}
+
+/** A reversal that no person asked for: that of a failed run, or of a composite's own effects. */
+function isRollback({ undo }: TreeState, { undoes, parent }: CallState): boolean {
+  return undoes !== undefined && (undo?.after !== undefined || parent !== undefined);
 }
 
 export function policyCall(

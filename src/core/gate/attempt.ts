@@ -69,7 +69,7 @@ async function start(scope: Scope, validated: Validated, tool: LeafTool): Promis
     } as const;
   };
   // Reversing what a run did must stay possible when its budget is gone.
-  await reserve(scope, () => ({ spend: scope.state.undo?.active ? {} : spend, event: started() }));
+  await reserve(scope, () => ({ spend: scope.state.undo?.active || call.undoes ? {} : spend, event: started() }));
   await scope.pass.journal.flush();
 
   const timeLeft = (call.attempt?.deadline ?? 0) - scope.clock.now();

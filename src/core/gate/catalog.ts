@@ -35,7 +35,7 @@ export interface Catalog {
   entries: ReadonlyMap<string, Entry>;
   /** Of the direct tools. Sorted by name, so that the order in which servers connect changes no request. */
   definitions: readonly ToolDefinition[];
-  /** Of all but the duties, sorted by name. */
+  /** Of all but the duties and the internal tools, sorted by name. */
   summaries: readonly ToolSummary[];
   /** The tools that only the runtime calls, in the order listed. */
   duties: readonly Entry[];
@@ -76,10 +76,15 @@ export async function buildCatalog(
       warnings.push(`The tool \`${originalName}\` is left out: ${messageOf(error)}.`);
     }
   };
-  const callable = () => [...new Set(entries.values())].filter(({ tool }) => !tool.duty).toSorted(byName);
+  const callable = () =>
+    [...new Set(entries.values())].filter(({ tool }) => !tool.duty && !tool.internal).toSorted(byName);
   const summarise = () => callable().map(({ summary, exposure }) => ({ ...summary, exposure }));
 
   for (const [name, tool] of Object.entries(source)) await add(name, tool);
+  const helpers = Object.values(source).flatMap((tool) =>
+    tool.kind === "composite" ? Object.entries(tool.helpers ?? {}) : [],
+  );
+  for (const [name, tool] of new Map(helpers)) await add(name, { ...tool, internal: true });
   const exposure = assignExposure(callable(), search.aboveTokens, warnings);
   if (exposure && !entries.has(SEARCH_TOOLS)) await add(SEARCH_TOOLS, { ...search.tool(summarise()), exposure });
 

@@ -6,6 +6,7 @@ import type { CallState } from "../journal/state.ts";
 import { digest } from "../json.ts";
 import { reserve } from "../run/budget.ts";
 import type { Halt, Scope } from "../run/scope.ts";
+import { shorten } from "../text.ts";
 import type { CompositeContext } from "../tool-context.ts";
 import type { CompositeTool } from "../tool.ts";
 import { callContext } from "./context.ts";
@@ -14,6 +15,7 @@ import { Lane } from "./lane.ts";
 import { CallError, callRequest, type NestedRequest, runRequest, waitRequest } from "./nested.ts";
 import { seal } from "./quarantine.ts";
 import { toSuccess } from "./results.ts";
+import { rollbackRequest } from "./rollback.ts";
 import type { Validated } from "./validation.ts";
 
 const MAX_NESTING = 16;
@@ -38,7 +40,9 @@ export async function runComposite(scope: Scope, validated: Validated, tool: Com
     }));
   }
   const result = await scope.within((inner) =>
-    new Replay(inner, call).run((context) => tool.execute(validated.input(), context)),
+    new Replay(inner, call, new Lane({ isLoose: tool.parallel })).run((context) =>
+      tool.execute(validated.input(), context),
+    ),
   );
   const outcome = outcomeOf(scope, result);
   return tool.quarantine ? scope.unlessHalted(seal(call, tool.quarantine, outcome)) : outcome;
@@ -63,7 +67,7 @@ function depthOf(call: CallState): number {
 class Replay {
   readonly #scope: Scope;
   readonly #call: CallState;
-  readonly #lane = new Lane();
+  readonly #lane: Lane;
   readonly #strands: Promise<void>[] = [];
   /** What hands over each awaited result, by the request's ordinal. */
   readonly #awaited = new Map<number, (id: string) => void>();
@@ -74,7 +78,8 @@ class Replay {
   #delivered = 0;
   #onProgress: (() => void) | undefined;
 
-  constructor(scope: Scope, call: CallState) {
+  constructor(scope: Scope, call: CallState, lane: Lane) {
+    this.#lane = lane;
     this.#scope = scope;
     this.#call = call;
   }
@@ -135,10 +140,14 @@ class Replay {
     const [scope, call] = [this.#scope, this.#call];
     return {
       ...callContext(scope, call),
-      call: (tool, input) => this.#request(() => callRequest(scope, call, this.#lane, tool, input)),
+      tool: call.tool,
+      depth: scope.lineage.length - 1,
+      call: (tool, input, options) =>
+        this.#request(() => callRequest(scope, call, this.#lane, { tool, input, ...options })),
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the answer has passed the schema that types it
       wait: (wait: object) => this.#request(() => waitRequest(scope, call, wait)) as Promise<never>,
-      run: (agent, message) => this.#request(() => runRequest(scope, call, agent, message)),
+      run: (agent, message, options) => this.#request(() => runRequest(scope, call, agent, message, options)),
+      rollback: () => this.#request(() => rollbackRequest(scope, call)),
       now: () => call.completed[this.#delivered - 1]?.at ?? call.startedAt ?? 0,
       isReplaying: () => this.#requests < call.steps.length,
       hold: (work) => this.#hold(work),
@@ -173,8 +182,16 @@ class Replay {
   }
 
   #mismatch(ordinal: number): Halt {
+    const { calls, runs, waits } = this.#scope.state;
+    const id = this.#call.steps[ordinal - 1]?.id ?? "";
+    const [call, run, wait] = [calls.get(id), runs.get(id), waits.get(id)];
+    const was = call
+      ? `a call to \`${call.tool}\` with ${shorten(JSON.stringify(call.input), 200)}`
+      : run
+        ? `a task for \`${run.agent}\``
+        : `a ${wait?.request.kind ?? "rollback"}`;
     const reason =
-      `\`${this.#call.tool}\` no longer matches its journal: its request number ${ordinal} is not the one recorded. ` +
+      `\`${this.#call.tool}\` no longer matches its journal: its request number ${ordinal} is not the one recorded, ${was}. ` +
       "Resume with the code that started it, or cancel the run.";
     return { status: "stopped", cause: "mismatch", reason, aborts: "reads" };
   }

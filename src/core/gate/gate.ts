@@ -101,8 +101,10 @@ async function findTool(scope: Scope, call: CallState): Promise<Entry | Outcome>
   const isModels = scope.run.model && !call.parent && !call.undoes && !call.duty;
   if (entry?.exposure === "code" && isModels)
     return { status: "error", kind: "input", message: `Not run: only a script can call \`${entry.name}\`.` };
-  if (entry && (!entry.tool.duty || call.duty || call.undoes))
-    return call.undoes ? asReversal(entry, call, call.undoes) : entry;
+  const maker = catalog.entries.get(call.parent?.tool ?? "")?.tool;
+  const isOwnCode = maker?.kind === "composite" && !maker.runsCode;
+  const isWithinReach = entry?.tool.duty ? call.duty : !entry?.tool.internal || isOwnCode;
+  if (entry && (isWithinReach || call.undoes)) return call.undoes ? asReversal(entry, call, call.undoes) : entry;
 
   const isInvented =
     isModels && !scope.run.found.has(call.tool) && !scope.run.tools.some(({ name }) => name === call.tool);
@@ -126,6 +128,10 @@ function isSequential(tool: Tool): boolean {
 async function queued(scope: Scope, ticket: Ticket, { entry: { tool } }: Validated): Promise<boolean> {
   const usual = tool.kind === "leaf" && tool.effect === "read" ? "read" : tool.concurrent ? "beside" : "alone";
   const mode = isSequential(tool) ? "alone" : usual;
+  if (ticket.isLoose && !isSequential(tool) && (tool.kind === "composite" || tool.effect !== "local")) {
+    ticket.leave();
+    return false;
+  }
   if (ticket.enter(mode, () => {})) return false;
   await scope.blockedOn(scope.next((done) => void ticket.enter(mode, done)));
   return true;

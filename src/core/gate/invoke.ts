@@ -5,6 +5,7 @@ import type { Scope } from "../run/scope.ts";
 import type { ToolContext } from "../tool-context.ts";
 import type { Effect } from "../tool.ts";
 import { callContext } from "./context.ts";
+import { offer } from "./offer.ts";
 import { resumption } from "./pause.ts";
 import { startTimeout, type TimeLimits } from "./timeout.ts";
 
@@ -32,7 +33,8 @@ export async function invoke<T>(
     controller.abort(new DOMException(reason, "AbortError"));
   });
 
-  const { journal, host } = scope.pass;
+  const { pass } = scope;
+  const { journal, host } = pass;
   const context: ToolContext = {
     ...callContext(scope, call),
     idempotencyKey: call.id,
@@ -44,6 +46,8 @@ export async function invoke<T>(
       timeout.extend();
       journal.show({ type: "progress.delta", run: call.run.id, call: call.id, text: host.secrets.redact(text) });
     },
+    tools: async () => (await offer(scope)).catalog.summaries,
+    forecast: (tool, input) => pass.enter.forecast(scope, call, tool, input),
     resource: (key, open) => host.resources.get(journal, key, open),
     async record(given) {
       // A fact that came after the last event of a pass would have no owner to store it.

@@ -2,6 +2,8 @@
 export type Mode = "read" | "beside" | "alone";
 
 export interface Ticket {
+  /** Whoever made the call orders it, so it need keep its turn only if it shares a workspace or a screen. */
+  isLoose: boolean;
   /** Asks to start. Says whether it may at once; if not, `onTurn` is called when it may. */
   enter(mode: Mode, onTurn: () => void): boolean;
   /** The call waits for a person: later reads go on, and later calls of any other kind are held back. */
@@ -20,7 +22,12 @@ const MAX_RUNNING = 8;
 /** Orders the calls of one turn, or of one composite call. Each joins in the order proposed. */
 export class Lane {
   readonly #places = new Set<Place>();
+  readonly #isLoose: boolean;
   #running = 0;
+
+  constructor({ isLoose = false } = {}) {
+    this.#isLoose = isLoose;
+  }
 
   join(): Ticket {
     const place: Place = { stage: "judging" };
@@ -31,6 +38,7 @@ export class Lane {
       this.#admit();
     };
     return {
+      isLoose: this.#isLoose,
       enter: (mode, onTurn) => {
         place.mode = mode;
         place.onTurn = onTurn;

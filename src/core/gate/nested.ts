@@ -1,15 +1,20 @@
+import { type AgentRef, type ChildOptions, nameOf, VARIATION_KEYS } from "../child.ts";
 import { type ErrorKind, rejectUnknownOptions } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
 import { cancelRun, finish } from "../journal/finish.ts";
 import { type CallState, known } from "../journal/state.ts";
 import { type Run, viewRun } from "../journal/view.ts";
 import { isJson, isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../json.ts";
+import { checkLimits, LIMIT_KEYS } from "../limits.ts";
 import type { Scope } from "../run/scope.ts";
 import { awaitTimer } from "../run/timers.ts";
 import { isStandardSchema, type Schema, validator } from "../schema/schema.ts";
+import { shorten } from "../text.ts";
 import type { Lane } from "./lane.ts";
 
-/** Something that a composite asks for: a call, a wait or a child run. */
+const MAX_LABEL_LENGTH = 100;
+
+/** Something that a composite asks for: a call, a wait, a child run or a rollback. */
 export interface NestedRequest<T> {
   /** What must be the same on replay. */
   identity: Json;
@@ -38,8 +43,7 @@ export function callRequest(
   scope: Scope,
   parent: CallState,
   lane: Lane,
-  tool: string,
-  given: unknown = {},
+  { tool, input: given = {}, label }: { tool: string; input?: unknown; label?: string },
 ): NestedRequest<Json> {
   if (!isJson(given))
     throw new TypeError(`The input for \`${tool}\` is not plain JSON, so it cannot be carried exactly.`);
@@ -49,7 +53,15 @@ export function callRequest(
     identity: ["call", tool, input],
     record(ordinal, step) {
       const id = `${parent.id}.${ordinal}`;
-      scope.record({ type: "call.proposed", call: id, parent: parent.id, tool, input, step });
+      scope.record({
+        type: "call.proposed",
+        call: id,
+        parent: parent.id,
+        tool,
+        input,
+        step,
+        ...labelled(scope, label),
+      });
       if (secrets.foundIn(given)) {
         const message =
           "Not run: the arguments hold a secret, which cannot be journaled. Let the tool hold it instead.";
@@ -66,23 +78,28 @@ export function callRequest(
   };
 }
 
+function labelled({ host }: Scope, label: string | undefined): { label?: string } {
+  return label === undefined ? {} : { label: shorten(host.secrets.redact(label), MAX_LABEL_LENGTH) };
+}
+
 export function waitRequest(
   scope: Scope,
   parent: CallState,
-  options: { question?: string; schema?: Schema; ms?: number },
+  options: { question?: string; schema?: Schema; ms?: number; signal?: string },
 ): NestedRequest<unknown> {
-  rejectUnknownOptions("ctx.wait()", options, ["question", "schema", "ms"]);
-  const { schema, ms = NaN } = options;
+  rejectUnknownOptions("ctx.wait()", options, ["question", "schema", "ms", "signal"]);
+  const { schema, ms = NaN, signal } = options;
   if (typeof options.question !== "string" && !(ms >= 0 && ms < 1e14))
     throw new TypeError("ctx.wait() needs a `question`, or `ms`.");
   const question = options.question === undefined ? undefined : scope.host.secrets.redact(options.question);
   return {
-    identity: ["wait", question ?? ms],
+    identity: ["wait", question ?? ms, ...(signal === undefined ? [] : [signal])],
     record(_, step) {
       const wait = scope.clock.id("wait");
+      const reason = `\`${parent.tool}\` ${signal === undefined ? "is pausing" : `waits for the signal \`${signal}\``}.`;
       const request =
         question === undefined
-          ? ({ kind: "timer", until: scope.clock.now() + ms, reason: `\`${parent.tool}\` is pausing.` } as const)
+          ? ({ kind: "timer", until: scope.clock.now() + ms, reason, signal } as const)
           : ({ kind: "question", question, schema: schema && answerSchema(schema) } as const);
       scope.record({ type: "wait.opened", wait, call: parent.id, request, step });
       return wait;
@@ -95,7 +112,8 @@ export function waitRequest(
       scope.record({ type: "wait.closed", wait: id });
     },
     async result(id) {
-      const { answer } = known(scope.state.waits, id);
+      const { answer, signal: taken } = known(scope.state.waits, id);
+      if (taken) return { value: toJson(taken.value) };
       if (answer?.decision === "denied") {
         throw new CallError({
           status: "denied",
@@ -122,25 +140,41 @@ function answerSchema(schema: Schema): JsonObject | undefined {
 export function runRequest(
   scope: Scope,
   parent: CallState,
-  agent: string | { name: string },
+  agent: AgentRef,
   message: string,
+  options: ChildOptions = {},
 ): NestedRequest<Run> {
-  const name = typeof agent === "string" ? agent : agent.name;
+  rejectUnknownOptions("ctx.run()", options, [...VARIATION_KEYS, "limits", "continues", "label"]);
+  const { limits, continues, label, ...variation } = options;
+  if (limits) checkLimits("`limits`", limits, LIMIT_KEYS);
+  if (continues !== undefined && !parent.children.some(({ id, rest }) => id === continues && rest?.status === "done"))
+    throw new TypeError("`continues` must be the id of an earlier child of this call that is done.");
+  const name = nameOf(agent);
   if (typeof message !== "string" || message.trim() === "") throw new TypeError("ctx.run() needs a message.");
   const text = scope.host.secrets.redact(message);
   const { journal, enter } = scope.pass;
   return {
-    identity: ["run", name, text],
+    identity: ["run", name, text, ...(continues === undefined ? [] : [continues])],
     record(_, step) {
       const run = scope.clock.id("run");
-      journal.record({ type: "run.started", run, agent: name, parent: parent.id, step });
+      journal.record({
+        type: "run.started",
+        run,
+        agent: name,
+        parent: parent.id,
+        step,
+        limits,
+        continues,
+        ...labelled(scope, label),
+      });
       journal.record({ type: "message.received", run, text });
       return run;
     },
     async carryOut(id) {
       const run = known(scope.state.runs, id);
       if (run.rest) return;
-      const loaded = await scope.loadAgent(agent);
+      const isVaried = Object.values(variation).some((value) => value !== undefined);
+      const loaded = await scope.unlessUnavailable(scope.host.loadAgent(agent, isVaried ? variation : undefined));
       const { status, cause, reason } = await scope.within((inner) => enter.run(inner), run, loaded);
       // A halt from above leaves the child as it is, to go on when the tree does.
       scope.check();

@@ -2,7 +2,7 @@ import type { AgentModel } from "../ensemble.ts";
 import { messageOf, ToolError } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
 import { outcomeText } from "../journal/history.ts";
-import type { CallState } from "../journal/state.ts";
+import type { CallState, RunState } from "../journal/state.ts";
 import type { Attachments } from "../model.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Secrets } from "../secrets.ts";
@@ -96,7 +96,7 @@ export function readResultTool(scope: Scope): Tool {
     untrusted: false,
     async execute({ id, offset = 0, search }, context) {
       const call = scope.state.calls.get(id);
-      if (!call?.outcome || call.run !== scope.run)
+      if (!call?.outcome || !isSameConversation(scope.run, call.run))
         throw new ToolError(`No result has the id "${id}".`, { kind: "input" });
       if (call.gathered.length > 0) await context.record({ type: "labels", labels: [...call.gathered] });
       const text = outcomeText(await scope.pass.journal.outcomeOf(call));
@@ -106,6 +106,11 @@ export function readResultTool(scope: Scope): Tool {
       return `${page}\n[${end < text.length ? `Next offset: ${end} of ${text.length}` : "End of the result"}.]`;
     },
   });
+}
+
+function isSameConversation(run: RunState | undefined, other: RunState): boolean {
+  while (run && run !== other) run = run.continues;
+  return run !== undefined;
 }
 
 function findMatches(text: string, search: string, offset: number): string {

@@ -5,6 +5,7 @@ import { canonical, type Json, toJson } from "../json.ts";
 import type { Host } from "../run/scope.ts";
 import type { LeafTool } from "../tool.ts";
 import { policyCall } from "./admission.ts";
+import { agentOf } from "./agent-of.ts";
 import type { Entry } from "./catalog.ts";
 import { addsSecret } from "./hooks.ts";
 import { listTools } from "./offer.ts";
@@ -45,7 +46,7 @@ export async function planUndo(host: Host, state: TreeState, to: CallState | num
 }
 
 async function mayHaveEffect(host: Host, call: CallState): Promise<boolean> {
-  const agent = await host.loadAgent(call.run.agent).catch(() => {});
+  const agent = await agentOf(host, call.run).catch(() => {});
   const tool = agent && (await listTools(host, agent, call.run)).catalog.entries.get(call.tool)?.tool;
   if (tool?.kind !== "leaf" || isSightedWrite(call)) return true;
   // Such as text typed into a form that was never sent.
@@ -64,7 +65,7 @@ async function reversalOf(host: Host, state: TreeState, call: CallState): Promis
   if (call.reversal && state.inDoubt.has(call.reversal)) {
     throw new Error(`The outcome of its last reversal is unknown. Settle ${call.reversal.id} first.`);
   }
-  const { catalog, outages } = await listTools(host, await host.loadAgent(call.run.agent), call.run);
+  const { catalog, outages } = await listTools(host, await agentOf(host, call.run), call.run);
   const entry = catalog.entries.get(call.tool);
   if (!entry) throw new Error(["The tool is not available.", ...outages.map(({ message }) => message)].join(" "));
   const undo = entry.tool.kind === "leaf" ? entry.tool.undo : undefined;
@@ -86,7 +87,7 @@ async function denialOf(
   call: CallState,
   { tool, input }: { tool: string; input: Json },
 ): Promise<string | undefined> {
-  const agent = await host.loadAgent(call.run.agent);
+  const agent = await agentOf(host, call.run);
   const entry = (await listTools(host, agent, call.run)).catalog.entries.get(tool);
   if (!entry) return undefined;
   const reversal = policyCall({ state }, { call, entry, input: () => toJson(input) });

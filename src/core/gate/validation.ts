@@ -27,7 +27,9 @@ export async function validate(call: CallState, entry: Entry, secrets: Secrets):
     const { sighting } = call;
     const input = () => {
       const value = restore(pinned, result.value, isCarried);
-      return sighting && isRecord(value) ? { ...value, on: toJson(sighting.on) } : value;
+      return sighting && Object.keys(sighting.on).length > 0 && isRecord(value)
+        ? { ...value, on: toJson(sighting.on) }
+        : value;
     };
     return { value: { call, entry, json: render(input()), input } };
   } catch (error) {

@@ -113,7 +113,8 @@ export type WaitRequest =
   | { kind: "question"; question: string; schema?: JsonObject }
   /** The call has been approved, and its client has yet to come back for it. */
   | { kind: "caller"; tool: string; input: Json }
-  | { kind: "timer"; until: number; reason: string };
+  /** With `signal`, it ends early when the run has a signal of that name that no other wait has taken. */
+  | { kind: "timer"; until: number; reason: string; signal?: string };
 
 export type Answer =
   | {
@@ -172,6 +173,8 @@ export type Reversal = { call: string; tool: string; input: Json } & (
 /** Present when a composite call asked for this: a digest of the request, compared on replay. */
 interface Step {
   step?: string;
+  /** What the composite calls it, such as the id of a plan's step. */
+  label?: string;
 }
 
 /** Events that anyone may append. Their fold commutes with that of the owner's events. */
@@ -182,6 +185,8 @@ export type InputEvent =
   | { type: "call.settled"; call: string; happened: boolean; output?: Json; note?: string; by?: string }
   /** An outside client has been handed the outcome of its call. */
   | { type: "result.delivered" }
+  /** Something happened outside. It is kept until a wait takes it. `key` tells a repeat. */
+  | { type: "signal.received"; name: string; value: Json; key?: string; by?: string }
   | { type: "resume.requested"; limits?: Limits }
   | { type: "cancel.requested"; reason?: string; by?: string }
   /** `after` is how the run rests afterwards, when the undo is a rollback. */
@@ -203,6 +208,8 @@ export type OwnerEvent =
       /** A digest of what was asked for, by which a repeat is told. */
       request?: string;
       relay?: RelayTerms;
+      /** A child that is done, whose conversation this one goes on with. */
+      continues?: string;
     } & Step)
   | { type: "run.claimed" }
   /** Holds only what changed. */
@@ -268,6 +275,8 @@ export type OwnerEvent =
       parent?: string;
       undoes?: string;
       duty?: "setup" | "check";
+      /** How many inbox entries it hands over, in a run that has no model. */
+      take?: number;
     } & Step)
   /** On disk before the attempt begins. */
   | {
@@ -299,8 +308,12 @@ export type OwnerEvent =
   | { type: "call.failed"; call: string; failure: Failure; retryAt?: number }
   | { type: "call.finished"; call: string; tool: string; outcome: Outcome; isQuarantined?: boolean }
   | ({ type: "wait.opened"; wait: string; call?: string; request: WaitRequest } & Step)
-  /** The wait is over: withdrawn, due, or its answer was delivered. */
-  | { type: "wait.closed"; wait: string }
+  /** The wait is over: withdrawn, due, or its answer was delivered. `signal` is the place of the one that it took, among the tree's. */
+  | { type: "wait.closed"; wait: string; signal?: number }
+  /** A composite has its own effects reversed. */
+  | ({ type: "rollback.requested"; rollback: string; call: string } & Step)
+  | { type: "rollback.planned"; rollback: string; reversals: Reversal[] }
+  | { type: "rollback.finished"; rollback: string }
   /** Time reserved from, or given back to, a daily budget. */
   | { type: "time.charged" }
   | { type: "undo.finished"; note?: string };
@@ -328,6 +341,7 @@ const INPUTS = new Set<string>([
   "wait.answered",
   "call.settled",
   "result.delivered",
+  "signal.received",
   "resume.requested",
   "cancel.requested",
   "undo.requested",
@@ -337,10 +351,9 @@ export function isInput(event: EventBody): boolean {
   return INPUTS.has(event.type);
 }
 
-/** Whether the tree has work to do after this event. A settlement alone gives it none, nor does a delivery. */
+const QUIET = new Set<string>(["call.settled", "result.delivered", "signal.received"] satisfies InputEvent["type"][]);
+
+/** Whether the tree has work to do after this event. A settlement alone gives it none, nor does a delivery or a signal. */
 export function wakes(event: EventBody): boolean {
-  return (
-    event.type === "run.claimed" ||
-    (isInput(event) && event.type !== "call.settled" && event.type !== "result.delivered")
-  );
+  return event.type === "run.claimed" || (isInput(event) && !QUIET.has(event.type));
 }

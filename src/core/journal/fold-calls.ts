@@ -3,7 +3,7 @@ import { digest } from "../json.ts";
 import { NO_LABELS } from "../labels.ts";
 import type { Outcome, StampedEvent } from "./events.ts";
 import { heldBy } from "./fold-labels.ts";
-import { addSpend, foldCost } from "./fold-steps.ts";
+import { addSpend, foldCost, MAX_SAID } from "./fold-steps.ts";
 import { outcomeText } from "./history.ts";
 import { type CallState, known, lastApproval, lineage, rootOf, type RunState, type TreeState } from "./state.ts";
 
@@ -116,9 +116,11 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
     completed: [],
   };
   state.calls.set(call.id, call);
+  if (event.take !== undefined) takeMessages(state, run, event.take);
   if (undoes) {
     undoes.reversal = call;
-    state.undo?.calls.set(undoes.id, call);
+    if (parent) parent.nested.push(call);
+    else state.undo?.calls.set(undoes.id, call);
   } else if (parent) {
     parent.nested.push(call);
     if (event.step) parent.steps.push({ id: call.id, signature: event.step });
@@ -126,6 +128,15 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
     run.calls.push(call);
     (event.duty ? run.duties : run.turn).push(call);
   }
+}
+
+/** A run that hands over has a new turn for each message. */
+function takeMessages(state: TreeState, run: RunState, count: number): void {
+  const said = run.inbox.splice(0, count).flatMap(({ message, isNote }) => (isNote ? [] : message));
+  run.said = [...run.said, ...said].slice(-MAX_SAID);
+  run.turn = [];
+  if (!run.parent) state.denials = 0;
+  if (!state.undo?.active) state.undo = undefined;
 }
 
 function finish(state: TreeState, call: CallState, outcome: Outcome, at: number): void {
@@ -137,9 +148,10 @@ function finish(state: TreeState, call: CallState, outcome: Outcome, at: number)
     state.fatal ??= `\`${call.tool}\` failed: ${outcome.message}`;
   if (outcome.status === "denied" && lastApproval(call)?.answer?.decision !== "denied") state.denials++;
   if (call.attempt && call.attempt.effect !== "read") state.effects.push(call);
+  if (call.undoes || call.duty) return;
   if (call.parent) {
     call.parent.completed.push({ id: call.id, at });
-  } else if (!call.undoes && !call.duty) {
+  } else {
     if (call.run.relay) call.run.relay.endedAt = at;
     const key = digest([call.tool, call.input]);
     const last = call.run.lastOutcomes.get(key);

@@ -9,6 +9,15 @@ export function foldLabels(state: TreeState, run: RunState, event: StampedEvent)
     case "model.requested":
       run.labels = withUnseen(run);
       return;
+    case "call.proposed":
+      if (event.take !== undefined) run.labels = withUnseen(run);
+      return;
+    case "wait.closed": {
+      const { call, request } = known(state.waits, event.wait);
+      if (call && event.signal !== undefined && request.kind === "timer")
+        gather(call, [{ kind: "untrusted", source: `signal ${request.signal}` }]);
+      return;
+    }
     case "model.replied":
       for (const { tool } of event.providerCalls ?? [])
         run.labels = mix(run.labels, [{ kind: "untrusted", source: tool }]);

@@ -6,7 +6,7 @@ import { isWithin, lineage, type RunState, stepsTaken, type TreeState } from "./
 
 type StepEvent = Extract<StampedEvent, { type: `model.${string}` | "run.configured" }>;
 
-const MAX_SAID = 20;
+export const MAX_SAID = 20;
 
 export function foldModel(state: TreeState, run: RunState, event: StepEvent): void {
   switch (event.type) {

@@ -1,10 +1,9 @@
-import { mix } from "../labels.ts";
-import { NO_TOKENS } from "../model.ts";
 import { isInput, type StampedEvent, wakes } from "./events.ts";
 import { foldCall } from "./fold-calls.ts";
 import { foldCompaction } from "./fold-compaction.ts";
-import { foldLabels, heldBy } from "./fold-labels.ts";
-import { addSpend, foldModel, forgetRecentTurns } from "./fold-steps.ts";
+import { foldLabels } from "./fold-labels.ts";
+import { restRun, startRun } from "./fold-runs.ts";
+import { addSpend, foldModel } from "./fold-steps.ts";
 import { known, rootOf, type RunState, type TreeState, type WaitState } from "./state.ts";
 import { titleOf } from "./title.ts";
 
@@ -67,6 +66,13 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "result.delivered":
       if (run.relay) run.relay.isDelivered = true;
       return;
+    case "signal.received":
+      state.signals.push({ name: event.name, value: event.value, key: event.key });
+      return;
+    case "rollback.requested":
+    case "rollback.planned":
+    case "rollback.finished":
+      return foldRollback(state, event);
     case "resume.requested":
       run.limits = { ...run.limits, ...event.limits };
       return;
@@ -97,71 +103,19 @@ function keepTime(state: TreeState, event: StampedEvent): void {
   state.activeAt = event.at;
 }
 
-function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.started" }>): void {
-  const parent = event.parent === undefined ? undefined : known(state.calls, event.parent);
-  const run: RunState = {
-    id: event.run,
-    agent: event.agent,
-    parent,
-    principal: parent ? parent.run.principal : event.principal,
-    context: parent ? parent.run.context : event.context,
-    source: event.source,
-    workspace: parent ? parent.run.workspace : event.workspace,
-    asked: event.request,
-    relay: event.relay && { ...event.relay },
-    limits: event.limits ?? {},
-    createdAt: event.at,
-    activeMsBefore: state.activeMs,
-    tools: [],
-    history: [],
-    labels: mix(heldBy(parent), event.relay?.labels),
-    said: [],
-    released: 0,
-    steps: 0,
-    savedUsd: 0,
-    inbox: [],
-    justSettled: [],
-    providerIds: new Set(),
-    hasPreviews: false,
-    found: new Set(),
-    text: "",
-    calls: [],
-    turn: [],
-    duties: [],
-    objections: 0,
-    recentTurns: [],
-    lastOutcomes: new Map(),
-    usage: { ...NO_TOKENS, usd: 0 },
-    spent: { usd: 0, tokens: 0, steps: 0, calls: 0 },
-    unconfirmedUsd: 0,
-    unpriced: { ...NO_TOKENS },
-  };
-  state.runs.set(run.id, run);
-  parent?.children.push(run);
-  if (event.step) parent?.steps.push({ id: run.id, signature: event.step });
-}
-
-function restRun(
-  state: TreeState,
-  run: RunState,
-  { status, cause, reason, at }: Extract<StampedEvent, { type: "run.rested" }>,
-): void {
-  run.rest = { status, cause, reason };
-  if (run.parent) {
-    run.parent.completed.push({ id: run.id, at });
+function foldRollback(state: TreeState, event: EventOf<"rollback">): void {
+  if (event.type === "rollback.requested") {
+    const call = known(state.calls, event.call);
+    state.rollbacks.set(event.rollback, { call });
+    call.steps.push({ id: event.rollback, signature: event.step ?? "" });
     return;
   }
-  state.activeAt = state.cancel = state.fatal = undefined;
-  if (state.undo?.finished) state.undo.active = false;
-  if (status === "done") state.effectsWhenDone = state.effects.length;
-  // Whoever resumes has seen why the run ended, so the same facts must not end it again.
-  if (cause === "corrections" || cause === "repeats" || cause === "steps" || cause === "tool") forgetRecentTurns(run);
-  if (cause === "denials") state.denials = 0;
-  if (status === "failed" || cause === "corrections" || cause === "cancelled")
-    run.duties = run.duties.filter(({ duty, outcome }) => duty === "setup" && outcome?.status === "ok");
-  if (cause === "output" && run.turn.length === 0) run.reply = undefined;
-  if (cause === "model") run.overflow = undefined;
-  if (cause === "cancelled") run.retry = undefined;
+  const rollback = known(state.rollbacks, event.rollback);
+  if (event.type === "rollback.planned") rollback.reversals = event.reversals;
+  else {
+    rollback.isFinished = true;
+    rollback.call.completed.push({ id: event.rollback, at: event.at });
+  }
 }
 
 function foldWait(state: TreeState, run: RunState, event: EventOf<"wait">): void {
@@ -179,6 +133,8 @@ function foldWait(state: TreeState, run: RunState, event: EventOf<"wait">): void
   state.openWaits.delete(wait);
   if (event.type === "wait.closed") {
     wait.closed = true;
+    const signal = state.signals[event.signal ?? -1];
+    if (signal) [signal.isTaken, wait.signal] = [true, signal];
     if (wait.call?.steps.some(({ id }) => id === wait.id)) wait.call.completed.push({ id: wait.id, at: event.at });
     return;
   }

@@ -40,6 +40,9 @@ export interface TreeState {
   warnings: Set<string>;
   /** By type. */
   facts: Map<string, RecordedFact[]>;
+  /** In the order that they came. */
+  signals: { name: string; value: Json; key?: string; isTaken?: boolean }[];
+  rollbacks: Map<string, { call: CallState; reversals?: Reversal[]; isFinished?: boolean }>;
   /** The destinations that a person has cleared. */
   cleared: Set<string>;
   /** Denials by policy and refused connections, since the last message or stop. */
@@ -74,6 +77,8 @@ export interface RunState {
   agent: string;
   title?: string;
   parent?: CallState;
+  /** The earlier child whose conversation it goes on with. */
+  continues?: RunState;
   principal?: Principal;
   context?: Json;
   source?: Source;
@@ -230,6 +235,8 @@ export interface WaitState {
   openedAt: number;
   answer?: Answer;
   answeredBy?: string;
+  /** What ended a timer early. */
+  signal?: { value: Json };
   closed: boolean;
 }
 
@@ -245,6 +252,8 @@ export function emptyState(): TreeState {
     effectsWhenDone: 0,
     warnings: new Set(),
     facts: new Map(),
+    signals: [],
+    rollbacks: new Map(),
     cleared: new Set(),
     denials: 0,
     inputs: 0,

@@ -53,8 +53,8 @@ export type Wait = {
     | { kind: "question"; question: string; schema?: JsonObject }
     /** The call has been approved, and runs when its client repeats it. */
     | { kind: "caller"; tool: string; input: Json }
-    /** `until` is an ISO 8601 time. */
-    | { kind: "timer"; until: string; reason: string }
+    /** `until` is an ISO 8601 time. A `signal` of that name ends it sooner. */
+    | { kind: "timer"; until: string; reason: string; signal?: string }
   );
 
 export interface Usage extends TokenUsage {
@@ -253,7 +253,7 @@ function viewWait(state: TreeState, { id, run, request, call }: WaitState): Wait
   };
 }
 
-function viewUndo({ reversals, calls }: UndoState): UndoReport {
+export function viewUndo({ reversals, calls }: Pick<UndoState, "reversals" | "calls">): UndoReport {
   const report: UndoReport = { reversed: [], notReversed: [] };
   for (const reversal of reversals) {
     const effect = { id: reversal.call, tool: reversal.tool, input: reversal.input };

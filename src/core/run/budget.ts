@@ -2,7 +2,15 @@ import { dayOf } from "../clock.ts";
 import type { AgentModel } from "../ensemble.ts";
 import type { Charge, EventBody } from "../journal/events.ts";
 import { type CallState, known, type RunState } from "../journal/state.ts";
-import { type Budget, type BudgetUnit, type Limits, type Spend, SPEND_UNITS, TOLERANCE } from "../limits.ts";
+import {
+  type Budget,
+  type BudgetUnit,
+  LIMIT_KEYS,
+  type Limits,
+  type Spend,
+  SPEND_UNITS,
+  TOLERANCE,
+} from "../limits.ts";
 import { formatUsd, plural } from "../text.ts";
 import type { Halt, Scope } from "./scope.ts";
 
@@ -25,7 +33,11 @@ const PATIENCE_MS = 60_000;
 const RECHECK_MS = 100;
 
 export function limitsOf({ agent, run }: Scope): Limits {
-  return { ...agent.limits, ...run.limits };
+  if (!run.parent) return { ...agent.limits, ...run.limits };
+  // Whoever starts a child can tighten its agent's limits, and never loosen them.
+  const own: Limits = agent.limits;
+  const tighter = LIMIT_KEYS.filter((key) => (run.limits[key] ?? Infinity) < (own[key] ?? Infinity));
+  return { ...own, ...Object.fromEntries(tighter.map((key) => [key, run.limits[key]])) };
 }
 
 /** The daily caps that bind the scope: each ancestor agent's, and the principal's. Days are UTC. */

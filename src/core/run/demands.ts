@@ -36,7 +36,7 @@ export function requiredTool(scope: Scope, catalog: Catalog): string | undefined
   if (name === undefined || name === null) return undefined;
   if (typeof name !== "string") return stop("`requiredTools` must give a tool's name or `undefined`, and no promise.");
   const entry = catalog.entries.get(name);
-  if (entry && entry.exposure !== "code" && !entry.tool.duty) return entry.name;
+  if (entry && entry.exposure !== "code" && !entry.tool.duty && !entry.tool.internal) return entry.name;
   const names = catalog.summaries.map((summary) => summary.name);
   return stop(`This step requires \`${name}\`, which the model cannot call.${suggest(name, names)}`);
 }

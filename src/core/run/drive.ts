@@ -1,4 +1,5 @@
 import { abandonPaused } from "../gate/abandon.ts";
+import { forecast } from "../gate/forecast.ts";
 import { passGate } from "../gate/gate.ts";
 import type { NewEvent, Rest } from "../journal/events.ts";
 import { cancelRun } from "../journal/finish.ts";
@@ -96,7 +97,7 @@ async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signal
   const { state } = journal;
   const onIdle = () => root.stop(state.openWaits.size > 0 ? { status: "waiting", aborts: "nothing" } : STALLED);
   const root: Scope = new Scope(
-    new Pass(journal, host, { gate: passGate, run: advanceRun }, onIdle),
+    new Pass(journal, host, { gate: passGate, run: advanceRun, forecast }, onIdle),
     rootOf(state),
     agent,
   );

@@ -7,6 +7,7 @@ import type { CallState, RunState } from "../journal/state.ts";
 import { withDeadline } from "./deadline.ts";
 import { objectTo } from "./demands.ts";
 import { setUp } from "./duties.ts";
+import { handOver } from "./hand-over.ts";
 import { reviewProgress } from "./progress.ts";
 import type { Scope } from "./scope.ts";
 import { takeStep } from "./step.ts";
@@ -25,7 +26,11 @@ export async function advanceRun(scope: Scope): Promise<Rest> {
       ending = objection === undefined ? endingOf(run) : undefined;
       if (ending) return;
 
-      const { model, modelProblem: reason } = scope.agent;
+      const { model, modelProblem: reason, handOver: heir } = scope.agent;
+      if (heir !== undefined) {
+        await handOver(scope, heir);
+        continue;
+      }
       if (!model) scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
       const catalog = run.turn.some(({ repeated }) => repeated) ? (await offer(scope)).catalog : undefined;
       const advice = reviewProgress(scope, (name) => catalog?.entries.get(name)?.tool);
@@ -63,8 +68,10 @@ async function finishTurn(scope: Scope): Promise<void> {
 /** How the run ends if it has nothing left to do. */
 function endingOf({ reply, turn, inbox, model }: RunState): Rest | undefined {
   const [onlyCall] = turn;
-  if (onlyCall && !model) return onlyCall.outcome?.status === "ok" ? { status: "done" } : failureOf(onlyCall);
-  if (!reply || reply.finish === "pause" || onlyCall || inbox.some(({ isNote }) => !isNote)) return undefined;
+  const hasMessage = inbox.some(({ isNote }) => !isNote);
+  if (onlyCall && !model && !hasMessage)
+    return onlyCall.outcome?.status === "ok" ? { status: "done" } : failureOf(onlyCall);
+  if (!reply || reply.finish === "pause" || onlyCall || hasMessage) return undefined;
   // The next reservation either makes room to go on, or stops the run for the budget that cut it off.
   if (reply.finish === "length" && reply.wasRationed) return undefined;
   if (reply.finish === "refusal") return { status: "failed", cause: "refusal", reason: "The model refused to answer." };

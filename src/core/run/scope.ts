@@ -1,3 +1,4 @@
+import type { AgentRef, Variation } from "../child.ts";
 import type { Clock } from "../clock.ts";
 import type { AgentModel } from "../ensemble.ts";
 import { messageOf } from "../errors.ts";
@@ -6,7 +7,7 @@ import type { Lane } from "../gate/lane.ts";
 import type { EventBody, Principal, Rest } from "../journal/events.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { CallState, RunState, TreeState } from "../journal/state.ts";
-import type { JsonObject } from "../json.ts";
+import type { Json, JsonObject } from "../json.ts";
 import type { AgentLimits, Budget } from "../limits.ts";
 import type { Effort } from "../model.ts";
 import type { Policy } from "../policy.ts";
@@ -14,7 +15,7 @@ import type { RetryOptions } from "../retry.ts";
 import type { validator } from "../schema/schema.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Store } from "../store.ts";
-import type { Resource } from "../tool-context.ts";
+import type { Forecast, Resource } from "../tool-context.ts";
 import type { Tool } from "../tool.ts";
 import type { Toolset } from "../toolset.ts";
 
@@ -27,6 +28,8 @@ export interface LoadedAgent {
   /** Absent if the agent names none, or it cannot be used here; `modelProblem` then says why. */
   model: AgentModel | undefined;
   modelProblem?: string;
+  /** The tool that gets each message, in place of a model. */
+  handOver?: string;
   instructions: string;
   effort?: Effort;
   output?: { jsonSchema: JsonObject | undefined; validate: ReturnType<typeof validator> };
@@ -68,7 +71,7 @@ export interface Host {
   /** Writes that were aborted and whose code is still running in this process, by call. */
   lingering: Map<string, Promise<void>>;
   /** Rejects, saying why, if this process cannot run the agent. */
-  loadAgent(agent: string | { name: string }): Promise<LoadedAgent>;
+  loadAgent(agent: AgentRef, variation?: Variation): Promise<LoadedAgent>;
   /** The same names, the most reliable tool first. */
   rankTools?(names: readonly string[]): Promise<string[]>;
   mandateOf(principal: Principal): Mandate;
@@ -83,6 +86,7 @@ export interface Halt extends Rest {
 export interface Entrances {
   gate(scope: Scope, lane: Lane, call: CallState): Promise<void>;
   run(scope: Scope): Promise<Rest>;
+  forecast(scope: Scope, asker: CallState, tool: string, input: Json | undefined): Promise<Forecast>;
 }
 
 /** Thrown to unwind a strand whose scope has halted. The journal already says where it stood. */
@@ -163,8 +167,8 @@ export class Scope {
   }
 
   /** Stops the tree, resumably, if this process cannot run the agent. */
-  loadAgent(agent: string | { name: string }): Promise<LoadedAgent> {
-    return this.host.loadAgent(agent).catch((error: unknown) => {
+  unlessUnavailable(loading: Promise<LoadedAgent>): Promise<LoadedAgent> {
+    return loading.catch((error: unknown) => {
       const reason = this.host.secrets.redact(messageOf(error));
       return this.raise(this.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
     });

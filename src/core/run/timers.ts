@@ -1,4 +1,3 @@
-import { closeWaits } from "../journal/finish.ts";
 import { type CallState, isOpen, type WaitState } from "../journal/state.ts";
 import type { Scope } from "./scope.ts";
 
@@ -18,12 +17,23 @@ export async function pauseUntil(scope: Scope, until: number, reason: string, ca
   return pauseUntil(scope, until, reason, call);
 }
 
-/** Waits until the timer is due, then closes it. */
+/** Waits until the timer is due, or its signal has come, then closes it. */
 export async function awaitTimer(scope: Scope, wait: WaitState): Promise<void> {
-  const delay = wait.request.kind === "timer" ? wait.request.until - scope.clock.now() : 0;
-  if (delay > 0) {
-    const due = scope.next((done) => scope.clock.after(delay, done));
-    await (delay <= LONGEST_SLEEP_MS ? due : scope.blockedOn(due));
+  const { state, clock, pass } = scope;
+  const { until = 0, signal: name } = wait.request.kind === "timer" ? wait.request : {};
+  const arrived = () =>
+    name === undefined ? -1 : state.signals.findIndex((each) => each.name === name && !each.isTaken);
+  // Another wait for the same signal may take it first.
+  for (let isDue = clock.now() >= until; !isDue && arrived() < 0;) {
+    const delay = Math.max(0, until - clock.now());
+    const over = scope.next<boolean>((done) => {
+      const stopTimer = clock.after(delay, () => done(true));
+      const unwatch = name === undefined ? undefined : pass.journal.watch(() => arrived() >= 0 && done(false));
+      return () => [stopTimer, unwatch].forEach((stop) => stop?.());
+    });
+    isDue = await (delay <= LONGEST_SLEEP_MS ? over : scope.blockedOn(over));
   }
-  closeWaits(scope.pass.journal, [wait]);
+  const signal = arrived();
+  if (state.openWaits.has(wait))
+    pass.journal.record({ type: "wait.closed", run: wait.run.id, wait: wait.id, ...(signal >= 0 && { signal }) });
 }

@@ -1,3 +1,4 @@
+import { agentOf } from "../gate/agent-of.ts";
 import { Lane } from "../gate/lane.ts";
 import { planUndo } from "../gate/reversals.ts";
 import type { Rest } from "../journal/events.ts";
@@ -50,10 +51,14 @@ export function closeUndo(journal: Journal, undo: UndoState): void {
 }
 
 /** A reversal has the tools and the authority of the run that made the effect. */
-async function inScopeOf(outer: Scope, run: RunState, work: (scope: Scope) => Promise<void>): Promise<void> {
+export async function inScopeOf(outer: Scope, run: RunState, work: (scope: Scope) => Promise<void>): Promise<void> {
   const next = lineage(run).find((each) => each.parent?.run === outer.run);
   if (!next) return work(outer);
-  return outer.within((inner) => inScopeOf(inner, run, work), next, await outer.loadAgent(next.agent));
+  return outer.within(
+    (inner) => inScopeOf(inner, run, work),
+    next,
+    await outer.unlessUnavailable(agentOf(outer.host, next)),
+  );
 }
 
 function endingOf({ calls, after }: UndoState): Rest {

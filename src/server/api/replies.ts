@@ -98,7 +98,13 @@ function waitWith<More extends z.ZodRawShape>(more: More) {
     z
       .object({ ...common, kind: z.literal("caller"), tool: z.string(), input: json })
       .describe("A call through the gateway that is approved, and runs when its client repeats it."),
-    z.object({ ...common, kind: z.literal("timer"), until: time, reason: z.string() }),
+    z.object({
+      ...common,
+      kind: z.literal("timer"),
+      until: time,
+      reason: z.string(),
+      signal: z.string().optional().describe("A signal of this name ends it sooner."),
+    }),
   ]);
 }
 

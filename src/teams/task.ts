@@ -1,0 +1,49 @@
+import { type AgentRef, nameOf } from "../core/child.ts";
+import { FairleadError, ToolError } from "../core/errors.ts";
+import type { Run } from "../core/journal/view.ts";
+import type { Json } from "../core/json.ts";
+import type { CompositeContext } from "../core/tool-context.ts";
+import { ToolResult } from "../core/tool-result.ts";
+
+/** How many runs deep a team may start another, unless it says otherwise. */
+export const DEFAULT_MAX_DEPTH = 3;
+
+/** What every team takes, and so what an agent's `handOver` gives. */
+export const TASK_SCHEMA = {
+  type: "object",
+  properties: {
+    task: { type: "string", minLength: 1, description: "The whole task. Whoever gets it sees nothing else." },
+    earlier: { type: "string", description: "What was said before, where that matters." },
+  },
+  required: ["task"],
+  additionalProperties: false,
+} as const;
+
+export function briefOf({ task, earlier }: { task: string; earlier?: string }): string {
+  return earlier ? `Earlier in this conversation:\n\n${earlier}\n\nNow:\n\n${task}` : task;
+}
+
+export function checkDepth({ depth, tool }: CompositeContext, maxDepth: number): void {
+  if (depth >= maxDepth)
+    throw new ToolError(`\`${tool}\` cannot start an agent more than ${maxDepth} deep. Do this part yourself.`, {
+      kind: "permission",
+    });
+}
+
+/** A child's answer, as its schema reads it if it has one. */
+export function answerOf({ output, text }: Run): string | ToolResult<Json> {
+  return output === undefined ? text : new ToolResult(output, text || JSON.stringify(output));
+}
+
+export function checkAgentRef(where: string, agent: AgentRef | undefined): void {
+  const name: unknown = agent && nameOf(agent);
+  if (typeof name !== "string" || name.trim() === "")
+    throw new FairleadError("usage", `${where} must be an agent, or the name of one.`);
+}
+
+export function checkCounts(where: string, counts: Record<string, number | undefined>, least: number): void {
+  for (const [key, count = least] of Object.entries(counts)) {
+    if (!Number.isSafeInteger(count) || count < least)
+      throw new FairleadError("usage", `\`${key}\` in ${where} must be a whole number, ${least} or more.`);
+  }
+}
