@@ -25,6 +25,15 @@ export interface ChildOptions extends Variation {
   continues?: string;
   /** What the request is called where the run is shown. */
   label?: string;
+  /** Its changes to the workspace go to the copy of this name, which whoever starts it must merge. */
+  worktree?: string;
+}
+
+/** A copy of the workspace that a child writes in. It may not have been made yet. */
+export interface ChildWorktree {
+  name: string;
+  /** How many checkpoints the tree had when the first child in it started. */
+  checkpointsBefore: number;
 }
 
 export const VARIATION_KEYS = ["model", "instructions", "moreInstructions", "tools", "output"] as const;

@@ -1,4 +1,4 @@
-import type { AgentRef, ChildOptions } from "./child.ts";
+import type { AgentRef, ChildOptions, ChildWorktree } from "./child.ts";
 import type { Answer, Principal } from "./journal/events.ts";
 import type { Fact, FactReader } from "./journal/facts.ts";
 import type { Run, UndoReport } from "./journal/view.ts";
@@ -17,6 +17,8 @@ export interface CallContext<Context = unknown> {
   principal: Principal | undefined;
   /** The workspace that the run names, in place of its agent's own. */
   workspace?: string;
+  /** Set in a child whose changes go to a copy of the workspace. Each is a copy of the one before, and the last is its own. */
+  worktrees?: readonly ChildWorktree[];
   /** Set when an outside client made this very call through the gateway: what that client can take. */
   caller?: JsonObject;
   /** What whoever proposed the call had read, and so what its input may hold. */

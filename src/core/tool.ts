@@ -1,7 +1,7 @@
 import type { AgentRef } from "./child.ts";
 import { FairleadError, rejectUnknownOptions, type ToolError } from "./errors.ts";
 import type { Size } from "./gui.ts";
-import type { Fact } from "./journal/facts.ts";
+import type { Fact, FactReader } from "./journal/facts.ts";
 import { type AsJson, isRecord, type Json, type JsonObject } from "./json.ts";
 import type { StandardShape } from "./model.ts";
 import { checkRetry, type RetryOptions } from "./retry.ts";
@@ -141,8 +141,8 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
   verify?:
     | Hook<[input: Input, output: Stored, context: ToolContext<Context>], Awaitable<CheckResult>>
     | LookUp<Input, Stored, CheckResult>;
-  /** Whether a call, going by the facts that it recorded, left anything to undo. */
-  hasEffect?(facts: readonly Fact[]): boolean;
+  /** Whether a call, going by the facts that it recorded, left anything to undo. `ofTree` reads those of every call. */
+  hasEffect?(facts: readonly Fact[], ofTree: FactReader): boolean;
   /** The tool keeps to a shape that some models are trained on, and may be offered to them in their own form. */
   shape?: StandardShape;
   /** The size of the screenshots that its coordinates refer to. */

@@ -98,7 +98,7 @@ function lapseOf(
 
 /**
  * A person who approves a plan, or asks for an undo, has approved its list, as far as they may. One who configures a duty, or a
- * composite with helpers that only read, has approved that.
+ * composite with helpers that change nothing but the workspace, has approved that.
  * Nobody saw a duty's turn come or a rollback's list, so there the ask rules that name the tool still hold.
  */
 async function approvalInAdvance(
@@ -106,8 +106,8 @@ async function approvalInAdvance(
   { call, entry }: Validated,
   terms: () => Promise<Terms>,
 ): Promise<Case["approval"]> {
-  const isOwnRead = entry.tool.internal && entry.tool.kind === "leaf" && entry.tool.effect === "read";
-  if (call.duty || isOwnRead || isUnseenReversal(state, call)) return { guards: [], yieldsToRules: true };
+  const isHelper = !call.undoes && entry.tool.internal && entry.tool.kind === "leaf" && entry.tool.effect !== "write";
+  if (call.duty || isHelper || isUnseenReversal(state, call)) return { guards: [], yieldsToRules: true };
   const plan = coveringApproval(state, call, entry);
   if (plan) {
     const { approvers, expiresInMs = Infinity } = await terms();

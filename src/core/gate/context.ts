@@ -11,6 +11,7 @@ export function callContext({ state }: { state: TreeState }, call: CallState): C
     context: run.context === undefined ? undefined : structuredClone(run.context),
     principal: run.principal && { ...run.principal },
     ...(run.workspace !== undefined && { workspace: run.workspace }),
+    ...(run.worktrees.length > 0 && { worktrees: run.worktrees }),
     ...(caller && { caller: structuredClone(caller) }),
     labels,
     facts: factReader(state),

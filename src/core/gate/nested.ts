@@ -144,8 +144,8 @@ export function runRequest(
   message: string,
   options: ChildOptions = {},
 ): NestedRequest<Run> {
-  rejectUnknownOptions("ctx.run()", options, [...VARIATION_KEYS, "limits", "continues", "label"]);
-  const { limits, continues, label, ...variation } = options;
+  rejectUnknownOptions("ctx.run()", options, [...VARIATION_KEYS, "limits", "continues", "label", "worktree"]);
+  const { limits, continues, label, worktree, ...variation } = options;
   if (limits) checkLimits("`limits`", limits, LIMIT_KEYS);
   if (continues !== undefined && !parent.children.some(({ id, rest }) => id === continues && rest?.status === "done"))
     throw new TypeError("`continues` must be the id of an earlier child of this call that is done.");
@@ -165,6 +165,7 @@ export function runRequest(
         step,
         limits,
         continues,
+        worktree,
         ...labelled(scope, label),
       });
       journal.record({ type: "message.received", run, text });

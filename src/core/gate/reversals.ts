@@ -1,6 +1,6 @@
 import { FairleadError, messageOf } from "../errors.ts";
 import type { Reversal } from "../journal/events.ts";
-import { type CallState, isWithin, tookEffect, type TreeState } from "../journal/state.ts";
+import { type CallState, factReader, isWithin, tookEffect, type TreeState } from "../journal/state.ts";
 import { canonical, type Json, toJson } from "../json.ts";
 import type { Host } from "../run/scope.ts";
 import type { LeafTool } from "../tool.ts";
@@ -30,7 +30,7 @@ export async function planUndo(host: Host, state: TreeState, to: CallState | num
     const wasInterrupted =
       call.attempt?.effect === "local" && call.attempt.failure?.uncertain !== false && !tookEffect(call);
     if (!tookEffect(call) && !state.inDoubt.has(call) && !wasInterrupted) continue;
-    if (!(await mayHaveEffect(host, call))) continue;
+    if (!(await mayHaveEffect(host, state, call))) continue;
     if (call.reversal && tookEffect(call.reversal)) continue;
     const effect = { call: call.id, tool: call.tool, input: call.startedWith ?? call.input };
     try {
@@ -45,13 +45,13 @@ export async function planUndo(host: Host, state: TreeState, to: CallState | num
   return reversals;
 }
 
-async function mayHaveEffect(host: Host, call: CallState): Promise<boolean> {
+async function mayHaveEffect(host: Host, state: TreeState, call: CallState): Promise<boolean> {
   const agent = await agentOf(host, call.run).catch(() => {});
   const tool = agent && (await listTools(host, agent, call.run)).catalog.entries.get(call.tool)?.tool;
   if (tool?.kind !== "leaf" || isSightedWrite(call)) return true;
   // Such as text typed into a form that was never sent.
   const leftNoTrace = call.sighting?.effect === "local" && !tool.undo;
-  return !leftNoTrace && (tool.hasEffect?.(call.facts) ?? true);
+  return !leftNoTrace && (tool.hasEffect?.(call.facts, factReader(state)) ?? true);
 }
 
 /** Such as a click. Whatever its tool can put back, it may have done more in the application. */
@@ -70,7 +70,7 @@ async function reversalOf(host: Host, state: TreeState, call: CallState): Promis
   if (!entry) throw new Error(["The tool is not available.", ...outages.map(({ message }) => message)].join(" "));
   const undo = entry.tool.kind === "leaf" ? entry.tool.undo : undefined;
   if (!undo) throw new Error("The tool has no undo.");
-  if (entry.tool.kind === "leaf" && entry.tool.hasEffect?.(call.facts) === false)
+  if (entry.tool.kind === "leaf" && entry.tool.hasEffect?.(call.facts, factReader(state)) === false)
     throw new Error("It changed no file, and what else it did cannot be reversed.");
   if (typeof undo === "function") return { tool: call.tool, input: call.startedWith ?? call.input };
   const input = await startedInput(entry, call);

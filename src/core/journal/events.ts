@@ -210,6 +210,8 @@ export type OwnerEvent =
       relay?: RelayTerms;
       /** A child that is done, whose conversation this one goes on with. */
       continues?: string;
+      /** The copy of its parent's workspace that a child writes in. */
+      worktree?: string;
     } & Step)
   | { type: "run.claimed" }
   /** Holds only what changed. */

@@ -3,7 +3,7 @@ import { NO_TOKENS } from "../model.ts";
 import type { StampedEvent } from "./events.ts";
 import { heldBy } from "./fold-labels.ts";
 import { forgetRecentTurns } from "./fold-steps.ts";
-import { known, type RunState, type TreeState } from "./state.ts";
+import { type CallState, known, type RunState, type TreeState } from "./state.ts";
 
 export function startRun(state: TreeState, event: Extract<StampedEvent, { type: "run.started" }>): void {
   const parent = event.parent === undefined ? undefined : known(state.calls, event.parent);
@@ -15,6 +15,7 @@ export function startRun(state: TreeState, event: Extract<StampedEvent, { type: 
     context: parent ? parent.run.context : event.context,
     source: event.source,
     workspace: parent ? parent.run.workspace : event.workspace,
+    worktrees: parent ? worktreesUnder(state, parent, event.worktree) : [],
     asked: event.request,
     relay: event.relay && { ...event.relay },
     limits: event.limits ?? {},
@@ -48,6 +49,13 @@ export function startRun(state: TreeState, event: Extract<StampedEvent, { type: 
   state.runs.set(run.id, run);
   parent?.children.push(run);
   if (event.step) parent?.steps.push({ id: run.id, signature: event.step });
+}
+
+function worktreesUnder(state: TreeState, parent: CallState, name: string | undefined): RunState["worktrees"] {
+  if (name === undefined) return parent.run.worktrees;
+  const earlier = parent.children.find(({ worktrees }) => worktrees.at(-1)?.name === name);
+  const checkpointsBefore = state.facts.get("checkpoint")?.length ?? 0;
+  return earlier?.worktrees ?? [...parent.run.worktrees, { name, checkpointsBefore }];
 }
 
 /** The conversation and all that it was shown carry over. The spend and the calls stay with the earlier run. */

@@ -1,3 +1,4 @@
+import type { ChildWorktree } from "../child.ts";
 import type { Agreement } from "../ensemble.ts";
 import type { Failure } from "../failure.ts";
 import type { Json, JsonObject } from "../json.ts";
@@ -83,6 +84,8 @@ export interface RunState {
   context?: Json;
   source?: Source;
   workspace?: string;
+  /** Those of its ancestors, outermost first, and then its own. */
+  worktrees: readonly ChildWorktree[];
   /** The digest of what was asked for. */
   asked?: string;
   relay?: RelayTerms & { endedAt?: number; isDelivered?: boolean };
