@@ -1,3 +1,4 @@
+import type { CallSummary, Run } from "./journal/view.ts";
 import type { Limits } from "./limits.ts";
 import type { Schema } from "./schema/schema.ts";
 
@@ -35,6 +36,9 @@ export interface ChildWorktree {
   /** How many checkpoints the tree had when the first child in it started. */
   checkpointsBefore: number;
 }
+
+/** `writes` are those that it or its descendants began, whatever came of them. */
+export type ChildRun = Run & { writes: CallSummary[] };
 
 export const VARIATION_KEYS = ["model", "instructions", "moreInstructions", "tools", "output"] as const;
 

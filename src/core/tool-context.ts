@@ -1,7 +1,7 @@
-import type { AgentRef, ChildOptions, ChildWorktree } from "./child.ts";
+import type { AgentRef, ChildOptions, ChildRun, ChildWorktree } from "./child.ts";
 import type { Answer, Principal } from "./journal/events.ts";
 import type { Fact, FactReader } from "./journal/facts.ts";
-import type { Run, UndoReport } from "./journal/view.ts";
+import type { UndoReport } from "./journal/view.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { Labels } from "./labels.ts";
 import type { Infer, Schema } from "./schema/schema.ts";
@@ -94,7 +94,7 @@ export interface CompositeContext<Context = unknown> extends CallContext<Context
   /** Waits, with no process needed, for a time to pass. */
   wait(wait: { ms: number }): Promise<null>;
   /** Runs another agent as a child, in the same journal, under this run's policy and budget as well as its own. */
-  run(agent: AgentRef, message: string, options?: ChildOptions): Promise<Run>;
+  run(agent: AgentRef, message: string, options?: ChildOptions): Promise<ChildRun>;
   /** Reverses the effects of its calls and children so far, newest first and through the gate. Let those end first. */
   rollback(): Promise<UndoReport>;
   /** The name that it was called by. */

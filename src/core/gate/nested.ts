@@ -1,9 +1,9 @@
-import { type AgentRef, type ChildOptions, nameOf, VARIATION_KEYS } from "../child.ts";
+import { type AgentRef, type ChildOptions, type ChildRun, nameOf, VARIATION_KEYS } from "../child.ts";
 import { type ErrorKind, rejectUnknownOptions } from "../errors.ts";
 import type { Outcome } from "../journal/events.ts";
-import { cancelRun, finish } from "../journal/finish.ts";
+import { callsUnder, cancelRun, finish } from "../journal/finish.ts";
 import { type CallState, known } from "../journal/state.ts";
-import { type Run, viewRun } from "../journal/view.ts";
+import { summarise, viewRun } from "../journal/view.ts";
 import { isJson, isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../json.ts";
 import { checkLimits, LIMIT_KEYS } from "../limits.ts";
 import type { Scope } from "../run/scope.ts";
@@ -143,7 +143,7 @@ export function runRequest(
   agent: AgentRef,
   message: string,
   options: ChildOptions = {},
-): NestedRequest<Run> {
+): NestedRequest<ChildRun> {
   rejectUnknownOptions("ctx.run()", options, [...VARIATION_KEYS, "limits", "continues", "label", "worktree"]);
   const { limits, continues, label, worktree, ...variation } = options;
   if (limits) checkLimits("`limits`", limits, LIMIT_KEYS);
@@ -182,6 +182,11 @@ export function runRequest(
       cancelRun(journal, run, "its run ended first");
       journal.record({ type: "run.rested", run: id, status, cause, reason });
     },
-    result: (id) => viewRun(scope.state, known(scope.state.runs, id)),
+    result(id) {
+      const run = known(scope.state.runs, id);
+      const calls = run.calls.flatMap((call) => [call, ...callsUnder(call)]);
+      const writes = calls.filter(({ attempt }) => attempt?.effect === "write").map(summarise);
+      return { ...viewRun(scope.state, run), writes: structuredClone(writes) };
+    },
   };
 }

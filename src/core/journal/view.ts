@@ -303,7 +303,7 @@ function nextSteps(run: RunState, cause: Cause, unsettled: CallState[], hasEffec
   ].filter((line) => line !== false);
 }
 
-function summarise({ id, tool, input, startedWith }: CallState): CallSummary {
+export function summarise({ id, tool, input, startedWith }: CallState): CallSummary {
   return { id, tool, input: startedWith ?? input };
 }
 
