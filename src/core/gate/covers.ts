@@ -1,5 +1,5 @@
 import { type CallState, lastApproval, type TreeState, type WaitState } from "../journal/state.ts";
-import { canonical, digest, type Json } from "../json.ts";
+import { digest, type Json } from "../json.ts";
 import type { Entry } from "./catalog.ts";
 
 /** Stands for one call: its tool's definition, and its exact arguments. */
@@ -9,7 +9,7 @@ export function coverOf(entry: Entry, input: Json): string {
 
 /**
  * The approval of a plan that covers this call: that of the latest earlier call of the same composite to have recorded
- * `covers`. Each entry there is good for one call.
+ * `covers`. Each entry there is good for the first call with its label, so no other step can take it by having the same arguments.
  */
 export function coveringApproval({ facts }: TreeState, call: CallState, entry: Entry): WaitState | undefined {
   if (!call.parent || call.undoes || !facts.has("covers")) return undefined;
@@ -19,10 +19,8 @@ export function coveringApproval({ facts }: TreeState, call: CallState, entry: E
   const wait = plan?.outcome?.status === "ok" ? lastApproval(plan) : undefined;
   if (!plan || wait?.answer?.decision !== "approved") return undefined;
 
-  const cover = coverOf(entry, call.input);
   const { calls = [] } = plan.facts.findLast((fact) => fact.type === "covers") ?? {};
-  const isLike = ({ tool, input }: CallState) =>
-    (tool === entry.name || tool === entry.originalName) && canonical(input) === canonical(call.input);
-  const used = earlier.slice(index + 1).filter(isLike).length;
-  return used < calls.filter((each) => each === cover).length ? wait : undefined;
+  const isCovered = calls.some(({ label, cover }) => label === call.label && cover === coverOf(entry, call.input));
+  const isUsed = earlier.slice(index + 1).some(({ label }) => label === call.label);
+  return isCovered && !isUsed ? wait : undefined;
 }

@@ -54,6 +54,7 @@ export class Lane {
   }
 
   #admit(): void {
+    if (this.#isLoose) return this.#admitLoosely();
     let isFirst = true;
     let afterWaiting = false;
     for (const place of this.#places) {
@@ -68,6 +69,19 @@ export class Lane {
       // A read sees the writes proposed before it, unless those are held up by a person.
       else if (place.mode === "alone" && (place.stage === "running" || !afterWaiting)) return;
       isFirst = false;
+    }
+  }
+
+  /** Calls take turns, and one that waits for a person holds back none. */
+  #admitLoosely(): void {
+    for (const place of this.#places) {
+      if (place.stage === "judging" || this.#running >= MAX_RUNNING) return;
+      if (place.stage !== "ready") continue;
+      const running = [...this.#places].filter(({ stage }) => stage === "running");
+      if (running.length > 0 && [place, ...running].some(({ mode }) => mode === "alone")) return;
+      place.stage = "running";
+      this.#running++;
+      place.onTurn?.();
     }
   }
 }

@@ -20,8 +20,8 @@ export type Fact =
   | { type: "labels"; labels: Label[] }
   /** The screen just before the call acted on it. */
   | { type: "screenshot"; screenshot: Screenshot }
-  /** The approval of this call is also that of these later calls of its composite, each as its forecast gave it. */
-  | { type: "covers"; calls: string[] }
+  /** The approval of this call is also that of these later calls of its composite, each by its label and as its forecast gave it. */
+  | { type: "covers"; calls: { label: string; cover: string }[] }
   /** Deferred tools that a search gave. */
   | { type: "found"; tools: string[] }
   /** A toolset's own note to its later self, in this process or another. */

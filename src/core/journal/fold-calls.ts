@@ -101,6 +101,7 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
     input: event.input,
     undoes,
     duty: event.duty,
+    label: event.label,
     facts: [],
     said: undoes || event.duty ? undefined : run.text,
     // No model words the input of a reversal or a duty.
