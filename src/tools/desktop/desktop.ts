@@ -30,6 +30,8 @@ const MAX_ZOOM = 4;
 /** Calls whose target is remembered. A run has one open at a time, and an outside client may have a few. */
 const MAX_REMEMBERED = 4;
 const LOST = "The earlier desktop was lost, with whatever was not saved, and the application has been started again.";
+/** An outside client may have had one from another process, or one that was closed while idle. */
+const FRESH = "The application has just been started. Any earlier desktop was lost, with whatever was not saved.";
 
 /** One application on one display, for one run. */
 export class Desktop implements Surface<CommonActions> {
@@ -41,23 +43,23 @@ export class Desktop implements Surface<CommonActions> {
   readonly #scale: Scale;
   /** By call. `hasWaited` is known from a second inspection, which only a wait brings. */
   readonly #seen = new BoundedMap<string, { likeness: Likeness; hasWaited: boolean }>(MAX_REMEMBERED);
-  /** The model still has an earlier desktop in mind. */
-  #isUnseen: boolean;
+  /** What the model is told for as long as it may have an earlier desktop in mind. */
+  #loss: string | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  private constructor(setting: Setting, application: Application, isReplacement: boolean) {
+  private constructor(setting: Setting, application: Application, loss: string | undefined) {
     this.#setting = setting;
     this.#application = application;
     this.#display = application.display;
     this.#hands = new Hands(application.display);
     this.#scale = new Scale(setting.screen);
-    this.#isUnseen = isReplacement;
+    this.#loss = loss;
   }
 
   static async open(setting: Setting, context: ToolContext, history: { isReplacement: boolean }): Promise<Desktop> {
     await setting.workspace.prepare(context);
     const application = await asCommand(setting.place, context, (own) => Application.start(setting, own));
-    return new Desktop(setting, application, history.isReplacement);
+    return new Desktop(setting, application, history.isReplacement ? LOST : context.caller && FRESH);
   }
 
   get isOver(): boolean {
@@ -117,7 +119,8 @@ export class Desktop implements Surface<CommonActions> {
     await display.pulse();
     const ending = await this.#application.takeEnding();
     if (ending) throw new ToolError(ending);
-    if (this.#isUnseen && plan.gestures.length > 0) throw new ToolError(`${LOST} Take a screenshot before you go on.`);
+    if (this.#loss && plan.gestures.length > 0)
+      throw new ToolError(`${this.#loss} Take a screenshot before you go on.`);
 
     await display.survey();
     const { effect, deed } = this.#judge(step, plan);
@@ -193,8 +196,8 @@ export class Desktop implements Surface<CommonActions> {
     const pointer = hasPointer ? this.#scale.toShot(await display.pointer()) : undefined;
     const ending = await this.#application.takeEnding();
     if (ending && display.exitCode !== 0) throw new ToolError(ending);
-    const notice = ending ?? (this.#isUnseen ? LOST : undefined);
-    if (image && !plan.region) this.#isUnseen = false;
+    const notice = ending ?? this.#loss;
+    if (image && !plan.region) this.#loss = undefined;
     const otherWindows = all.filter((window) => window !== active).map(({ title }) => title);
     return [
       { window: active?.title, otherWindows, pointer, notice, refused: this.#application.egress.takeRefusals() },
