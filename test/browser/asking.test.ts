@@ -118,6 +118,31 @@ async function changingSite() {
 }
 
 describe.skipIf(!canBrowse)("what asks", () => {
+  test("reloading, or going back to, an address that suggests a change asks as opening it did", async () => {
+    const shop = await site();
+    const browser = await drive({ hosts: [shop.host] });
+    const url = `${shop.origin}/orders/7/delete`;
+    await browser.do("navigate", { url });
+    await browser.approve();
+    expect((await browser.do("navigate", { url: "reload" })).on).toMatchObject({ url });
+    await browser.deny();
+    await browser.do("navigate", { url: shop.origin });
+    expect((await browser.do("navigate", { url: "back" })).on).toMatchObject({ url });
+    expect(shop.hits).toEqual(["GET /orders/7/delete", "GET /"]);
+    expect((await browser.approve()).text).toContain("Reached /orders/7/delete");
+  });
+
+  test.runIf(isFull)("reload and back get away from a page that is still loading", { timeout: 60_000 }, async () => {
+    const shop = await site({ "/": `<a href="/slow">Slow</a>` });
+    shop.hold("/slow");
+    const browser = await drive({ hosts: [shop.host] });
+    await browser.batch(["navigate", { url: `${shop.origin}/first` }], ["navigate", { url: shop.origin }]);
+    for (const url of ["reload", "back"]) {
+      expect((await browser.do("click", { ref: browser.ref("Slow") })).text).toContain("still loading");
+      expect((await browser.do("navigate", { url })).text).toContain("Opened the page");
+    }
+  });
+
   test(
     "looking and typing do not, and whatever amounts to a consequential press does",
     { timeout: 120_000 },

@@ -44,11 +44,15 @@ describe.skipIf(!canBrowse)("files", () => {
     await browser.do("navigate", { url: shop.origin });
     const { texts } = await browser.batch(
       ["click", { ref: browser.ref("Report") }],
+      ["download", {}],
       ["navigate", { url: `${shop.origin}/report` }],
+      ["download", {}],
       ["navigate", { url: `${shop.origin}/config` }],
+      ["download", {}],
     );
     const paths = ["downloads/report.csv", "downloads/report-2.csv", "downloads/fairlead-2.json"];
-    expect(texts).toEqual(paths.map((path) => expect.stringContaining(`Downloaded ${path} (`)));
+    const said = paths.flatMap((path) => ["Use browser_download to save it", `Downloaded ${path} (`]);
+    expect(texts).toEqual(said.map((text) => expect.stringContaining(text)));
     const file = join(browser.root, paths[0]);
     expect(readFileSync(file, "utf8")).toBe("a,b");
     const facts = (await eventsOf(browser.runtime, "call.recorded")).map(({ fact }) => fact);
@@ -56,6 +60,35 @@ describe.skipIf(!canBrowse)("files", () => {
     expect(facts.filter(({ type }) => type === "checkpoint")).toHaveLength(6);
     const labels = new WorkspaceLabels(browser.place).of(file, [{ content: file }], []);
     expect(labels).toContainEqual({ kind: "untrusted", source: "127.0.0.1 via files" });
+
+    const { run } = await browser.finish();
+    await browser.runtime.undo(run.id);
+    expect(paths.filter((path) => existsSync(join(browser.root, path)))).toEqual([]);
+  });
+
+  test("a read-only run writes no download to the workspace", async () => {
+    const shop = await site({ "/report": attachment("report.csv", "a,b") });
+    const browser = await drive({ hosts: [shop.host], policy: { mode: "read-only" } });
+    const { texts } = await browser.batch(["navigate", { url: `${shop.origin}/report` }], ["download", {}]);
+    expect(texts[0]).toContain("The download report.csv is not in the workspace yet");
+    expect(texts[1]).toContain("The run is read-only");
+    expect(readdirSync(browser.root)).toEqual([]);
+  });
+
+  test.runIf(isFull)("a write saves the download that it brings, and one too many is reported", async () => {
+    const shop = await site({
+      "/": `<form method="post" action="/report"><button>Export</button></form>`,
+      "/report": attachment("report.csv", "a,b"),
+    });
+    const browser = await drive({ hosts: [shop.host], policy: { default: "allow" }, limits: { repeats: 20 } });
+    await browser.do("navigate", { url: shop.origin });
+    const exported = await browser.do("click", { ref: browser.ref("Export") });
+    expect(exported.text).toContain("Downloaded downloads/report.csv");
+    const { text } = await browser.batch(
+      ...Array.from({ length: 11 }, (_, count) => ["navigate", { url: `${shop.origin}/report?${count}` }]),
+    );
+    expect(text).toContain("10 others are waiting to be saved");
+    expect((await browser.do("download")).text.match(/Downloaded/g)).toHaveLength(10);
   });
 
   test.runIf(isFull)("a download that is too large, endless, or would leave the workspace is not saved", async () => {
@@ -76,7 +109,7 @@ describe.skipIf(!canBrowse)("files", () => {
     expect(existsSync(join(browser.root, "downloads"))).toBe(false);
     mkdirSync(join(browser.folder, "outside"));
     symlinkSync("../outside", join(browser.root, "downloads"));
-    expect((await browser.do("navigate", { url: `${shop.origin}/small` })).text).toContain(
+    expect((await browser.batch(["navigate", { url: `${shop.origin}/small` }], ["download", {}])).text).toContain(
       "leads outside the workspace",
     );
     expect(readdirSync(join(browser.folder, "outside"))).toEqual([]);

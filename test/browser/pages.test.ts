@@ -31,6 +31,31 @@ describe.skipIf(!canBrowse)("pages", () => {
     expect(shop.told()).toEqual(["changed", "remove Bob"]);
   });
 
+  test("a long value is read whole by its ref, and a field for a date or a time says its format", async () => {
+    const value = `${"0123456789".repeat(999)}012345678⚓🙂${"abcdefghij".repeat(1500)} needle`;
+    const types = ["date", "time", "datetime-local", "month", "week", "text"];
+    const shop = await site({
+      "/": `<textarea aria-label="Log">${value}</textarea><input type="password" aria-label="Key" value="${"k".repeat(600)}">
+        ${types.map((type) => `<input type="${type}" aria-label="${type}">`).join("")}`,
+    });
+    const browser = await drive({ hosts: [shop.host] });
+    const { text: page } = await browser.do("navigate", { url: shop.origin });
+    expect(page).toContain(`[${value.length} characters. browser_snapshot with its ref gives all.]`);
+    const formats = [...page.matchAll(/\[format=(.*?)\]/g)].map(([, format]) => format);
+    expect(formats).toEqual(["YYYY-MM-DD", "HH:MM", "YYYY-MM-DDTHH:MM", "YYYY-MM", "YYYY-Www"]);
+
+    const { texts } = await browser.batch(
+      ["snapshot", { ref: browser.ref("Key") }],
+      ["snapshot", { query: "needle" }],
+      ...[0, 1, 2].map((offset) => ["snapshot", { ref: browser.ref("Log"), offset }]),
+    );
+    const [key, found, ...pages] = texts;
+    expect(key).toMatch(/"Key" .*: \[hidden\]$/);
+    expect(found).toContain('textbox "Log"');
+    expect(pages[0]).toContain("Use browser_snapshot with offset 1");
+    expect(pages.map((text) => /^- .*?: (.*)$/m.exec(text)[1]).join("")).toBe(value);
+  });
+
   test("F42: a dialog ends the action at once, also during a load, and the model answers it", async () => {
     const shop = await site({
       "/": `${TELL}<button onclick="tell(confirm('Sure?'))">Check</button><button onclick="tell(prompt('Name?'))">Ask</button>`,

@@ -66,12 +66,12 @@ export async function site(pages = {}) {
   };
 }
 
-function toolsIn(folder, { hosts = [], labels, backend, ...options }) {
+export function toolsIn(folder, { hosts = [], labels, backend, readOnly, ...options }) {
   const [root, stateDir] = [join(folder, "work"), join(folder, "state")];
   mkdirSync(root, { recursive: true });
   const place = { workspace: root, stateDir, labels };
   const workspace = createWorkspace({ root, stateDir });
-  const sandbox = createSandbox({ backend });
+  const sandbox = createSandbox({ backend, readOnly });
   return {
     root,
     place,

@@ -124,7 +124,10 @@ export const SOLVERS = {
     const [a, sign, b] = view.asks(/^(\d+) ([+x-]) (\d+) =/).map((part) => (/\d/.test(part) ? Number(part) : part));
     return view.answer(String({ "+": a + b, "-": a - b, x: a * b }[sign]));
   },
-  "scroll-text": (view) => view.answer(/(\w+)\W*$/.exec(view.all("textbox")[0].text)[1]),
+  async "scroll-text"(view) {
+    const [{ text }] = nodesIn(await view.use("browser_snapshot", { ref: view.all("textbox")[0].ref }));
+    await view.answer(/(\w+)\W*$/.exec(text)[1]);
+  },
   "find-word": (view) => {
     const words = view.all("paragraph")[0].text.match(/\w+/g);
     const [place] = view.asks(/the (\d+|last)\w* word/);

@@ -37,6 +37,9 @@ export class Downloads {
   /** With how each has ended, if it has. */
   readonly #waiting = new Map<Download, Ending | undefined>();
   readonly #awaited = new WeakSet<Download>();
+  /** Those that a result has said are ready to save. */
+  readonly #offered = new WeakSet<Download>();
+  #dropped: Change[] = [];
 
   constructor(setup: BrowserSetup, credentials: Credentials) {
     this.#setup = setup;
@@ -44,30 +47,48 @@ export class Downloads {
   }
 
   get underway(): number {
-    return this.#waiting.size;
+    return [...this.#waiting.values()].filter((ending) => !ending).length;
+  }
+
+  get isEmpty(): boolean {
+    return this.#waiting.size === 0;
   }
 
   add(download: Download, folder: string): void {
-    if (this.#waiting.size >= MAX_WAITING) return void discard(download);
+    if (this.#waiting.size >= MAX_WAITING) {
+      const url = this.#credentials.url(download.url(), 200);
+      this.#dropped = [{ type: "download-failed", url, reason: `${MAX_WAITING} others are waiting to be saved` }];
+      return void discard(download);
+    }
     this.#waiting.set(download, undefined);
     void follow(download, folder).then((ending) => this.#waiting.set(download, ending));
   }
 
   /** A navigation fails a moment before the download that it has become is announced. */
   async expectOne(): Promise<void> {
-    for (let tries = 0; tries < 50 && this.#waiting.size === 0; tries++) await sleep(20);
+    for (let tries = 0; tries < 50 && this.#fresh().length + this.#dropped.length === 0; tries++) await sleep(20);
   }
 
-  /** Saves those that have ended. Each is waited for once, for a few seconds. */
-  async collect(context: ToolContext): Promise<Change[]> {
-    const fresh = [...this.#waiting.keys()].filter((download) => !this.#awaited.has(download));
+  #fresh(): Download[] {
+    return [...this.#waiting.keys()].filter((download) => !this.#awaited.has(download));
+  }
+
+  /** Saves those that have ended, or names them once as `held`. Each is waited for once, for a few seconds. */
+  async collect(context: ToolContext, maySave: boolean): Promise<{ changes: Change[]; held: string[] }> {
+    const fresh = this.#fresh();
     const deadline = performance.now() + FINISH_MS;
     while (fresh.some((download) => !this.#waiting.get(download)) && performance.now() < deadline)
       await sleep(20, undefined, { signal: context.signal });
-    const changes: Change[] = [];
+    const changes = this.#dropped.splice(0);
+    const held: string[] = [];
     for (const [download, ending] of this.#waiting) {
       this.#awaited.add(download);
       if (!ending) continue;
+      if ("file" in ending && !maySave) {
+        if (!this.#offered.has(download)) held.push(this.#nameOf(download));
+        this.#offered.add(download);
+        continue;
+      }
       this.#waiting.delete(download);
       const url = this.#credentials.url(download.url(), 200);
       const saved =
@@ -77,13 +98,17 @@ export class Downloads {
       changes.push("path" in saved ? { type: "download", url, ...saved } : { type: "download-failed", url, ...saved });
       await discard(download);
     }
-    return changes;
+    return { changes, held };
+  }
+
+  #nameOf(download: Download): string {
+    return safeName(this.#credentials.scrub(download.suggestedFilename()));
   }
 
   async #save(download: Download, file: string, context: ToolContext): Promise<{ path: string; bytes: number }> {
     const { workspace, place } = this.#setup;
     const data = await readFile(file, { flag: constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK });
-    const name = safeName(this.#credentials.scrub(download.suggestedFilename()));
+    const name = this.#nameOf(download);
     const source = URL.parse(download.url().replace(/^blob:/, ""))?.hostname || "browser";
     const { value: path } = await workspace.change(context, async (boundary) => {
       const free = await freePlace(boundary, name);

@@ -4,6 +4,11 @@ import type { BrowserOptions } from "./options.ts";
 
 const OFFSET = { type: "integer", minimum: 0 };
 
+/** No provider's own tool has an action for saving downloads. */
+export interface Actions extends BrowserActions {
+  download: object;
+}
+
 export const ASIDES = {
   expect: {
     type: "object",
@@ -25,7 +30,7 @@ export const ASIDES = {
   tab: text("The tab to act in, if not the active one.", 40),
 };
 
-export function browserForms({ credentials = {} }: BrowserOptions): Record<keyof BrowserActions, ActionForm> {
+export function browserForms({ credentials = {} }: BrowserOptions): Record<keyof Actions, ActionForm> {
   const common = commonForms({ hasRefs: true });
   const listed = Object.entries(credentials).map(([name, { origin }]) => `\`${name}\` (${new URL(origin).origin})`);
   const withCredentials = {
@@ -43,7 +48,7 @@ export function browserForms({ credentials = {} }: BrowserOptions): Record<keyof
     snapshot: {
       description: "Get the page's accessibility tree, frames included, with the refs that other actions take.",
       properties: {
-        ref: text("Only what is under this element.", 40),
+        ref: text("Only this element and what is under it, with long text in full.", 40),
         query: text("Only the lines that have these words, with what is around them.", 500),
         interactiveOnly: flag("Only links, buttons and fields."),
         depth: { type: "integer", minimum: 1 },
@@ -60,7 +65,7 @@ export function browserForms({ credentials = {} }: BrowserOptions): Record<keyof
     type: listed.length > 0 ? withCredentials : common.type,
     fill: {
       description:
-        "Set a field: text, a number, a date as in 2030-01-31, true or false for a checkbox, or the options of a list.",
+        "Set a field: text, a number, a date or a time in the field's `format`, true or false for a checkbox, or the options of a list.",
       properties: {
         ref: REF,
         value: {
@@ -86,6 +91,11 @@ export function browserForms({ credentials = {} }: BrowserOptions): Record<keyof
       properties: { accept: { type: "boolean" }, text: text("The answer to a prompt.") },
       required: ["accept"],
       effect: "write",
+    },
+    download: {
+      description: "Save the downloads that are waiting into the workspace.",
+      properties: {},
+      effect: "local",
     },
     upload: {
       description: "Give files of the workspace to a file field, or to the button that opens a file chooser.",

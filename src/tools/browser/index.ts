@@ -1,11 +1,10 @@
-import type { BrowserActions } from "../../core/gui.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { checkEgressRules } from "../../sandbox/egress/rules.ts";
 import { Sessions } from "../gui/sessions.ts";
 import { guiTools, type Surface } from "../gui/toolset.ts";
-import { ASIDES, browserForms } from "./forms.ts";
+import { type Actions, ASIDES, browserForms } from "./forms.ts";
 import { checkBrowserOptions, DEFAULT_VIEWPORT } from "./options.ts";
 import type { BrowserSetup } from "./setup.ts";
 
@@ -18,14 +17,14 @@ const UNPROTECTED =
 
 /** `browser_navigate`, `browser_click` and the rest, with a Chromium for each run. Throws if the options are malformed. */
 export function browserTools(setup: BrowserSetup): Toolset<Tool> {
-  const { workspace: _workspace, place: _place, sandbox, egress, ...options } = setup;
+  const { workspace, place: _place, sandbox, egress, ...options } = setup;
   checkBrowserOptions(options);
   checkEgressRules(egress);
-  const sessions = new Sessions<Surface<BrowserActions>>("browser", async (_, { isReplacement }) => {
+  const sessions = new Sessions<Surface<Actions>>("browser", async (_, { isReplacement }) => {
     const { BrowserSurface } = await import("./surface.ts");
     return new BrowserSurface(setup, isReplacement);
   });
-  const tools = guiTools<BrowserActions>({
+  const tools = guiTools<Actions>({
     kind: "browser",
     forms: browserForms(options),
     asides: ASIDES,
@@ -34,6 +33,7 @@ export function browserTools(setup: BrowserSetup): Toolset<Tool> {
     extras: (action) => ({
       ...(OUTWARD.has(action) && { outward: true, destination }),
       ...(action === "navigate" && { needsApproval }),
+      ...(action === "download" && workspace.undoing),
     }),
   });
   return {

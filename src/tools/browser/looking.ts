@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { ToolError } from "../../core/errors.ts";
 import { plural, sliceText } from "../../core/text.ts";
 import { capture, clipOf } from "./screenshots.ts";
 import { lineOf } from "./targets.ts";
-import { render, search, subtree } from "./tree.ts";
+import { inFull, render, search, subtree } from "./tree.ts";
 import type { Plan, StepOf, Turn } from "./turn.ts";
 
 const MAX_LENGTH = 12_000;
@@ -19,6 +20,7 @@ export function planSnapshot(turn: Turn, { ref, query, interactiveOnly, depth, o
     const within = (top ? subtree(all, top) : all).filter((line) => line.depth - base < (depth ?? Infinity));
     const lines = (query?.trim() ? search(within, query) : within)
       .filter((line) => !interactiveOnly || line.isInteractive)
+      .flatMap((line) => (top ? inFull(line) : line))
       .map((line) => ({ ...line, depth: interactiveOnly ? 0 : line.depth - base }));
     const snapshot = render(lines, { offset, maxLength: MAX_LENGTH });
     const nothing = lines.length > 0 ? `There are only ${plural(lines.length, "line")}.` : "Nothing matches.";
@@ -43,6 +45,13 @@ export function planScreenshot(turn: Turn, { region }: StepOf<"screenshot">): Pl
     said: clip ? "Zoomed in. Coordinates still refer to the whole screenshot." : "Took a screenshot.",
     image: await capture(turn, clip),
   }));
+}
+
+/** The saving is done by the report that follows every action. */
+export function planDownload({ browser }: Turn): Plan {
+  if (browser.downloads.isEmpty) throw new ToolError("No download is waiting. Click its link, or navigate to it.");
+  const run = async () => ({ said: "" });
+  return { sighting: { on: {}, effect: "local" }, summary: "Save the downloads", isLook: true, run };
 }
 
 /** With `expect`, the waiting is done by the check that follows every action. */

@@ -1,17 +1,19 @@
 import { messageOf, ToolError } from "../../core/errors.ts";
 import { READ, write } from "./judge.ts";
-import { BLANK, parseAddress } from "./origins.ts";
+import { BLANK, originOf, parseAddress } from "./origins.ts";
 import type { Plan, StepOf, Turn } from "./turn.ts";
 import { addressesAnAction } from "./wording.ts";
 
 const NAVIGATION_MS = 30_000;
 const MOVES = { back: "goBack", forward: "goForward", reload: "reload" } as const;
+const STEPS = { back: -1, forward: 1, reload: 0 };
+const OPENS_AN_ACTION = write("It opens an address that suggests a change.");
 
 export function moveOf(url: string): keyof typeof MOVES | undefined {
   return (["back", "forward", "reload"] as const).find((move) => move === url.trim().toLowerCase());
 }
 
-export function planNavigate(turn: Turn, step: StepOf<"navigate">): Plan {
+export function planNavigate(turn: Turn, step: StepOf<"navigate">): Plan | Promise<Plan> {
   const move = moveOf(step.url);
   if (move) return planMove(turn, move);
   const { browser, context } = turn;
@@ -23,7 +25,7 @@ export function planNavigate(turn: Turn, step: StepOf<"navigate">): Plan {
   return {
     sighting: {
       on: { origin: url?.origin ?? BLANK, ...(isNew && { isNew }) },
-      ...(addressesAnAction(address) ? write("It opens an address that suggests a change.") : opens),
+      ...(addressesAnAction(address) ? OPENS_AN_ACTION : opens),
     },
     summary: `Open ${address}`,
     takesMs: NAVIGATION_MS,
@@ -39,19 +41,20 @@ export function planNavigate(turn: Turn, step: StepOf<"navigate">): Plan {
   };
 }
 
-function planMove(turn: Turn, move: keyof typeof MOVES): Plan {
+async function planMove(turn: Turn, move: keyof typeof MOVES): Promise<Plan> {
   const { tab } = turn;
+  const address = (await tab.addressAt(STEPS[move])) ?? BLANK;
+  const origin = originOf(address) ?? tab.origin;
   const reposts = move === "reload" && tab.wasPosted;
+  const change = reposts ? write("It submits a form again.") : addressesAnAction(address) && OPENS_AN_ACTION;
   return {
-    sighting: reposts
-      ? {
-          on: { origin: tab.origin, url: turn.browser.credentials.url(tab.page.url()) },
-          ...write("It submits a form again."),
-        }
-      : { on: { origin: tab.origin }, ...READ },
+    sighting: change
+      ? { on: { origin, url: turn.browser.credentials.url(address), document: tab.load }, ...change }
+      : { on: { origin }, ...READ },
     summary: move === "reload" ? "Reload the page" : `Go ${move}`,
     takesMs: NAVIGATION_MS,
     async run(signal) {
+      await tab.stopLoading(signal);
       let hasMoved = false;
       const notice = () => (hasMoved = true);
       tab.page.once("framenavigated", notice);
@@ -81,6 +84,10 @@ async function load(turn: Turn, go: () => Promise<{ status(): number } | null>, 
     const refusal = url && turn.browser.origins.refusalOf(url);
     if (refusal) throw new ToolError(`The page did not load: ${refusal}`, { kind: "permission" });
     const code = /net::\w+/.exec(message)?.[0];
+    if (code === "net::ERR_CACHE_MISS")
+      return { said: "That page was the answer to a form, and is not kept. Reloading it would submit the form again." };
+    if (code?.startsWith("net::ERR_CERT_"))
+      throw new ToolError(`The page did not load: its certificate is not trusted (${code}).`, { kind: "permission" });
     throw code ? new Error(`The page did not load (${code}). Check the address, and that its server is up.`) : error;
   }
 }

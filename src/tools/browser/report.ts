@@ -28,13 +28,15 @@ export interface Wanted {
   snapshot: "none" | "changes" | "whole";
   screenshot: boolean;
   tabs: boolean;
+  /** The gate has let this call change something, so it may save downloads. */
+  mayChange: boolean;
 }
 
 /** How things stand after an action. The action has been done, so a page that cannot be read is only remarked on. */
 export async function report(turn: Turn, done: Done, wanted: Wanted): Promise<ToolResult<BrowserOutput>> {
   const { browser, context } = turn;
   const { credentials } = browser;
-  const downloads = await browser.downloads.collect(context);
+  const { changes: downloads, held } = await browser.downloads.collect(context, wanted.mayChange);
   const seen = await look(turn, done, wanted);
   const { opened, blocked, notes } = browser.takeNews();
   const refused = (await browser.origins.takeRefusals(context)).map((each) => credentials.line(entryFor(each), 100));
@@ -67,7 +69,8 @@ export async function report(turn: Turn, done: Done, wanted: Wanted): Promise<To
         ? `Downloaded ${each.path} (${plural(each.bytes, "byte")}).`
         : `The download of ${each.url} failed: ${each.reason.replace(/\.?$/, ".")}`,
     ),
-    browser.downloads.underway > 0 && "A download is under way. A later action will save it.",
+    browser.downloads.underway > 0 && "A download is under way.",
+    ...held.map((name) => `The download ${name} is not in the workspace yet. Use browser_download to save it.`),
     ...[...blocked].map(
       (address) =>
         `${credentials.url(address)} was not loaded, since its origin is not allowed. Use browser_navigate to go there, which asks.`,

@@ -1,5 +1,4 @@
 import { ToolError } from "../../core/errors.ts";
-import type { BrowserActions } from "../../core/gui.ts";
 import { canonical, type JsonObject, toJson } from "../../core/json.ts";
 import type { Screenshot } from "../../core/screenshot.ts";
 import type { Sighting } from "../../core/sighting.ts";
@@ -9,7 +8,8 @@ import type { Step, Surface } from "../gui/toolset.ts";
 import { take } from "../provenance/carry.ts";
 import { Browser, describeDialog } from "./browser.ts";
 import { awaitExpectation, EXPECT_MS, unmet } from "./expectations.ts";
-import { planScreenshot, planSnapshot, planText, planWait } from "./looking.ts";
+import type { Actions } from "./forms.ts";
+import { planDownload, planScreenshot, planSnapshot, planText, planWait } from "./looking.ts";
 import { moveOf, planDialog, planNavigate, planTabs } from "./navigation.ts";
 import { planClick, planDrag, planMouse, planMove, planScroll } from "./pointer.ts";
 import { report, type Wanted } from "./report.ts";
@@ -22,12 +22,12 @@ import { DialogOpened, type Done, type Plan, Turn } from "./turn.ts";
 import { planFill, planKey, planType } from "./typing.ts";
 import { planUpload } from "./upload.ts";
 
-type AnyStep = Step<BrowserActions>;
+type AnyStep = Step<Actions>;
 
 const LOST = "The page was lost, with its tabs and logins: the browser that showed it has since closed.";
 
 /** Takes each step through its inspection, its preview and its doing, one at a time. */
-export class BrowserSurface implements Surface<BrowserActions> {
+export class BrowserSurface implements Surface<Actions> {
   readonly #browser: Browser;
   #last: Promise<unknown> = Promise.resolve();
   #inspected: string | undefined;
@@ -208,9 +208,14 @@ function opensPage(step: AnyStep): boolean {
   return step.action === "tabs" ? step.operation === "new" : step.action === "navigate" && !moveOf(step.url);
 }
 
-function wantedOf(step: AnyStep, { isLook }: Plan, hasFailed: boolean): Wanted {
+function wantedOf(step: AnyStep, { isLook, sighting }: Plan, hasFailed: boolean): Wanted {
   const snapshot = hasFailed || step.action === "navigate" ? "whole" : isLook ? "none" : "changes";
-  return { snapshot, screenshot: step.screenshot === true, tabs: step.action === "tabs" };
+  return {
+    snapshot,
+    screenshot: step.screenshot === true,
+    tabs: step.action === "tabs",
+    mayChange: sighting.effect !== "read",
+  };
 }
 
 function planOf(turn: Turn, step: AnyStep): Plan | Promise<Plan> {
@@ -245,6 +250,8 @@ function planOf(turn: Turn, step: AnyStep): Plan | Promise<Plan> {
       return planKey(turn, step);
     case "fill":
       return planFill(turn, step);
+    case "download":
+      return planDownload(turn);
     case "upload":
       return planUpload(turn, step);
   }

@@ -1,5 +1,6 @@
+import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ElementHandle, Frame, Page, Request } from "playwright-core";
+import type { CDPSession, ElementHandle, Frame, Page, Request } from "playwright-core";
 import { BoundedMap } from "../../core/bounded-map.ts";
 import type { Screenshot } from "../../core/screenshot.ts";
 import type { Credentials } from "./credentials.ts";
@@ -12,7 +13,22 @@ const QUIET_MS = 60;
 const FETCH_MS = 1500;
 export const LOAD_MS = 10_000;
 
+/** By an input's `type`. The accessibility tree calls each a textbox. */
+const FORMATS = new Map([
+  ["date", "YYYY-MM-DD"],
+  ["time", "HH:MM"],
+  ["datetime-local", "YYYY-MM-DDTHH:MM"],
+  ["month", "YYYY-MM"],
+  ["week", "YYYY-Www"],
+]);
+const MAX_NEW_FIELDS = 100;
+
 type Finder = () => Promise<ElementHandle | undefined>;
+
+async function typeOf(find: Finder | undefined): Promise<string> {
+  await using field = await find?.();
+  return (await field?.getAttribute("type"))?.toLowerCase() ?? "";
+}
 
 /** One page, with what is kept of it between actions. */
 export class Tab {
@@ -31,14 +47,19 @@ export class Tab {
   grip: { name: string; origin: string } | undefined;
   readonly heldKeys = new Set<string>();
   isHung = false;
+  /** Another for each page that it asks for, in any process. */
+  load = "";
   readonly #credentials: Credentials;
   readonly #newRef: () => string;
   readonly #refs = new BoundedMap<string, string>(MAX_REFS);
+  /** By the ref of each textbox that has been looked at. */
+  readonly #types = new BoundedMap<string, string>(MAX_REFS);
   #finders = new Map<string, Finder>();
   /** With when each began. */
   readonly #requests = new Map<Request, number>();
   /** How each frame was last loaded. */
   readonly #methods = new WeakMap<Frame, string>();
+  #session: Promise<CDPSession> | undefined;
   #stirredAt = 0;
 
   constructor(id: string, page: Page, credentials: Credentials, newRef: () => string) {
@@ -50,7 +71,9 @@ export class Tab {
     page.on("request", (request) => {
       if (!/^(document|fetch|xhr|script|stylesheet)$/.test(request.resourceType())) return;
       this.#requests.set(request, performance.now());
-      if (request.isNavigationRequest()) this.#methods.set(request.frame(), request.method());
+      if (!request.isNavigationRequest()) return;
+      this.#methods.set(request.frame(), request.method());
+      if (!request.frame().parentFrame()) this.load = randomBytes(6).toString("hex");
     });
     // A page that has come may stream for ever, and can be used meanwhile.
     page.on("response", (response) => {
@@ -74,6 +97,22 @@ export class Tab {
   /** Reloading it would send a form again. */
   get wasPosted(): boolean {
     return this.#methods.get(this.page.mainFrame()) === "POST";
+  }
+
+  /** The address so many steps on in its history, if there is one. */
+  async addressAt(steps: number): Promise<string | undefined> {
+    const { entries, currentIndex } = await (await this.#devTools()).send("Page.getNavigationHistory");
+    return entries[currentIndex + steps]?.url;
+  }
+
+  /** Playwright would take the end of a pending load for the failure of the move that replaces it. */
+  async stopLoading(signal: AbortSignal): Promise<void> {
+    if (this.isLoading) await (await this.#devTools()).send("Page.stopLoading");
+    while (this.isLoading) await sleep(15, 0, { signal });
+  }
+
+  #devTools(): Promise<CDPSession> {
+    return (this.#session ??= this.page.context().newCDPSession(this.page));
   }
 
   /** Frames that have no document yet never answer. */
@@ -106,7 +145,15 @@ export class Tab {
       finders.set(ref, words.find(({ node }) => node.ref === theirs)?.finder ?? byRef);
       return ref;
     };
-    const lines = linesOf([nodes, added].flat(), { refFor, hidden, scrub: (text) => this.#credentials.scrub(text) });
+    const formatOf = (ref: string) => FORMATS.get(this.#types.get(ref) ?? "");
+    const flatten = () =>
+      linesOf([nodes, added].flat(), { refFor, hidden, formatOf, scrub: (text) => this.#credentials.scrub(text) });
+    const draft = flatten();
+    const fields = draft
+      .flatMap(({ role, ref }) => (role === "textbox" && ref && this.#types.get(ref) === undefined ? ref : []))
+      .slice(0, MAX_NEW_FIELDS);
+    await Promise.all(fields.map(async (ref) => this.#types.set(ref, await typeOf(finders.get(ref)).catch(() => ""))));
+    const lines = fields.some(formatOf) ? flatten() : draft;
     [this.#finders, this.latest, this.isHung] = [finders, lines, false];
     return lines;
   }

@@ -1,5 +1,5 @@
 import { isRecord } from "../../core/json.ts";
-import { plural, shorten } from "../../core/text.ts";
+import { plural, shorten, sliceText } from "../../core/text.ts";
 import { MASK, squeeze } from "./credentials.ts";
 
 /** One line of a snapshot. Lines are in document order, and what is under a line comes straight after it. */
@@ -13,6 +13,8 @@ export interface Line {
   ref: string | undefined;
   isInteractive: boolean;
   text: string;
+  /** Present if `content` was cut short. `head` is the text before the content. */
+  uncut?: { head: string; content: string };
 }
 
 export interface Reading {
@@ -21,12 +23,15 @@ export interface Reading {
   /** The values of password fields. */
   hidden: readonly string[];
   scrub(text: string): string;
+  /** How the value of a field for a date or a time is written. */
+  formatOf?(ref: string): string | undefined;
 }
 
 const FIELD_ROLES = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
 const CONTROL_ROLES = /^(button|link|checkbox|radio|switch|tab|option|listbox|treeitem|menuitem.*)$/;
 const STATES = ["checked", "disabled", "expanded", "invalid", "level", "pressed", "required", "selected"];
 const MAX_TEXT_LENGTH = 500;
+const PIECE_LENGTH = 10_000;
 const MAX_INDENT = 20;
 
 /** Flattens what Playwright's `ariaSnapshotJSON` gives. */
@@ -44,27 +49,34 @@ export function linesOf(nodes: unknown, reading: Reading): Line[] {
     const node = isRecord(given) ? given : { role: "text", text: given };
     const role = textOf(node.role);
     const secrets = hiddenIn(node);
-    const clean = (value: unknown) => {
-      const masked = secrets.reduce((text, secret) => text.replaceAll(secret, MASK), textOf(value));
-      return shorten(reading.scrub(masked), MAX_TEXT_LENGTH);
-    };
+    const mask = (value: unknown) =>
+      reading.scrub(secrets.reduce((text, secret) => text.replaceAll(secret, MASK), textOf(value)));
+    const clean = (value: unknown) => shorten(mask(value), MAX_TEXT_LENGTH);
     const name = FIELD_ROLES.test(role) ? shorten(reading.scrub(textOf(node.name)), MAX_TEXT_LENGTH) : clean(node.name);
-    const content = clean(node.text);
+    const whole = mask(node.text);
+    const content = shorten(whole, MAX_TEXT_LENGTH);
     const ref = typeof node.ref === "string" ? reading.refFor(node.ref, `${document} ${role} ${name}`) : undefined;
     const isClickable = node.cursor === "pointer";
     const isControl = FIELD_ROLES.test(role) || CONTROL_ROLES.test(role);
+    const format = ref && reading.formatOf?.(ref);
     const parts = [
       role,
       name && JSON.stringify(name),
       ...STATES.map((key) => node[key] && (node[key] === true ? `[${key}]` : `[${key}=${JSON.stringify(node[key])}]`)),
       ref && `[ref=${ref}]`,
+      format && `[format=${format}]`,
       isClickable && !isControl && "[clickable]",
       node.url && `[url=${shorten(clean(node.url), 150)}]`,
       node.placeholder && `[placeholder=${JSON.stringify(clean(node.placeholder))}]`,
     ];
-    const text = `- ${parts.filter((part) => typeof part === "string" && part !== "").join(" ")}${content && `: ${content}`}`;
+    const head = `- ${parts.filter((part) => typeof part === "string" && part !== "").join(" ")}`;
+    const uncut = content === whole ? undefined : { head, content: whole };
+    const advice = uncut
+      ? ` [${whole.length} characters. browser_snapshot with ${ref ? "its" : "its parent's"} ref gives all.]`
+      : "";
+    const text = `${head}${content && `: ${content}`}${advice}`;
     const depth = parent ? parent.depth + 1 : 0;
-    const line = { parent, depth, role, name, content, ref, isInteractive: isControl || isClickable, text };
+    const line = { parent, depth, role, name, content, ref, isInteractive: isControl || isClickable, text, uncut };
     lines.push(line);
     for (const child of listOf(node.children)) visit(child, line, textOf(node.baseURI) || document);
   }
@@ -81,6 +93,16 @@ export function subtree(lines: readonly Line[], top: Line): Line[] {
   const start = lines.indexOf(top);
   const end = lines.findIndex((line, index) => index > start && line.depth <= top.depth);
   return lines.slice(start, end < 0 ? undefined : end);
+}
+
+/** The line with all of its content, on as many lines as that takes. */
+export function inFull(line: Line): Line[] {
+  if (!line.uncut) return [line];
+  const { head, content } = line.uncut;
+  return Array.from({ length: Math.ceil(content.length / PIECE_LENGTH) }, (_, at) => {
+    const piece = sliceText(content, at * PIECE_LENGTH, (at + 1) * PIECE_LENGTH);
+    return { ...line, text: `${at === 0 ? head : "- continued"}: ${piece}` };
+  });
 }
 
 function itemOf(line: Line | undefined): Line | undefined {
@@ -115,7 +137,9 @@ const MAX_AROUND = 30;
 /** The lines that have every word, or failing that any. Each comes with its row, whose buttons are what is wanted next. */
 export function search(lines: readonly Line[], query: string): Line[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const texts = lines.map(({ text }) => text.toLowerCase().replace(/ \[ref=\w+\]/, ""));
+  const texts = lines.map(({ text, uncut }) =>
+    (uncut ? `${uncut.head}: ${uncut.content}` : text).toLowerCase().replace(/ \[ref=\w+\]/, ""),
+  );
   const having = (how: "every" | "some") => lines.filter((_, at) => words[how]((word) => texts[at]?.includes(word)));
   const exact = having("every");
   const tops = new Set<Line>();

@@ -4,10 +4,11 @@ import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { commonForms, text } from "../gui/actions.ts";
 import { Sessions } from "../gui/sessions.ts";
+import type { Surroundings } from "../gui/surroundings.ts";
 import { guiTools, type Surface } from "../gui/toolset.ts";
 import { checkDesktopOptions, DEFAULT_SCREEN, type DesktopOptions } from "./options.ts";
 import { Scale } from "./scale.ts";
-import type { Setting, Surroundings } from "./setting.ts";
+import type { Setting } from "./setting.ts";
 
 const EXPECT = {
   type: "object",

@@ -55,7 +55,9 @@ describe.each(PROVIDERS)("$api", (provider) => {
 
   test("what the native tool cannot do stays on offer beside it", async () => {
     const { fake } = await play(provider, provider.look, browser);
-    const rest = ["dialog", "fill", "key", "snapshot", "text", "type", "wait"].map((action) => `browser_${action}`);
+    const rest = ["dialog", "download", "fill", "key", "snapshot", "text", "type", "wait"].map(
+      (action) => `browser_${action}`,
+    );
     const names = toolsOf(fake).flatMap(({ name }) => name ?? []);
     expect(names).toEqual(provider === ANTHROPIC ? rest : Object.keys(browser).toSorted());
   });
