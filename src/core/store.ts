@@ -62,6 +62,28 @@ export interface Session {
   expiresAt: number;
 }
 
+/** Someone outside who is to be told of a tree's events, and how far that has got. It is no part of the journal. */
+export interface Subscription {
+  tree: string;
+  /** Unique within its tree. */
+  id: string;
+  /** Names the code that makes its deliveries. */
+  kind: string;
+  /** Whatever that code needs. It may hold credentials. */
+  target: JsonObject;
+  /** Nothing is owed for the events up to this one. */
+  cursor: number;
+  /** Of the next delivery. */
+  failures: number;
+  /** It is left alone until then. Absent once nothing more will be sent. */
+  dueAt?: number;
+  /** New with each write. */
+  revision: string;
+}
+
+/** A tree's subscriptions, or those of a kind that are due and whose tree has events after their cursor. */
+export type SubscriptionQuery = { tree: string } | { kind: string; dueBy: number; limit: number };
+
 /** What a principal has been shown through the gateway. */
 export interface HeldLabels {
   labels: Labels;
@@ -235,10 +257,19 @@ export interface Store {
   /** Removes it, atomically: of two takers, one gets it. */
   takeSession(hash: string): Promise<Session | undefined>;
 
+  /**
+   * Adds a subscription, or with `replaces` changes the one that has that revision. Says whether it did: it does not if
+   * the id is taken, the revision is another, or the tree is gone.
+   */
+  putSubscription(subscription: Subscription, replaces?: string): Promise<boolean>;
+  /** A tree's by id, and due ones by how long they have been due. */
+  subscriptions(query: SubscriptionQuery): Promise<Subscription[]>;
+  removeSubscription(tree: string, id: string): Promise<void>;
+
   /** The hash of each event, in cursor order. Each covers the stored bytes of its event and all before it. */
   hashes(tree: string): Promise<string[]>;
   verify(tree: string): Promise<ChainReport>;
-  /** Removes a whole tree and the approvals limited to it, unless it has events after the cursor or a live owner. */
+  /** Removes a whole tree, its subscriptions and the approvals limited to it, unless it has events after the cursor or a live owner. */
   remove(tree: string, cursor: number): Promise<boolean>;
   close(): Promise<void>;
 }

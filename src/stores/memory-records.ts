@@ -8,6 +8,8 @@ import type {
   StandingApproval,
   Streak,
   Subject,
+  Subscription,
+  SubscriptionQuery,
   Tally,
 } from "../core/store.ts";
 import { labelsAfter, SPEND_AMOUNTS } from "./indexing.ts";
@@ -21,6 +23,7 @@ export class MemoryRecords {
   readonly #labels = new Map<string, HeldLabels>();
   readonly #keys = new Map<string, { key: ApiKey; hash?: string }>();
   readonly #sessions = new Map<string, Session>();
+  readonly #subscriptions = new Map<string, Subscription>();
 
   apply(given: Mark): void {
     const mark = structuredClone(given);
@@ -75,6 +78,7 @@ export class MemoryRecords {
 
   forgetRun(id: string): void {
     drop(this.#approvals, ({ run }) => run === id);
+    drop(this.#subscriptions, ({ tree }) => tree === id);
   }
 
   streaks(least: number): Streak[] {
@@ -122,6 +126,28 @@ export class MemoryRecords {
     const session = this.#sessions.get(hash);
     this.#sessions.delete(hash);
     return session;
+  }
+
+  putSubscription(subscription: Subscription, replaces?: string): boolean {
+    const key = `${subscription.tree} ${subscription.id}`;
+    if (this.#subscriptions.get(key)?.revision !== replaces) return false;
+    this.#subscriptions.set(key, JSON.parse(JSON.stringify(subscription)));
+    return true;
+  }
+
+  subscriptions(query: SubscriptionQuery, cursorOf: (tree: string) => number): Subscription[] {
+    const all = structuredClone([...this.#subscriptions.values()]);
+    if ("tree" in query)
+      return all.filter(({ tree }) => tree === query.tree).toSorted((a, b) => (a.id < b.id ? -1 : 1));
+    return all
+      .filter(({ kind, dueAt = Infinity }) => kind === query.kind && dueAt <= query.dueBy)
+      .filter(({ tree, cursor }) => cursor < cursorOf(tree))
+      .toSorted((a, b) => (a.dueAt ?? 0) - (b.dueAt ?? 0))
+      .slice(0, query.limit);
+  }
+
+  removeSubscription(tree: string, id: string): void {
+    this.#subscriptions.delete(`${tree} ${id}`);
   }
 
   tallies(tool?: string): Tally[] {

@@ -68,6 +68,18 @@ export const MIGRATIONS: readonly string[] = [
      body TEXT NOT NULL
    ) STRICT;
    CREATE INDEX sessions_by_expiry ON sessions (expiresAt);
+   CREATE TABLE subscriptions (
+     tree TEXT NOT NULL,
+     id TEXT NOT NULL,
+     kind TEXT NOT NULL,
+     target TEXT NOT NULL,
+     cursor INTEGER NOT NULL,
+     failures INTEGER NOT NULL,
+     dueAt REAL,
+     revision TEXT NOT NULL,
+     PRIMARY KEY (tree, id)
+   ) STRICT;
+   CREATE INDEX due_subscriptions ON subscriptions (kind, dueAt) WHERE dueAt IS NOT NULL;
    CREATE TABLE spend (
      day TEXT NOT NULL,
      agent TEXT NOT NULL,

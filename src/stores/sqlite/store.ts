@@ -16,6 +16,8 @@ import type {
   StandingApproval,
   Store,
   Streak,
+  Subscription,
+  SubscriptionQuery,
   Tally,
   TreeQuery,
   TreeSummary,
@@ -29,6 +31,7 @@ import { listTrees } from "./list.ts";
 import { Owners } from "./owners.ts";
 import { Records } from "./records.ts";
 import { LIMIT, Statements } from "./statements.ts";
+import { listSubscriptions, putSubscription } from "./subscriptions.ts";
 
 interface TreeRow extends Pick<TreeSummary, "id" | "status"> {
   key: number;
@@ -304,6 +307,18 @@ class SqliteStore implements Store {
     return this.#write(() => this.#records.takeSession(hash));
   }
 
+  putSubscription(subscription: Subscription, replaces?: string): Promise<boolean> {
+    return this.#write(() => !!this.#tree(subscription.tree) && putSubscription(this.#sql, subscription, replaces));
+  }
+
+  subscriptions(query: SubscriptionQuery): Promise<Subscription[]> {
+    return this.#read(() => listSubscriptions(this.#sql, query));
+  }
+
+  async removeSubscription(tree: string, id: string): Promise<void> {
+    await this.#write(() => this.#sql.run("DELETE FROM subscriptions WHERE tree = ? AND id = ?", tree, id));
+  }
+
   hashes(tree: string): Promise<string[]> {
     return this.#read(() => this.#events(tree, 0).map(({ hash }) => hash));
   }
@@ -338,6 +353,7 @@ class SqliteStore implements Store {
         );
       }
       this.#records.forgetRun(id);
+      this.#sql.run("DELETE FROM subscriptions WHERE tree = ?", id);
       this.#sql.run("DELETE FROM events WHERE tree = ?", tree.key);
       this.#sql.run("DELETE FROM trees WHERE key = ?", tree.key);
       return true;

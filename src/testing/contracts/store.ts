@@ -423,6 +423,41 @@ const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>
     const taken = await Promise.all([store, other, store].map((each) => each.takeSession("a")));
     assert.deepEqual([taken.filter(Boolean), await other.session("a")], [[session(1, 5)], undefined]);
   },
+
+  async "a subscription is changed by one writer at a time, and goes with its tree"(store, other) {
+    const first = { tree: TREE, id: "a", kind: "hook", target: { url: "x" }, cursor: 0, failures: 0, revision: "1" };
+    assert.equal(await store.putSubscription(first), false);
+    await create(store);
+    assert.deepEqual([await store.putSubscription(first), await other.putSubscription(first)], [true, false]);
+    const next = { ...first, cursor: 1, failures: 2, dueAt: 5, revision: "2" };
+    const won = await Promise.all([store, other].map((each) => each.putSubscription(next, "1")));
+    assert.equal(won.filter(Boolean).length, 1);
+    await store.putSubscription({ ...first, id: "b" });
+    assert.deepEqual(await other.subscriptions({ tree: TREE }), [next, { ...first, id: "b" }]);
+    await store.removeSubscription(TREE, "a");
+    assert.equal(await other.putSubscription(next, "2"), false);
+    assert.deepEqual(ids(await other.subscriptions({ tree: TREE })), ["b"]);
+    await store.remove(TREE, 1);
+    assert.deepEqual(await other.subscriptions({ tree: TREE }), []);
+  },
+
+  async "a subscription is due once its time has come and its tree has moved on"(store, other) {
+    await create(store);
+    const plain = { tree: TREE, kind: "hook", target: {}, cursor: 0, failures: 0, revision: "1" };
+    for (const differences of [
+      { id: "due", dueAt: 10 },
+      { id: "overdue", dueAt: 5 },
+      { id: "later", dueAt: 11 },
+      { id: "ended" },
+      { id: "other", dueAt: 1, kind: "mail" },
+      { id: "level", dueAt: 1, cursor: 1 },
+    ])
+      await store.putSubscription({ ...plain, ...differences });
+    const due = async (limit: number) => ids(await other.subscriptions({ kind: "hook", dueBy: 10, limit }));
+    assert.deepEqual(await due(9), ["overdue", "due"]);
+    await store.append(TREE, { after: 1, events: [message("more")] });
+    assert.deepEqual(await due(2), ["level", "overdue"]);
+  },
 };
 
 /** What the runtime needs of a store. */

@@ -116,6 +116,13 @@ export class Disk {
       session: async (hash) => this.#records.session(hash),
       sessions: async () => this.#records.sessions(),
       takeSession: (hash) => channel.write(() => this.#records.takeSession(hash)),
+      putSubscription: (subscription, replaces) =>
+        channel.write(
+          () => this.#trees.has(subscription.tree) && this.#records.putSubscription(subscription, replaces),
+        ),
+      subscriptions: async (query) =>
+        this.#records.subscriptions(query, (id) => this.#trees.get(id)?.bodies.length ?? 0),
+      removeSubscription: (tree, id) => channel.write(() => this.#records.removeSubscription(tree, id)),
       hashes: async (id) => hashes(id),
       verify: async (id) => ({ events: hashes(id).length, head: hashes(id).at(-1) ?? id }),
       remove: (id, cursor) =>
