@@ -1,5 +1,6 @@
 import type { Offer } from "../core/gate/offer.ts";
-import type { JournalEvent, Principal } from "../core/journal/events.ts";
+import type { JournalEvent, Principal, Source } from "../core/journal/events.ts";
+import type { Journal } from "../core/journal/journal.ts";
 import type { TreeState } from "../core/journal/state.ts";
 import type { Run } from "../core/journal/view.ts";
 import type { Host } from "../core/run/scope.ts";
@@ -9,6 +10,7 @@ import type { Principals } from "./principals.ts";
 import type { Registry } from "./registry.ts";
 import type { Relay, RelayOptions } from "./relay.ts";
 import type { Watcher } from "./streams.ts";
+import type { FollowOptions } from "./trees.ts";
 
 /** The state has folded the event, and perhaps some later ones. */
 export type Observer = (event: JournalEvent, state: TreeState) => void;
@@ -19,6 +21,9 @@ export interface Internals {
   registry: Registry;
   principals: Principals;
   inbox: Inbox;
+  source: Source | undefined;
+  /** Appends inputs by `submit`, or starts the tree with them, and has it advanced. */
+  act(tree: string, options: FollowOptions, submit: (journal: Journal) => Promise<unknown>): Promise<Run>;
   /** Looks at a tree's fold, which must not be changed. */
   read<T>(tree: string, look: (state: TreeState) => T): Promise<T>;
   budget(tree: string): Promise<BudgetLine[]>;

@@ -100,6 +100,11 @@ export class Runtime implements AsyncDisposable {
       registry,
       principals,
       inbox: new Inbox(host.store, trees),
+      source,
+      act: (tree, options, submit) => {
+        trees.forget(tree);
+        return trees.act(tree, options, submit);
+      },
       read: (tree, look) => trees.use(tree, async ({ state }) => look(state)),
       budget: (tree) =>
         trees.use(tree, async (journal) => budgetLines(host, journal.state, await trees.isLive(journal))),

@@ -177,10 +177,20 @@ interface Step {
   label?: string;
 }
 
+/** The message of another protocol that an input came as. */
+export interface Receipt {
+  /** The sender's id for the message, and a digest of its content: together they tell a repeat. */
+  id: string;
+  digest: string;
+  /** The sender's id for the conversation. */
+  thread: string;
+}
+
 /** Events that anyone may append. Their fold commutes with that of the owner's events. */
 export type InputEvent =
-  | ({ type: "message.received"; text: string } & Attachments)
-  | { type: "wait.answered"; wait: string; answer: Answer; by?: string }
+  /** The run takes the `labels` when it is shown the message. */
+  | ({ type: "message.received"; text: string; labels?: Labels; receipt?: Receipt } & Attachments)
+  | { type: "wait.answered"; wait: string; answer: Answer; by?: string; receipt?: Receipt }
   /** `note` tells the model. */
   | { type: "call.settled"; call: string; happened: boolean; output?: Json; note?: string; by?: string }
   /** An outside client has been handed the outcome of its call. */

@@ -7,10 +7,10 @@ import { type CallState, known, type RunState, type TreeState } from "./state.ts
 export function foldLabels(state: TreeState, run: RunState, event: StampedEvent): void {
   switch (event.type) {
     case "model.requested":
-      run.labels = withUnseen(run);
+      run.labels = withUnseen(run, event.take);
       return;
     case "call.proposed":
-      if (event.take !== undefined) run.labels = withUnseen(run);
+      if (event.take !== undefined) run.labels = withUnseen(run, event.take);
       return;
     case "wait.closed": {
       const { call, request } = known(state.waits, event.wait);
@@ -49,8 +49,9 @@ export function heldBy(call: CallState | undefined): Labels {
   return call ? mix(call.labels, call.gathered) : NO_LABELS;
 }
 
-function withUnseen({ labels, turn, duties }: RunState): Labels {
-  return [...turn, ...duties].reduce((held, { gathered }) => mix(held, gathered), labels);
+function withUnseen({ labels, turn, duties, inbox }: RunState, take = 0): Labels {
+  const withResults = [...turn, ...duties].reduce((held, { gathered }) => mix(held, gathered), labels);
+  return inbox.slice(0, take).reduce((held, entry) => mix(held, entry.labels), withResults);
 }
 
 /** The results inside it can still be read by their ids, and may echo what their calls were given. */

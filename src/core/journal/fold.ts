@@ -58,8 +58,11 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "wait.closed":
       return foldWait(state, run, event);
     case "message.received": {
-      const { text, images, files } = event;
-      run.inbox.push({ message: { role: "user", text, ...(images && { images }), ...(files && { files }) } });
+      const { text, images, files, labels } = event;
+      run.inbox.push({
+        message: { role: "user", text, ...(images && { images }), ...(files && { files }) },
+        ...(labels && { labels }),
+      });
       if (state.cancel && !run.parent) state.cancel.isOvertaken = true;
       return;
     }

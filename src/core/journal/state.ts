@@ -118,7 +118,7 @@ export interface RunState {
   /** How many of `calls` a compaction has taken out of the history. */
   released: number;
   /** Text that joins the history at the next step. A note alone does not call for a step. */
-  inbox: { message: UserMessage; about?: CallState; isNote?: boolean }[];
+  inbox: { message: UserMessage; about?: CallState; isNote?: boolean; labels?: Labels }[];
   /** Calls that the model hears are settled before it has replied to their being unknown. That reply is still guarded. */
   justSettled: CallState[];
   /** The last reply, until the next request. */
@@ -190,6 +190,8 @@ export interface CallState {
   tool: string;
   /** As proposed, or as an approver edited it. */
   input: Json;
+  /** What its composite calls it. */
+  label?: string;
   /** The validated input with which it first started. */
   startedWith?: Json;
   /** The call that this one reverses. */
