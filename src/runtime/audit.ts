@@ -92,8 +92,10 @@ export class Audit {
         if (!rootOf(state).rest || [...state.calls.values()].some(({ outcome }) => !outcome)) return "it has work left";
         const isRemoved = state.updatedAt < updatedBefore && (options.dryRun || (await store.remove(id, cursor)));
         const facts = state.facts.get("state") ?? [];
-        if (isRemoved && !options.dryRun && facts.length > 0)
+        if (isRemoved && !options.dryRun && facts.length > 0) {
           await (await import("../tools/workspace/named.ts")).removeOwnWorkspace(id, facts);
+          await (await import("../tools/workspace/children/remove.ts")).removeChildCopies(facts);
+        }
         return isRemoved ? undefined : "it has just changed";
       });
       if (reason) report.kept.push({ id, reason });

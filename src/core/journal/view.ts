@@ -6,7 +6,6 @@ import { NO_TOKENS, type TokenUsage } from "../model.ts";
 import type { TreeSummary } from "../store.ts";
 import { type Confidence, confidenceIn } from "./confidence.ts";
 import type { Cause, Principal, Rest, Reversal } from "./events.ts";
-import type { FactReader } from "./facts.ts";
 import {
   type CallState,
   factReader,
@@ -147,7 +146,7 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
     ...viewCache(run),
     ...(run.agreement && { agreement: run.agreement }),
     ...(!run.parent && state.warnings.size > 0 && { warnings: [...state.warnings] }),
-    ...(!run.parent && viewFacts(factReader(state), undo)),
+    ...(!run.parent && viewFacts(state, undo)),
     ...(undo && { undo }),
   };
   const { id } = run;
@@ -208,11 +207,19 @@ function viewCache({ usage, savedUsd }: RunState): Pick<Run, "cache"> {
   return { cache: { hitRate, savedUsd: usd === null ? null : round(savedUsd) } };
 }
 
-function viewFacts(facts: FactReader, undo: UndoReport | undefined): Pick<Run, "artifacts" | "evidence" | "worktree"> {
+function viewFacts(state: TreeState, undo: UndoReport | undefined): Pick<Run, "artifacts" | "evidence" | "worktree"> {
+  const facts = factReader(state);
+  const isInWorkspace = ({ call }: { call: string }) => !state.calls.get(call)?.run.worktrees.length;
   const reversed = new Set(undo?.reversed.map(({ id }) => id));
-  const standing = facts("artifact").filter(({ call }) => !reversed.has(call));
+  const standing = facts("artifact")
+    .filter(isInWorkspace)
+    .filter(({ call }) => !reversed.has(call));
   const artifacts = new Map(standing.map(({ path, bytes }) => [path, { path, bytes }]));
-  const evidence = new Map(facts("evidence").map(({ command, passed, tree }) => [command, { command, passed, tree }]));
+  const evidence = new Map(
+    facts("evidence")
+      .filter(isInWorkspace)
+      .map(({ command, passed, tree }) => [command, { command, passed, tree }]),
+  );
   const [worktree] = facts("worktree");
   return {
     ...(artifacts.size > 0 && { artifacts: [...artifacts.values()] }),

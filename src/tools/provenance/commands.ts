@@ -13,7 +13,7 @@ export function labelCommands(
   { confines }: { confines: boolean },
 ): Record<string, Tool> {
   return carrying(tools, (name, { duty }) => async (_, context, execute) => {
-    await workspace.prepare(context);
+    await workspace.prepareToChange(context);
     // What the user's own setup installs is part of their workspace, and the model sees none of its output.
     if (duty === "setup")
       return asCommand(place, { ...context, record: withoutLabels(context) }, () => execute(context));

@@ -17,7 +17,7 @@ export function labelFileTools(
   place: LabelledPlace,
 ): Record<string, Tool> {
   return carrying(tools, (name, { effect }): Around => async (input, context, execute) => {
-    await workspace.prepare(context);
+    await (effect === "read" ? workspace.prepare(context) : workspace.prepareToChange(context));
     const boundary = await workspace.boundary(context);
     const labels = new WorkspaceLabels(placeOf(place, context), boundary.root);
     const { path, from, to } = isRecord(input) ? input : {};

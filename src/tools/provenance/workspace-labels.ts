@@ -38,7 +38,7 @@ export function inheritLabels(stateDir: string, home: string, copy: string): voi
 /** What was read. Of a `name`, only that is shown: a marked file's name is not itself marked. */
 export type Seen = { content: string } | { name: string };
 
-/** The labels of a workspace's files, as seen from `root`: the workspace, or a worktree's copy of it. */
+/** The labels of a workspace's files, as seen from `root`: the workspace, or a run's or a child's worktree, which share its labels. */
 export class WorkspaceLabels {
   readonly #area: Area;
   readonly #ledger: Ledger;

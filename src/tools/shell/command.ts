@@ -3,6 +3,7 @@ import { ToolError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import { ToolResult } from "../../core/tool-result.ts";
+import { resourceAt } from "../workspace/tenants.ts";
 import { type Made, recordArtifacts } from "./artifacts.ts";
 import { describeEnding } from "./bash.ts";
 import { describeRefusal } from "./egress-log.ts";
@@ -10,7 +11,7 @@ import type { ShellOptions } from "./options.ts";
 import type { Job } from "./protocol.ts";
 import { type Command, type Ran, Session } from "./session.ts";
 
-/** One call of `shell`. The options are the key to the tree's session. */
+/** One call of `shell`. The options are the key to the session. */
 export async function runCommand(options: ShellOptions, command: Command, context: ToolContext): Promise<ToolResult> {
   if (command.command === undefined && !command.restart)
     throw new ToolError("Give a `command`, or `restart: true` for a new shell.", { kind: "input" });
@@ -19,7 +20,7 @@ export async function runCommand(options: ShellOptions, command: Command, contex
 
   const { value, changes } = await options.workspace.change(context, async (boundary) => {
     // Opened after the workspace's lock, so that it is closed before it.
-    const session = await context.resource(options, () => Session.open(options, context));
+    const session = await resourceAt(context, boundary.root, options, () => Session.open(options, context));
     return { root: boundary.root, ran: await session.run(command, boundary, context) };
   });
   const result = { ...value.ran, ...(await recordArtifacts(changes, value.root, context)) };

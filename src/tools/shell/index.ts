@@ -9,7 +9,7 @@ const MARGIN_MS = 300_000;
 /** A longer timer would fire at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** `shell`: one long-lived bash for each run tree. */
+/** `shell`: one long-lived bash for each run tree, and one for each child's worktree. */
 export function shellTools(given: ShellOptions): Record<string, Tool> {
   const options = { ...given };
   const { timeoutMs: defaultMs = COMMAND_MS } = options;

@@ -9,7 +9,6 @@ import { launch } from "./launch.ts";
 import type { ShellOptions } from "./options.ts";
 import type { Job } from "./protocol.ts";
 
-const STATE_KEY = "shell";
 const MAX_JOBS = 20;
 
 /** What a later shell needs to know of this one. `isOpen` is false once the model has been told of its end. */
@@ -39,13 +38,14 @@ export interface Ran {
   refused: Refusal[];
 }
 
-/** A run tree's shell and its proxy. It starts a new bash when the last is gone, and says what that lost. */
+/** The shell of a run tree or of a child's worktree, and its proxy. It starts a new bash when the last is gone, and says what that lost. */
 export class Session implements Resource {
   readonly outlastsWaits = true;
   readonly #options: ShellOptions;
   readonly #log: EgressLog;
   readonly #proxy: EgressProxy;
   readonly #closing = new AbortController();
+  #closed: Promise<void> | undefined;
   #bash: Bash | undefined;
   #folder = "";
   #jobs: Job[] = [];
@@ -62,14 +62,18 @@ export class Session implements Resource {
     return new Session(options, log, await startProxy({ ...options.egress, onDecision: log.onDecision }));
   }
 
-  /** Commands take turns, since child runs share the shell. */
+  /** Commands take turns, since child runs may share the shell. */
   run(command: Command, boundary: Boundary, context: ToolContext): Promise<Ran> {
     const ran = this.#queue.then(() => this.#run(command, boundary, context));
     this.#queue = ran.catch(() => {});
     return ran;
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
+    return (this.#closed ??= this.#close());
+  }
+
+  async #close(): Promise<void> {
     this.#closing.abort();
     await this.#queue;
     await this.#bash?.kill();
@@ -138,7 +142,7 @@ export class Session implements Resource {
   async #remember(context: ToolContext, isOpen: boolean): Promise<void> {
     const value: Remembered = { folder: this.#folder, jobs: this.#jobs.map(({ command }) => command), isOpen };
     if (JSON.stringify(value) !== JSON.stringify(recall(context)))
-      await context.record({ type: "state", key: STATE_KEY, value });
+      await context.record({ type: "state", key: stateKey(context), value });
   }
 }
 
@@ -147,8 +151,13 @@ function fate(ending: Ending | undefined): string {
   return ending === "flood" ? `was stopped after background jobs printed over ${FLOOD_MB} MB` : "was ended";
 }
 
+function stateKey({ worktrees }: ToolContext): string {
+  const own = worktrees?.at(-1);
+  return own ? `shell in ${own.name}` : "shell";
+}
+
 function recall(context: ToolContext): Remembered | undefined {
-  const value = context.facts("state").findLast(({ key }) => key === STATE_KEY)?.value;
+  const value = context.facts("state").findLast(({ key }) => key === stateKey(context))?.value;
   if (!isRecord(value) || typeof value.folder !== "string" || !Array.isArray(value.jobs)) return undefined;
   return { folder: value.folder, jobs: value.jobs.map(String), isOpen: value.isOpen === true };
 }

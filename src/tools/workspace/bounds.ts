@@ -3,6 +3,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { accessTo, type Boundary, isWithin } from "../../sandbox/boundary.ts";
 import { list } from "../../sandbox/view/paths.ts";
+import { CHILDREN_FOLDER } from "./children/record.ts";
 import { isNamedRoot } from "./named.ts";
 import { realOf } from "./paths.ts";
 import type { WorkspaceOptions } from "./types.ts";
@@ -28,7 +29,9 @@ export function boundaryAt(options: WorkspaceOptions, at: string): Boundary {
     hidden: [
       ...place([stateDir, ...(options.hidden ?? [])]).filter((path) => !isWithin(path, root)),
       // The sandbox shows some folders of the host's, such as /usr, and the other runs' workspaces may lie in one.
-      ...(isNamedRoot(stateDir, root) ? [stateDir, ...secretsAtTop(home)] : []),
+      ...(isNamedRoot(stateDir, root) || isWithin(join(stateDir, CHILDREN_FOLDER), root)
+        ? [stateDir, ...secretsAtTop(home)]
+        : []),
     ],
     // A protected link must itself stay, as well as what it leads to.
     readOnly: [

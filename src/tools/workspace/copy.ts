@@ -36,7 +36,7 @@ export async function copyWorkspace(view: View, target: string): Promise<void> {
 }
 
 /** A batch ends whole before a failure is thrown, so that nothing is still being written when the copy is cleared away. */
-async function inBatches<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
+export async function inBatches<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
   const results: R[] = [];
   for (let start = 0; start < items.length; start += AT_ONCE) {
     const batch = items.slice(start, start + AT_ONCE).map(work);

@@ -1,9 +1,16 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { repositoryOf } from "./paths.ts";
+import type { Shadow } from "./shadow.ts";
+
+/** The ignore rules that come from outside the root. A child's copy was given those of its source. */
+export function inheritedRules(shadow: Shadow, root: string): string[] {
+  const given = shadow.fileFor(root, "rules");
+  return existsSync(given) ? readFileSync(given, "utf8").split("\n") : rulesAbove(root);
+}
 
 /** Where the root is a subfolder of a repository: the ignore rules from above it, as seen from the root. */
-export function inheritedRules(root: string, folder = root): string[] {
+function rulesAbove(root: string, folder = root): string[] {
   if (folder === (repositoryOf(folder) ?? folder)) return [];
   const parent = dirname(folder);
   const file = join(parent, ".gitignore");
@@ -17,5 +24,5 @@ export function inheritedRules(root: string, folder = root): string[] {
     const anchored = pattern.replace(/^\//, "");
     return anchored.startsWith(prefix) ? [`${negation}/${anchored.slice(prefix.length)}`] : [];
   });
-  return [...inheritedRules(root, parent), ...rules];
+  return [...rulesAbove(root, parent), ...rules];
 }

@@ -1,9 +1,7 @@
-import { join } from "node:path";
 import type { RecordedFact } from "../../core/journal/facts.ts";
 import { boundaryAt } from "./bounds.ts";
-import { asInput } from "./git.ts";
 import { type RawPath, realOf } from "./paths.ts";
-import { type Delta, Shadow, toChange, type Version } from "./shadow.ts";
+import { type Delta, isSame, Shadow, toChange } from "./shadow.ts";
 import { snapshot } from "./snapshot.ts";
 import { endingOf, spansOf } from "./spans.ts";
 import type { FileChange, WorkspaceOptions } from "./types.ts";
@@ -38,29 +36,11 @@ export async function diffOf(
     for (const [index, step] of steps.entries()) (rounds[index] ??= []).push(step);
   }
   let patch = "";
-  for (const round of rounds) {
-    const trees = await Promise.all([treeOf(shadow, round, "from"), treeOf(shadow, round, "to")]);
-    patch += (await shadow.git(["diff-tree", "-p", "--binary", "--no-renames", ...trees])).toString();
-  }
+  for (const round of rounds) patch += (await shadow.patchOf(round)).toString();
   return { patch, changes };
 }
 
 /** The tree that `root`, the workspace or a worktree's copy of it, has now. It needs no lock. */
 export async function currentTree(options: WorkspaceOptions, root: string): Promise<string> {
   return (await snapshot(new Shadow(realOf(options.stateDir)), boundaryAt(options, root))).tree;
-}
-
-function isSame(a: Version | undefined, b: Version | undefined): boolean {
-  return a?.blob === b?.blob && a?.mode === b?.mode;
-}
-
-function treeOf(shadow: Shadow, deltas: readonly Delta[], side: "from" | "to"): Promise<string> {
-  const entries = deltas.flatMap(({ path, [side]: version }) =>
-    version ? [`${version.mode} ${version.blob}\t${path}`] : [],
-  );
-  return shadow.withScratch(async (folder) => {
-    const env = { GIT_INDEX_FILE: join(folder, "index") };
-    await shadow.git(["update-index", "-z", "--index-info"], { env, input: asInput(entries) });
-    return (await shadow.git(["write-tree"], { env })).toString().trim();
-  });
 }

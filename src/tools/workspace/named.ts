@@ -86,9 +86,7 @@ export class NamedWorkspace {
     await rm(dirname(this.root), { recursive: true, force: true });
     const ledger = new Ledger(this.#stateDir);
     ledger.remove(ledger.around("workspaces", this.root));
-    const shadow = new Shadow(this.#stateDir);
-    for (const kind of ["index", "tree", "lock", "exclude", "pending"] as const)
-      rmSync(shadow.fileFor(this.root, kind), { force: true });
+    new Shadow(this.#stateDir).forget(this.root);
     rmSync(this.#receipt, { force: true });
   }
 

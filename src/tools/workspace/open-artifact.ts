@@ -5,6 +5,7 @@ import { ToolError } from "../../core/errors.ts";
 import type { JournalEvent } from "../../core/journal/events.ts";
 import { accessTo } from "../../sandbox/boundary.ts";
 import { atEntry } from "../files/disk.ts";
+import { factsOutsideCopies } from "./children/record.ts";
 import { codeOf, ifMissing } from "./paths.ts";
 
 const { O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = constants;
@@ -17,9 +18,9 @@ export async function openArtifact(
   events: readonly JournalEvent[],
   path: string,
 ): Promise<{ file: FileHandle; bytes: number } | undefined> {
-  const recorded = events.filter((event) => event.type === "call.recorded");
-  const made = recorded.findLast(({ fact }) => fact.type === "artifact" && fact.path === path);
-  const checkpoint = recorded.findLast(({ call, fact }) => call === made?.call && fact.type === "checkpoint")?.fact;
+  const facts = factsOutsideCopies(events);
+  const made = facts.findLast((fact) => fact.type === "artifact" && fact.path === path);
+  const checkpoint = facts.findLast(({ call, type }) => call === made?.call && type === "checkpoint");
   if (checkpoint?.type !== "checkpoint") return undefined;
   const { root } = checkpoint;
   if (accessTo({ root, hidden: [], readOnly: [] }, join(root, path)) === "none") return undefined;

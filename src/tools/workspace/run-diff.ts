@@ -1,5 +1,5 @@
 import type { JournalEvent } from "../../core/journal/events.ts";
-import type { RecordedFact } from "../../core/journal/facts.ts";
+import { factsOutsideCopies } from "./children/record.ts";
 import { currentTree, diffOf } from "./inspect.ts";
 import type { FileChange, WorkspaceOptions } from "./types.ts";
 
@@ -16,9 +16,7 @@ export async function runDiff(
   events: readonly JournalEvent[],
   locate: () => Promise<WorkspaceOptions>,
 ): Promise<RunDiff> {
-  const facts = events.flatMap((event): RecordedFact[] =>
-    event.type === "call.recorded" ? [{ ...event.fact, call: event.call }] : [],
-  );
+  const facts = factsOutsideCopies(events);
   const checkpoints = facts.filter((fact) => fact.type === "checkpoint");
   const latest = new Map(facts.filter((fact) => fact.type === "evidence").map((fact) => [fact.command, fact]));
   if (checkpoints.length === 0 && latest.size === 0) return { patch: "", changes: [], evidence: [] };

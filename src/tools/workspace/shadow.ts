@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { asInput, fields, git, GitError, type GitOptions } from "./git.ts";
@@ -18,6 +18,8 @@ auto = 0
 /** Outranks the workspace's own attributes, so that no byte is converted and no filter runs. */
 const ATTRIBUTES = "* -text -filter -ident !eol !working-tree-encoding !diff !merge\n";
 
+const ABOUT_A_ROOT = ["index", "tree", "lock", "exclude", "rules", "pending"] as const;
+
 export const LINK_MODE = "120000";
 export const EXECUTABLE_MODE = "100755";
 
@@ -31,6 +33,10 @@ export type Reader = (version: Version) => Promise<Buffer>;
 /** Whether these bytes are that version's, going by git's name for them. */
 export function holds({ blob }: Version, bytes: Buffer): boolean {
   return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex") === blob;
+}
+
+export function isSame(a: Version | undefined, b: Version | undefined): boolean {
+  return a?.blob === b?.blob && a?.mode === b?.mode;
 }
 
 export interface Delta {
@@ -52,8 +58,13 @@ export class Shadow {
   }
 
   /** The path of a file of our own about a workspace or a call. */
-  fileFor(subject: string, kind: "index" | "tree" | "lock" | "exclude" | "pending" | "ending"): string {
+  fileFor(subject: string, kind: (typeof ABOUT_A_ROOT)[number] | "ending"): string {
     return join(this.folder, "state", `${createHash("sha256").update(subject).digest("hex").slice(0, 24)}.${kind}`);
+  }
+
+  /** Removes those files of a workspace that is gone. What its checkpoints hold stays. */
+  forget(root: string): void {
+    for (const kind of ABOUT_A_ROOT) rmSync(this.fileFor(root, kind), { force: true });
   }
 
   create(): void {
@@ -109,6 +120,27 @@ export class Shadow {
 
   read({ blob }: Version): Promise<Buffer> {
     return this.git(["cat-file", "blob", blob]);
+  }
+
+  async store(bytes: Buffer): Promise<string> {
+    return (await this.git(["hash-object", "-w", "--stdin"], { input: bytes })).toString().trim();
+  }
+
+  /** A tree of only these files, as one side has them. */
+  treeOf(deltas: readonly Delta[], side: "from" | "to"): Promise<string> {
+    const entries = deltas.flatMap(({ path, [side]: version }) =>
+      version ? [`${version.mode} ${version.blob}\t${path}`] : [],
+    );
+    return this.withScratch(async (folder) => {
+      const env = { GIT_INDEX_FILE: join(folder, "index") };
+      await this.git(["update-index", "-z", "--index-info"], { env, input: asInput(entries) });
+      return (await this.git(["write-tree"], { env })).toString().trim();
+    });
+  }
+
+  async patchOf(deltas: readonly Delta[]): Promise<Buffer> {
+    const trees = await Promise.all([this.treeOf(deltas, "from"), this.treeOf(deltas, "to")]);
+    return this.git(["diff-tree", "-p", "--binary", "--no-renames", ...trees]);
   }
 
   /** Lends a reader of these versions. They are unpacked together, since starting git for each takes minutes. */

@@ -94,7 +94,10 @@ async function scan(shadow: Shadow, boundary: Boundary, options: Partial<GitOpti
   const { root } = boundary;
   const hidden = boundary.hidden.filter((path) => isWithin(root, path)).map((path) => relative(root, path));
   const excludes = shadow.fileFor(root, "exclude");
-  const rules = [...inheritedRules(root), ...hidden.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`)].join("\n");
+  const rules = [
+    ...inheritedRules(shadow, root),
+    ...hidden.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`),
+  ].join("\n");
   if (!existsSync(excludes) || readFileSync(excludes, "utf8") !== rules) writeWhole(excludes, rules);
   const status = await shadow.git(["status", "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames"], {
     ...options,

@@ -1,4 +1,4 @@
-import type { Fact } from "../../core/journal/facts.ts";
+import type { Fact, FactReader } from "../../core/journal/facts.ts";
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import type { RawPath } from "./paths.ts";
@@ -15,11 +15,21 @@ export interface WorkspaceOptions {
   worktree?: boolean;
 }
 
-export interface FileChange {
+export type FileChange = {
   /** Relative to the root, with `/`. */
   path: string;
   change: "added" | "modified" | "deleted";
-}
+};
+
+/** What came of a child's work. With any conflict, nothing is merged. */
+export type Merge = {
+  merged: FileChange[];
+  conflicts: { path: string; reason: string }[];
+  /** The folder that holds work which was not merged. */
+  keptAt?: string;
+  /** What the child changed that git ignores, and so was dropped. */
+  ignored?: string[];
+};
 
 /** Why no checkpoint covers a path. It completes "the path is". */
 export type Gap =
@@ -43,6 +53,8 @@ export interface Workspace {
   boundary(context: CallContext): Promise<Boundary>;
   /** Makes the run's named workspace or its worktree, if one is wanted and is not there yet. */
   prepare(context: ToolContext): Promise<void>;
+  /** As `prepare`, and also makes the copy that a child writes in. */
+  prepareToChange(context: ToolContext): Promise<void>;
   /**
    * Runs `work` as the only run that writes the workspace, between two checkpoints that it records, also if `work`
    * throws. Throws a transient `ToolError` if another run holds the workspace.
@@ -56,6 +68,6 @@ export interface Workspace {
   /** The `undo` and `hasEffect` of every tool that uses `change`. */
   readonly undoing: {
     undo(input: unknown, output: unknown, context: ToolContext): Promise<unknown>;
-    hasEffect(facts: readonly Fact[]): boolean;
+    hasEffect(facts: readonly Fact[], ofTree: FactReader): boolean;
   };
 }

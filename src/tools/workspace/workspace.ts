@@ -1,15 +1,15 @@
-import type { Fact } from "../../core/journal/facts.ts";
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { inheritLabels } from "../provenance/workspace-labels.ts";
 import { boundaryAt } from "./bounds.ts";
+import { betweenCheckpoints } from "./change.ts";
+import { ensureCopy } from "./children/make.ts";
+import { copyId, noteOn, rootOf } from "./children/record.ts";
 import { copyWorkspace } from "./copy.ts";
-import { exclusively } from "./lock.ts";
-import { markBeyondUndo, isMark, movedIn, watchUncovered } from "./marks.ts";
+import { hasEffect } from "./effect.ts";
 import { NamedWorkspace } from "./named.ts";
 import { realOf } from "./paths.ts";
-import { Shadow, toChange } from "./shadow.ts";
-import { snapshot, survey } from "./snapshot.ts";
-import { clearPending, markPending, saveEnding, settlePending } from "./spans.ts";
+import { Shadow } from "./shadow.ts";
+import { survey } from "./snapshot.ts";
 import type { Workspace, WorkspaceOptions } from "./types.ts";
 import { undoCall } from "./undo.ts";
 import { addWorktree, placeIn } from "./worktree.ts";
@@ -22,11 +22,29 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
   const shadowOf = () => new Shadow(realOf(options.stateDir));
   const forCopies = () => ({ ...options, hidden: [...(options.hidden ?? []), ...(options.hiddenFromCopies ?? [])] });
 
-  async function boundary(context: CallContext) {
+  const optionsFor = (context: CallContext) => (context.workspace === undefined ? options : forCopies());
+
+  /** Where the root run of the tree works. */
+  function treeRoot(context: CallContext): string {
     const named = NamedWorkspace.of(options.stateDir, context);
-    if (named) return boundaryAt(forCopies(), named.exists(context) ? named.root : options.root);
+    if (named) return named.exists(context) ? named.root : options.root;
     const [worktree] = context.facts("worktree");
-    return boundaryAt(options, worktree ? placeIn(worktree.path, realOf(options.root)) : options.root);
+    return worktree ? placeIn(worktree.path, realOf(options.root)) : options.root;
+  }
+
+  async function boundary(context: CallContext) {
+    const copies = (context.worktrees ?? []).flatMap(
+      ({ name }) => noteOn(context.facts("state"), "made", copyId(name, realOf(options.root))) ?? [],
+    );
+    return boundaryAt(optionsFor(context), copies.map(rootOf).at(-1) ?? treeRoot(context));
+  }
+
+  async function prepareToChange(context: ToolContext) {
+    await prepare(context);
+    if (!context.worktrees) return;
+    // Its ancestors get their copies too, since each is merged into the one before.
+    let source = realOf(treeRoot(context));
+    for (const worktree of context.worktrees) source = await ensureCopy(optionsFor(context), source, worktree, context);
   }
 
   async function prepare(context: ToolContext) {
@@ -47,38 +65,15 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
   }
 
   const change: Workspace["change"] = async (context, work) => {
-    await prepare(context);
-    const [shadow, bounds] = [shadowOf(), await boundary(context)];
-    const { root } = bounds;
-    const { callId: call, signal } = context;
-    return exclusively(shadow, root, context, async () => {
-      await settlePending(shadow, bounds);
-      const startedAt = Date.now();
-      const before = await snapshot(shadow, bounds, { signal });
-      const lostUnseen = watchUncovered(bounds, before.uncovered);
-      const stopBeating = markPending(shadow, root, call, before);
-      const attempt = async () => {
-        await context.record({ type: "checkpoint", when: "before", root, tree: before.tree });
-        signal.throwIfAborted();
-        return work(bounds);
-      };
-      const [outcome] = await Promise.allSettled([attempt()]);
-      stopBeating();
-
-      const { tree } = await snapshot(shadow, bounds, { leaveOut: before.uncovered });
-      if (signal.aborted) saveEnding(shadow, { call, before: before.tree }, { tree, unsure: [] });
-      await context.record({ type: "checkpoint", when: "after", root, tree });
-      clearPending(shadow, root);
-      const deltas = await shadow.deltas(before.tree, tree);
-      await markBeyondUndo(context, [...lostUnseen(), ...movedIn(root, deltas, startedAt)]);
-      if (outcome.status === "rejected") throw outcome.reason;
-      return { value: outcome.value, changes: deltas.map(toChange), tree };
-    });
+    await prepareToChange(context);
+    const bounds = await boundary(context);
+    return betweenCheckpoints(shadowOf(), bounds, context, () => work(bounds));
   };
 
   const workspace: Workspace = {
     boundary,
     prepare,
+    prepareToChange,
     change,
     survey: (bounds, signal) => survey(shadowOf(), bounds, signal),
     undoing: {
@@ -87,13 +82,4 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
     },
   };
   return workspace;
-}
-
-function hasEffect(facts: readonly Fact[]): boolean {
-  if (facts.some(isMark)) return true;
-  const checkpoints = facts.filter((fact) => fact.type === "checkpoint");
-  return checkpoints.some(({ when, tree }, index) => {
-    const next = checkpoints[index + 1];
-    return when === "before" && (next?.when !== "after" || next.tree !== tree);
-  });
 }
