@@ -11,6 +11,7 @@ import type { ToolResult } from "../../core/tool-result.ts";
 import type { Surface } from "../gui/toolset.ts";
 import { asCommand } from "../provenance/commands.ts";
 import { recordArtifacts } from "../shell/artifacts.ts";
+import { moveIn } from "../workspace/tenants.ts";
 import { Application } from "./application.ts";
 import type { Display } from "./display.ts";
 import { judge, type Verdict } from "./effects.ts";
@@ -57,9 +58,11 @@ export class Desktop implements Surface<CommonActions> {
   }
 
   static async open(setting: Setting, context: ToolContext, history: { isReplacement: boolean }): Promise<Desktop> {
-    await setting.workspace.prepare(context);
+    await setting.workspace.prepareToChange(context);
+    const { root } = await setting.workspace.boundary(context);
     const application = await asCommand(setting.place, context, (own) => Application.start(setting, own));
-    return new Desktop(setting, application, history.isReplacement ? LOST : context.caller && FRESH);
+    const loss = history.isReplacement ? LOST : context.caller && FRESH;
+    return moveIn(context, root, new Desktop(setting, application, loss));
   }
 
   get isOver(): boolean {
