@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { hash } from "node:crypto";
 import { chmod, lstat, mkdir, readFile, readlink, rename, rm, rmdir, symlink, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { type Boundary, isWithin } from "../../sandbox/boundary.ts";
@@ -61,8 +61,10 @@ function permissionsAfter({ from, to }: Delta, current: number): number {
 async function put(root: string, path: RawPath, bytes: Buffer, mode: string, permissions?: number): Promise<void> {
   const folder = posix.dirname(path);
   await mkdir(onDisk(root, folder), { recursive: true });
-  const temporary = onDisk(root, `${folder}/.fairlead-${randomUUID()}`);
+  // The same name each time, so that a repeat clears away what a crash left.
+  const temporary = onDisk(root, `${folder}/.fairlead-${hash("sha256", path).slice(0, 32)}`);
   try {
+    await rm(temporary, { force: true });
     if (mode === LINK_MODE) await symlink(bytes, temporary);
     else {
       await writeFile(temporary, bytes, {

@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ToolError } from "../../../core/errors.ts";
 import type { ToolContext } from "../../../core/tool-context.ts";
+import { accessTo } from "../../../sandbox/boundary.ts";
 import { recordArtifacts } from "../../shell/artifacts.ts";
 import { boundaryAt } from "../bounds.ts";
 import { betweenCheckpoints } from "../change.ts";
@@ -103,7 +104,7 @@ async function workIn(shadow: Shadow, copy: ChildCopy, context: ToolContext): Pr
       [...parentsOf(path), path].some((part) => paths.has(part));
     const known = new Set(copied);
     for (const [path, gap] of (await survey(shadow, boundary)).uncovered) {
-      const isWork = gap !== "hidden" && gap !== "not a regular file";
+      const isWork = gap !== "not a regular file" && accessTo(boundary, join(root, fromRaw(path))) !== "none";
       if (isWork && !isUnder(known, path)) changed.set(path, gap);
     }
     const { tree } = await snapshot(shadow, boundary, { leaveOut: copied, signal: context.signal });
