@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { a2aServer } from "./schema-a2a.ts";
 import { count, milliseconds, name } from "./schema-parts.ts";
 
 export const DEFAULT_HOST = "127.0.0.1";
@@ -19,6 +20,10 @@ export const serve = z
     console: z
       .boolean()
       .describe("Whether to serve the web console at /console/, and accept its sessions. True by default."),
+    a2a: z.union([z.boolean(), a2aServer]).meta({
+      description: "Whether to serve the agents over A2A, and how. True by default.",
+      examples: [{ push: { allowedHosts: ["hooks.example.com"] } }],
+    }),
     allowedHosts: z.array(name).describe("Names that the Host header may have, beside loopback and `publicUrl`."),
     allowedOrigins: z
       .array(z.string().refine(isOrigin, "It must be a scheme and a host, as in https://console.example.com."))

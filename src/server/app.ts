@@ -1,6 +1,7 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import { getPath } from "hono/utils/url";
+import { createA2a } from "./a2a/index.ts";
 import { accountRoutes } from "./accounts.ts";
 import { requireRole } from "./api/access.ts";
 import { createApi } from "./api/index.ts";
@@ -19,12 +20,17 @@ interface Parts {
   metrics: Metrics;
   stopping: AbortSignal;
   publicUrl: (request: Request) => URL;
+  /** Takes what must end before the store closes. */
+  onClose: (close: () => Promise<void>) => void;
 }
 
 const PROBES = new Set(["/healthz", "/readyz"]);
 
 /** Every route. Whatever is added after `authenticate` needs credentials. */
-export function createApp(settings: Settings, { gateway, metrics, stopping, publicUrl }: Parts): Hono<ServerEnv> {
+export function createApp(
+  settings: Settings,
+  { gateway, metrics, stopping, publicUrl, onClose }: Parts,
+): Hono<ServerEnv> {
   const { runtime, log } = settings;
   const { allowedHosts, allowedOrigins, rateLimit, limits, console: hasConsole } = settings.serve;
   const auth = createAuth(runtime, {
@@ -52,6 +58,8 @@ export function createApp(settings: Settings, { gateway, metrics, stopping, publ
     },
     accounts.add,
   );
+  const a2a = createA2a(settings, api.service, publicUrl);
+  onClose(a2a.close);
   const app = new Hono<ServerEnv>({ getPath: pathUnder(settings.serve.publicUrl) });
 
   app.onError((error, c) => {
@@ -73,6 +81,7 @@ export function createApp(settings: Settings, { gateway, metrics, stopping, publ
   app.use(auth.checkHost);
   app.route("/", auth.routes);
   app.route("/", accounts.callback);
+  app.route("/", a2a.cards);
   app.get("/openapi.json", (c) => c.json(api.document(publicUrl(c.req.raw))));
   if (hasConsole) {
     app.route("/", auth.sessionRoutes);
@@ -85,6 +94,7 @@ export function createApp(settings: Settings, { gateway, metrics, stopping, publ
     requireRole(c.get("identity"), ["admin"]);
     return metrics.render();
   });
+  app.route("/", a2a.routes);
   app.route("/", api.routes);
   return app;
 }

@@ -10,13 +10,17 @@ export const MAX_NESTING = 64;
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 const UTF8 = new TextDecoder();
 
+export function isJsonType({ headers }: Request): boolean {
+  return JSON_TYPE.test(headers.get("content-type") ?? "");
+}
+
 /** A request's JSON, held to the limits on size and nesting. An empty body gives `undefined`. */
 export async function readJson(request: Request, maxBytes: number): Promise<Json | undefined> {
   const bytes = await readBytes(request, maxBytes).catch((error: unknown) => {
     throw error instanceof Refusal ? error : new Refusal("usage", "The body could not be read to its end.");
   });
   if (bytes.length === 0) return undefined;
-  if (!JSON_TYPE.test(request.headers.get("content-type") ?? ""))
+  if (!isJsonType(request))
     throw new Refusal("usage", "The body must be JSON, sent with `Content-Type: application/json`.");
   if (!isUtf8(bytes)) throw new Refusal("usage", "The body is not valid UTF-8.");
   const text = UTF8.decode(bytes);

@@ -34,7 +34,7 @@ export interface Server extends AsyncDisposable {
   readonly routes: readonly { method: string; path: string }[];
 }
 
-/** The HTTP API, the MCP gateway and the console for a runtime. From now on it also picks up the runs that a dead process left. */
+/** The HTTP API, the MCP gateway, A2A and the console for a runtime. From now on it also picks up the runs that a dead process left. */
 export function createServer(options: ServerOptions): Server {
   const settings = settingsFrom(options);
   const { runtime, log, serve } = settings;
@@ -50,7 +50,9 @@ export function createServer(options: ServerOptions): Server {
   const publicUrl = (request: Request) => new URL(serve.publicUrl ?? new URL(request.url).origin);
   const gateway = createGateway(runtime, settings.gateway, { log, approvalUrl });
   const metrics = createMetrics(runtime);
-  const app = createApp(settings, { gateway, metrics, stopping: stop.signal, publicUrl });
+  const closers: (() => Promise<void>)[] = [];
+  const onClose = (closer: () => Promise<void>) => void closers.push(closer);
+  const app = createApp(settings, { gateway, metrics, stopping: stop.signal, publicUrl, onClose });
   const stopTracing = traceRuns(runtime, { content: settings.telemetry?.content });
   const recovered = keepRecovering(runtime, log, stop.signal);
 
@@ -64,6 +66,7 @@ export function createServer(options: ServerOptions): Server {
   async function shutDown(): Promise<void> {
     stop.abort();
     try {
+      await Promise.all(closers.map((closer) => closer()));
       // The port stays open meanwhile, so that probes are answered, and those who wait on a write get its result.
       await Promise.all([gateway.close(), runtime.close({ graceMs: serve.graceMs })]);
     } finally {

@@ -5,12 +5,11 @@ import { ANY_ROLE } from "./access.ts";
 import { followRun } from "./follow.ts";
 import * as replies from "./replies.ts";
 import * as requests from "./requests.ts";
-import { PRIVATE_HEADERS, type Routes } from "./route.ts";
+import type { Routes } from "./route.ts";
 import type { Service } from "./service.ts";
+import { eventStream, SSE_HEADERS } from "./sse.ts";
 
 const PAGE = 200;
-const HEARTBEAT_MS = 15_000;
-const HEADERS = { ...PRIVATE_HEADERS, "content-type": "text/event-stream", "x-accel-buffering": "no" };
 
 export function addEvents(routes: Routes, service: Service): void {
   routes.add(
@@ -45,9 +44,12 @@ export function addEvents(routes: Routes, service: Service): void {
     async ({ identity, params, query, headers, request }) => {
       const run = await service.find(identity, "run", params.run);
       if (service.stopping.aborted) throw stoppingRefusal();
-      if (request.method === "HEAD") return new Response(null, { headers: HEADERS });
+      if (request.method === "HEAD") return new Response(null, { headers: SSE_HEADERS });
       const after = headers["last-event-id"] ?? query.after ?? 0;
-      return new Response(eventStream(service, { identity, request }, run.id, after), { headers: HEADERS });
+      const over = new AbortController();
+      over.signal.addEventListener("abort", service.streamSlots.take(identity.principal));
+      const frames = framesOf(service, identity, followRun(service.runtime, run.id, after, over.signal));
+      return new Response(eventStream(service, request, frames, over), { headers: SSE_HEADERS });
     },
   );
 }
@@ -58,54 +60,13 @@ function frameOf(event: RunEvent): string {
 }
 
 /** A stream that closes with no `end` frame tells its client to come back from its cursor. */
-function eventStream(
+async function* framesOf(
   service: Service,
-  { identity, request }: { identity: Identity; request: Request },
-  tree: string,
-  after: number,
-): ReadableStream<Uint8Array> {
-  const { runtime, stopping } = service;
-  const { clock } = runtime.internals.host;
-  const free = service.streamSlots.take(identity.principal);
-  const over = new AbortController();
-  const batches = followRun(runtime, tree, after, over.signal);
-  let stream: ReadableStreamDefaultController<Uint8Array>;
-  let stopBeating = () => {};
-
-  const send = (text: string) => over.signal.aborted || stream.enqueue(Buffer.from(text));
-  const beat = () => {
-    if (stream.desiredSize === 1) send(":\n\n");
-    stopBeating = clock.after(HEARTBEAT_MS, checkAndBeat, { keepAlive: false });
-  };
-  const checkAndBeat = () => {
-    void service.hasLapsed(request).then((hasLapsed) => (hasLapsed || over.signal.aborted ? close() : beat()));
-  };
-  const close = () => {
-    if (!over.signal.aborted) stream.close();
-    over.abort();
-  };
-  stopping.addEventListener("abort", close);
-  over.signal.addEventListener("abort", () => {
-    free();
-    stopBeating();
-    stopping.removeEventListener("abort", close);
-  });
-
-  return new ReadableStream<Uint8Array>({
-    start(controller) {
-      stream = controller;
-      beat();
-    },
-    async pull() {
-      // The client's next request is told of a store that has failed.
-      const next = await batches.next().catch(() => {});
-      if (next?.done === false) {
-        send(next.value.map((event) => frameOf(service.showEvent(identity, event))).join(""));
-        return;
-      }
-      if (next?.done && next.value) send(`event: end\ndata: ${JSON.stringify(service.show(identity, next.value))}\n\n`);
-      close();
-    },
-    cancel: () => over.abort(),
-  });
+  identity: Identity,
+  batches: ReturnType<typeof followRun>,
+): AsyncGenerator<string> {
+  let next;
+  while (!(next = await batches.next()).done)
+    yield next.value.map((event) => frameOf(service.showEvent(identity, event))).join("");
+  if (next.value) yield `event: end\ndata: ${JSON.stringify(service.show(identity, next.value))}\n\n`;
 }

@@ -38,7 +38,7 @@ const HEAD = {
 export function createApi(
   options: ApiOptions,
   addMore: (routes: Routes) => void,
-): { routes: Hono<ServerEnv>; document(publicUrl: URL): object } {
+): { routes: Hono<ServerEnv>; service: Service; document(publicUrl: URL): object } {
   const service = new Service(options);
   const routes = new Routes(options.limits.bodyBytes);
   for (const add of [...GROUPS, addMore]) add(routes, service);
@@ -51,6 +51,7 @@ export function createApi(
   let document: object | undefined;
   return {
     routes: app,
+    service,
     document: ({ href }) => ({
       ...(document ??= app.getOpenAPI31Document(HEAD)),
       servers: [{ url: href.replace(/\/+$/, "") }],
