@@ -40,6 +40,8 @@ export function answersRepeat(state: TreeState, since: number): boolean {
   // A client that was told "unknown" has not had this outcome.
   if (callOf(state).outcome?.status === "unknown") return true;
   if (!relay?.isDelivered) return outcome.status !== "cancelled" && (state.effects.length > 0 || hasAsked(state));
+  // The same action on a screen is often meant again. It asks again, and its approver sees the screen as it is now.
+  if (callOf(state).sighting) return false;
   // A reply can be lost after it has left us, and an approver must not be asked to allow the same write twice.
   const wasApproved = [...state.waits.values()].some(({ answer }) => answer?.decision === "approved");
   return outcome.status === "ok" && wasApproved && state.effects.some(({ attempt }) => attempt?.effect === "write");

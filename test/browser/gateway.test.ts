@@ -39,12 +39,10 @@ describe.skipIf(!canBrowse)("the browser through the gateway", () => {
     expect(shop.told()).toEqual(["next", "next"]);
     expect(await dana.call("browser_click", pay)).toMatchObject({ status: "ok" });
     expect(shop.told()).toEqual(["next", "next", "paid"]);
-    await dana.call("browser_click", pay);
-    expect(shop.told()).toEqual(["next", "next", "paid"]);
 
-    const again = () => dana.call("browser_click", pay, { meta: { "fairlead/idempotencyKey": "second" } });
-    await runtime.approve((await again()).wait);
-    await again();
+    await runtime.approve((await dana.call("browser_click", pay)).wait);
+    expect(shop.told()).toEqual(["next", "next", "paid"]);
+    await dana.call("browser_click", pay);
     expect(shop.told()).toEqual(["next", "next", "paid", "paid"]);
   });
 
