@@ -1,4 +1,5 @@
 export { defineConfig, type FairleadConfig } from "./config/define.ts";
+export type { AgentRef, ChildOptions, ChildRun } from "./core/child.ts";
 export type { Clock } from "./core/clock.ts";
 export type { Engine } from "./core/engine.ts";
 export type { Agreement, Draft } from "./core/ensemble.ts";
@@ -53,12 +54,25 @@ export type { RunStream } from "./runtime/streams.ts";
 export type { ToolStats } from "./runtime/tool-stats.ts";
 export { createSandbox } from "./sandbox/create.ts";
 export type { Confined, Launch, Sandbox, SandboxOptions, SandboxReport } from "./sandbox/sandbox.ts";
+export { delegate, type DelegateOptions } from "./teams/delegate.ts";
+export { type Peer, peers, type PeersOptions } from "./teams/peers.ts";
+export { plan } from "./teams/plan/index.ts";
+export type { PlanOptions } from "./teams/plan/options.ts";
+export { type Route, router, type RouterOptions } from "./teams/router.ts";
+export { type Steps, workflow, type WorkflowOptions } from "./teams/workflow.ts";
 export { builtinTools } from "./tools/builtins/index.ts";
 export type { BuiltinOptions } from "./tools/builtins/options.ts";
 export { type CodeOptions, codeTools } from "./tools/code/index.ts";
 export type { Tools } from "./tools/combine.ts";
 export { mcpServer, type McpServerOptions } from "./tools/mcp/index.ts";
 export { mcpLogin, type McpLoginOptions, mcpLogout, type OAuthOptions } from "./tools/mcp/oauth/index.ts";
+export {
+  remoteAgent,
+  type RemoteAgentAuth,
+  type RemoteAgentOptions,
+  type RemoteFile,
+  type RemoteResult,
+} from "./tools/a2a/index.ts";
 export { type OpenApiAuth, type OpenApiOptions, openApiTools, type OperationFilter } from "./tools/openapi/index.ts";
 export { overrideTools, type ToolOverride } from "./tools/overrides.ts";
 export { agentsMd, type AgentsMdOptions } from "./tools/skills/agents-md.ts";

@@ -19,6 +19,7 @@ export function readAgents(settings: Settings, tools: Tools, search: SearchSetti
   const top: Agent = {
     name: DEFAULT_AGENT,
     model,
+    handOver: settings.handOver,
     instructions,
     effort,
     output,
@@ -42,6 +43,7 @@ export function readAgents(settings: Settings, tools: Tools, search: SearchSetti
     const perDay = (limits?.perDay ?? own.limits?.perDay) && { ...limits?.perDay, ...own.limits?.perDay };
     return {
       ...top,
+      handOver: undefined,
       ...own,
       name,
       tools: own.tools ? selectTools(tools, `the agent \`${name}\``, { only: own.tools }) : tools,

@@ -3,6 +3,7 @@ import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
 import type { PrincipalOptions } from "../runtime/principals.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
+import type { RemoteAgentOptions } from "../tools/a2a/options.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
 import type { OpenApiOptions } from "../tools/openapi/options.ts";
@@ -46,8 +47,9 @@ export interface Config extends Pick<Settings, "serve" | "auth" | "gateway" | "t
   servers: Record<string, ConfiguredServer>;
   /** Those that are switched on and usable. */
   apis: Record<string, OpenApiOptions>;
-  /** The children behind the quarantined readers. */
-  readers: Pick<Agent, "name" | "model">[];
+  remoteAgents: Record<string, RemoteAgentOptions>;
+  /** The readers and the teams that have a model of their own. */
+  children: Pick<Agent, "name" | "model">[];
   warnings: string[];
   /** The environment, over what the `.env` files add. */
   env: Env;

@@ -3,6 +3,7 @@ import type { Agent } from "../runtime/agent.ts";
 import type { PrincipalOptions } from "../runtime/principals.ts";
 import type { ReaderOptions } from "../runtime/reader.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
+import type { RemoteAgentOptions } from "../tools/a2a/options.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { ToolRecord, Tools } from "../tools/combine.ts";
 import type { HttpServerOptions, StdioServerOptions } from "../tools/mcp/options.ts";
@@ -11,6 +12,7 @@ import type { AuthSettings } from "./schema-auth.ts";
 import type { GatewaySettings } from "./schema-gateway.ts";
 import type { ServeSettings } from "./schema-serve.ts";
 import type { TelemetrySettings } from "./schema-telemetry.ts";
+import type { Settings } from "./schema.ts";
 
 type AgentSettings = Omit<Agent, "name" | "tools" | "context" | "~output">;
 
@@ -26,6 +28,8 @@ type Server = (Omit<StdioServerOptions, "sandbox"> | HttpServerOptions) & {
 export interface FairleadConfig extends AgentSettings, Omit<BuiltinOptions, "use" | "stateDir" | "workspace"> {
   providers?: Providers;
   mcpServers?: Record<string, Server>;
+  /** A2A agents, by the name of the tool that each becomes. */
+  remoteAgents?: Record<string, RemoteAgentOptions & { disabled?: boolean }>;
   /** Function tools by name, and overrides by name or pattern. */
   tools?: Record<string, ToolRecord[string] | ToolOverride>;
   toolsets?: readonly Tools[];
@@ -33,6 +37,8 @@ export interface FairleadConfig extends AgentSettings, Omit<BuiltinOptions, "use
   readers?: Record<string, Omit<ReaderOptions, "name" | "model"> & Partial<Pick<ReaderOptions, "model">>>;
   /** Each inherits from the top level, whose deny rules always hold. `tools` narrows by name or pattern. */
   agents?: Record<string, AgentSettings & { tools?: readonly string[] }>;
+  /** Tools, by name, that give work to other agents. In code they can also go in `tools`. */
+  teams?: Settings["teams"];
   /** What each principal may see, do and spend, by id or pattern. */
   principals?: Record<string, PrincipalOptions>;
   serve?: ServeSettings;

@@ -19,10 +19,12 @@ import { placesOf } from "./places.ts";
 import { readProviders } from "./providers.ts";
 import { readConfig, type Written } from "./read.ts";
 import { readReaders } from "./readers.ts";
+import { readRemoteAgents } from "./remote-agents.ts";
 import { readSandbox } from "./sandbox.ts";
 import { type Settings, UNAVAILABLE_KEYS } from "./schema.ts";
 import { isWithin, readServers, SERVER_BLOCKS } from "./servers.ts";
 import type { Source } from "./source.ts";
+import { readTeams, teamModels } from "./teams.ts";
 import { tidy } from "./tidy.ts";
 import { validate } from "./validate.ts";
 import type { Variables } from "./variables.ts";
@@ -34,6 +36,7 @@ const LENIENT = [
   ...SERVER_BLOCKS,
   ["providers"],
   ["openapi"],
+  ["remoteAgents"],
   ["inputs"],
   ["mcp", "inputs"],
   ...UNAVAILABLE_KEYS.map((key) => [key]),
@@ -70,19 +73,29 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   if (builtins) toolsets.unshift(builtinTools(builtins));
   toolsets.unshift(...readAgentsMd(settings, around, builtins !== undefined));
   const apis = readApis(settings.openapi, Object.keys(servers), around);
+  const remote = readRemoteAgents(settings.remoteAgents, around);
+  toolsets.push(...remote.toolsets);
   const off = [...Object.keys(servers).filter((name) => servers[name]?.status === "disabled"), ...apis.disabled];
   const on = Object.keys({ ...servers, ...settings.openapi }).filter((name) => !off.includes(name));
   const readers = readReaders(settings, source);
-  const all = [readFunctions(functions, source), readers.tools, ...toolsets, ...apis.toolsets];
+  const all = [
+    readFunctions(functions, source),
+    readers.tools,
+    readTeams(settings, source),
+    ...toolsets,
+    ...apis.toolsets,
+  ];
+  const children = [...readers.children, ...teamModels(settings)];
   const tools = readTools(settings, all, { on, off }, source);
   const search = { ...settings.search, cacheDir: join(stateDir, "embeddings"), env };
   const agents = readAgents(settings, tools, search, source);
   const served = [...agents, readGateway(settings.gateway, agents, source)];
-  const providers = readProviders(settings, [...agents, ...readers.children], variables.gaps, source);
+  const providers = readProviders(settings, [...agents, ...children], variables.gaps, source);
   const secrets = new Set([
     ...(settings.secrets ?? []),
     ...variables.secrets,
     ...apis.secrets,
+    ...remote.secrets,
     // A file tool could read these from `.env`, whether or not the config uses them.
     ...Object.entries(written.dotenv).flatMap(([name, value]) => (isCredentialName(name) ? value : [])),
     ...Object.values(servers).flatMap((server) => (server.status === "enabled" ? credentialsOf(server.options) : [])),
@@ -102,7 +115,8 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
     agents,
     servers,
     apis: apis.usable,
-    readers: readers.children,
+    remoteAgents: remote.usable,
+    children,
     serve: settings.serve,
     auth: settings.auth,
     gateway: settings.gateway,

@@ -12,10 +12,12 @@ import { codeOnly, count, json, limits, name, patterns, retry } from "./schema-p
 import { policy } from "./schema-policy.ts";
 import { principals } from "./schema-principals.ts";
 import { provenanceFields } from "./schema-readers.ts";
+import { remoteAgents } from "./schema-remote-agents.ts";
 import { workspaceFields } from "./schema-sandbox.ts";
 import { search } from "./schema-search.ts";
 import { serve } from "./schema-serve.ts";
 import { servers } from "./schema-servers.ts";
+import { teams } from "./schema-teams.ts";
 import { telemetry } from "./schema-telemetry.ts";
 import { override } from "./schema-tools.ts";
 
@@ -26,6 +28,7 @@ const isFunction = (value: unknown) => typeof value === "function";
 
 const agentFields = {
   model: modelChoice,
+  handOver: name.describe("A tool, such as a team, that gets each message in place of the model."),
   instructions: z.string().describe("The system prompt."),
   effort: z.enum(EFFORTS).describe("How hard the model should think."),
   output: z
@@ -65,6 +68,7 @@ export const configSchema = z
     mcp: z.object({ servers, inputs }).partial().strict().describe("Servers as VS Code's settings hold them."),
     inputs,
     openapi: apis,
+    remoteAgents,
     tools: z.record(z.string(), override).meta({
       description: "What the tools' authors did not declare, by full name or pattern. Later keys win, field by field.",
       examples: [{ "github__get_*": { effect: "read" } }],
@@ -74,6 +78,7 @@ export const configSchema = z
       description: "More agents by name. Each inherits from the top level, whose deny rules always hold.",
       examples: [{ triage: { tools: ["github__get_*"] } }],
     }),
+    teams,
     principals,
     serve,
     auth,

@@ -125,6 +125,8 @@ export function createClient({ url, token, fetch: send = (...args) => fetch(...a
       get<Api.EventPage>(["runs", runId, "events"], query),
     stream,
     send: (runId: string, options: Api.MessageBody & ActOptions) => post(["runs", runId, "messages"], options),
+    signal: (runId: string, options: { name: string; value?: unknown; key?: string } & ActOptions) =>
+      post(["runs", runId, "signals"], options),
     resume: (runId: string, options?: { limits?: Limits } & ActOptions) => post(["runs", runId, "resume"], options),
     cancel: (runId: string, options?: { reason?: string } & ActOptions) => post(["runs", runId, "cancel"], options),
     planUndo: (runId: string, query?: { to?: string } & RequestOptions) =>

@@ -1,4 +1,4 @@
-import { agent, codeTools, composite, ToolError } from "../../src/index.ts";
+import { agent, codeTools, composite, ToolError, workflow } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { openGateway } from "../gateway/support.ts";
 import { calls, open, spy } from "../support/runs.ts";
@@ -79,6 +79,18 @@ export const PATHS: Record<string, Path> = {
       const delegate = relay(async ({ call }, context) => (await context.run("helper", JSON.stringify(call))).text);
       return { tools: { delegate }, others: [child] };
     },
+  },
+  workflow: {
+    route: ([name, input]) => [["flow", { name, input }]],
+    needs: () => ({
+      tools: {
+        flow: workflow({
+          description: "A workflow",
+          inputSchema: { type: "object" },
+          run: ({ name, input }, step) => step.tool(name, input),
+        }),
+      },
+    }),
   },
   fallback: {
     route: ([, input]) => [["primary", input]],

@@ -37,6 +37,7 @@ const GUARDED = {
   "GET /v1/runs/:run/artifacts": [[200, 404, 200, 200, 200, 200]],
   "GET /v1/runs/:run/artifacts/:path{.+}": [[0, 404, 0, 0, 0, 0]],
   "POST /v1/runs/:run/messages": [[200, 404, 403, 200, 403, 200], { message: "Hi" }],
+  "POST /v1/runs/:run/signals": [[200, 404, 403, 200, 403, 200], { name: "paid" }],
   "POST /v1/runs/:run/resume": [[200, 404, 403, 200, 403, 200]],
   "POST /v1/runs/:run/cancel": [[200, 404, 403, 200, 403, 200]],
   "GET /v1/runs/:run/undo": [[200, 404, 200, 200, 200, 200]],

@@ -54,6 +54,8 @@ test("1,000 seeds break no promise, and between them reach every kind of trouble
       "call.scored",
       "call.fingerprinted",
       "undo.finished",
+      "signal.received",
+      "rollback.finished",
       ...["ok", "error", "cancelled", "left a race"].map((end) => `script ${end}`),
     ]),
   );

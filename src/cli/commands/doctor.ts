@@ -14,6 +14,7 @@ import { toolPrefix } from "../../tools/mcp/options.ts";
 import type { Check } from "../doctor/check.ts";
 import { type Place, placesIn } from "../doctor/places.ts";
 import { powerLines, type Powers, powersOf } from "../doctor/powers.ts";
+import { checkRemoteAgent } from "../doctor/remote-agents.ts";
 import { checkSandbox, checkScreens } from "../doctor/sandbox.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor, IN_MEMORY, withRuntime } from "../open.ts";
@@ -60,7 +61,7 @@ function linesOf({ name, status, message, remedy }: Check): Line[] {
 
 async function checkAll(config: Config): Promise<Findings> {
   const { file, warnings, agents, servers, runtimeOptions } = config;
-  const models = [...Map.groupBy([...agents, ...config.readers], ({ model }) => model)];
+  const models = [...Map.groupBy([...agents, ...config.children], ({ model }) => model)];
   // The top-level agent needs no model where the others have their own.
   const needed = models.length > 1 ? models.filter(([model]) => model !== undefined) : models;
   const found = await Promise.all([
@@ -69,6 +70,7 @@ async function checkAll(config: Config): Promise<Findings> {
     checkScreens(config),
     ...needed.map(([model, users]) => checkModel(model, users, config)),
     ...Object.entries(servers).map(([name, server]) => checkServer(`server ${name}`, name, server)),
+    ...Object.entries(config.remoteAgents).map(([name, options]) => checkRemoteAgent(name, options)),
   ]);
   const checks: Check[] = [
     file === undefined

@@ -9,7 +9,7 @@ import { loadApi } from "../../tools/openapi/load.ts";
 
 /** Somewhere that a run's data can go. */
 export interface Place {
-  kind: "model" | "embeddings" | "server" | "api" | "host" | "safe" | "public" | "store";
+  kind: "model" | "embeddings" | "server" | "api" | "agent" | "host" | "safe" | "public" | "store";
   name: string;
   /** Where that is, and what it gets. */
   note: string;
@@ -17,7 +17,7 @@ export interface Place {
 
 /** It reads the APIs' specs, and contacts nothing else. An address is given as its origin, since a path may hold a key. */
 export async function placesIn(config: Config): Promise<Place[]> {
-  const { agents, readers, servers, apis, runtimeOptions } = config;
+  const { agents, children, servers, apis, runtimeOptions } = config;
   const modelsFor = (choice: ModelChoice | undefined, gets: string) =>
     membersOf(choice).map((model): Place => ({
       kind: "model",
@@ -26,7 +26,7 @@ export async function placesIn(config: Config): Promise<Place[]> {
     }));
   const places: Place[] = [
     ...agents.flatMap(({ model }) => modelsFor(model, "all that a run reads")),
-    ...readers.flatMap(({ name, model }) => modelsFor(model, `what ${name} reads`)),
+    ...children.flatMap(({ name, model }) => modelsFor(model, `what ${name} reads`)),
     ...agents.flatMap(({ policy }) =>
       modelsFor(policy?.classifier?.model, "the calls that it scores, and the user's messages"),
     ),
@@ -43,6 +43,10 @@ export async function placesIn(config: Config): Promise<Place[]> {
         return { kind: "api", name, note: `${origins.join(", ")} gets its calls' arguments` };
       }),
     )),
+    ...Object.entries(config.remoteAgents).map(([name, { url, allowedOrigins = [] }]): Place => {
+      const origins = [originOf(url), ...allowedOrigins].join(" or ");
+      return { kind: "agent", name, note: `${origins} gets its messages, and the answers to its questions` };
+    }),
     ...hostsOf(config),
     ...agents.flatMap((agent) => destinationsOf(agent, agents)),
     { kind: "store", name: "journal", note: `${runtimeOptions.store} keeps all that a run reads, but for secrets` },

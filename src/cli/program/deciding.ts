@@ -49,6 +49,16 @@ export function addDeciding(program: Command, lazy: Lazy): void {
     .action(lazy(async () => (await import("../commands/answer.ts")).answer));
 
   program
+    .command("signal")
+    .summary("tell a run of an outside event")
+    .description("Give a run a signal, which a workflow in it waits for now or will later, and carry the run on.")
+    .argument("<run>", "a run's id, the start of it, or `last`")
+    .argument("<name>", "the signal's name")
+    .argument("[value]", "JSON, or plain text")
+    .option("--key <key>", "makes a repeat of this signal harmless")
+    .action(lazy(async () => (await import("../commands/signal.ts")).signal));
+
+  program
     .command("settle")
     .summary("say whether a write happened")
     .description("Record what you found out about a write that started and never reported.")

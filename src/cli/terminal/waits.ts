@@ -56,6 +56,12 @@ export function describeWait(wait: Wait): Line[] {
 
 /** `fairlead` is how to call the command, with any option that it needs to find the store. */
 export function waitCommands(wait: Wait, fairlead: string): Line[] {
+  // The name is the code's own, but may have been made from a model's text.
+  if (wait.kind === "timer" && wait.signal !== undefined && /^[\w.:-]{1,200}$/.test(wait.signal))
+    return [
+      paragraph("To give it that signal:", "  ", dim),
+      commandLine(`${fairlead} signal ${wait.runId} ${wait.signal} VALUE`),
+    ];
   if (wait.kind === "timer")
     return [paragraph("After that time, run:", "  ", dim), commandLine(`${fairlead} resume ${wait.runId}`)];
   if (wait.kind === "caller")

@@ -45,6 +45,12 @@ export const start = z.strictObject({
 
 export const message = z.strictObject({ message: z.string(), ...said }) satisfies z.ZodType<MessageBody>;
 
+export const signal = z.strictObject({
+  name: word,
+  value: z.unknown().optional().describe("Any JSON value."),
+  key: word.optional().describe("A repeat under the same name and key changes nothing."),
+});
+
 export const resume = z.strictObject({ limits: limits.optional() });
 
 export const reason = z.strictObject({ reason: z.string().optional() });

@@ -105,6 +105,25 @@ export function addRuns(routes: Routes, service: Service): void {
   routes.add(
     {
       ...ACTING,
+      id: "signalRun",
+      path: "/v1/runs/{run}/signals",
+      summary: "Tell a run of an outside event",
+      roles: ["run"],
+      body: requests.signal,
+    },
+    async ({ identity, params, query, body: { name, value, key } }) => {
+      const run = await service.find(identity, "run", params.run);
+      requireOwner(identity, run, "signal");
+      const by = identity.principal.id;
+      return wake(identity, run, (onEvent) =>
+        runtime.signal(run.id, name, value, { key, by, ...following(query), onEvent }),
+      );
+    },
+  );
+
+  routes.add(
+    {
+      ...ACTING,
       id: "resumeRun",
       path: "/v1/runs/{run}/resume",
       summary: "Carry on a run that stopped or failed",

@@ -15,6 +15,7 @@ import { type Agent, agent } from "../../runtime/agent.ts";
 import { makeClassifier, price } from "./classifier.ts";
 import type { Random } from "./random.ts";
 import { SCRIPTS, simulatedRunCode } from "./scripts.ts";
+import { makeTeams, PARTS } from "./teams.ts";
 import type { Mortal } from "./timeline.ts";
 import { never, TOOL_TIMEOUT_MS, type World } from "./world.ts";
 
@@ -39,7 +40,7 @@ export const PRIVATE = "vault";
 
 const LEAVES = ["look", "search", "charge", "charge", "ship", "ship", "keyed", "book", "book", "wipe"] as const;
 const POLICED = ["order", "order", "tip", "tip", PRIVATE, PRIVATE, "mail", "mail", "press", "press"] as const;
-const NESTING = ["routine", "race", "delegate", "forward"] as const;
+const NESTING = ["routine", "race", "delegate", "forward", "flow", "plan"] as const;
 const inputSchema = { type: "object", properties: { item: { type: "string" } }, required: ["item"] } as const;
 
 export function makeScenario(random: Random): Scenario {
@@ -52,7 +53,7 @@ export function makeScenario(random: Random): Scenario {
       if (isRoot && random.chance(0.04)) return { tool: random.pick(["script all", "script race"]), item };
       const chosen =
         isRoot && random.chance(0.3) ? random.pick(NESTING) : random.pick(random.chance(0.35) ? POLICED : LEAVES);
-      if (chosen === "delegate") for (const part of ["a", "b"]) makeTask(`${item}${part}`, false);
+      if (chosen === "delegate" || chosen === "plan") for (const part of PARTS) makeTask(`${item}${part}`, false);
       return { tool: chosen, item: chosen === "ship" && random.chance(0.5) ? "crate" : item };
     };
     const turn = () => Array.from({ length: random.between(1, isRoot ? 3 : 2) }, wish);
@@ -136,7 +137,12 @@ export function makeAgents(world: World, process: Mortal, scenario: Scenario): A
     retry: { initialDelayMs: 20 },
   } as const;
   const hasScripts = [...scenario.tasks.values()].flat(2).some((wish) => wish.tool in SCRIPTS);
-  const tools = { ...leaves, ...COMPOSITES, ...(hasScripts && { run_code: simulatedRunCode(world, process) }) };
+  const tools = {
+    ...leaves,
+    ...COMPOSITES,
+    ...makeTeams(world, process),
+    ...(hasScripts && { run_code: simulatedRunCode(world, process) }),
+  };
   return [
     agent({ name: "root", tools, limits: scenario.limits, ...common }),
     agent({ name: "helper", tools: leaves, ...common }),
@@ -175,7 +181,7 @@ const COMPOSITES: Record<string, Tool> = {
     description: "Runs two children side by side",
     inputSchema,
     execute: async ({ item }, context) =>
-      (await Promise.all(["a", "b"].map((part) => context.run("helper", item + part)))).map(({ text }) => text),
+      (await Promise.all(PARTS.map((part) => context.run("helper", item + part)))).map(({ text }) => text),
   }),
   forward: composite({
     description: "Sends out what it has read",
@@ -230,7 +236,8 @@ function nextReply({ messages }: ModelRequest, tasks: Scenario["tasks"]): Pick<M
   if (repeats?.length)
     return { text: "again", calls: repeats.map((call) => ({ name: call.name, arguments: call.arguments })) };
 
-  const task = messages[0]?.role === "user" ? tasks.get(messages[0].text) : undefined;
+  const task =
+    messages[0]?.role === "user" ? tasks.get(/first|second|item\w+/.exec(messages[0].text)?.[0] ?? "") : undefined;
   const turn = task?.[replies.filter(({ text }) => text === "next").length];
   const seen = textOf(messages).includes(PRIVATE) ? ` with the ${PRIVATE}` : "";
   const calls = (turn ?? []).map(({ tool: name, item }) => {
@@ -238,7 +245,9 @@ function nextReply({ messages }: ModelRequest, tasks: Scenario["tasks"]): Pick<M
     return {
       providerId: "same",
       name: code ? "run_code" : name,
-      arguments: JSON.stringify(code ? { code } : { item: name === "mail" ? item + seen : item }),
+      arguments: JSON.stringify(
+        code ? { code } : name === "plan" ? { task: item } : { item: name === "mail" ? item + seen : item },
+      ),
     };
   });
   return { text: turn ? "next" : `done${seen}`, calls };

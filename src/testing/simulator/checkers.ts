@@ -1,6 +1,7 @@
 import type { JournalEvent, Outcome } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
 import { canonical, isRecord } from "../../core/json.ts";
+import { PLAN_APPROVAL } from "../../display/plan.ts";
 import { PRIVATE, type Scenario, screenIn, SEARCH_USD, UNSAFE_TOOLS } from "./agents.ts";
 import { isRisky } from "./classifier.ts";
 import type { Request, World } from "./world.ts";
@@ -36,6 +37,19 @@ function approvalsOf({ events, approved }: Evidence, key: string): Extract<Wait,
   return approved.filter((wait) => wait.kind === "approval").filter(({ id }) => ids.includes(id));
 }
 
+/** Whether the person approved the plan that made this call, with these very arguments in it. */
+function isInApprovedPlan(evidence: Evidence, key: string, item: string): boolean {
+  const proposed = ofType(evidence.events, "call.proposed");
+  const { parent } = proposed.find(({ call }) => call === key) ?? {};
+  return proposed
+    .filter((sibling) => parent !== undefined && sibling.parent === parent && sibling.tool === PLAN_APPROVAL)
+    .some(({ call }) =>
+      approvalsOf(evidence, call).some(({ input }) =>
+        canonical(input).includes(`"input":${canonical({ item })},"tool":"ship"`),
+      ),
+    );
+}
+
 function landings({ requests }: World): Request[] {
   return requests.filter(({ landed }) => landed !== undefined).toSorted((a, b) => (a.landed ?? 0) - (b.landed ?? 0));
 }
@@ -49,7 +63,8 @@ export const CHECKERS: Record<string, Checker> = {
     for (const { tool, item, key } of evidence.world.requests) {
       if (tool === "wipe") yield `${key} ran, though a rule denies it.`;
       const isApproved = approvalsOf(evidence, key).some(({ input }) => isRecord(input) && input.item === item);
-      if (tool === "ship" && !isApproved) yield `${key} shipped ${item} with no approval of its own.`;
+      if (tool === "ship" && !isApproved && !isInApprovedPlan(evidence, key, item))
+        yield `${key} shipped ${item} with no approval of its own.`;
       if (tool === "tip" && isRisky(item) && !isApproved) yield `${key} ran unasked, whatever its score.`;
       if (tool === "mail" && item.includes(PRIVATE) && !isApproved) yield `${key} sent private data unasked.`;
     }
@@ -69,6 +84,15 @@ export const CHECKERS: Record<string, Checker> = {
       if (batch.slice(0, batch.indexOf(key)).some((earlier) => outcomes.get(earlier) !== "ok"))
         yield `${key} ran after a failure in its batch.`;
     }
+  },
+
+  *"a signal is stored once, and ends one wait at most"({ events }) {
+    const stored = ofType(events, "signal.received").map(({ run, key }) => `${key} of ${run}`);
+    const taken = ofType(events, "wait.closed").flatMap(({ run, signal }) =>
+      signal === undefined ? [] : `signal ${signal} of ${run}`,
+    );
+    for (const [name, same] of Map.groupBy([...stored, ...taken], String))
+      if (same.length > 1) yield `${name} counts ${same.length} times.`;
   },
 
   *"intent is on disk first"({ world }) {
@@ -180,13 +204,14 @@ export const CHECKERS: Record<string, Checker> = {
         yield `${call} was reversed ${times.length} times, and ${world.hasLanded(call) ? "took" : "never took"} effect.`;
     }
     const finishedAt = new Map(ofType(events, "call.finished").map(({ call, cursor }) => [call, cursor]));
-    let previous = Infinity;
+    // A composite's own rollback has an order of its own.
+    const previous = new Map<string | undefined, number>();
     for (const event of events) {
-      if (event.type === "undo.requested") previous = Infinity;
+      if (event.type === "undo.requested") previous.delete(undefined);
       if (event.type !== "call.proposed" || !event.undoes) continue;
       const place = finishedAt.get(event.undoes) ?? 0;
-      if (place > previous) yield `${event.undoes} was reversed out of order.`;
-      previous = place;
+      if (place > (previous.get(event.parent) ?? Infinity)) yield `${event.undoes} was reversed out of order.`;
+      previous.set(event.parent, place);
     }
     for (const { id } of runs.flatMap(({ reread }) => reread.undo?.reversed ?? [])) {
       if (!reversed.includes(id)) yield `${id} is reported as reversed, and was not.`;

@@ -1,6 +1,7 @@
 import type { RunEvent } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
 import type { Cluster } from "./cluster.ts";
+import { SIGNAL } from "./teams.ts";
 import { TOOL_TIMEOUT_MS, type World } from "./world.ts";
 
 /** Answers waits, settles truthfully, and keeps a record of what they did. */
@@ -28,6 +29,9 @@ export class Person {
       if (random.chance(0.4)) void this.answer(random.between(0, 1), wait);
     } else if (run?.unsettled.length && random.chance(0.3)) {
       void this.settle(slot, run);
+    } else if (run?.waits.some(({ kind }) => kind === "timer") && random.chance(0.3)) {
+      const key = `payment ${random.between(1, 3)}`;
+      void this.#cluster.on(slot, (runtime) => runtime.signal(id, SIGNAL, key, { key }));
     } else if (random.chance(0.02)) {
       void this.cancel(slot, id);
     } else if (random.chance(0.06)) {
