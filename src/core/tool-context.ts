@@ -41,11 +41,11 @@ export type Forecast =
   | {
       problem?: undefined;
       effect: Effect | "none";
-      /** The price of one attempt. `null` if that depends on arguments which were not given. */
+      /** The price of one attempt. `null` for a composite, or if it depends on arguments which were not given. */
       usd: number | null;
       /** The tool that would reverse it. */
       undoneBy?: string;
-      /** The rest are known only with the arguments. */
+      /** Absent if it depends on arguments which were not given, or on what `inspect` will find. */
       action?: "allow" | "ask" | "deny";
       reason?: string;
       /** For a `covers` fact. Absent where only an approval of the call itself will do. */
@@ -57,6 +57,8 @@ export interface ToolContext<Context = unknown> extends CallContext<Context> {
   idempotencyKey: string;
   /** Aborts on a timeout, a cancel or an interrupt. */
   signal: AbortSignal;
+  /** Where others reach the server in this process, if there is one. */
+  serverUrl?: string;
   /** In an `undo`, the id of the call being reversed. */
   undoes?: string;
   /** Set when the call goes on after a `ToolPause`. A timer has no `answer`. A `harmless` call may start again from nothing. */
