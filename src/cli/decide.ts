@@ -59,8 +59,9 @@ async function approving(runtime: Runtime, wait: ApprovalWait): Promise<Choice[]
   // A standing approval lifts no guard, so where one asks it would only seem to be an answer.
   const isGuarded = wait.outward || wait.unsettled?.length || wait.tool === PROPOSE_PLAN;
   const commands = isGuarded ? undefined : await narrowCommands(wait.input);
+  const isNarrow = Boolean(commands?.length || wait.place);
   const reach =
-    commands && (commands.length > 0 ? describeReach({ tool: wait.tool, commands }) : `any ${wait.tool} call`);
+    commands && (isNarrow ? describeReach({ tool: wait.tool, commands, when: wait.place }) : `any ${wait.tool} call`);
   const standing = reach
     ? [plain(`Approve ${reach} for this run`, { for: "run" }), plain(`Approve ${reach} always`, { for: "always" })]
     : [];

@@ -4,7 +4,6 @@ import { type CallState, known, lineage, type TreeState } from "../core/journal/
 import type { CallSummary, Run, Wait } from "../core/journal/view.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Label } from "../core/labels.ts";
-import { placeOf } from "../core/sighting.ts";
 import type { Store, TreeQuery } from "../core/store.ts";
 import { shorten } from "../core/text.ts";
 import { narrowCommands } from "../policies/standing-commands.ts";
@@ -100,10 +99,8 @@ async function decisionsIn(state: TreeState, view: Run): Promise<Decision[]> {
     if (wait.kind === "question") return [{ kind: "question", ...common, parents: chainTo(call), wait }];
     const isGuarded = request.kind === "approval" && request.guards !== undefined;
     const commands = isGuarded ? undefined : await narrowCommands(wait.input);
-    const when = call.sighting?.place && placeOf(call.sighting);
-    return [
-      { kind: "approval", ...common, wait, covers: commands && describeReach({ tool: wait.tool, commands, when }) },
-    ];
+    const covers = commands && describeReach({ tool: wait.tool, commands, when: wait.place });
+    return [{ kind: "approval", ...common, wait, covers }];
   });
   return [...(await Promise.all(waits)).flat(), ...unsettled];
 }

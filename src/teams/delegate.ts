@@ -95,20 +95,21 @@ export function delegate(options: DelegateOptions<Schema>): CompositeTool {
       const { run, isAccepted, merge } = worktree
         ? await withWorktree(context, work)
         : { ...(await work({})), merge: undefined };
-      if (!isAccepted) throw new ToolError(`The task was not done.\n${failures.join("\n")}`);
+      const kept = merge?.keptAt ? `\nIts files are kept in ${merge.keptAt}.` : "";
+      if (!isAccepted) throw new ToolError(`The task was not done.\n${failures.join("\n")}${kept}`);
       if (!merge) return answerOf(run);
       if (merge.conflicts.length > 0) {
         const lines = merge.conflicts.map(({ path, reason }) => `\n- ${path}: ${reason}`).join("");
-        const kept = merge.keptAt ? `\nIts files are kept in ${merge.keptAt}.` : "";
         throw new ToolError(
           `\`${run.agent}\` finished, but its changes conflict with the workspace, and were not merged:${lines}${kept}\nIt said: ${shorten(run.text, MAX_QUOTED)}`,
         );
       }
       const files = merge.merged.map(({ path, change }) => `${path} (${change})`).join(", ");
-      return new ToolResult(
-        run.output ?? run.text,
-        files ? `${run.text}\n[Merged: ${shorten(files, MAX_QUOTED)}]` : run.text,
-      );
+      const notes = [
+        files && `[Merged: ${shorten(files, MAX_QUOTED)}]`,
+        merge.ignored && `[Not merged, since git ignores them: ${shorten(merge.ignored.join(", "), MAX_QUOTED)}]`,
+      ];
+      return new ToolResult(run.output ?? run.text, [run.text, ...notes].filter(Boolean).join("\n"));
     },
   });
 }

@@ -61,7 +61,8 @@ function linesOf({ name, status, message, remedy }: Check): Line[] {
 
 async function checkAll(config: Config): Promise<Findings> {
   const { file, warnings, agents, servers, runtimeOptions } = config;
-  const models = [...Map.groupBy([...agents, ...config.children], ({ model }) => model)];
+  const thinkers = agents.filter(({ model, handOver }) => model !== undefined || handOver === undefined);
+  const models = [...Map.groupBy([...thinkers, ...config.children], ({ model }) => model)];
   // The top-level agent needs no model where the others have their own.
   const needed = models.length > 1 ? models.filter(([model]) => model !== undefined) : models;
   const found = await Promise.all([

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "../json.ts";
 import type { Label } from "../labels.ts";
 import { BUDGET_UNITS } from "../limits.ts";
 import { NO_TOKENS, type TokenUsage } from "../model.ts";
+import { placeOf } from "../sighting.ts";
 import type { TreeSummary } from "../store.ts";
 import { type Confidence, confidenceIn } from "./confidence.ts";
 import type { Cause, Principal, Rest, Reversal } from "./events.ts";
@@ -42,6 +43,8 @@ export type Wait = {
         preview?: string;
         /** The picture is in the wait's `wait.opened` event. */
         hasScreenshot?: true;
+        /** The conditions that a standing approval would be limited to, such as a page's origin. */
+        place?: JsonObject;
         unsettled?: CallSummary[];
         /** Where it would send private data, and what the run has read. One of these destinations may be cleared. */
         outward?: { destinations: string[]; labels: Label[] };
@@ -252,6 +255,7 @@ function viewWait(state: TreeState, { id, run, request, call }: WaitState): Wait
     reason,
     ...(preview && { preview }),
     ...(request.screenshot && { hasScreenshot: true }),
+    ...(call?.sighting?.place && { place: placeOf(call.sighting) }),
     ...(unsettled.length > 0 && { unsettled }),
     ...(destinations && { outward: { destinations, labels: [...(call?.labels ?? [])] } }),
     ...(approvers && { approvers }),

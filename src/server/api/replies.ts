@@ -89,6 +89,7 @@ function waitWith<More extends z.ZodRawShape>(more: More) {
       reason: z.string(),
       preview: z.string().optional(),
       hasScreenshot: z.literal(true).optional(),
+      place: jsonObject.optional(),
       unsettled: z.array(call).optional().describe("The unknown writes that this call may repeat."),
       outward: z.object({ destinations: texts, labels: z.array(label) }).optional(),
       approvers: texts.optional(),
