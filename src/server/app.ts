@@ -1,6 +1,7 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import { getPath } from "hono/utils/url";
+import { PUSH_ROUTE, pushReceiver } from "./a2a-push.ts";
 import { createA2a } from "./a2a/index.ts";
 import { accountRoutes } from "./accounts.ts";
 import { requireRole } from "./api/access.ts";
@@ -81,6 +82,7 @@ export function createApp(
   app.use(auth.checkHost);
   app.route("/", auth.routes);
   app.route("/", accounts.callback);
+  app.post(PUSH_ROUTE, pushReceiver(runtime, limits.bodyBytes));
   app.route("/", a2a.cards);
   app.get("/openapi.json", (c) => c.json(api.document(publicUrl(c.req.raw))));
   if (hasConsole) {

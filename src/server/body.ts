@@ -31,7 +31,7 @@ export async function readJson(request: Request, maxBytes: number): Promise<Json
   return parsed.value;
 }
 
-async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
+export async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
   const tooLarge = () => new Refusal("too_large", `The body is over the limit of ${plural(maxBytes, "byte")}.`);
   const length = request.headers.get("content-length");
   if (length !== null && !request.headers.has("transfer-encoding")) {

@@ -44,6 +44,7 @@ export function createServer(options: ServerOptions): Server {
   let closing: Promise<void> | undefined;
   /** What links start with. A server that is mounted and has no public URL has only relative ones. */
   let base = serve.publicUrl?.replace(/\/+$/, "");
+  runtime.internals.host.serverUrl = base;
 
   const approvalUrl = (waitId: string) =>
     serve.console ? inboxUrl(base ?? "", waitId) : `${base ?? ""}/v1/waits/${waitId}`;
@@ -87,6 +88,7 @@ export function createServer(options: ServerOptions): Server {
       // The adapter's lighter `Request` and `Response` replace the global ones, which is not for a guest to do.
       const { url } = await (listening ??= listen(nodeListener(true), serve.host, serve.port));
       base ??= url;
+      runtime.internals.host.serverUrl = base;
       log("info", "listening", { url });
       return { url };
     },

@@ -39,6 +39,7 @@ export async function invoke<T>(
     ...callContext(scope, call),
     idempotencyKey: call.id,
     signal: controller.signal,
+    serverUrl: host.serverUrl,
     undoes: call.undoes?.id,
     resumed: resumption(scope.state, call),
     redact: (text) => host.secrets.redact(text),

@@ -75,6 +75,8 @@ export interface Host {
   /** The same names, the most reliable tool first. */
   rankTools?(names: readonly string[]): Promise<string[]>;
   mandateOf(principal: Principal): Mandate;
+  /** Where others reach the server in this process, once there is one. */
+  serverUrl?: string;
 }
 
 /** Why work is ending early, and what may be aborted for it. `local` covers reads too. The rest is left to finish. */

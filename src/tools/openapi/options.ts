@@ -114,7 +114,7 @@ export function isUrl(spec: string): boolean {
   return /^[a-z][a-z\d+.-]+:\/\//i.test(spec);
 }
 
-function checkAuth(auth: OpenApiAuth, where: string, refuse: Refuse): void {
+export function checkAuth(auth: OpenApiAuth, where: string, refuse: Refuse): void {
   if (!isRecord(auth) || !Object.hasOwn(AUTH_FIELDS, auth.type)) {
     throw refuse("auth", 'It needs a `type`: "bearer", "basic", "apiKey" or "oauth2".');
   }
@@ -140,7 +140,7 @@ function checkAuth(auth: OpenApiAuth, where: string, refuse: Refuse): void {
   }
 }
 
-function checkUrl(key: string, text: string, refuse: Refuse): void {
+export function checkUrl(key: string, text: string, refuse: Refuse): void {
   const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol)) throw refuse(key, "The URL must start with http:// or https://.");
   if (url.username || url.password) throw refuse(key, 'Move the user and password to `auth`, with "type": "basic".');
