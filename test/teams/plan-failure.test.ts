@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { delimit } from "../../src/core/labels.ts";
 import { agent } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
-import { calls, eventsOf, spy, tempStore } from "../support/runs.ts";
+import { blocking, calls, eventsOf, spy, tempStore } from "../support/runs.ts";
 import { broken, draft, openPlan, reader, step, task, told } from "./plan-support.ts";
 
 const policy = { default: "allow" };
@@ -79,7 +79,9 @@ test("a rollback goes newest first, takes in an agent's effects, and lists what 
     policy,
     plan: { onFailure: "rollback", replans: 1, agents: [clerk] },
   });
-  expect((await start()).reason).toMatch(/gave up: No other way.*Reversed: pay.*Reversed: pay.*Not reversed: mail/s);
+  const { reason } = await start();
+  expect(reason).toMatch(/took effect:\n- mail \{\}$/);
+  expect(reason).toMatch(/gave up: No other way.*Reversed: pay.*Reversed: pay.*Not reversed: mail/s);
   expect(undone).toEqual([2, 1]);
 });
 
@@ -121,4 +123,18 @@ test("a restart in the middle of a second plan repeats nothing, though the tools
   const { runtime } = await openPlan([], { store, tools: { ...tools, extra: spy() }, policy: { deny: ["pay"] } });
   expect((await runtime.approve(waits[0].id)).status).toBe("done");
   expect(Object.values(tools).map(({ inputs }) => inputs.length)).toEqual([1, 1, 2, 1]);
+});
+
+test("a process that stops while a step runs leaves the rest to the next", async () => {
+  const store = tempStore();
+  const [pay, slow, mail] = [spy(), blocking({ effect: "read" }), spy()];
+  const steps = [PAID, step("look", "slow", {}, ["paid"]), step("sent", "mail", {}, ["look"])];
+  const before = await openPlan([draft(steps)], { store, tools: { pay, slow, mail } });
+  const { id, waits } = await before.start();
+  const running = before.runtime.approve(waits[0].id);
+  await slow.started;
+  await Promise.all([before.runtime.close(), running]);
+  expect(mail.inputs).toEqual([]);
+  const { runtime } = await openPlan([], { store, tools: { pay, slow: reader(), mail } });
+  expect([(await runtime.resume(id)).status, pay.inputs.length, mail.inputs.length]).toEqual(["done", 1, 1]);
 });

@@ -53,8 +53,15 @@ function withWhatHappened(state: TreeState, call: CallState, failure: Exclude<Ou
       message: `${sentence(cause)}${cause.includes("\n") ? "\n" : " "}It may have taken effect. ${UNKNOWN_ADVICE}`,
     };
   const inner = call.attempt ? [] : callsUnder(call).filter(({ attempt }) => attempt && attempt.effect !== "read");
-  const effects = listCalls("These calls inside it took effect:", inner.filter(tookEffect));
+  const effects = listCalls("These calls inside it took effect:", inner.filter(stillStands));
   return { ...failure, message: cause + effects + (call.attempt ? "" : doubtsUnder(state, call)) };
+}
+
+/** Neither what a rollback has reversed in full, nor the reversal. */
+function stillStands(call: CallState): boolean {
+  const { undoes, reversal } = call;
+  const isReversed = reversal && tookEffect(reversal) && !reversal.facts.some(({ type }) => type === "leftover");
+  return tookEffect(call) && !undoes && !isReversed;
 }
 
 export function callsUnder(call: CallState): CallState[] {
