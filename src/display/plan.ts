@@ -78,7 +78,7 @@ export function riskOf({ effect }: Outlook): string {
 export function costOf(row: SheetRow): string {
   if (row.usd === null) return "cost unknown";
   if ("agent" in row) return `up to ${formatUsd(row.usd)}`;
-  return row.usd === 0 ? "no charge" : formatUsd(row.usd);
+  return row.usd === 0 ? "no fee" : formatUsd(row.usd);
 }
 
 /** Nothing for a read. */
@@ -96,24 +96,47 @@ export function consentOf({ effect, action, cover }: Outlook, isWhole: boolean):
   return action === undefined ? "judged when it starts" : action === "ask" ? "asks by itself" : "allowed";
 }
 
-export function factsOf(row: SheetRow, isWhole: boolean): string[] {
-  return [riskOf(row), costOf(row), rollbackOf(row), consentOf(row, isWhole)].filter((fact) => fact !== undefined);
-}
+export const stakesOf = (row: SheetRow) =>
+  [riskOf(row), costOf(row), rollbackOf(row)].filter((fact) => fact !== undefined);
+
+export const factsOf = (row: SheetRow, isWhole: boolean) => [...stakesOf(row), consentOf(row, isWhole)];
+
+export const isLasting = ({ effect, undoneBy }: Outlook) => (effect === "write" || effect === "local") && !undoneBy;
 
 /** An unknown cost is never counted as nothing. */
-export function estimateOf(rows: readonly SheetRow[]): string {
+function estimateOf(rows: readonly SheetRow[]): string {
   const unknown = rows.filter(({ usd }) => usd === null).length;
   const known = rows.reduce((sum, { usd }) => sum + (usd ?? 0), 0);
   const isBound = rows.some((row) => "agent" in row && row.usd !== null);
   const sum = `${isBound ? "up to " : ""}${formatUsd(known)}`;
-  if (unknown === 0) return known === 0 ? "no charge" : sum;
+  if (unknown === 0) return known === 0 ? "no fee" : sum;
   return known === 0
     ? `cost unknown for ${plural(unknown, "step")}`
     : `${sum}, plus ${plural(unknown, "step")} of unknown cost`;
 }
 
 export function headlineOf(rows: readonly SheetRow[]): string {
-  const lasting = rows.filter(({ effect, undoneBy }) => (effect === "write" || effect === "local") && !undoneBy);
+  const lasting = rows.filter(isLasting);
   const warning = lasting.length > 0 ? [`${lasting.length} cannot be undone`] : [];
   return [plural(rows.length, "step"), estimateOf(rows), ...warning].join(" · ");
+}
+
+/** A plan's approval in a few words, in place of its arguments. */
+export function summaryIn(tool: string, value: Json | undefined): string | undefined {
+  const sheet = sheetIn(tool, value);
+  return sheet && headlineOf(rowsOf(sheet));
+}
+
+/** Why a plan went back to the planner, from the output of its check. */
+export function problemsIn(tool: string, value: Json): string[] {
+  const { problems } = tool === PLAN_CHECK && isJsonObject(value) ? value : {};
+  return Array.isArray(problems) ? problems.filter((problem) => typeof problem === "string") : [];
+}
+
+/** A call's arguments, less a plan's outlooks, which are worked out afresh after an edit. */
+export function editableIn(tool: string, input: Json): Json {
+  const sheet = sheetIn(tool, input);
+  if (!sheet) return input;
+  const { on: _, ...plan } = sheet;
+  return plan;
 }

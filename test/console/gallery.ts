@@ -13,6 +13,11 @@ export async function furnish(scene) {
     expiresInMs: 6e8,
   });
   const stopped = await start("Refund order 1040, if the budget allows", { limits: { steps: 1 } });
+  const dispatch = (prompt) => start(prompt, { agent: "dispatch" });
+  const planned = await dispatch("Plan the refunds for the broken parcels");
+  const underway = await approve(await dispatch("Plan the refunds for last week's parcels"));
+  const { waits } = await approve(await dispatch("Plan the refunds that were paid before"));
+  const rolledBack = await admin.deny(waits[0].id, { reason: "It was paid in May.", wait: 60 });
   const [unknown, question, click, edit, email, nested] = [
     await start("Wire the foundry its deposit"),
     await start("Ask the courier to collect the bell"),
@@ -21,11 +26,22 @@ export async function furnish(scene) {
     await start("Email the courier about the damage"),
     await start("Escalate order 1042: the bell arrived cracked"),
   ];
-  return { fixed, escalated, stopped, unknown, question, click, edit, email, nested };
+  return {
+    fixed,
+    escalated,
+    stopped,
+    unknown,
+    question,
+    click,
+    edit,
+    email,
+    nested,
+    plans: { planned, underway, rolledBack },
+  };
 }
 
 /** A name, a route, some text that shows it to be loaded, and the buttons to press once it is. */
-export function viewsOf({ fixed, escalated, stopped, unknown, question, click, edit, email, nested }) {
+export function viewsOf({ fixed, escalated, stopped, unknown, question, click, edit, email, nested, plans }) {
   const inbox = ({ waits }) => `/inbox/${waits[0].id}`;
   return [
     ["inbox", "/inbox", "send_email"],
@@ -35,6 +51,8 @@ export function viewsOf({ fixed, escalated, stopped, unknown, question, click, e
     ["approval-outward", inbox(email), "Private data", /^Deny/],
     ["approval-diff", inbox(edit), "What it would do"],
     ["approval-screenshot", inbox(click), "On the screen"],
+    ["approval-plan", inbox(plans.planned), "Covered by the approval"],
+    ["approval-plan-edit", inbox(plans.planned), "Covered by the approval", /^Edit/],
     ["question", inbox(question), "Contact"],
     ["unknown-outcome", `/inbox/${unknown.unsettled[0].id}`, "never reported back"],
     ["decided", "/inbox/wait_gone", "no longer waiting"],
@@ -45,6 +63,9 @@ export function viewsOf({ fixed, escalated, stopped, unknown, question, click, e
     ["run-waiting", `/runs/${nested.id}`, "child run"],
     ["run-review", `/runs/${nested.id}`, "child run", "Review"],
     ["run-waterfall", `/runs/${escalated.id}?tab=waterfall`, "Step 1"],
+    ["run-plan", `/runs/${plans.underway.id}?tab=plan`, "Word the claim"],
+    ["run-plan-undone", `/runs/${plans.rolledBack.id}?tab=plan`, "Undone"],
+    ["run-plan-timeline", `/runs/${plans.rolledBack.id}`, "The rollback ended"],
     ["run-details", `/runs/${escalated.id}?tab=details`, "Dollars"],
     ["run-files", `/runs/${fixed.id}?tab=files`, "Evidence"],
     ["run-undo", `/runs/${fixed.id}`, "Finished.", "Undo"],

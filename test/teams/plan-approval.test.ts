@@ -30,7 +30,7 @@ test("it shows cost, risk and rollback, and never an unknown cost as nothing", a
     "a: find (reads; $0.01; covered by the approval)",
     "b: pay (writes; $1.00; can be undone; covered by the approval)",
     "c: pay (writes; cost unknown; can be undone; asks by itself)",
-    "d: mail (writes; no charge; cannot be undone; covered by the approval)",
+    "d: mail (writes; no fee; cannot be undone; covered by the approval)",
     "e: script (may write; cost unknown; undone call by call, where possible; its calls are judged one by one)",
     "f: agent capped (may write; up to $0.50; undone call by call, where possible; its calls are judged one by one)",
     "g: agent open (may write; cost unknown; undone call by call, where possible; its calls are judged one by one)",

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { UNKNOWN_DESTINATION } from "../../../src/core/gate/outward-guard.ts";
 import { canonical, type Json } from "../../../src/core/json.ts";
+import { editableIn } from "../../../src/display/plan.ts";
 import type { ApproveBody } from "../../../src/server/client.ts";
 import { api } from "../api/client.ts";
 import { Select } from "../ui/controls.tsx";
@@ -46,11 +47,12 @@ export function DenyForm({ item: { wait }, action, decide, onBack }: Props) {
 }
 
 export function EditForm({ item: { wait, tool }, action, decide, onBack }: Props) {
-  const [input, setInput] = edits.use(wait.id, wait.input);
+  const asked = editableIn(wait.tool, wait.input);
+  const [input, setInput] = edits.use(wait.id, asked);
   const [attempt, setAttempt] = useState(0);
-  const isChanged = canonical(input) !== canonical(wait.input);
+  const isChanged = canonical(input) !== canonical(asked);
   function startAgain(): void {
-    setInput(wait.input);
+    setInput(asked);
     setAttempt(attempt + 1);
   }
   return (

@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { headlineOf, rowsOf, sheetIn } from "../../../src/display/plan.ts";
 import { api } from "../api/client.ts";
+import { PlanSheetView } from "../plan/sheet.tsx";
 import { useKeys } from "../ui/keys.ts";
 import { When } from "../ui/marks.tsx";
 import { Preview } from "../ui/patch.tsx";
@@ -39,6 +41,7 @@ export function Approval(props: DecisionProps<ItemOf<"approval">>) {
     { isInDialog },
   );
 
+  const sheet = sheetIn(wait.tool, wait.input);
   const ChosenForm = form && FORMS[form];
   const footer = ChosenForm ? (
     <ChosenForm item={item} action={action} decide={decide} onBack={open(undefined)} />
@@ -75,14 +78,20 @@ export function Approval(props: DecisionProps<ItemOf<"approval">>) {
           </p>
         )}
       </Callout>
-      {wait.preview !== undefined && (
+      {sheet && (
+        <section>
+          <h3>{headlineOf(rowsOf(sheet))}</h3>
+          <PlanSheetView sheet={sheet} isWhole />
+        </section>
+      )}
+      {!sheet && wait.preview !== undefined && (
         <section>
           <h3>What it would do</h3>
           <Preview text={wait.preview} />
         </section>
       )}
       {wait.hasScreenshot && <WaitScreenshot waitId={wait.id} />}
-      <Arguments input={wait.input} schema={item.tool?.inputSchema} />
+      {!sheet && <Arguments input={wait.input} schema={item.tool?.inputSchema} />}
       {wait.unsettled?.map(({ id, tool, input }) => (
         <section key={id}>
           <div className="spread">

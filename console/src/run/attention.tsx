@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import type { Run } from "../../../src/core/journal/view.ts";
 import { plural } from "../../../src/core/text.ts";
+import { PLAN_APPROVAL } from "../../../src/display/plan.ts";
 import { useInbox } from "../api/queries.ts";
 import { Decision } from "../inbox/decision.tsx";
 import { go } from "../route.ts";
@@ -15,7 +16,8 @@ export function Attention({ run }: { run: Run }) {
   const [first, ...more] = [
     ...run.waits.flatMap((wait) => {
       if (wait.kind === "question") return { id: wait.id, text: `${wait.origin.at(-1)} has a question.` };
-      return wait.kind === "approval" ? { id: wait.id, text: `\`${wait.tool}\` needs approval.` } : [];
+      if (wait.kind !== "approval") return [];
+      return { id: wait.id, text: `${wait.tool === PLAN_APPROVAL ? "A plan" : `\`${wait.tool}\``} needs approval.` };
     }),
     ...run.unsettled.map(({ id, tool }) => ({ id, text: `The outcome of \`${tool}\` is unknown.` })),
   ];

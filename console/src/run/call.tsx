@@ -5,6 +5,7 @@ import { undelimit } from "../../../src/core/labels.ts";
 import { shorten } from "../../../src/core/text.ts";
 import { formatDuration } from "../../../src/display/duration.ts";
 import { escapeLine, showJson } from "../../../src/display/escape.ts";
+import { problemsIn, summaryIn } from "../../../src/display/plan.ts";
 import { Badge, type Tone } from "../ui/marks.tsx";
 import { dollars } from "../ui/numbers.ts";
 import { Preview } from "../ui/patch.tsx";
@@ -18,7 +19,7 @@ import type { CallEntry, WaitRecord } from "./timeline.ts";
 const BRIEF_NOTES = 3;
 const BRIEF_LENGTH = 300;
 
-type State = [icon: LucideIcon, tone: Tone, name: string];
+export type State = [icon: LucideIcon, tone: Tone, name: string];
 
 const OUTCOMES: Record<Outcome["status"], State> = {
   ok: [Check, "good", "Succeeded"],
@@ -34,6 +35,26 @@ export function stateOf({ outcome, happened, waits, startedFrom }: CallEntry, is
   if (outcome) return OUTCOMES[outcome.status];
   if (waits.some(({ isOpen }) => isOpen)) return [Hand, "warn", "Waiting"];
   return isLive && startedFrom !== undefined ? [LoaderCircle, "info", "Running"] : [CircleDashed, "plain", "Pending"];
+}
+
+export function StateIcon({ state: [Icon, tone, name], isNamed = true }: { state: State; isNamed?: boolean }) {
+  return (
+    <Icon
+      className={Icon === LoaderCircle ? `spin ${tone}` : tone}
+      aria-label={isNamed ? name : undefined}
+      aria-hidden={!isNamed}
+    />
+  );
+}
+
+export function Label({ text }: { text: string | undefined }) {
+  return (
+    text !== undefined && (
+      <span className="badge info">
+        <span className="clip label">{escapeLine(text)}</span>
+      </span>
+    )
+  );
 }
 
 export function Notes({ notes }: { notes: Note[] }) {
@@ -71,9 +92,11 @@ function waitNote({ request, answer, at }: WaitRecord): Note[] {
     : [];
 }
 
-function notesOf({ waits, notes, outcome, progress }: CallEntry): Note[] {
+function notesOf({ tool, waits, notes, outcome, progress }: CallEntry): Note[] {
   const all = [...waits.flatMap(waitNote), ...notes];
   const wasDeniedByPerson = waits.at(-1)?.answer?.value.decision === "denied";
+  if (outcome?.status === "ok")
+    all.push(...problemsIn(tool, outcome.output).map((text): Note => ({ tone: "warn", text })));
   if (!outcome && progress) all.push({ tone: "plain", text: progress });
   if (outcome?.status === "ok") all.push(...(outcome.warnings ?? []).map((text): Note => ({ tone: "warn", text })));
   else if (outcome && !wasDeniedByPerson)
@@ -94,7 +117,7 @@ interface Props {
 
 export function Call({ call, isLive, isOpen, onToggle, fold }: Props) {
   const { tool, input, outcome, startedFrom, to, usd, waits } = call;
-  const [Icon, tone, name] = stateOf(call, isLive);
+  const output = outcome?.status === "ok" ? outcome.output : undefined;
   const notes = notesOf(call);
   const brief = notes.slice(0, BRIEF_NOTES).map((note) => ({ ...note, text: shorten(note.text, BRIEF_LENGTH) }));
   const approval = waits.map(({ request }) => request).findLast((request) => request.kind === "approval");
@@ -106,10 +129,11 @@ export function Call({ call, isLive, isOpen, onToggle, fold }: Props) {
     <>
       <div className="line">
         <button type="button" className="line grow" aria-expanded={isOpen} onClick={onToggle}>
-          <Icon className={Icon === LoaderCircle ? `spin ${tone}` : tone} aria-label={name} />
+          <StateIcon state={stateOf(call, isLive)} />
           {call.isReversal && <Badge>Undo</Badge>}
+          <Label text={call.label} />
           <strong className="mono clip">{escapeLine(tool)}</strong>
-          <span className="muted clip grow">{glance(input)}</span>
+          <span className="muted clip grow">{summaryIn(tool, input) ?? summaryIn(tool, output) ?? glance(input)}</span>
           <span className="muted small figures">{figures.filter(Boolean).join(" · ")}</span>
         </button>
         {fold}

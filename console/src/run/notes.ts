@@ -2,6 +2,7 @@ import type { JournalEvent } from "../../../src/core/journal/events.ts";
 import type { Fact } from "../../../src/core/journal/facts.ts";
 import { plural } from "../../../src/core/text.ts";
 import { formatDuration } from "../../../src/display/duration.ts";
+import { noticeOf } from "../../../src/display/notices.ts";
 
 export interface Note {
   tone: "plain" | "warn" | "bad";
@@ -34,6 +35,10 @@ export function noteOf(event: JournalEvent): Note | undefined {
       return warn(`Cancelled${by(event.by)}${because(event.reason)}`);
     case "undo.requested":
       return plain(`Undo of ${plural(event.reversals.length, "effect")} requested${by(event.by)}`);
+    case "signal.received":
+    case "rollback.planned":
+    case "rollback.finished":
+      return (event.type === "rollback.planned" ? warn : plain)(noticeOf(event) ?? "");
     case "history.compacted":
       return plain("The history was compacted");
     case "model.failed":

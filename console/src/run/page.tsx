@@ -3,6 +3,7 @@ import { ArrowLeft } from "lucide-react";
 import type { Run } from "../../../src/core/journal/view.ts";
 import { escapeLine } from "../../../src/display/escape.ts";
 import { api } from "../api/client.ts";
+import { Plans } from "../plan/plans.tsx";
 import { useParam } from "../route.ts";
 import { Segments } from "../ui/controls.tsx";
 import { Status } from "../ui/marks.tsx";
@@ -17,8 +18,6 @@ import { useTimeline } from "./follow.ts";
 import { Story } from "./story.tsx";
 import { Waterfall } from "./waterfall.tsx";
 
-const TABS = { "": "Timeline", waterfall: "Waterfall", files: "Files" };
-
 export function RunPage({ id }: { id: string }) {
   const query = useQuery({ queryKey: ["run", id], queryFn: () => api.get(id) });
   return <Loaded query={query}>{(run) => <Tabs run={run} />}</Loaded>;
@@ -28,7 +27,13 @@ function Tabs({ run }: { run: Run }) {
   const { timeline, version } = useTimeline(run.id);
   const hasRoom = isWide.use();
   const [wanted, setTab] = useParam("tab");
-  const tabs = hasRoom ? TABS : { ...TABS, details: "Details" };
+  const tabs = {
+    "": "Timeline",
+    ...(timeline.plans.length > 0 && { plan: "Plan" }),
+    waterfall: "Waterfall",
+    files: "Files",
+    ...(!hasRoom && { details: "Details" }),
+  };
   const tab = Object.hasOwn(tabs, wanted) ? wanted : "";
   const view = { timeline, version, isLive: run.status === "running" };
   return (
@@ -45,6 +50,7 @@ function Tabs({ run }: { run: Run }) {
         <div className="page">
           <Segments className="tabs" label="View" value={tab} onChange={setTab} options={tabs} />
           {tab === "" && <Story {...view} />}
+          {tab === "plan" && <Plans {...view} />}
           {tab === "waterfall" && <Waterfall {...view} />}
           {tab === "files" && <Files run={run} />}
           {tab === "details" && <Details run={run} />}

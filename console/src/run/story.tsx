@@ -5,7 +5,7 @@ import { Markdown } from "../ui/markdown.tsx";
 import { Picture } from "../ui/picture.tsx";
 import { Loading } from "../ui/states.tsx";
 import { Output } from "../ui/text.tsx";
-import { Call, Notes } from "./call.tsx";
+import { Call, Label, Notes } from "./call.tsx";
 import { Fold, indentOf, Rows, useToggles, type ViewProps } from "./rows.tsx";
 import { stepFacts, stepName } from "./steps.ts";
 import type { Entry, StepEntry } from "./timeline.ts";
@@ -38,6 +38,7 @@ export function Story({ timeline, version, isLive }: ViewProps) {
             {entry.kind === "child" && (
               <div className="line">
                 <Bot aria-hidden />
+                <Label text={entry.label} />
                 <strong>{entry.agent}</strong>
                 <span className="muted grow">child run</span>
                 {fold}

@@ -4,12 +4,14 @@ import type {
   Delta,
   JournalEvent,
   Outcome,
+  RestStatus,
   RunEvent,
   WaitRequest,
 } from "../../../src/core/journal/events.ts";
 import { isJsonObject, type Json } from "../../../src/core/json.ts";
 import type { Attachments } from "../../../src/core/model.ts";
 import type { Screenshot } from "../../../src/core/screenshot.ts";
+import { PLAN_APPROVAL, PLAN_CHECK, type PlanSheet, sheetIn } from "../../../src/display/plan.ts";
 import { type Note, noteOf } from "./notes.ts";
 
 interface Common {
@@ -44,7 +46,13 @@ export interface CallEntry extends Common {
   kind: "call";
   tool: string;
   input: Json;
+  /** What its composite calls it. */
+  label?: string;
   isReversal: boolean;
+  /** The latest call to reverse it. */
+  reversal?: CallEntry;
+  /** The latest plan that it made. */
+  plan?: PlanRecord;
   /** When it first started, on the timeline's clock. */
   startedFrom?: number;
   usd?: number;
@@ -62,7 +70,18 @@ export interface CallEntry extends Common {
 export interface ChildEntry extends Common {
   kind: "child";
   agent: string;
+  label?: string;
+  status?: RestStatus;
   children: Entry[];
+}
+
+export interface PlanRecord {
+  /** As it was last shown. */
+  sheet: PlanSheet;
+  owner: CallEntry;
+  approval?: CallEntry;
+  /** Those that have begun, by id. */
+  steps: Map<string, CallEntry | ChildEntry>;
 }
 
 export type Entry =
@@ -91,10 +110,14 @@ export class Timeline {
   cursor = 0;
   /** The timeline's clock, in milliseconds. */
   now = 0;
+  /** Oldest first. */
+  readonly plans: PlanRecord[] = [];
   readonly #top: Entry[] = [];
   readonly #runs = new Map<string, RunRecord>();
   readonly #calls = new Map<string, CallEntry>();
   readonly #waits = new Map<string, WaitRecord>();
+  /** The composite that each nested call and each rollback belongs to. */
+  readonly #owners = new Map<string, CallEntry | undefined>();
   #activeAt: number | undefined;
   #steps = 0;
 
@@ -132,8 +155,15 @@ export class Timeline {
   #fold(event: JournalEvent, common: Common): void {
     if (event.type === "run.started") {
       const parent = this.#calls.get(event.parent ?? "");
-      const child: ChildEntry | undefined = parent && { ...common, kind: "child", agent: event.agent, children: [] };
+      const child: ChildEntry | undefined = parent && {
+        ...common,
+        kind: "child",
+        agent: event.agent,
+        label: event.label,
+        children: [],
+      };
       if (child) parent?.children.push(child);
+      if (child?.label !== undefined) parent?.plan?.steps.set(child.label, child);
       this.#runs.set(event.run, { entries: child?.children ?? this.#top, child });
       return;
     }
@@ -143,14 +173,18 @@ export class Timeline {
     const note = noteOf(event);
     if (note && call) call.notes.push(note);
     else if (note && event.type.startsWith("model.")) run.step?.notes.push(note);
-    else if (note) run.entries.push({ ...common, to: this.now, kind: "note", note });
+    else if (note) {
+      const owner = "rollback" in event ? this.#owners.get(event.rollback) : undefined;
+      (owner?.children ?? run.entries).push({ ...common, to: this.now, kind: "note", note });
+    }
+    if (call) this.#foldPlan(call, event);
 
     switch (event.type) {
       case "run.configured":
         run.model = event.model?.id ?? run.model;
         return;
       case "run.rested":
-        if (run.child) run.child.to = this.now;
+        if (run.child) Object.assign(run.child, { to: this.now, status: event.status });
         else this.#activeAt = undefined;
         return;
       case "message.received": {
@@ -167,26 +201,46 @@ export class Timeline {
       case "wait.answered":
       case "wait.closed":
         return this.#foldWait(event, call);
+      case "rollback.requested":
+        this.#owners.set(event.rollback, call);
+        return;
       case "call.proposed": {
-        const { call: key, tool, input, parent = "", undoes } = event;
+        const { call: key, tool, input, parent = "", undoes, label } = event;
+        const [owner, reversed] = [this.#calls.get(parent), this.#calls.get(undoes ?? "")];
         const entry: CallEntry = {
           ...common,
           key,
           kind: "call",
           tool,
           input,
+          label: label ?? reversed?.label,
           isReversal: undoes !== undefined,
           waits: [],
           notes: [],
           children: [],
         };
         this.#calls.set(key, entry);
-        (this.#calls.get(parent)?.children ?? run.entries).push(entry);
+        this.#owners.set(key, owner);
+        (owner?.children ?? run.entries).push(entry);
+        if (reversed) reversed.reversal = entry;
+        if (label !== undefined) owner?.plan?.steps.set(label, entry);
         return;
       }
       default:
         if (call) this.#foldCall(call, event);
     }
+  }
+
+  #foldPlan(call: CallEntry, event: JournalEvent): void {
+    const owner = this.#owners.get(call.key);
+    if (call.tool === PLAN_CHECK && event.type === "call.finished" && event.outcome.status === "ok") {
+      const sheet = sheetIn(call.tool, event.outcome.output);
+      if (owner && sheet) this.plans.push((owner.plan = { sheet, owner, steps: new Map() }));
+    }
+    if (call.tool !== PLAN_APPROVAL || !owner?.plan) return;
+    const shown = event.type === "wait.opened" && event.request.kind === "approval" ? event.request.input : undefined;
+    const sheet = sheetIn(call.tool, event.type === "call.started" ? event.input : shown);
+    if (sheet) Object.assign(owner.plan, { sheet, approval: call });
   }
 
   #foldStep(run: RunRecord, event: EventOf<"model">, common: Common): void {

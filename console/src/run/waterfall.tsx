@@ -36,7 +36,8 @@ export function Waterfall({ timeline, version, isLive }: ViewProps) {
       <Rows label="Waterfall" rows={rows} rowPx={32}>
         {(row) => {
           const { entry } = row;
-          const { name, tone, start, usage, cost } = spanOf(entry, isLive);
+          const { name: actor, tone, start, usage, cost } = spanOf(entry, isLive);
+          const name = "label" in entry && entry.label ? `${escapeLine(entry.label)}: ${actor}` : actor;
           const end = entry.to ?? timeline.now;
           return (
             <div className="span">

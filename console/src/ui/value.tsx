@@ -92,7 +92,12 @@ function targetIn(on: Json | undefined): string | undefined {
   const [place, title] = [origin ?? application, name ?? window];
   if (typeof place !== "string") return undefined;
   const words = [role, title && showJson(title), role || title ? "at" : "", place];
-  return escapeLine(words.filter((word) => typeof word === "string" && word !== "").join(" "));
+  return escapeLine(
+    words
+      .filter((word) => typeof word === "string")
+      .filter(Boolean)
+      .join(" "),
+  );
 }
 
 /** The start of a call's arguments, on one line. */

@@ -3,6 +3,7 @@ import type { CallSummary } from "../../core/journal/view.ts";
 import { shorten } from "../../core/text.ts";
 import { formatDuration } from "../../display/duration.ts";
 import { escapeLine } from "../../display/escape.ts";
+import { summaryIn } from "../../display/plan.ts";
 import { previewJson } from "./format.ts";
 import { paragraph, row } from "./layout.ts";
 import type { CallEntry } from "./ledger.ts";
@@ -22,9 +23,16 @@ export function indentOf(depth: number): string {
   return "  ".repeat(Math.min(depth, 6));
 }
 
+export const tagOf = (label: string | undefined) => (label === undefined ? "" : `[${label}] `);
+
 export function callRow(call: CallEntry, mark: string, tail = ""): Line {
-  const title = `${call.isReversal ? "undo: " : ""}${escapeLine(shorten(call.tool, 100))}`;
-  return row(`${indentOf(call.depth)}${mark} `, title, previewJson(call.input), tail);
+  const title = `${call.isReversal ? "undo: " : ""}${escapeLine(tagOf(call.label) + shorten(call.tool, 100))}`;
+  return row(
+    `${indentOf(call.depth)}${mark} `,
+    title,
+    summaryIn(call.tool, call.input) ?? previewJson(call.input),
+    tail,
+  );
 }
 
 export function summaryRow({ tool, input }: Pick<CallSummary, "tool" | "input">, mark: string): Line {

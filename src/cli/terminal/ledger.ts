@@ -6,6 +6,8 @@ import { NO_TOKENS } from "../../core/model.ts";
 export interface CallEntry {
   tool: string;
   input: Json;
+  /** What its composite calls it. */
+  label?: string;
   /** How many calls it is inside. */
   depth: number;
   isReversal: boolean;
@@ -20,6 +22,8 @@ export interface CallEntry {
 export class Ledger {
   readonly calls = new Map<string, CallEntry>();
   readonly waitCalls = new Map<string, CallEntry | undefined>();
+  /** The children that their composites gave a label. */
+  readonly labelled = new Map<string, { label: string; agent: string; startedAt: number }>();
   readonly usage: Usage = { ...NO_TOKENS, usd: 0 };
   readonly #runDepths = new Map<string, number>();
   root: string | undefined;
@@ -33,6 +37,8 @@ export class Ledger {
     switch (event.type) {
       case "run.started":
         if (event.parent === undefined) this.root ??= event.run;
+        if (event.label !== undefined)
+          this.labelled.set(event.run, { label: event.label, agent: event.agent, startedAt: event.at });
         this.#runDepths.set(event.run, this.#depthInside(event.parent) ?? 0);
         return;
       case "run.configured":
@@ -48,7 +54,8 @@ export class Ledger {
         return;
       case "call.proposed": {
         const depth = this.#depthInside(event.parent) ?? this.depthOf(event.run);
-        this.calls.set(event.call, { tool: event.tool, input: event.input, depth, isReversal: !!event.undoes });
+        const { tool, input, undoes, label = this.calls.get(undoes ?? "")?.label } = event;
+        this.calls.set(event.call, { tool, input, label, depth, isReversal: undoes !== undefined });
         return;
       }
       case "call.started": {

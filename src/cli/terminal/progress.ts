@@ -1,13 +1,25 @@
 import type { JournalEvent, RunEvent } from "../../core/journal/events.ts";
 import { shorten } from "../../core/text.ts";
+import { formatDuration } from "../../display/duration.ts";
 import { escapeLine, StreamEscaper } from "../../display/escape.ts";
-import { callRow, compactionText, finishedLines, indentOf, modelFailureLines, retryLines } from "./calls.ts";
+import { noticeOf } from "../../display/notices.ts";
+import {
+  callRow,
+  compactionText,
+  finishedLines,
+  indentOf,
+  modelFailureLines,
+  remark,
+  retryLines,
+  tagOf,
+} from "./calls.ts";
 import { factLines } from "./facts.ts";
 import { formatCost, joinFacts } from "./format.ts";
 import { paragraph, row } from "./layout.ts";
 import type { CallEntry, Ledger } from "./ledger.ts";
 import { LiveRegion } from "./live.ts";
 import { type Line, stdout } from "./output.ts";
+import { planLines } from "./plan.ts";
 import { dim, MARKS } from "./style.ts";
 import { WordWrapper } from "./word-wrap.ts";
 
@@ -75,6 +87,17 @@ export class Progress {
         return [paragraph(event.message, `${MARKS.warning} `)];
       case "call.recorded":
         return event.fact.type === "egress" && !event.fact.allowed ? factLines(event.fact, indentOf(depth)) : [];
+      case "run.started":
+      case "run.rested":
+        return this.#followChild(event, depth);
+      case "signal.received":
+      case "rollback.planned":
+        return [
+          paragraph(
+            noticeOf(event) ?? "",
+            `${indentOf(depth)}${event.type === "signal.received" ? dim("·") : `  ${MARKS.undo}`} `,
+          ),
+        ];
       case "call.started":
       case "call.failed":
       case "call.finished":
@@ -84,13 +107,26 @@ export class Progress {
     }
   }
 
+  #followChild(event: Extract<JournalEvent, { type: "run.started" | "run.rested" }>, depth: number): Line[] {
+    const child = this.#ledger.labelled.get(event.run);
+    if (!child) return [];
+    const line = (mark: string, tail?: string) =>
+      row(`${indentOf(depth)}${mark} `, escapeLine(`${tagOf(child.label)}agent ${child.agent}`), "", tail);
+    if (event.type === "run.started") return [line(MARKS.opened)];
+    return [
+      line(event.status === "done" ? MARKS.ok : MARKS.failed, formatDuration(event.at - child.startedAt)),
+      event.reason !== undefined && remark(event.reason, depth),
+    ];
+  }
+
   #followCall(event: Extract<JournalEvent, { type: "call.started" | "call.failed" | "call.finished" }>): Line[] {
     const call = this.#ledger.calls.get(event.call);
     if (!call) return [];
     this.#activity = "Working";
     this.#running.delete(call);
     if (event.type === "call.failed") return retryLines(call, event);
-    if (event.type === "call.finished") return finishedLines(call, event);
+    if (event.type === "call.finished")
+      return planLines(call.tool, event.outcome, indentOf(call.depth)) ?? finishedLines(call, event);
     // A composite heads the calls that it makes.
     if (!event.attempt) return [callRow(call, MARKS.opened)];
     this.#running.set(call, "");

@@ -3,12 +3,24 @@ import { NO_TOKENS } from "../../core/model.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { formatDuration } from "../../display/duration.ts";
 import { escapeLine, showJson } from "../../display/escape.ts";
-import { callRow, compactionText, finishedLines, indentOf, modelFailureLines, remark, retryLines } from "./calls.ts";
+import { noticeOf } from "../../display/notices.ts";
+import { editableIn, summaryIn } from "../../display/plan.ts";
+import {
+  callRow,
+  compactionText,
+  finishedLines,
+  indentOf,
+  modelFailureLines,
+  remark,
+  retryLines,
+  tagOf,
+} from "./calls.ts";
 import { factLines } from "./facts.ts";
 import { formatCost, formatTime, joinFacts, previewJson, previewText } from "./format.ts";
 import { paragraph, row } from "./layout.ts";
 import { type CallEntry, Ledger } from "./ledger.ts";
 import type { Line } from "./output.ts";
+import { planLines } from "./plan.ts";
 import { bold, cyan, dim, MARKS } from "./style.ts";
 
 const MESSAGE_LENGTH = 2000;
@@ -56,13 +68,17 @@ class Narrator {
     const note = (text: string, mark = dim("·")) => [paragraph(text, `${indentOf(depth)}${mark} `)];
     switch (event.type) {
       case "run.started":
-        return note(`Started agent ${event.agent}${event.principal ? ` for ${event.principal.id}` : ""}`);
+        return note(
+          `${tagOf(event.label)}Started agent ${event.agent}${event.principal ? ` for ${event.principal.id}` : ""}`,
+        );
       case "run.configured":
         return event.model || event.tools
           ? note(joinFacts(event.model?.id, event.tools && plural(event.tools.length, "tool")))
           : [];
       case "run.rested":
-        return note(`The run ${RESTS[event.status]}${because(event.reason)}`);
+        return note(
+          `${tagOf(this.#ledger.labelled.get(event.run)?.label)}The run ${RESTS[event.status]}${because(event.reason)}`,
+        );
       case "message.received":
         return [paragraph(shorten(event.text, MESSAGE_LENGTH), `${indentOf(depth)}${cyan("›")} `, bold)];
       case "warning.raised":
@@ -73,6 +89,11 @@ class Narrator {
         return note(`Cancelled${by(event.by)}${because(event.reason)}`, MARKS.stopped);
       case "undo.requested":
         return note(`Undo of ${plural(event.reversals.length, "effect")} requested${by(event.by)}`);
+      case "signal.received":
+        return note(noticeOf(event) ?? "");
+      case "rollback.planned":
+      case "rollback.finished":
+        return note(noticeOf(event) ?? "", `  ${MARKS.undo}`);
       case "history.compacted":
         return note(compactionText(event));
       case "model.requested":
@@ -139,7 +160,7 @@ class Narrator {
       if (this.#forCaller.has(event.wait) && event.answer.decision === "answered")
         return [paragraph(`Its client was there after ${after}`, `${indentOf(depth)}${dim("·")} `)];
       const text = `${call?.tool ?? event.wait} ${event.answer.decision}${by(event.by)} after ${after}`;
-      return [paragraph(text + detailOf(event.answer), `${indentOf(depth)}${dim("·")} `)];
+      return [paragraph(text + detailOf(event.answer, call?.tool), `${indentOf(depth)}${dim("·")} `)];
     }
     this.#opened.set(event.wait, event.at);
     const { request } = event;
@@ -148,14 +169,15 @@ class Narrator {
     if (request.kind === "question") return [paragraph(request.question, lead)];
     if (request.kind === "caller") return [paragraph(`${request.tool} waits for its client to repeat it`, lead)];
     if (request.kind === "timer") return [paragraph(`Paused until ${formatTime(request.until)}`, lead)];
-    return [row(lead, escapeLine(request.tool), previewJson(request.input), "asks"), remark(request.reason, depth)];
+    const detail = summaryIn(request.tool, request.input) ?? previewJson(request.input);
+    return [row(lead, escapeLine(tagOf(call?.label) + request.tool), detail, "asks"), remark(request.reason, depth)];
   }
 }
 
-function detailOf(answer: Answer): string {
+function detailOf(answer: Answer, tool = ""): string {
   if (answer.decision === "denied") return because(answer.reason);
   if (answer.decision === "answered") return `: ${showJson(answer.value)}`;
-  const edit = answer.input === undefined ? "" : `, edited to ${showJson(answer.input)}`;
+  const edit = answer.input === undefined ? "" : `, edited to ${showJson(editableIn(tool, answer.input))}`;
   return edit + (answer.clears ? `, clearing ${answer.clears} for the run` : "");
 }
 
@@ -183,6 +205,8 @@ function callLines(
       return [paragraph(text, `${indentOf(call.depth)}${dim("·")} `)];
     }
     case "call.finished": {
+      const ofPlan = planLines(call.tool, event.outcome, indentOf(call.depth));
+      if (ofPlan) return ofPlan;
       // `undo --to` takes the id.
       const result = row(`${indentOf(call.depth)}  `, "→", resultOf(event.outcome));
       const id = `${indentOf(call.depth)}  ${dim(event.call)}`;

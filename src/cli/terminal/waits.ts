@@ -3,10 +3,12 @@ import type { CallSummary, Wait } from "../../core/journal/view.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { escapeLine, showJson } from "../../display/escape.ts";
 import { describeField, fieldsOf } from "../../display/fields.ts";
+import { sheetIn } from "../../display/plan.ts";
 import { formatTime } from "./format.ts";
 import { commandLine, paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";
 import { patchLines } from "./patch.ts";
+import { sheetLines } from "./plan.ts";
 import { bold, dim, MARKS } from "./style.ts";
 
 /** Every character of a value, with none hidden. */
@@ -39,11 +41,11 @@ export function describeWait(wait: Wait): Line[] {
     return [paragraph(heading, lead, bold), origin, exactly(wait.input, "  ")];
   }
   if (wait.kind === "question") return [paragraph(wait.question, lead, bold), origin, ...schemaLines(wait.schema)];
+  const sheet = sheetIn(wait.tool, wait.input);
   return [
-    paragraph(`${escapeLine(wait.tool)} needs approval`, lead, bold),
+    paragraph(`${sheet ? "A plan" : escapeLine(wait.tool)} needs approval`, lead, bold),
     origin,
-    exactly(wait.input, "  "),
-    ...previewLines(wait.preview),
+    ...(sheet ? sheetLines(sheet) : [exactly(wait.input, "  "), ...previewLines(wait.preview)]),
     paragraph(wait.reason, "  ", dim),
     wait.approvers && paragraph(`Who may approve: ${escapeLine(wait.approvers.join(", ")) || "nobody"}`, "  "),
     wait.expiresAt !== undefined && paragraph(`Expires at ${formatTime(wait.expiresAt)}`, "  "),

@@ -1,3 +1,4 @@
+import { legalName } from "../../core/gate/catalog.ts";
 import { SEARCH_TOOLS } from "../../core/gate/exposure.ts";
 import { digest, type Json } from "../../core/json.ts";
 import { glob, shorten, suggest } from "../../core/text.ts";
@@ -26,7 +27,7 @@ export const callDigest = (tool: string, input: Json) => digest([tool, input]).s
 export async function toolsWithin({ patterns, self }: Reach, context: ToolContext): Promise<ToolSummary[]> {
   const matchers = patterns.map(glob);
   return (await context.tools()).filter(
-    ({ name }) => name !== self && name !== SEARCH_TOOLS && matchers.some((matches) => matches(name)),
+    ({ name }) => name !== legalName(self) && name !== SEARCH_TOOLS && matchers.some((matches) => matches(name)),
   );
 }
 

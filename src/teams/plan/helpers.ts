@@ -1,10 +1,10 @@
 import { ToolError } from "../../core/errors.ts";
-import type { Json } from "../../core/json.ts";
 import type { CompositeContext, ToolContext } from "../../core/tool-context.ts";
 import { tool } from "../../core/tool.ts";
 import { escapeLine } from "../../display/escape.ts";
 import {
   actorOf,
+  editableIn,
   factsOf,
   headlineOf,
   type Plan,
@@ -104,6 +104,6 @@ export async function check(context: CompositeContext, plan: Plan, bounds: Bound
 }
 
 /** Gives the plan as it was approved, with any edit. It throws a `CallError` for a denial, or a plan that no longer passes. */
-export async function putToPerson(context: CompositeContext, { on: _, ...plan }: PlanSheet): Promise<PlanSheet> {
-  return as<PlanSheet>(await context.call(PLAN_APPROVAL, plan satisfies Json));
+export async function putToPerson(context: CompositeContext, sheet: PlanSheet): Promise<PlanSheet> {
+  return as<PlanSheet>(await context.call(PLAN_APPROVAL, editableIn(PLAN_APPROVAL, sheet)));
 }

@@ -1,7 +1,7 @@
 // Everything that the console can show, behind a real `fairlead serve`. SCENE is a folder for its state.
 import { join } from "node:path";
-import { defineConfig } from "fairlead";
-import { playModel } from "./model.ts";
+import { defineConfig, plan } from "fairlead";
+import { planner, playModel } from "./model.ts";
 import { tools } from "./tools.ts";
 
 const DESK = [...Object.keys(tools), "forms__*"];
@@ -12,7 +12,7 @@ export default defineConfig({
   workspace: join(process.env.SCENE, "work"),
   builtins: ["files", "shell"],
   checks: ["grep -q 'price . quantity' cart.mjs"],
-  tools,
+  tools: { ...tools, plan: plan({ planner, workerLimits: { usd: 0.05 }, onFailure: "rollback" }) },
   mcpServers: {
     forms: { command: process.execPath, args: [join(import.meta.dirname, "forms-server.ts")], trusted: true },
     ledger: { command: "ledger-mcp", env: { TOKEN: "${SCENE_LEDGER_TOKEN}" } },
@@ -22,6 +22,7 @@ export default defineConfig({
   agents: {
     support: { tools: DESK },
     billing: { tools: DESK, model: playModel("scripted/small", { input: 1, cacheRead: 0.1, output: 5 }) },
+    dispatch: { tools: ["plan", "get_order", "refund", "send_email"] },
     coder: { tools: ["*_file", "shell"] },
   },
 });

@@ -35,6 +35,8 @@ const PLAYS = {
     ),
     call("shell", { command: "echo 'total,12' > report.csv" }),
   ],
+  Plan: (task) => [call("plan", { task })],
+  Describe: () => [{ text: "Both parcels arrived broken." }],
   Say: (rest) => [{ text: rest }],
   Note: (rest) => [call("refund", { orderId: "1", amount: 1, note: rest })],
 };
@@ -56,3 +58,28 @@ export function playModel(id, usdPerMTok) {
   );
   return model;
 }
+
+const step = (id, title, name, input, after = []) => {
+  const isTask = typeof input === "string";
+  return { id, title, name, after, kind: isTask ? "agent" : "tool", input: isTask ? input : JSON.stringify(input) };
+};
+
+const STEPS = [
+  step("bell", "Look up the bell", "get_order", { orderId: "1042" }),
+  step("lamp", "Look up the lamp", "get_order", { orderId: "1043" }),
+  step("repay_bell", "Refund it in full", "refund", { orderId: "1042", amount: 84.5 }, ["bell"]),
+  step("repay_lamp", "Refund what it cost", "refund", { orderId: "1043", amount: "{{output.lamp.total}}" }),
+  step("claim", "Word the claim", "worker", "Describe the damage to {{output.bell.item}} and {{output.lamp.item}}"),
+  step(
+    "notify",
+    "Tell the courier",
+    "send_email",
+    { to: "claims@courier.example", subject: "Damaged parcels", body: "{{output.claim}}" },
+    ["repay_bell", "repay_lamp", "bell"],
+  ),
+];
+
+export const planner = scriptedModel(
+  () => JSON.stringify({ steps: STEPS, answer: "Both orders are refunded.", giveUp: null }),
+  { id: "scripted/planner", usdPerMTok: { input: 3, output: 15 } },
+);
