@@ -1,7 +1,9 @@
 import { agent, codeTools, composite, ToolError, workflow } from "../../src/index.ts";
+import { plan } from "../../src/teams/plan/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { openGateway } from "../gateway/support.ts";
 import { calls, open, spy } from "../support/runs.ts";
+import { draft, step as planned } from "../teams/plan-support.ts";
 
 export type Call = [tool: string, input: object];
 
@@ -91,6 +93,19 @@ export const PATHS: Record<string, Path> = {
         }),
       },
     }),
+  },
+  plan: {
+    route: (call) => [["plan", { task: JSON.stringify(call) }]],
+    needs() {
+      // Each argument is a reference, so that the gate judges the call and the plan's check cannot.
+      const planner = scriptedModel(({ lastUserText }) => {
+        const [name, input] = JSON.parse(lastUserText);
+        const references = Object.fromEntries(Object.keys(input).map((key) => [key, `{{output.given.${key}}}`]));
+        return draft([planned("given", "echo", input), planned("made", name, references)]);
+      });
+      const echo = spy({ effect: "read", untrusted: false, execute: (input) => input });
+      return { tools: { echo, plan: plan({ planner, approval: "never", onFailure: "report" }) } };
+    },
   },
   fallback: {
     route: ([, input]) => [["primary", input]],
