@@ -45,6 +45,7 @@ export class Peer {
     const chosen = chooseInterface(card, settings);
     const bounds = { origin: new URL(chosen.url).origin, maxBytes: settings.maxResponseBytes, secrets };
     const options = { fetchImpl: fetcher(authFor(card, settings), bounds), legacyCompat: { enabled: true } };
+    // oxlint-disable-next-line typescript/no-unsafe-class-instance-assignment -- the SDK declares its options as classes, and exports neither
     const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
     // The SDK is left no choice of its own.
     const narrowed = { ...AgentCard.fromJSON({}), supportedInterfaces: [chosen], capabilities: card.capabilities };

@@ -17,6 +17,8 @@ const following = z.object({
   isUntouched: z.boolean(),
   /** The stamp of the last question. A peer may go on showing one that has its answer. */
   asked: z.string().optional(),
+  /** Its words. */
+  said: z.string().optional(),
   /** An answer that has yet to be delivered. */
   answer: z.object({ value: z.json() }).optional(),
   /** The address that the peer was given for push, and whether it took it. */

@@ -12,6 +12,7 @@ import { checkpoint, question, untilPoll } from "./waits.ts";
 const MAX_MISSES = 20;
 /** After so many polls that show the same question, the answer is taken to have been dropped. */
 const PATIENCE_POLLS = 12;
+const ANSWERED = "a2a.answered";
 
 /** Takes a known task one step on. The work has begun, so only the peer's own word can show that nothing happened. */
 export async function followTask(exchange: Exchange, state: Following): Promise<Step> {
@@ -82,7 +83,11 @@ async function deliver(exchange: Exchange, state: Following, value: Json): Promi
   } = exchange;
   const task = await peer.get(state.id, context.signal);
   const messageId = `${context.idempotencyKey}.${state.turn}`;
-  if (task.stamp === state.asked && !task.messageIds.includes(messageId)) {
+  // Some peers give their question a new id each time that they show it. Once an answer may have left, words are not enough.
+  const isFirstTry = !context.facts("state").some(({ key, value: tried }) => key === ANSWERED && tried === messageId);
+  const isStillAsked = task.stamp === state.asked || (isFirstTry && isAsking(task) && task.said === state.said);
+  if (isStillAsked && !task.messageIds.includes(messageId)) {
+    await context.record({ type: "state", key: ANSWERED, value: messageId });
     try {
       const reply = await exchange.send({
         messageId,

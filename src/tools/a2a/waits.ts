@@ -50,7 +50,7 @@ export function untilPoll(
 export function question(name: string, state: Following, status: Status, complaint?: string): ToolPause {
   const common = {
     ...UNDERWAY,
-    state: toJson({ ...state, asked: status.stamp, turn: state.turn + 1, answer: undefined }),
+    state: toJson({ ...state, asked: status.stamp, said: status.said, turn: state.turn + 1, answer: undefined }),
   };
   const again = complaint === undefined ? "" : `\nIt did not take the last answer: ${complaint}`;
   if (status.state === "input-required")
