@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ToolError } from "../../src/index.ts";
-import { pushUrl } from "../../src/tools/a2a-push.ts";
 import { chooseInterface, describeCard, parseCard } from "../../src/tools/a2a/card.ts";
 import { withDefaults } from "../../src/tools/a2a/options.ts";
+import { pushUrl } from "../../src/tools/a2a/push.ts";
 import { readUpdate } from "../../src/tools/a2a/reply.ts";
 import { toResult } from "../../src/tools/a2a/result.ts";
 
