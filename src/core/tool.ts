@@ -104,7 +104,7 @@ export interface ToolOptions<Input, Output, Context, Stored = Output>
   /** `write` unless declared. */
   effect?: Effect;
   execute(input: Input, context: ToolContext<Context>): Awaitable<Output | ToolResult<Output> | ToolPause>;
-  /** Called with the state of a paused call when its run is cancelled, for a few seconds at most. */
+  /** Called with the state of a paused call that is ended without it, as by a cancel, for a few seconds at most. */
   abandon?(state: Json, context: CallContext<Context> & { signal: AbortSignal }): unknown;
   /** A repeat under the same idempotency key is harmless. */
   idempotent?: boolean;

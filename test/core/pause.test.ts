@@ -49,6 +49,26 @@ test.each([
   expect(abandoned).toEqual(["t1"]);
 });
 
+test("a paused call that its composite drops is abandoned once, and one that finished is not", async () => {
+  const abandoned = [];
+  const job = spy({
+    effect: "read",
+    execute: ({ name }, { resumed }) => (resumed ? "ended" : new ToolPause({ state: name, question: `${name}?` })),
+    abandon: (state) => abandoned.push(state),
+  });
+  const race = composite({
+    description: "Takes the first",
+    inputSchema: { type: "object" },
+    execute: (_, context) => Promise.race(["fast", "slow"].map((name) => context.call("job", { name }))),
+  });
+  const { runtime, start } = await open([calls("race"), "Done.", "Again."], { tools: { job, race }, policy });
+  const { id, waits } = await start();
+  await runtime.answer(waits.find(({ question }) => question === "fast?").id, "go");
+  expect(abandoned).toEqual(["slow"]);
+  await runtime.send(id, "More");
+  expect(abandoned).toEqual(["slow"]);
+});
+
 test.each([
   ["its own report of failure is a refusal", new ToolError("It failed.", { kind: "logic" }), 0],
   ["a lost login says nothing about it", new ToolError("Sign in.", { kind: "permission" }), 1],

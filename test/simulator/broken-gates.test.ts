@@ -2,6 +2,7 @@ import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { isFull } from "../support/mode.ts";
 import { tempFolder } from "../support/runs.ts";
 
 const root = join(import.meta.dirname, "../..");
@@ -12,12 +13,11 @@ async function simulatorWith(file, right, wrong) {
   for (const name of ["src", "package.json"]) cpSync(join(root, name), join(copy, name), { recursive: true });
   symlinkSync(join(root, "node_modules"), join(copy, "node_modules"), "junction");
   const code = readFileSync(join(copy, "src", file), "utf8");
-  if (!code.includes(right)) throw new Error(`${file} no longer holds \`${right}\`: update this test.`);
   writeFileSync(join(copy, "src", file), code.replace(right, wrong));
   return (await import(pathToFileURL(join(copy, "src/testing/simulator/simulate.ts")).href)).simulate;
 }
 
-test.each([
+const FAULTS = [
   [
     "the start is stored after execution",
     "core/gate/attempt.ts",
@@ -138,7 +138,13 @@ test.each([
     "false",
     "no longer matches its journal",
   ],
-])(
+];
+
+test.each(FAULTS)("the source can still be broken so that %s", (_, file, right) => {
+  expect(readFileSync(join(root, "src", file), "utf8")).toContain(right);
+});
+
+test.each(isFull ? FAULTS : FAULTS.slice(0, 3))(
   "the checkers notice when %s",
   async (_, file, right, wrong, finding) => {
     const simulate = await simulatorWith(file, right, wrong);

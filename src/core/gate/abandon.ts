@@ -7,9 +7,22 @@ import { listTools } from "./offer.ts";
 
 const PATIENCE_MS = 5000;
 
-/** Lets the tools of a cancelled tree's paused calls stop their work elsewhere. Whatever they do, a write stays in doubt. */
-export async function abandonPaused(host: Host, state: TreeState): Promise<void> {
-  const paused = [...state.calls.values()].filter(({ pause, outcome }) => pause && !outcome);
+/**
+ * Gives a function that lets the tools of paused calls stop their work elsewhere: those that have since been ended without
+ * their tool, and all of them if the tree is over. Each is told once. Whatever they do, a write stays in doubt.
+ */
+export function watchPaused(host: Host, state: TreeState): (isOver: boolean) => Promise<void> {
+  const paused = () => [...state.calls.values()].filter(({ pause }) => pause);
+  const past = new Set(paused().filter(({ outcome }) => outcome));
+  return (isOver) => {
+    const isDropped = ({ outcome }: CallState) => (outcome ? !["ok", "error"].includes(outcome.status) : isOver);
+    const dropped = paused().filter((call) => !past.has(call) && isDropped(call));
+    for (const call of dropped) past.add(call);
+    return abandonAll(host, state, dropped);
+  };
+}
+
+async function abandonAll(host: Host, state: TreeState, paused: CallState[]): Promise<void> {
   if (paused.length === 0) return;
   const controller = new AbortController();
   const abandon = async (call: CallState) => {

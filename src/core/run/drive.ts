@@ -1,4 +1,4 @@
-import { abandonPaused } from "../gate/abandon.ts";
+import { watchPaused } from "../gate/abandon.ts";
 import { forecast } from "../gate/forecast.ts";
 import { passGate } from "../gate/gate.ts";
 import type { NewEvent, Rest } from "../journal/events.ts";
@@ -56,6 +56,7 @@ export async function drive(
   signals: Signals,
 ): Promise<void> {
   const { state, tree } = journal;
+  const abandonDropped = watchPaused(host, state);
   const unwatch = host.store.watch(tree, () => void journal.catchUp().catch(() => {}));
   try {
     journal.record({ type: "run.claimed", run: tree });
@@ -66,7 +67,7 @@ export async function drive(
         agent && !state.cancel
           ? await makePass(journal, host, agent, signals)
           : { rest: INTERRUPTED, inputs: state.inputs };
-      if (state.cancel) await abandonPaused(host, state);
+      await abandonDropped(state.cancel !== undefined || rest.status === "failed");
       await host.resources.release(journal, rest.status === "waiting" && !state.cancel);
       journal.isWorking = false;
       const { cancel } = state;
