@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { isFull } from "../support/mode.ts";
 import { eventsOf } from "../support/runs.ts";
-import { canBrowse, drive, isFull, site, TELL } from "./support.ts";
+import { canBrowse, drive, site, TELL } from "./support.ts";
 
 const at = (left: number) => `style="position:fixed;top:600px;left:${left}px;width:80px;height:40px"`;
 const PANEL = `${TELL}<body onclick="event.target.closest('label,input[type=checkbox]') || event.preventDefault()">

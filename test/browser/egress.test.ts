@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { isFull } from "../support/mode.ts";
 import { eventsOf, spy } from "../support/runs.ts";
-import { canBrowse, drive, isFull, site, TELL } from "./support.ts";
+import { canBrowse, drive, site, TELL } from "./support.ts";
 
 describe.skipIf(!canBrowse)("origins", () => {
   test.for(isFull ? ["bubblewrap", "host"] : ["bubblewrap"])(

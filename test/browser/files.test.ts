@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { WorkspaceLabels } from "../../src/tools/provenance/workspace-labels.ts";
+import { isFull } from "../support/mode.ts";
 import { eventsOf } from "../support/runs.ts";
-import { canBrowse, drive, isFull, site, TELL } from "./support.ts";
+import { canBrowse, drive, site, TELL } from "./support.ts";
 
 const attachment = (name: string, body: string | Buffer) => (response) =>
   void response.writeHead(200, { "content-disposition": `attachment; filename="${name}"` }).end(body);

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { builtinTools } from "../../src/index.ts";
 import { openGateway } from "../gateway/support.ts";
+import { isFull } from "../support/mode.ts";
 import { tempFolder } from "../support/runs.ts";
-import { canBrowse, isFull, site, sizeOf, TELL } from "./support.ts";
+import { canBrowse, site, sizeOf, TELL } from "./support.ts";
 
 const refOf = ({ text }, name) => new RegExp(`"${name}" \\[ref=(\\w+)`).exec(text)[1];
 

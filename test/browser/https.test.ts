@@ -7,9 +7,10 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createSandbox } from "../../src/sandbox/create.ts";
 import { findChromium } from "../../src/tools/browser/executable.ts";
+import { isFull } from "../support/mode.ts";
 import { hasProgram } from "../support/programs.ts";
 import { tempFolder } from "../support/runs.ts";
-import { canBrowse, drive, isFull } from "./support.ts";
+import { canBrowse, drive } from "./support.ts";
 
 const SELF_SIGNED = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=shop -addext subjectAltName=IP:127.0.0.1";
 

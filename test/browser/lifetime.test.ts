@@ -4,8 +4,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { isFull } from "../support/mode.ts";
 import { tempFolder } from "../support/runs.ts";
-import { canBrowse, drive, isFull, site, TELL } from "./support.ts";
+import { canBrowse, drive, site, TELL } from "./support.ts";
 
 /** The command lines that name this folder. */
 function processesIn(folder: string): string[] {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { isFull } from "../support/mode.ts";
 import { eventsOf } from "../support/runs.ts";
-import { canBrowse, drive, isFull, site, sizeOf, TELL } from "./support.ts";
+import { canBrowse, drive, site, sizeOf, TELL } from "./support.ts";
 
 describe.skipIf(!canBrowse)("pages", () => {
   test("F41: an old ref never presses what has taken its element's place", async () => {

@@ -14,7 +14,6 @@ import { open, tempFolder } from "../support/runs.ts";
 export const canBrowse =
   hasProgram("chromium", "sudo apt-get install chromium") &&
   hasProgram("bwrap", "sudo apt-get install bubblewrap socat");
-export const isFull = process.env.MODE === "full";
 
 /** Gives a page `tell`, whose words its server's `told` lists. It blocks, so that they have come when an action ends. */
 export const TELL = `<script>function tell(word) {

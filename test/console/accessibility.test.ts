@@ -1,5 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { beforeAll, describe, expect, test } from "vitest";
+import { isFull } from "../support/mode.ts";
 import { hasProgram } from "../support/programs.ts";
 import { furnish, show, viewsOf } from "./gallery.ts";
 import { consoleSuite } from "./suite.ts";
@@ -11,7 +12,7 @@ const LOOKS = [
   ["phone", "dark", PHONE],
   ["desktop", "dark", DESKTOP],
   ["phone", "light", PHONE],
-].slice(0, process.env.MODE === "full" ? 4 : 2);
+].slice(0, isFull ? 4 : 2);
 
 async function faultsOn(page) {
   const { violations } = await new AxeBuilder({ page })

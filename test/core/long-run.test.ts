@@ -7,9 +7,10 @@ import { agent, createRuntime, ModelError, tool } from "../../src/index.ts";
 import { openSqliteStore } from "../../src/stores/sqlite/store.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { ADAPTERS, runtimeOn, storeFile } from "../models/harness.ts";
+import { isFull } from "../support/mode.ts";
 import { calls, eventsOf, spy } from "../support/runs.ts";
 
-const STEPS = process.env.MODE === "full" ? 2000 : 40;
+const STEPS = isFull ? 2000 : 40;
 const RESULT_BYTES = 10_000;
 
 setFlagsFromString("--expose-gc");

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { site } from "../shell/support.ts";
+import { isFull } from "../support/mode.ts";
 import { eventsOf } from "../support/runs.ts";
 import { project } from "../workspace/support.ts";
-import { ALLOW, hasDesktop, isFull, PROBE, probing, readPng, turn } from "./support.ts";
+import { ALLOW, hasDesktop, PROBE, probing, readPng, turn } from "./support.ts";
 
 describe.runIf(hasDesktop)("the desktop", () => {
   test("maps a 3840x2160 screen to its screenshot and back, and zooms from the full frame", async () => {

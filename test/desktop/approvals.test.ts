@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { isFull } from "../support/mode.ts";
 import { eventsOf, tempStore } from "../support/runs.ts";
-import { hasDesktop, isFull, probing, readPng, turn } from "./support.ts";
+import { hasDesktop, probing, readPng, turn } from "./support.ts";
 
 const CLICK = ["click", { x: 100, y: 35 }];
 

@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { example } from "../support/examples.ts";
+import { isFull } from "../support/mode.ts";
 import { project } from "../workspace/support.ts";
-import { ALLOW, hasDesktop, isFull, probing, turn } from "./support.ts";
+import { ALLOW, hasDesktop, probing, turn } from "./support.ts";
 
 const between = (min, max) => fc.integer({ min, max }).map((point) => String.fromCodePoint(point));
 /** ASCII, accents in both cases, Greek, Cyrillic, CJK and emoji. */

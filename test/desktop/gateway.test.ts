@@ -3,8 +3,9 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { builtinTools } from "../../src/index.ts";
 import { openGateway } from "../gateway/support.ts";
+import { isFull } from "../support/mode.ts";
 import { project } from "../workspace/support.ts";
-import { hasDesktop, isFull, marked, PROBE, readPng } from "./support.ts";
+import { hasDesktop, marked, PROBE, readPng } from "./support.ts";
 
 test.runIf(hasDesktop && isFull)(
   "through the gateway each principal has its own desktop, sees it before acting, and clicks once for an approval",

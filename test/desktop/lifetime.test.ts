@@ -12,8 +12,9 @@ import { planOf } from "../../src/tools/desktop/plan.ts";
 import { Scale } from "../../src/tools/desktop/scale.ts";
 import { serve } from "../cli/project.ts";
 import { newProject } from "../support/examples.ts";
+import { isFull } from "../support/mode.ts";
 import { project } from "../workspace/support.ts";
-import { ALLOW, hasDesktop, isFull, marked, PROBE, probing, turn } from "./support.ts";
+import { ALLOW, hasDesktop, marked, PROBE, probing, turn } from "./support.ts";
 
 const SOON = { timeout: 20_000, interval: 20 };
 

@@ -13,7 +13,8 @@ import { toPng } from "../../src/tools/desktop/png.ts";
 import { contains, Scale } from "../../src/tools/desktop/scale.ts";
 import { Windows } from "../../src/tools/desktop/windows.ts";
 import { readXwd } from "../../src/tools/desktop/xwd.ts";
-import { isFull, readPng } from "./support.ts";
+import { isFull } from "../support/mode.ts";
+import { readPng } from "./support.ts";
 
 const check = (property) => fc.assert(property, { seed: 20_261_225, numRuns: isFull ? 2000 : 100 });
 const side = (min, max) => fc.integer({ min, max });

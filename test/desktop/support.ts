@@ -8,7 +8,6 @@ import { hasProgram } from "../support/programs.ts";
 import { calls } from "../support/runs.ts";
 import { project, working } from "../workspace/support.ts";
 
-export const isFull = process.env.MODE === "full";
 export const hasDesktop = ["bwrap", "Xvfb", "xdotool", "xwininfo", "wish", "l3afpad"].every((name) =>
   hasProgram(name, "apt-get install bubblewrap xvfb xdotool x11-utils tk l3afpad"),
 );

@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { inRepository, Project, serve } from "../cli/project.ts";
 import { example, newProject } from "../support/examples.ts";
+import { isFull } from "../support/mode.ts";
 import { hasProgram } from "../support/programs.ts";
 
 const canConfine = ["bwrap", "python3", "git"].every((name) =>
@@ -205,7 +206,7 @@ describe.runIf(canConfine)("the command", () => {
   });
 });
 
-test.runIf(process.env.MODE === "full")("on the host, a command is a write, and asks", async () => {
+test.runIf(isFull)("on the host, a command is a write, and asks", async () => {
   const project = await configured(echoing(shell("touch ran")), { builtins: ["shell"], sandbox: { backend: "host" } });
   await project.json(3, "run", "Touch");
   expect(project.has("ran")).toBe(false);

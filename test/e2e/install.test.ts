@@ -3,6 +3,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { inRepository, Project, referenceServer, serve } from "../cli/project.ts";
+import { isFull } from "../support/mode.ts";
 
 const exec = (project, command, ...args) =>
   promisify(execFile)(command, args, { cwd: project.dir }).then(
@@ -19,7 +20,7 @@ const SOURCES = {
 };
 
 // These fetch every dependency from the registry, so they belong to `npm run test:full`. A git URL installs the last commit.
-describe.runIf(process.env.MODE === "full")("installed outside the checkout", () => {
+describe.runIf(isFull)("installed outside the checkout", () => {
   test.each(Object.keys(SOURCES))(
     "from %s, it runs the main job",
     async (source) => {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { inRepository, Project, serve } from "../cli/project.ts";
 import { readLedger } from "../fixtures/servers/shop.ts";
+import { isFull } from "../support/mode.ts";
 
 const ORDERS = [1, 2, 3, 4, 5, 6];
 const charges = (orders) => orders.map((order) => ({ tool: "till__charge", input: { order } }));
@@ -30,16 +31,15 @@ const SETUPS = {
 };
 
 // An undisturbed run has 29 events. A kill comes just after the journal has so many, or the till so many charges.
-const POINTS =
-  process.env.MODE === "full"
-    ? [...Array.from({ length: 26 }, (_, index) => ["events", index + 2]), ...ORDERS.map((count) => ["charges", count])]
-    : [
-        ["events", 5],
-        ["events", 10],
-        ["charges", 2],
-        ["events", 17],
-        ["charges", 4],
-      ];
+const POINTS = isFull
+  ? [...Array.from({ length: 26 }, (_, index) => ["events", index + 2]), ...ORDERS.map((count) => ["charges", count])]
+  : [
+      ["events", 5],
+      ["events", 10],
+      ["charges", 2],
+      ["events", 17],
+      ["charges", 4],
+    ];
 
 function journalLength(path) {
   try {

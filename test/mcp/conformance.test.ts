@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { messageOf } from "../../src/core/errors.ts";
 import { inRepository } from "../cli/project.ts";
 import { serve } from "../fixtures/oauth/serve.ts";
+import { isFull } from "../support/mode.ts";
 import { tempFolder } from "../support/runs.ts";
 import { type Scenario, useServer } from "./conformance/user.ts";
 
@@ -28,7 +29,7 @@ const UNSCORED = ["auth/client-credentials-jwt", "auth/client-credentials-basic"
 /** Extensions that Fairlead does not have. The kit runs them, and does not score them. */
 const UNSUPPORTED = /^auth\/(dpop|enterprise-managed|wif)/;
 
-const REVISIONS = process.env.MODE === "full" ? ["2026-07-28", "2025-11-25"] : ["2026-07-28"];
+const REVISIONS = isFull ? ["2026-07-28", "2025-11-25"] : ["2026-07-28"];
 
 test.for(REVISIONS)("the official client conformance scenarios for %s", { timeout: 240_000 }, async (revision) => {
   const folder = tempFolder();

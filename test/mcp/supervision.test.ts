@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { agent, composite } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { mcpServer } from "../../src/tools/mcp/index.ts";
+import { isFull } from "../support/mode.ts";
 import { calls, open, results, tempFolder } from "../support/runs.ts";
 import { client, isAlive, sloppy } from "./support.ts";
 
-const isFull = process.env.MODE === "full";
 const policy = { default: "allow" };
 const alive = (server) => server.entries("start").filter(({ pid }) => isAlive(pid));
 

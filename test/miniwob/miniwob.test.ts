@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { agent, builtinTools, createRuntime } from "../../src/index.ts";
+import { isFull } from "../support/mode.ts";
 import { hasProgram } from "../support/programs.ts";
 import { puppet } from "../support/puppet.ts";
 import { tempFolder } from "../support/runs.ts";
@@ -9,7 +10,7 @@ import { SOLVERS, viewOf } from "./solvers.ts";
 
 const SEEDS = (process.env.MINIWOB_SEEDS ?? "1,2").split(",");
 
-describe.runIf(process.env.MODE === "full" && hasProgram("chromium", "apt-get install chromium"))("MiniWoB++", () => {
+describe.runIf(isFull && hasProgram("chromium", "apt-get install chromium"))("MiniWoB++", () => {
   let site;
   beforeAll(async () => {
     site = await serveTasks();

@@ -3,7 +3,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { createSandbox } from "../../src/sandbox/create.ts";
 import type { Backend, SandboxOptions } from "../../src/sandbox/sandbox.ts";
 import { sandboxContract } from "../../src/testing/index.ts";
-import { hasBubblewrap, isFull, isRoot, linuxHas, OrdinaryUser } from "./machine.ts";
+import { isFull } from "../support/mode.ts";
+import { hasBubblewrap, isRoot, linuxHas, OrdinaryUser } from "./machine.ts";
 
 const CAN_RUN: [Backend, boolean][] = [
   ["bubblewrap", hasBubblewrap],

@@ -4,7 +4,6 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { hasProgram } from "../support/programs.ts";
 
-export const isFull = process.env.MODE === "full";
 export const isRoot = process.getuid?.() === 0;
 
 /** Whether this is Linux, with each program. The keys are programs and the values their Debian packages. */

@@ -5,7 +5,8 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { variablesScript } from "../../src/sandbox/backends/entry.ts";
 import type { Backend } from "../../src/sandbox/sandbox.ts";
-import { hasBubblewrap, isFull, linuxHas } from "./machine.ts";
+import { isFull } from "../support/mode.ts";
+import { hasBubblewrap, linuxHas } from "./machine.ts";
 import { sceneFor } from "./scene.ts";
 
 const CONFINING: Backend[] = isFull && linuxHas({ rg: "ripgrep" }) ? ["bubblewrap", "sandbox-runtime"] : ["bubblewrap"];

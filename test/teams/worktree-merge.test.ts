@@ -15,6 +15,7 @@ import { applySteps } from "../../src/tools/workspace/children/apply.ts";
 import { planMerge } from "../../src/tools/workspace/children/three-way.ts";
 import { Shadow } from "../../src/tools/workspace/shadow.ts";
 import { snapshot } from "../../src/tools/workspace/snapshot.ts";
+import { isFull } from "../support/mode.ts";
 import { tempFolder } from "../support/runs.ts";
 
 // A file is its kind, its mode, and a word for each of two parts that lie far apart.
@@ -127,7 +128,7 @@ test("a merge gives what the rule does or reports a conflict, and a repeat of it
     expect(wanted ? [...(await apply()), ...(await apply())] : []).toEqual([]);
     expect(onDisk(root)).toEqual(shown(wanted ?? parent));
   });
-  await fc.assert(property, { seed: 11, numRuns: process.env.MODE === "full" ? 400 : 20 });
+  await fc.assert(property, { seed: 11, numRuns: isFull ? 400 : 20 });
   expect(seen.size).toBe(2);
 }, 120_000);
 

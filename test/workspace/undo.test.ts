@@ -12,6 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { Shadow } from "../../src/tools/workspace/shadow.ts";
 import { Project, serve } from "../cli/project.ts";
+import { isFull } from "../support/mode.ts";
 import { tempFolder } from "../support/runs.ts";
 import { project, runCommands } from "./support.ts";
 
@@ -123,7 +124,7 @@ test("in a subfolder of a repository, the ignore rules from above it apply", asy
   expect(covered).toEqual(["kept"]);
 });
 
-test.runIf(process.env.MODE === "full")(
+test.runIf(isFull)(
   "after a crash in the middle of a command, its changes are undone and the user's later ones are kept",
   async () => {
     const folder = new Project();

@@ -3,11 +3,11 @@ import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
 import { imagesIn } from "../../../src/testing/fakes/images.ts";
 import { fakeOpenAiChat } from "../../../src/testing/fakes/index.ts";
+import { isFull } from "../../support/mode.ts";
 import { eventsOf } from "../../support/runs.ts";
 import { storeFile } from "../harness.ts";
 import { ANTHROPIC, GEMINI, OPENAI, PROVIDERS, recording, shot, stage } from "./support.ts";
 
-const IS_FULL = process.env.MODE === "full";
 const CHAT = { api: "openai-chat", start: fakeOpenAiChat, model: "x", look: [{ tool: "browser_screenshot" }] };
 
 setFlagsFromString("--expose-gc");
@@ -38,7 +38,7 @@ async function repeat(provider, calls, turns, { bytes = 0, onTurn = () => {}, at
     onTurn(seen.turn);
     return seen.turn++ < turns ? { reasoning: "Look.", calls } : "Seen.";
   };
-  const parts = { tools: screen.tools, limits: { steps: turns + 1 }, store: IS_FULL ? storeFile() : ":memory:" };
+  const parts = { tools: screen.tools, limits: { steps: turns + 1 }, store: isFull ? storeFile() : ":memory:" };
   const { fake, open } = await stage(provider, script, parts, { keepsRequests: false, ...options });
   const runtime = await open();
   const { status, reason } = await runtime.run("a", "Watch", { attachments });
@@ -53,7 +53,7 @@ describe.each([...PROVIDERS, CHAT])("$api", (provider) => {
     "200 screenshots with the same text are no loop, and no request holds over 100",
     { timeout: 120_000 },
     async () => {
-      const perTurn = IS_FULL ? 1 : 4;
+      const perTurn = isFull ? 1 : 4;
       const calls = Array.from({ length: perTurn }, () => provider.look).flat();
       const seen = await repeat(provider, calls, 200 / perTurn);
       expect(seen).toMatchObject({ refusals: [], mostImages: 100, unseen: 0 });
@@ -62,7 +62,7 @@ describe.each([...PROVIDERS, CHAT])("$api", (provider) => {
     },
   );
 
-  test.runIf(IS_FULL)(
+  test.runIf(isFull)(
     "200 of 300 kB stay under the limit of bytes, and old ones are let go",
     { timeout: 600_000 },
     async () => {
