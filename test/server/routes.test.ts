@@ -11,7 +11,12 @@ const OPEN = [
   "GET /.well-known/oauth-protected-resource",
   "GET /.well-known/oauth-protected-resource/mcp",
   "GET /.well-known/oauth-protected-resource/mcp/:server",
+  "GET /.well-known/agent-card.json",
+  "GET /a2a/:agent/.well-known/agent-card.json",
 ];
+
+/** Its only credential is the token that a remote agent was given for one call. */
+const PUSH = "POST /a2a/push/:run";
 
 /** The console's own, and what each answers to a request with no credential and no body. */
 const CONSOLE = {
@@ -66,6 +71,8 @@ const GUARDED = {
   "GET /metrics": [[403, 403, 403, 403, 403, 200]],
   "ALL /mcp": [[0, 0, 403, 0, 0, 0], { jsonrpc: "2.0", id: 1, method: "ping" }],
   "ALL /mcp/:server": [[0, 0, 403, 0, 0, 0], { jsonrpc: "2.0", id: 1, method: "ping" }],
+  "POST /a2a/:agent": [[200, 200, 403, 200, 200, 200], { jsonrpc: "2.0", id: 1, method: "ListTasks" }],
+  "POST /a2a/:agent/": [[200, 200, 403, 200, 200, 200], { jsonrpc: "2.0", id: 1, method: "ListTasks" }],
 };
 const CALLERS = [
   ["ann"],
@@ -80,7 +87,7 @@ async function scene(route) {
   const screenshot = { mediaType: "image/jpeg", data: "/9j/" };
   const refund = { ...deskTools().refund, preview: () => ({ screenshot }) };
   const made = await desk({ tools: { refund }, others: [gatewayAgent({})] });
-  const prompt = route.includes("/answer") ? "survey" : route.includes(":wait") ? "refund" : "lose";
+  const prompt = /\/(answer|signals)/.test(route) ? "survey" : route.includes(":wait") ? "refund" : "lose";
   /** The ids of a new run of ann's. */
   async function fresh() {
     const { approvals } = made.runtime;
@@ -109,8 +116,9 @@ function notWhole(ids) {
 test("every route is listed here, and each under /v1 is in the OpenAPI document", async () => {
   const { server, request } = await desk({}, { consoleFolder: writeBuild() });
   const routes = server.routes.map(({ method, path }) => `${method} ${path}`);
-  expect(routes.toSorted()).toEqual([...OPEN, ...Object.keys(CONSOLE), ...Object.keys(GUARDED)].toSorted());
-  for (const route of OPEN) expect((await request(route)).status, route).toBe(route.includes("oauth/") ? 400 : 200);
+  expect(routes.toSorted()).toEqual([...OPEN, PUSH, ...Object.keys(CONSOLE), ...Object.keys(GUARDED)].toSorted());
+  for (const route of OPEN)
+    expect((await request(route.replace(":agent", "desk"))).status, route).toBe(route.includes("oauth/") ? 400 : 200);
   for (const [route, status] of Object.entries(CONSOLE)) {
     const line = route.replace(":file{.+}", "assets/index-1a2b.js");
     expect((await request(line, { redirect: "manual" })).status, route).toBe(status);
@@ -157,6 +165,13 @@ test.each(Object.keys(GUARDED))("%s lets in only those who may, and takes only w
   for (const ids of /:(run|wait|call|approval|proposal)/.test(route) ? notWhole(live) : [])
     expect((await ask(root, ids)).status).toBe(404);
   expect(await runtime.audit.events(untouched.run)).toEqual(before);
+});
+
+test("no key of ours stands in for the token of a push", async () => {
+  const { ann, key, request } = await desk();
+  const { id } = await ann.start({ prompt: "survey", ...REST });
+  for (const token of [undefined, ann.token, await key("root", "admin")])
+    expect((await request(PUSH.replace(":run", id), { token, body: {} })).status).toBe(401);
 });
 
 test("an admin may approve their own call", async () => {

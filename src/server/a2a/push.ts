@@ -93,8 +93,9 @@ export class Push {
       const earlier = others.find((each) => each.id === id);
       if (!earlier && others.length >= MAX_CONFIGS)
         throw new RequestMalformedError(`A task can have ${MAX_CONFIGS} push configs. Delete one first.`);
+      if (earlier?.failures === 0 && canonical(earlier.target) === canonical(target)) return configOf(earlier);
       const isSet = earlier
-        ? canonical(earlier.target) === canonical(target) || (await this.#outbox.retarget(earlier, target))
+        ? await this.#outbox.retarget(earlier, target)
         : await this.#outbox.add({ tree, id, target, cursor: from - 1 });
       if (isSet) return configOf({ target });
     }

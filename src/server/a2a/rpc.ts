@@ -76,6 +76,7 @@ async function dispatch(
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, request.signal, service.stopping]);
   const refuse = (error: unknown) => {
+    if (service.stopping.aborted && !(error instanceof A2AError)) throw error;
     const told =
       error instanceof FairleadError && error.code === "usage" ? new RequestMalformedError(mask(error.message)) : error;
     if (!(told instanceof A2AError)) throw told;

@@ -100,18 +100,20 @@ export class Tasks {
     waitMs: number,
     decide: (conversation: Conversation) => Promise<NewEvent[]>,
   ): Promise<void> {
-    for (let isDecided = false; !isDecided;) {
+    for (;;) {
       const conversation = await this.conversations.read(tree);
       const { inputs, rest } = conversation;
       const events = await decide(conversation);
       if (events.length === 0) return;
       const isCurrent = ({ state }: Journal) =>
         state.inputs === inputs && (state.runs.size === 0 || rootOf(state).rest?.status === rest?.status);
+      let isStored = false;
       const options = { waitMs };
       await this.#service.runtime.internals.act(tree, options, async (journal) => {
-        isDecided = await journal.submit(() => (isCurrent(journal) ? events : []));
-        if (!isDecided) options.waitMs = 0;
+        isStored = await journal.submit(() => (isCurrent(journal) ? events : []));
+        if (!isStored) options.waitMs = 0;
       });
+      if (isStored) return;
     }
   }
 }
@@ -143,6 +145,8 @@ function requireRoom({ open, rest, cursor }: Conversation, { taskId }: Intake): 
 }
 
 async function answer({ principal }: Caller, question: Question, message: Intake, receipt: Receipt): Promise<NewEvent> {
+  if (Object.keys(message.attachments).length > 0)
+    throw new RequestMalformedError("The answer to a question cannot carry an image or a PDF. Send text or data.");
   const value = isVisit(question) ? "done" : await valueFor(question, message);
   const { run, wait } = question;
   return { type: "wait.answered", run, wait, answer: { decision: "answered", value }, by: principal.id, receipt };
