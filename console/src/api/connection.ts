@@ -6,7 +6,7 @@ export const isConnected = new Cell(true);
 /** What a proxy answers for a server that is down, and the server itself while it stops. */
 const DOWN = new Set([502, 503, 504]);
 
-export class Unreachable extends Error {
+class Unreachable extends Error {
   constructor() {
     super("The server cannot be reached.");
   }

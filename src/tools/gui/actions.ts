@@ -2,7 +2,7 @@ import type { CommonActions } from "../../core/gui.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Effect } from "../../core/tool.ts";
 
-export const MAX_WAIT_SECONDS = 30;
+const MAX_WAIT_SECONDS = 30;
 const MAX_TEXT_LENGTH = 10_000;
 
 /** How an action is offered as a tool. */
