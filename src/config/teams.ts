@@ -22,6 +22,7 @@ function toolFor(team: Team): CompositeTool | undefined {
 export function readTeams(settings: Settings, source: Source): Record<string, CompositeTool> {
   const agents = ["default", ...Object.keys(settings.agents ?? {})];
   const tools = Object.entries(settings.teams ?? {}).map(([name, team]) => {
+    if (name.trim() === "") throw source.mistake(["teams", name], "A team needs a name.");
     const [kind, second] = Object.keys(team);
     let tool;
     try {

@@ -5,7 +5,10 @@ import type { Schema } from "./schema/schema.ts";
 /** An agent, or the name of one that the runtime has. */
 export type AgentRef = string | { name: string };
 
-/** How a child differs from its agent. Its policy is never among these, so none of them gives it more authority. */
+/**
+ * How a child differs from its agent. Its policy is never among these, so none of them gives it more authority.
+ * With any of them it works on a model, even if its agent has a `handOver`.
+ */
 export interface Variation {
   /** Whatever an agent's `model` may be. */
   model?: string | object;

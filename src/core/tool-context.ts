@@ -1,4 +1,4 @@
-import type { AgentRef, ChildOptions, ChildRun, ChildWorktree } from "./child.ts";
+import type { AgentRef, ChildOptions, ChildRun, ChildWorktree, Variation } from "./child.ts";
 import type { Answer, Principal } from "./journal/events.ts";
 import type { Fact, FactReader } from "./journal/facts.ts";
 import type { UndoReport } from "./journal/view.ts";
@@ -103,6 +103,8 @@ export interface CompositeContext<Context = unknown> extends CallContext<Context
   tool: string;
   /** How many runs there are above its own. */
   depth: number;
+  /** Set where its own run keeps only a part of its agent's tools. */
+  narrowing?: Variation["tools"];
   /** When the last result that was handed over arrived, or else when the call started. The same on replay. */
   now(): number;
   /** Whether the journal holds requests that the code has yet to make again. */

@@ -49,7 +49,9 @@ export class Registry {
   async load(agent: string | Agent, variation?: Variation): Promise<LoadedAgent> {
     const entry = this.#entry(agent);
     entry.loaded ??= this.#load(entry.agent);
-    return variation ? this.#load(vary(entry.agent, variation)) : entry.loaded;
+    return variation
+      ? { ...(await this.#load(vary(entry.agent, variation))), narrowing: variation.tools }
+      : entry.loaded;
   }
 
   async close(): Promise<void> {

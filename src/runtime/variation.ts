@@ -9,7 +9,8 @@ export function vary(agent: Agent, { model, instructions, moreInstructions, tool
   const varied: Agent = {
     ...agent,
     ...(hasOtherJob && { output: undefined, requiredTools: undefined }),
-    ...((hasOtherJob || model !== undefined) && { handOver: undefined }),
+    // A tool that took over would heed no part of the variation.
+    handOver: undefined,
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it is checked below
     ...(model !== undefined && { model: model as Agent["model"] }),
     instructions: [instructions ?? agent.instructions, moreInstructions].filter(Boolean).join("\n\n"),

@@ -7,7 +7,16 @@ import { shorten } from "../core/text.ts";
 import type { CompositeContext } from "../core/tool-context.ts";
 import { ToolResult } from "../core/tool-result.ts";
 import { composite, type CompositeTool } from "../core/tool.ts";
-import { answerOf, briefOf, checkAgentRef, checkCounts, checkDepth, DEFAULT_MAX_DEPTH, TASK_SCHEMA } from "./task.ts";
+import {
+  answerOf,
+  briefOf,
+  checkAgentRef,
+  checkCounts,
+  checkDepth,
+  checkLists,
+  DEFAULT_MAX_DEPTH,
+  TASK_SCHEMA,
+} from "./task.ts";
 import { withWorktree, WORKTREE_HELPERS } from "./worktree.ts";
 
 export interface DelegateOptions<S extends Schema = typeof TASK_SCHEMA> extends Pick<
@@ -20,7 +29,7 @@ export interface DelegateOptions<S extends Schema = typeof TASK_SCHEMA> extends 
   inputSchema?: S;
   /** What the child is told. By default the task, or else the input as JSON. It must give the same text each time. */
   brief?(this: void, input: Infer<S>): string;
-  /** The part of its agent's tools that the child keeps, by name or pattern. */
+  /** The part of its agent's tools that the child keeps, by name or pattern. It narrows those of `reroute` too. */
   tools?: readonly string[];
   /** `true` accepts the child's answer, and a sentence is the critique that it gets. It must give the same verdict each time. */
   check?(this: void, run: ChildRun): true | string;
@@ -75,6 +84,7 @@ export function delegate(options: DelegateOptions<Schema>): CompositeTool {
     maxDepth = DEFAULT_MAX_DEPTH,
   } = options;
   checkAgentRef("The `agent` of delegate()", agent);
+  checkLists("delegate()", { reroute, tools: options.tools });
   for (const each of reroute) checkAgentRef("Each of `reroute`", each);
   checkCounts("delegate()", { retries }, 0);
   checkCounts("delegate()", { maxDepth }, 1);
@@ -135,14 +145,24 @@ async function seeThrough(
       : continues
         ? `Your answer was not accepted. ${last.critique}`
         : `${task}\n\nAn earlier try failed. Do better than this:\n${delimit(last.critique)}`;
-    const own = each === agent && { model, tools: tools && { only: tools } };
-    const run = await context.run(each, message, { ...where, ...own, output, limits, continues });
-    const critique = run.status === "done" ? (check?.(run) ?? true) : (run.reason ?? "It did not finish.");
+    const variation = { model: each === agent ? model : undefined, tools: tools && { only: tools }, output };
+    const run = await context.run(each, message, { ...where, ...variation, limits, continues });
+    const critique = run.status === "done" ? verdictOn(run, check) : (run.reason ?? "It did not finish.");
     if (critique === true) return { run, isAccepted: true };
-    last = { run, critique: shorten(critique || "It failed the check.", MAX_QUOTED) };
+    last = { run, critique: shorten(critique, MAX_QUOTED) };
     failures.push(`- \`${run.agent}\`: ${last.critique}`);
     writes.push(...run.writes.map(({ tool, input }) => `${tool} ${JSON.stringify(input)}`));
   }
   if (!last) throw new Error("Nobody tried.");
   return { run: last.run, isAccepted: false };
+}
+
+/** Only `true` accepts. */
+function verdictOn(run: ChildRun, check: Setup["check"]): true | string {
+  const verdict: unknown = check ? check(run) : true;
+  if (verdict instanceof Promise) {
+    verdict.catch(() => {});
+    throw new TypeError("The `check` of delegate() cannot be async, since it is run again on replay.");
+  }
+  return verdict === true || (typeof verdict === "string" && verdict !== "") ? verdict : "It failed the check.";
 }

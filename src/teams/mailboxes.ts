@@ -25,8 +25,20 @@ export class Mailboxes {
 
   send(letter: Letter): void {
     if (this.left <= 0) return void this.undelivered.push(letter);
-    const { from, to, awaitsReply } = letter;
     this.sent.push(letter);
+    this.#deliver(letter);
+  }
+
+  /** Tells whoever awaits this peer that it will not answer. The limit does not apply: each notice answers a letter that counted. */
+  giveUpOn(peer: string, notice: string): void {
+    for (const [key, { from, to }] of this.#awaited) {
+      if (from === peer) this.#awaited.delete(key);
+      else if (to === peer) this.#deliver({ from: peer, to: from, text: notice });
+    }
+  }
+
+  #deliver(letter: Letter): void {
+    const { from, to, awaitsReply } = letter;
     this.#unread.set(to, [...(this.#unread.get(to) ?? []), letter]);
     this.#awaited.delete(JSON.stringify([to, from]));
     if (awaitsReply) this.#awaited.set(JSON.stringify([from, to]), letter);

@@ -7,7 +7,7 @@ import type { CompositeContext } from "../core/tool-context.ts";
 import { ToolResult } from "../core/tool-result.ts";
 import { composite, type CompositeTool } from "../core/tool.ts";
 import { type Letter, Mailboxes } from "./mailboxes.ts";
-import { briefOf, checkAgentRef, checkCounts, checkDepth, DEFAULT_MAX_DEPTH, TASK_SCHEMA } from "./task.ts";
+import { briefOf, checkAgentRef, checkCounts, checkDepth, checkLists, DEFAULT_MAX_DEPTH, TASK_SCHEMA } from "./task.ts";
 
 export interface Peer {
   agent: AgentRef;
@@ -86,6 +86,8 @@ class Team {
     this.#start(lead, task);
     while (this.#working.size > 0) {
       await Promise.race(this.#working.values());
+      // The team has no result without its lead, so only the turns under way are seen out.
+      if (this.#members.get(lead)?.failure !== undefined) continue;
       for (const name of Object.keys(this.#peers).filter((each) => !this.#working.has(each))) {
         const letters = this.#mail.take(name);
         if (letters.length === 0 || this.#members.get(name)?.failure !== undefined) continue;
@@ -125,13 +127,11 @@ class Team {
       const { messages, result } = run.output as unknown as Turn;
       Object.assign(member, { last: run.id, result: result || member.result });
       for (const message of messages) this.#mail.send({ ...message, from: name });
-    } else member.failure = run.reason;
+    } else member.failure = run.reason ?? "It did not finish.";
 
     // Nobody is left waiting on one who can no longer answer.
-    for (const { peer, on } of this.#mail.waiting()) {
-      const failure = this.#members.get(on)?.failure;
-      if (failure !== undefined)
-        this.#mail.send({ from: on, to: peer, text: `[It has failed, and will not answer: ${failure}]` });
+    for (const [peer, { failure }] of this.#members) {
+      if (failure !== undefined) this.#mail.giveUpOn(peer, `[It has failed, and will not answer: ${failure}]`);
     }
   }
 
@@ -201,5 +201,6 @@ function checkPeers(options: PeersOptions): void {
   for (const [name, peer] of Object.entries(members)) {
     rejectUnknownOptions(`The peer \`${name}\``, peer, ["agent", "role", "model", "tools"]);
     checkAgentRef(`The \`agent\` of the peer \`${name}\``, peer.agent);
+    checkLists(`the peer \`${name}\``, { tools: peer.tools });
   }
 }

@@ -1,12 +1,21 @@
-import type { AgentRef, Variation } from "../core/child.ts";
-import { FairleadError, rejectUnknownOptions, ToolError } from "../core/errors.ts";
+import { type AgentRef, nameOf, type Variation } from "../core/child.ts";
+import { FairleadError, messageOf, rejectUnknownOptions, ToolError } from "../core/errors.ts";
 import { isJsonObject, isRecord } from "../core/json.ts";
 import { suggest } from "../core/text.ts";
 import type { CompositeContext } from "../core/tool-context.ts";
 import { composite, type CompositeTool } from "../core/tool.ts";
 import { compileConditions } from "../policies/conditions.ts";
 import { createToolIndex } from "../tools/search/index.ts";
-import { answerOf, briefOf, checkAgentRef, checkCounts, checkDepth, DEFAULT_MAX_DEPTH, TASK_SCHEMA } from "./task.ts";
+import {
+  answerOf,
+  briefOf,
+  checkAgentRef,
+  checkCounts,
+  checkDepth,
+  checkLists,
+  DEFAULT_MAX_DEPTH,
+  TASK_SCHEMA,
+} from "./task.ts";
 
 export interface Route {
   /** With only a `model`, it is the agent that has the router. */
@@ -57,15 +66,17 @@ export function router(options: RouterOptions): CompositeTool<{ task: string; ea
       const choice =
         byPattern(input.task) ??
         byCapability(input.task) ??
-        (model === undefined ? undefined : await askModel(context, model, routes, brief)) ??
+        (model === undefined ? undefined : await askModel(context, options, brief)) ??
         (otherwise === undefined ? undefined : { name: otherwise, by: "default" });
       const route = choice && routes[choice.name];
       if (!choice || !route)
         throw new ToolError(`No route fits this task. The routes are:${listOf(routes)}`, { kind: "input" });
 
-      const run = await context.run(route.agent ?? context.agent, brief, {
+      const { agent = context.agent } = route;
+      const { only, except = [] } = context.narrowing ?? {};
+      const run = await context.run(agent, brief, {
         model: route.model,
-        ...(route.agent === undefined && { tools: { except: [context.tool] } }),
+        ...(nameOf(agent) === context.agent && { tools: { only, except: [...except, context.tool] } }),
         label: `${choice.name}, by ${choice.by}`,
       });
       if (run.status !== "done") throw new ToolError(`The route \`${choice.name}\` did not finish. ${run.reason}`);
@@ -76,12 +87,21 @@ export function router(options: RouterOptions): CompositeTool<{ task: string; ea
 
 function patternMatcher(routes: RouterOptions["routes"]): (task: string) => Choice {
   const tests = Object.entries(routes).flatMap(([name, { patterns = [] }]) =>
-    patterns.map((matches) => ({ name, holds: compileConditions({ task: { matches } }, "some") })),
+    patterns.map((matches) => ({ name, holds: compilePattern(name, matches) })),
   );
   return (task) => {
     const found = tests.find(({ holds }) => holds({ task }) === true);
     return found && { name: found.name, by: "pattern" };
   };
+}
+
+function compilePattern(route: string, matches: string | RegExp): ReturnType<typeof compileConditions> {
+  try {
+    return compileConditions({ task: { matches } }, "some");
+  } catch (error) {
+    const problem = messageOf(error).replace(/^.*?`matches`: /, "");
+    throw new FairleadError("usage", `The route \`${route}\` has a bad pattern: ${problem}`);
+  }
 }
 
 /** By words, with the ranking of the tool search. A near tie chooses nobody. */
@@ -104,12 +124,11 @@ function capabilityMatcher(routes: RouterOptions["routes"]): (task: string) => C
 
 async function askModel(
   context: CompositeContext,
-  model: Variation["model"],
-  routes: RouterOptions["routes"],
+  { model, routes, otherwise }: RouterOptions,
   brief: string,
 ): Promise<Choice> {
   const route = { type: "string", enum: [...Object.keys(routes), NONE] };
-  const { output } = await context.run(context.agent, brief, {
+  const { status, reason, output } = await context.run(context.agent, brief, {
     model,
     instructions: CHOOSING + listOf(routes),
     tools: { only: [] },
@@ -117,6 +136,8 @@ async function askModel(
     limits: { corrections: 1 },
     label: "choosing a route",
   });
+  if (status !== "done" && otherwise === undefined)
+    throw new ToolError(`The model that chooses a route did not finish. ${reason}`);
   const name = isJsonObject(output) ? output.route : undefined;
   return typeof name === "string" && name !== NONE ? { name, by: "a model" } : undefined;
 }
@@ -141,8 +162,10 @@ function checkRouter(options: RouterOptions): void {
     throw new FairleadError("usage", `\`otherwise\` must name a route.${suggest(otherwise, names)}`);
   for (const [name, route] of Object.entries(routes)) {
     rejectUnknownOptions(`The route \`${name}\``, route, ["agent", "model", "patterns", "capabilities", "description"]);
-    if (route.model === undefined)
-      checkAgentRef(`With no \`model\`, the \`agent\` of the route \`${name}\``, route.agent);
+    checkLists(`the route \`${name}\``, { patterns: route.patterns, capabilities: route.capabilities });
+    if (route.agent !== undefined) checkAgentRef(`The \`agent\` of the route \`${name}\``, route.agent);
+    else if (route.model === undefined)
+      throw new FairleadError("usage", `The route \`${name}\` needs an \`agent\`, a \`model\`, or both.`);
     if (!route.patterns?.length && !route.capabilities?.length && model === undefined && name !== otherwise)
       throw new FairleadError(
         "usage",

@@ -20,6 +20,7 @@ export const TASK_SCHEMA = {
 } as const;
 
 export function briefOf({ task, earlier }: { task: string; earlier?: string }): string {
+  if (task.trim() === "") throw new ToolError("`task` is blank. Say what is to be done.", { kind: "input" });
   return earlier ? `Earlier in this conversation:\n\n${earlier}\n\nNow:\n\n${task}` : task;
 }
 
@@ -39,6 +40,12 @@ export function checkAgentRef(where: string, agent: AgentRef | undefined): void 
   const name: unknown = agent && nameOf(agent);
   if (typeof name !== "string" || name.trim() === "")
     throw new FairleadError("usage", `${where} must be an agent, or the name of one.`);
+}
+
+export function checkLists(where: string, lists: Record<string, unknown>): void {
+  for (const [key, list = []] of Object.entries(lists)) {
+    if (!Array.isArray(list)) throw new FairleadError("usage", `\`${key}\` in ${where} must be an array.`);
+  }
 }
 
 export function checkCounts(where: string, counts: Record<string, number | undefined>, least: number): void {

@@ -1,4 +1,4 @@
-import { type AgentRef, type ChildOptions, nameOf } from "../core/child.ts";
+import { type AgentRef, type ChildOptions, nameOf, VARIATION_KEYS } from "../core/child.ts";
 import { rejectUnknownOptions, ToolError } from "../core/errors.ts";
 import { CallError } from "../core/gate/nested.ts";
 import type { UndoReport } from "../core/journal/view.ts";
@@ -6,6 +6,9 @@ import { isJsonObject, type Json } from "../core/json.ts";
 import { type Infer, type Schema, validator } from "../core/schema/schema.ts";
 import type { CallContext, CompositeContext } from "../core/tool-context.ts";
 import { composite, type CompositeTool, tool } from "../core/tool.ts";
+
+/** Nothing would merge a worktree, so a step has none. */
+type AgentOptions = Omit<ChildOptions, "worktree" | "continues">;
 
 /** Each is journaled. After a restart the function runs again from the top, and those that have ended give their recorded results. */
 export interface Steps<Context = unknown> extends Pick<CallContext<Context>, "runId" | "context" | "principal"> {
@@ -15,12 +18,12 @@ export interface Steps<Context = unknown> extends Pick<CallContext<Context>, "ru
   agent<const S extends Schema>(
     agent: AgentRef,
     task: string,
-    options: ChildOptions & { output: S },
+    options: AgentOptions & { output: S },
   ): Promise<Infer<S>>;
   agent<Output>(
     agent: { name: string; "~output"?: { type: Output } } | string,
     task: string,
-    options?: ChildOptions,
+    options?: AgentOptions,
   ): Promise<unknown extends Output ? Json : Output>;
   /** Puts a value to someone who may approve, who can also edit it. No rule and no standing approval answers for them. */
   review(
@@ -31,7 +34,7 @@ export interface Steps<Context = unknown> extends Pick<CallContext<Context>, "ru
   ask<const S extends Schema>(question: string, schema: S): Promise<Infer<S>>;
   /** For so many milliseconds, or until a time. */
   sleep(until: number | Date): Promise<void>;
-  /** The value of the next signal of that name, which may have come already. `undefined` if none comes in `timeoutMs`, 30 days by default. */
+  /** The value of the next signal of that name, which may have come already. `undefined` if none comes in `timeoutMs`, 30 days by default. It throws if the value does not fit `schema`. */
   event<const S extends Schema>(
     name: string,
     options: { schema: S; timeoutMs?: number },
@@ -53,6 +56,7 @@ export interface WorkflowOptions<S extends Schema, Output, Context> {
 }
 
 const DEFAULT_TIMEOUT_MS = 30 * 86_400_000;
+const FOREVER_MS = 100 * 365 * 86_400_000;
 
 const review = tool({
   description: "A workflow asks for a review.",
@@ -78,21 +82,30 @@ export function workflow<const S extends Schema, Output, Context = unknown>(
   });
 }
 
+/** What is left until a deadline may be below zero. */
+function duration(ms: unknown, complaint: string): number {
+  if (typeof ms !== "number" || Number.isNaN(ms)) throw new TypeError(complaint);
+  return Math.min(Math.max(0, ms), FOREVER_MS);
+}
+
 function stepsIn<Context>(context: CompositeContext<Context>): Steps<Context> {
-  async function agent(who: AgentRef, task: string, options?: ChildOptions): Promise<never> {
+  async function agent(who: AgentRef, task: string, options: AgentOptions = {}): Promise<never> {
+    rejectUnknownOptions("step.agent()", options, [...VARIATION_KEYS, "limits", "label"]);
     const { status, reason, output, text } = await context.run(who, task, options);
     if (status !== "done") throw new ToolError(`The agent \`${nameOf(who)}\` did not finish. ${reason}`);
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it has passed the schema that types it
     return (output === undefined ? text : output) as never;
   }
 
-  async function event(
-    signal: string,
-    { schema, timeoutMs: ms = DEFAULT_TIMEOUT_MS }: { schema?: Schema; timeoutMs?: number } = {},
-  ): Promise<never> {
+  async function event(signal: string, options: { schema?: Schema; timeoutMs?: number } = {}): Promise<never> {
+    if (typeof signal !== "string" || signal === "") throw new TypeError("step.event() needs the name of a signal.");
+    rejectUnknownOptions("step.event()", options, ["schema", "timeoutMs"]);
+    const { schema, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+    const ms = duration(timeoutMs, "`timeoutMs` in step.event() must be a number.");
     const arrived = await context.wait({ signal, ms });
-    const checked =
-      arrived && schema ? await validator(schema)(arrived.value) : { value: arrived?.value, problem: undefined };
+    const checking = arrived && schema ? Promise.resolve(validator(schema)(arrived.value)) : undefined;
+    if (checking) context.hold(checking);
+    const checked = (await checking) ?? { value: arrived?.value, problem: undefined };
     if (checked.problem !== undefined)
       throw new ToolError(`The signal \`${signal}\` does not fit its schema: ${checked.problem}.`, {
         kind: "contract",
@@ -122,7 +135,8 @@ function stepsIn<Context>(context: CompositeContext<Context>): Steps<Context> {
     },
     ask: (question, schema) => context.wait({ question, schema }),
     async sleep(until) {
-      await context.wait({ ms: typeof until === "number" ? until : Math.max(0, until.getTime() - context.now()) });
+      const ms = until instanceof Date ? until.getTime() - context.now() : until;
+      await context.wait({ ms: duration(ms, "step.sleep() needs a number of milliseconds, or a valid Date.") });
     },
     rollback: () => context.rollback(),
     now: () => context.now(),

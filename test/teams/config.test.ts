@@ -40,6 +40,8 @@ test.each([
   [{ plan: { agents: ["nobody"] } }, /no agent named `nobody`/],
   [{ peers: { members: { a: { agent: "billing" } } } }, /teams\.t\.peers`: Peers need two/],
   [{ plan: {}, delegate: { agent: "billing" } }, /exactly one of/],
+  [{ router: { routes: { a: { agent: "billing", patterns: ["("] } } } }, /The route `a` has a bad pattern: Invalid/],
+  [{ router: { routes: { a: { patterns: ["a"] } } } }, /The route `a` needs an `agent`, a `model`, or both/],
   [{ ruoter: {} }, /Closest: `router`/],
 ])("a mistake in a team gets its place: %j", async (team, message) => {
   expect(await mistakeIn({ "fairlead.json": { agents: { billing: {} }, teams: { t: team } } })).toMatch(message);

@@ -95,6 +95,23 @@ test("children run side by side, under one budget", async () => {
   expect(search.inputs).toHaveLength(3);
 });
 
+test("a limit that a child shares with the root stops the tree, not the child, and raising it lets the child go on", async () => {
+  const price = { usdPerMTok: { input: 0, output: 0 } };
+  const search = spy({ effect: "read", usd: 0.6 });
+  const child = member("child", [calls(["search", { n: 1 }]), calls(["search", { n: 2 }]), "Found"], {
+    tools: { search },
+    model: price,
+    limits: { usd: 1 },
+  });
+  const { runtime, start } = await open([], {
+    tools: { down: delegate({ agent: child, retries: 0 }) },
+    handOver: "down",
+    limits: { usd: 1 },
+  });
+  expect(await start()).toMatchObject({ status: "stopped", cause: "usd" });
+  expect(await runtime.resume("last", { limits: { usd: 2 } })).toMatchObject({ text: "Found", usage: { usd: 1.2 } });
+});
+
 test("an answer that fails its check is sent back in the same conversation, and the write is not repeated", async () => {
   const file = spy();
   const writer = member("writer", [calls("file"), "short", "long enough"], {
@@ -127,6 +144,28 @@ test("a failed child is retried with a critique, then rerouted, and one that nob
   );
   expect(flaky.model.requests).toHaveLength(3);
   expect(lastText(backup)).toMatch(/^first\n\nAn earlier try failed.*The model is down/s);
+});
+
+test("whoever a task is rerouted to has the same narrow toolset and typed result, even an agent that would hand over", async () => {
+  const tools = { look: spy({ effect: "read" }), wipe: spy() };
+  const backup = member("backup", ['{"risk":3}'], { tools, handOver: "look" });
+  const down = delegate({
+    agent: member("flaky", broken, { tools }),
+    reroute: [backup],
+    tools: ["look"],
+    output: z.object({ risk: z.number() }),
+  });
+  const { runtime } = await open([], { tools: { down } });
+  expect((await runtime.call("desk", "down", { task: "Rate" })).output).toEqual({ risk: 3 });
+  expect(toolNames(backup)).toEqual(["look"]);
+});
+
+test.each([
+  [() => {}, "It failed the check"],
+  [async () => true, "cannot be async"],
+])("only `true` from a check accepts an answer: %s", async (check, reason) => {
+  const { runtime } = await open([], { tools: { down: delegate({ agent: member("child", () => "Yes"), check }) } });
+  expect((await runtime.call("desk", "down", { task: "Go" })).reason).toContain(reason);
 });
 
 test("a child that fails after a write is not started afresh", async () => {
@@ -163,6 +202,7 @@ test("cancelling the top reaches the work of a child", async () => {
 
 test("bad options are refused at once", () => {
   expect(() => delegate({})).toThrow(/must be an agent/);
+  expect(() => delegate({ agent: "a", reroute: "b" })).toThrow(/must be an array/);
   expect(() => delegate({ agent: "a", retry: 1 })).toThrow(/retries/);
   expect(() => delegate({ agent: "a", maxDepth: 0 })).toThrow(/whole number, 1 or more/);
 });

@@ -54,7 +54,8 @@ test("peers that wait on each other end cleanly, and say who waits on whom", asy
 test("whoever waits on a peer that fails is told, and the lead's failure is the team's", async () => {
   const ann = member("ann", [turn("", ["bob", "Help", true]), turn("Did it myself")]);
   const bob = member("bob", () => Promise.reject(new Error("Down.")));
-  expect((await (await teamOf([ann, bob])).start()).output).toMatchObject({
+  expect((await (await teamOf([ann, bob], { maxMessages: 1 })).start()).output).toMatchObject({
+    messages: 1,
     result: "Did it myself",
     ending: "idle",
     failed: [{ peer: "bob" }],
@@ -63,6 +64,20 @@ test("whoever waits on a peer that fails is told, and the lead's failure is the 
   expect((await (await teamOf([ann, bob], { lead: "bob" })).start()).reason).toContain(
     "The team's lead, `bob`, did not finish",
   );
+});
+
+test("no turn starts after the lead has failed", async () => {
+  const ann = member("ann", ({ step }) => (step === 0 ? turn("", ["bob", "Go"]) : Promise.reject(new Error("Down."))));
+  const bob = member("bob", ({ step }) => turn("", ["cy", "Ping"], ...(step === 0 ? [["ann", "Hi"]] : [])));
+  const cy = member("cy", () => turn("", ["bob", "Pong"]));
+  expect((await (await teamOf([ann, bob, cy])).start()).status).toBe("failed");
+  expect(bob.model.requests.length).toBeLessThan(4);
+});
+
+test("the agent that hands over to a team can be one of its members", async () => {
+  const team = peers({ members: { writer: { agent: "desk" }, critic: { agent: "desk" } } });
+  const { start } = await open([turn("Done")], { tools: { team }, handOver: "team" });
+  expect((await start()).text).toBe("Done");
 });
 
 test("however they chatter, each message within the limit is read once and in order, and the team ends", async () => {

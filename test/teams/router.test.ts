@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { router } from "../../src/index.ts";
+import { delegate, router } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { calls, eventsOf, open, spy, tempStore } from "../support/runs.ts";
 import { lastText, member, thenReport, toolNames } from "./support.ts";
@@ -65,8 +65,30 @@ test("a task that nothing places fails with the routes, and the next message sti
   expect((await runtime.send("last", "Repair my printer")).text).toBe("Tech here");
 });
 
+test("a route back to the router's own agent reaches its model, and has no tool that the calling run lacks", async () => {
+  const route = router({ routes: { own: { agent: "desk" } }, otherwise: "own" });
+  const down = delegate({ agent: "desk", tools: ["route", "look"] });
+  const script = ({ step, lastUserText }) =>
+    step === 0 && lastUserText === "outer" ? calls(["route", { task: "inner" }]) : "Done";
+  const { runtime, model } = await open(script, {
+    tools: { route, down, look: spy(), wipe: spy() },
+    handOver: "route",
+  });
+  expect((await runtime.run("desk", "Hello")).text).toBe("Done");
+  await runtime.call("desk", "down", { task: "outer" });
+  expect(model.requests.at(-2).tools.map(({ name }) => name)).toEqual(["look"]);
+});
+
+test("a model that cannot choose is named as the cause", async () => {
+  const model = scriptedModel(() => Promise.reject(new Error("Down.")));
+  const route = router({ routes: { a: { agent: "desk" } }, model });
+  const { start } = await open([], { tools: { route }, handOver: "route", retry: { attempts: 1 } });
+  expect((await start()).reason).toMatch(/The model that chooses a route did not finish.*Down/);
+});
+
 test("a router that could not work is refused at once", () => {
   expect(() => router({ routes: { a: { agent: "a" } } })).toThrow(/Nothing can lead to the route `a`/);
   expect(() => router({ routes: { a: { agent: "a", patterns: ["("] } } })).toThrow(/regular expression/i);
+  expect(() => router({ routes: { a: { agent: "a", patterns: "a" } } })).toThrow(/must be an array/);
   expect(() => router({ routes: { alpha: { agent: "a" } }, otherwise: "alpah" })).toThrow(/Closest: `alpha`/);
 });

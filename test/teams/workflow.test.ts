@@ -81,6 +81,65 @@ test("code that no longer matches its journal stops, says where, and the old cod
   expect((await (await onboarding(store, clock)).runtime.resume("last")).output).toBe("Not sent: No");
 });
 
+test("code that awaits in turn what it once ran side by side stops, where it would wait for ever", async () => {
+  const [store, clock] = [tempStore(), manualClock()];
+  const define = (run) =>
+    open([], { store, runtime: { clock }, tools: { flow: flowOf(run), look: spy({ effect: "read" }) } });
+  await (await define((_, step) => Promise.all([step.event("go"), step.tool("look")]))).runtime.call("desk", "flow");
+  const { runtime } = await define(async (_, step) => [await step.event("go"), await step.tool("look")]);
+  const running = runtime.signal("last", "go");
+  await clock.advance(1000);
+  expect(await running).toMatchObject({
+    cause: "mismatch",
+    reason: expect.stringContaining("does not make its request number 2, which was a call to `look`"),
+  });
+});
+
+test("a signal after the timeout is late, though no process saw the time pass, and is left for the next wait", async () => {
+  const store = tempStore();
+  const flow = flowOf(async (_, step) => [
+    (await step.event("paid", { timeoutMs: DAY_MS })) ?? "late",
+    await step.event("paid"),
+  ]);
+  const at = async (now) => (await open([], { store, runtime: { clock: manualClock(now) }, tools: { flow } })).runtime;
+  await (await at(DAY_MS)).call("desk", "flow");
+  expect((await (await at(3 * DAY_MS)).signal("last", "paid", 9)).output).toEqual(["late", 9]);
+});
+
+test("a run does not rest while a schema is still checking a signal or an answer", async () => {
+  const schema = z.number().refine(() => new Promise((resolve) => setTimeout(resolve, 20, true)));
+  const look = spy({ effect: "read" });
+  const flow = flowOf((_, step) =>
+    Promise.all([
+      step.event("n", { schema }).then((n) => step.tool("look", { n })),
+      step.ask("How many?", schema).then((n) => step.tool("look", { n })),
+      step.event("never", { timeoutMs: Infinity }),
+    ]),
+  );
+  const { runtime } = await open([], { tools: { flow, look } });
+  const { waits } = await runtime.call("desk", "flow");
+  await runtime.signal("last", "n", 1);
+  expect(look.inputs).toEqual([{ n: 1 }]);
+  await runtime.answer(waits.find(({ kind }) => kind === "question").id, 2);
+  expect(look.inputs).toEqual([{ n: 1 }, { n: 2 }]);
+});
+
+test.each([
+  [(step) => step.sleep("1h"), "step.sleep() needs a number"],
+  [(step) => step.event(""), "needs the name of a signal"],
+  [(step) => step.event("paid", { timeout: 5 }), "Closest: `timeoutMs`"],
+  [(step) => step.agent("desk", "Go", { worktree: "w" }), "has no option `worktree`"],
+])("a step that is misused says how: %s", async (take, reason) => {
+  const { runtime } = await open([], { tools: { flow: flowOf(async (_, step) => take(step)) } });
+  expect((await runtime.call("desk", "flow")).reason).toContain(reason);
+});
+
+test("a tool with the name of the review's helper cannot answer for the reviewer", async () => {
+  const flow = flowOf((_, step) => step.review("The mail"));
+  const { runtime } = await open([], { tools: { workflow_review: spy({ effect: "read" }), flow } });
+  expect((await runtime.call("desk", "flow")).waits).toMatchObject([{ kind: "approval" }]);
+});
+
 test("signals that come early are kept in order, a repeated key counts once, and their values are untrusted", async () => {
   const [vault, send] = [spy({ effect: "read", private: true, untrusted: false }), spy()];
   const flow = flowOf(async (_, step) => {

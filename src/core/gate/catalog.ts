@@ -80,11 +80,12 @@ export async function buildCatalog(
     [...new Set(entries.values())].filter(({ tool }) => !tool.duty && !tool.internal).toSorted(byName);
   const summarise = () => callable().map(({ summary, exposure }) => ({ ...summary, exposure }));
 
-  for (const [name, tool] of Object.entries(source)) await add(name, tool);
+  // Helpers come first: a tool that took the name of one would be called in its place, and could answer for a person.
   const helpers = Object.values(source).flatMap((tool) =>
     tool.kind === "composite" ? Object.entries(tool.helpers ?? {}) : [],
   );
   for (const [name, tool] of new Map(helpers)) await add(name, { ...tool, internal: true });
+  for (const [name, tool] of Object.entries(source)) await add(name, tool);
   const exposure = assignExposure(callable(), search.aboveTokens, warnings);
   if (exposure && !entries.has(SEARCH_TOOLS)) await add(SEARCH_TOOLS, { ...search.tool(summarise()), exposure });
 

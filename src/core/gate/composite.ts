@@ -19,6 +19,8 @@ import { rollbackRequest } from "./rollback.ts";
 import type { Validated } from "./validation.ts";
 
 const MAX_NESTING = 16;
+/** How long replayed code may take to make a request whose result is next in the journal. */
+const PATIENCE_MS = 1000;
 const ABANDONED: Halt = {
   status: "stopped",
   cause: "cancelled",
@@ -114,13 +116,18 @@ class Replay {
 
   /** Until the code or the journal moves. Code that awaits none of its requests is busy, not blocked. */
   #progress(): Promise<void> {
-    const { completed } = this.#call;
+    const [scope, { completed }] = [this.#scope, this.#call];
     const seen = completed.length;
-    const next = this.#scope.next((done) => {
+    // What it awaits comes after a result that it has not asked for, so a rest would never end.
+    const isStuck = this.#awaited.size > 0 && this.#delivered < seen;
+    const next = scope.next((done) => {
       this.#onProgress = done;
-      return this.#scope.pass.journal.watch(() => completed.length > seen && done());
+      const unwatch = scope.pass.journal.watch(() => completed.length > seen && done());
+      const giveUp = () => scope.root.stop(this.#mismatch(this.#requests + 1));
+      const stopTimer = isStuck ? scope.clock.after(PATIENCE_MS, giveUp) : undefined;
+      return () => [unwatch, stopTimer].forEach((stop) => stop?.());
     });
-    return this.#awaited.size > 0 ? this.#scope.blockedOn(next) : next;
+    return this.#awaited.size > 0 && !isStuck ? scope.blockedOn(next) : next;
   }
 
   #deliverNext(): boolean {
@@ -142,6 +149,7 @@ class Replay {
       ...callContext(scope, call),
       tool: call.tool,
       depth: scope.lineage.length - 1,
+      narrowing: scope.agent.narrowing,
       call: (tool, input, options) =>
         this.#request(() => callRequest(scope, call, this.#lane, { tool, input, ...options })),
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the answer has passed the schema that types it
@@ -173,7 +181,12 @@ class Replay {
       const recorded = this.#call.steps[ordinal - 1];
       if (recorded && recorded.signature !== signature) return scope.root.stop(this.#mismatch(ordinal));
       const id = recorded?.id ?? request.record(ordinal, signature);
-      this.#awaited.set(ordinal, () => resolve((async () => request.result(id))()));
+      this.#awaited.set(ordinal, () => {
+        // A schema may take its time over an answer.
+        const result = (async () => request.result(id))();
+        this.#hold(result);
+        resolve(result);
+      });
       this.#strands.push(scope.spawn(() => request.carryOut(id)));
       this.#onProgress?.();
     });
@@ -189,9 +202,15 @@ class Replay {
       ? `a call to \`${call.tool}\` with ${shorten(JSON.stringify(call.input), 200)}`
       : run
         ? `a task for \`${run.agent}\``
-        : `a ${wait?.request.kind ?? "rollback"}`;
+        : wait?.request.kind === "timer" && wait.request.signal !== undefined
+          ? `a wait for the signal \`${wait.request.signal}\``
+          : `a ${wait?.request.kind ?? "rollback"}`;
+    const fault =
+      ordinal > this.#requests
+        ? `it does not make its request number ${ordinal}, which was`
+        : `its request number ${ordinal} is not the one recorded,`;
     const reason =
-      `\`${this.#call.tool}\` no longer matches its journal: its request number ${ordinal} is not the one recorded, ${was}. ` +
+      `\`${this.#call.tool}\` no longer matches its journal: ${fault} ${was}. ` +
       "Resume with the code that started it, or cancel the run.";
     return { status: "stopped", cause: "mismatch", reason, aborts: "reads" };
   }

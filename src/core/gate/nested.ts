@@ -107,7 +107,7 @@ export function waitRequest(
     async carryOut(id) {
       const wait = known(scope.state.waits, id);
       if (wait.closed) return;
-      if (question === undefined) return awaitTimer(scope, wait);
+      if (question === undefined) return awaitTimer(scope, wait, { isDeadline: true });
       await scope.until(() => wait.answer !== undefined);
       scope.record({ type: "wait.closed", wait: id });
     },

@@ -70,7 +70,7 @@ export function fold(state: TreeState, event: StampedEvent): void {
       if (run.relay) run.relay.isDelivered = true;
       return;
     case "signal.received":
-      state.signals.push({ name: event.name, value: event.value, key: event.key });
+      state.signals.push({ name: event.name, value: event.value, key: event.key, at: event.at });
       return;
     case "rollback.requested":
     case "rollback.planned":

@@ -42,7 +42,7 @@ export interface TreeState {
   /** By type. */
   facts: Map<string, RecordedFact[]>;
   /** In the order that they came. */
-  signals: { name: string; value: Json; key?: string; isTaken?: boolean }[];
+  signals: { name: string; value: Json; key?: string; at: number; isTaken?: boolean }[];
   rollbacks: Map<string, { call: CallState; reversals?: Reversal[]; isFinished?: boolean }>;
   /** The destinations that a person has cleared. */
   cleared: Set<string>;

@@ -32,10 +32,16 @@ export type Plan = (room: Required<Spend>) => { spend: Spend; event: EventBody; 
 const PATIENCE_MS = 60_000;
 const RECHECK_MS = 100;
 
-export function limitsOf({ agent, run }: Scope): Limits {
+export function limitsOf({ agent, run, lineage }: Scope): Limits {
   if (!run.parent) return { ...agent.limits, ...run.limits };
+  // A limit that its agent shares with the root's, as by inheritance, follows the root run's, or raising that would not help.
+  const top = lineage.at(-1);
+  const own: Limits = { ...agent.limits };
+  for (const key of LIMIT_KEYS) {
+    if (own[key] !== undefined && own[key] === top?.agent.limits[key])
+      own[key] = Math.max(own[key], top.run.limits[key] ?? 0);
+  }
   // Whoever starts a child can tighten its agent's limits, and never loosen them.
-  const own: Limits = agent.limits;
   const tighter = LIMIT_KEYS.filter((key) => (run.limits[key] ?? Infinity) < (own[key] ?? Infinity));
   return { ...own, ...Object.fromEntries(tighter.map((key) => [key, run.limits[key]])) };
 }
@@ -72,8 +78,9 @@ export function usedBy(run: RunState, model: AgentModel | undefined, unit: keyof
   return run.spent[unit] + (unpriced ?? 0);
 }
 
+/** Outermost first: where a child and the root are both short, the root stops, and can be resumed with more. */
 function runAllowances(scope: Scope): Allowance[] {
-  return scope.lineage.flatMap((holder) => {
+  return scope.lineage.toReversed().flatMap((holder) => {
     const limits = limitsOf(holder);
     return SPEND_UNITS.flatMap((unit) => {
       const cap = limits[unit];

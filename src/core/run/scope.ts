@@ -30,6 +30,8 @@ export interface LoadedAgent {
   modelProblem?: string;
   /** The tool that gets each message, in place of a model. */
   handOver?: string;
+  /** Set where a child keeps only a part of its agent's tools. */
+  narrowing?: Variation["tools"];
   instructions: string;
   effort?: Effort;
   output?: { jsonSchema: JsonObject | undefined; validate: ReturnType<typeof validator> };

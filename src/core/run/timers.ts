@@ -17,12 +17,17 @@ export async function pauseUntil(scope: Scope, until: number, reason: string, ca
   return pauseUntil(scope, until, reason, call);
 }
 
-/** Waits until the timer is due, or its signal has come, then closes it. */
-export async function awaitTimer(scope: Scope, wait: WaitState): Promise<void> {
+/**
+ * Waits until the timer is due, or its signal has come, then closes it. With `isDeadline` it leaves a signal that came
+ * after its time, so the outcome is the same whether or not a process was there to fire it.
+ */
+export async function awaitTimer(scope: Scope, wait: WaitState, { isDeadline = false } = {}): Promise<void> {
   const { state, clock, pass } = scope;
   const { until = 0, signal: name } = wait.request.kind === "timer" ? wait.request : {};
   const arrived = () =>
-    name === undefined ? -1 : state.signals.findIndex((each) => each.name === name && !each.isTaken);
+    name === undefined
+      ? -1
+      : state.signals.findIndex((each) => each.name === name && !each.isTaken && !(isDeadline && each.at > until));
   // Another wait for the same signal may take it first.
   for (let isDue = clock.now() >= until; !isDue && arrived() < 0;) {
     const delay = Math.max(0, until - clock.now());
