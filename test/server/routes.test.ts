@@ -16,7 +16,7 @@ const OPEN = [
 ];
 
 /** Its only credential is the token that a remote agent was given for one call. */
-const PUSH = "POST /a2a/push/:run";
+const PUSH = "POST /a2a-push/:run";
 
 /** The console's own, and what each answers to a request with no credential and no body. */
 const CONSOLE = {
