@@ -1,5 +1,4 @@
-import { agent, codeTools, composite, ToolError, workflow } from "../../src/index.ts";
-import { plan } from "../../src/teams/plan/index.ts";
+import { agent, codeTools, composite, delegate, peers, plan, router, ToolError, workflow } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { openGateway } from "../gateway/support.ts";
 import { calls, open, spy } from "../support/runs.ts";
@@ -18,6 +17,19 @@ interface Path {
 }
 
 const relay = (execute) => composite({ description: "Pass a call on", inputSchema: { type: "object" }, execute });
+
+/** An agent that makes the call that its task holds. Its own policy would let anything through. */
+function helper(tools, answer = (text) => text) {
+  const model = scriptedModel(({ step, lastUserText, results }) =>
+    step === 0 ? calls(JSON.parse(/\["\w+",\{.*\}\]/.exec(lastUserText)[0])) : answer(results.join()),
+  );
+  return agent({ name: "helper", model, tools, policy: { default: "allow", destinations: { safe: ["*"] } } });
+}
+
+const team = (make, answer?): Path => ({
+  route: (call) => [["team", { task: JSON.stringify(call) }]],
+  needs: (tools) => ({ tools: { team: make() }, others: [helper(tools, answer)] }),
+});
 
 const fail = () => {
   throw new ToolError("It is down.");
@@ -68,20 +80,16 @@ export const PATHS: Record<string, Path> = {
   child: {
     route: (call) => [["delegate", { call }]],
     needs(tools) {
-      const model = scriptedModel(({ step, lastUserText, results }) =>
-        step === 0 ? calls(JSON.parse(lastUserText)) : results.join(),
-      );
-      // Its own policy would let anything through.
-      const child = agent({
-        name: "helper",
-        model,
-        tools,
-        policy: { default: "allow", destinations: { safe: ["*"] } },
-      });
-      const delegate = relay(async ({ call }, context) => (await context.run("helper", JSON.stringify(call))).text);
-      return { tools: { delegate }, others: [child] };
+      const start = relay(async ({ call }, context) => (await context.run("helper", JSON.stringify(call))).text);
+      return { tools: { delegate: start }, others: [helper(tools)] };
     },
   },
+  delegation: team(() => delegate({ agent: "helper" })),
+  router: team(() => router({ routes: { only: { agent: "helper" } }, otherwise: "only" })),
+  peers: team(
+    () => peers({ members: { lead: { agent: "helper" }, other: { agent: "helper" } } }),
+    (result) => JSON.stringify({ messages: [], result }),
+  ),
   workflow: {
     route: ([name, input]) => [["flow", { name, input }]],
     needs: () => ({
