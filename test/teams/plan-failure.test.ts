@@ -34,6 +34,32 @@ test.each([
   expect(told(model)).toContain(problem);
 });
 
+test("nor can it by references that come to the same arguments", async () => {
+  const pay = spy();
+  const again = draft([step("owed", "find"), step("again", "pay", { amount: "{{output.owed}}" })]);
+  const { start, model } = await openPlan([FIRST, again, draft([], "Paid only.")], {
+    tools: { pay, find: reader({ execute: () => 1 }), down: broken() },
+    policy,
+  });
+  expect([(await start()).text, pay.inputs.length]).toEqual(["Paid only.", 1]);
+  expect(told(model)).toContain("It repeats `paid`");
+});
+
+test("a step that a person edited out does not come back unseen, and the planner hears of the edit", async () => {
+  const [pay, mail] = [spy(), spy()];
+  const MAIL = step("sent", "mail");
+  const { start, runtime, model } = await openPlan(
+    [draft([PAID, step("ship", "down", {}, ["paid"]), MAIL]), draft([MAIL])],
+    { tools: { pay, mail, down: broken() }, policy: { allow: ["mail"] } },
+  );
+  const [{ id, input }] = (await start()).waits;
+  input.steps.pop();
+  const run = await runtime.approve((await runtime.approve(id, { input })).waits[0].id);
+  expect([run.waits, pay.inputs.length, mail.inputs]).toMatchObject([[{ tool: "plan_approval" }], 1, []]);
+  expect(told(model)).toMatch(/^A person changed your plan.*"id":"ship".*did not go through/s);
+  expect(told(model)).not.toContain("mail");
+});
+
 test("an unknown write is not repeated without a person, whatever approved the plan", async () => {
   const pay = spy({ execute: () => Promise.reject(new Error("The line dropped.")) });
   const { start, runtime, model } = await openPlan(() => draft([PAID]), {

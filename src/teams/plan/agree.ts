@@ -1,8 +1,8 @@
 import { CallError } from "../../core/gate/nested.ts";
-import { canonical } from "../../core/json.ts";
+import { canonical, type Json } from "../../core/json.ts";
 import type { CompositeContext } from "../../core/tool-context.ts";
-import { actorOf, type Plan, type PlanSheet, type PlanStep } from "../../display/plan.ts";
-import { correction, listProblems, objection, type ToolList } from "./briefs.ts";
+import { actorOf, editableIn, type Plan, PLAN_APPROVAL, type PlanSheet, type PlanStep } from "../../display/plan.ts";
+import { amendment, correction, listProblems, objection, type ToolList } from "./briefs.ts";
 import { type Bounds, callDigest } from "./check.ts";
 import type { Finished } from "./execute.ts";
 import { check, putToPerson } from "./helpers.ts";
@@ -18,10 +18,13 @@ const MAX_OBJECTIONS = 3;
 export function negotiator(context: CompositeContext, settings: Settings, tools: ToolList) {
   const propose = openPlanner(context, settings, tools);
   let alwaysAsks = settings.approval === "always";
+  /** What the planner has yet to hear of: it would otherwise plan again from its own draft. */
+  let edited: Json | undefined;
 
   return async (brief: string, finished: readonly Finished[]): Promise<PlanSheet | string> => {
     const bounds = boundsOf(context, settings, finished);
-    let [message, corrections, objections] = [brief, 0, 0];
+    let [message, corrections, objections] = [edited ? `${amendment(edited)}\n\n${brief}` : brief, 0, 0];
+    edited = undefined;
     for (;;) {
       const proposal = await propose(message);
       if ("ending" in proposal) return proposal.ending;
@@ -32,7 +35,10 @@ export function negotiator(context: CompositeContext, settings: Settings, tools:
         const asks = alwaysAsks ? checked.steps.length > 0 : settings.approval === "when-needed" && savesAsking;
         if (!asks) return checked;
         try {
-          return await putToPerson(context, checked);
+          const approved = await putToPerson(context, checked);
+          const [before, after] = [editableIn(PLAN_APPROVAL, checked), editableIn(PLAN_APPROVAL, approved)];
+          if (canonical(before) !== canonical(after)) [edited, alwaysAsks] = [after, true];
+          return approved;
         } catch (error) {
           if (!(error instanceof CallError)) throw error;
           // Whoever turned a plan down, or changed it, sees the next one, whatever is in it.

@@ -1,3 +1,4 @@
+import type { Json } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
 import type { ToolSummary } from "../../core/tool.ts";
 import { actorOf } from "../../display/plan.ts";
@@ -9,6 +10,7 @@ import { quoted } from "./references.ts";
 const MAX_LISTING = 60_000;
 const MAX_OUTPUT = 2000;
 const MAX_PROBLEMS = 20;
+const MAX_PLAN = 20_000;
 
 export type ToolList = { names: string[]; listing: string };
 
@@ -57,6 +59,9 @@ export const correction = (problems: readonly string[]) =>
 
 export const objection = (reason: string) =>
   `A person turned that plan down, and nothing of it has run. Their reason: ${shorten(reason, MAX_OUTPUT)}\n\nSend another.`;
+
+export const amendment = (plan: Json) =>
+  `A person changed your plan before it ran. Keep to their changes. It became:\n${shorten(JSON.stringify(plan), MAX_PLAN)}`;
 
 /** `finished` holds only what the planner has not been shown yet. */
 export function critique(finished: readonly Finished[], failures: readonly Failure[], left: readonly string[]): string {

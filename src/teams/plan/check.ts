@@ -24,6 +24,8 @@ export type Checked = PlanSheet | { problems: string[] };
 
 export const callDigest = (tool: string, input: Json) => digest([tool, input]).slice(0, 16);
 
+export const repeats = (id: string) => `It repeats \`${id}\`, which has finished. Use that step's output.`;
+
 export async function toolsWithin({ patterns, self }: Reach, context: ToolContext): Promise<ToolSummary[]> {
   const matchers = patterns.map(glob);
   return (await context.tools()).filter(
@@ -86,7 +88,7 @@ async function outlookOf(
   const { effect, usd, undoneBy, action, reason, cover } = forecast;
   if (action === "deny") return `Policy denies this call. ${reason}`;
   const made = finished.find(({ calls }) => calls.includes(callDigest(step.tool, fixed ?? step.input)));
-  if (made && effect === "write") return `It repeats \`${made.id}\`, which has finished. Use that step's output.`;
+  if (made && effect === "write") return repeats(made.id);
   return {
     needs,
     effect,

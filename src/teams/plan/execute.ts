@@ -4,6 +4,7 @@ import type { Json } from "../../core/json.ts";
 import type { CompositeContext } from "../../core/tool-context.ts";
 import type { PlanStep, SheetRow } from "../../display/plan.ts";
 import { type ToolList, WORKER_INSTRUCTIONS } from "./briefs.ts";
+import { callDigest, repeats } from "./check.ts";
 import type { Settings } from "./options.ts";
 import { fill, type Outputs, quoted, textOf } from "./references.ts";
 
@@ -16,7 +17,8 @@ export type Failure = { step: PlanStep; message: string; isUnknown: boolean };
 /** `left` has the ids of the steps that never started. */
 export type Round = { finished: Finished[]; failures: Failure[]; left: string[] };
 
-type Perform = (step: PlanStep, outputs: Outputs) => Promise<Finished | Failure>;
+/** `earlier` has the steps that earlier plans finished. */
+type Perform = (step: SheetRow, outputs: Outputs, earlier: readonly Finished[]) => Promise<Finished | Failure>;
 
 export const outputsOf = (finished: readonly Finished[]) =>
   new Map(finished.map(({ step, output }) => [step.id, output]));
@@ -43,7 +45,7 @@ export function runSteps(
         if (!row.needs.every((id) => outputs.has(id))) continue;
         pending.delete(row);
         running++;
-        perform(row, outputs).then(end).catch(reject);
+        perform(row, outputs, earlier).then(end).catch(reject);
       }
       if (running === 0) resolve({ finished, failures, left: [...pending].map(({ id }) => id) });
     }
@@ -76,11 +78,15 @@ export function performer(context: CompositeContext, settings: Settings, { names
     return { step, message: `${run.reason}${calls.join("")}`, isUnknown: run.unsettled.length > 0 };
   }
 
-  return async (step, outputs) => {
+  return async (step, outputs, earlier) => {
     try {
       if ("agent" in step)
         return await delegate(step, textOf(fill(step.task, outputs, (text) => quoted(text, MAX_QUOTED))));
       const input = fill(step.input, outputs);
+      // The check could not see what the references would come to.
+      const call = callDigest(step.tool, input);
+      const made = earlier.find((each) => "tool" in each.step && callDigest(each.step.tool, each.input) === call);
+      if (made && step.effect === "write") return { step, message: repeats(made.step.id), isUnknown: false };
       return { step, input, output: await context.call(step.tool, input, { label: step.id }) };
     } catch (error) {
       return { step, message: messageOf(error), isUnknown: error instanceof CallError && error.status === "unknown" };
