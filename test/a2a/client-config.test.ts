@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import { remoteAgent } from "../../src/index.ts";
 import { Project, serve as serveModel } from "../cli/project.ts";
 import { mistakeIn } from "../config/support.ts";
+import { isFull } from "../support/mode.ts";
 import { startAgent } from "./client-support.ts";
 
-test("through the command: a remote agent runs and is in `doctor`, beside one that lacks a variable", async () => {
+test.runIf(isFull)("through the command: a remote agent runs and is in `doctor`, beside a disabled one", async () => {
   const agent = await startAgent(({ finish }) => finish("Refunded."));
   const fake = await serveModel([{ calls: [{ tool: "billing", input: { message: "Refund 42" } }] }, "Done."]);
   const project = new Project();

@@ -2,10 +2,13 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { composite } from "../../src/index.ts";
 import { serveDesk } from "../server/support.ts";
+import { isFull } from "../support/mode.ts";
 import { calls } from "../support/runs.ts";
 import { openCaller, outcomeOf } from "./client-support.ts";
 
-test.each(["stream", "poll"])("Fairlead calls Fairlead by %s, and answers its question", async (updates) => {
+const UPDATES = isFull ? ["stream", "poll"] : ["stream"];
+
+test.each(UPDATES)("Fairlead calls Fairlead by %s, and answers its question", async (updates) => {
   const ask = composite({
     description: "Asks",
     inputSchema: z.object({}),

@@ -1,5 +1,6 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { startServer } from "../server/support.ts";
+import { isFull } from "../support/mode.ts";
 import { eventsOf, tempStore } from "../support/runs.ts";
 import { journalOf, openCaller, outcomeOf, startAgent, startSlowAgent, until } from "./client-support.ts";
 
@@ -23,16 +24,19 @@ async function serveCaller(agent, options = RARELY, { store = ":memory:", serve 
   return { ...caller, ...(await startServer({ runtime: caller.runtime, serve })) };
 }
 
-test.each(["1.0", "0.3"])("with no config, a push from a %s peer wakes the run", async (version) => {
+test.each(isFull ? ["1.0", "0.3"] : ["1.0"])("with no config, a push from a %s peer wakes the run", async (version) => {
   const agent = await startSlowAgent({ version, push: true });
   const { start, runtime } = await serveCaller(agent);
   expect((await start()).waits).toMatchObject([{ kind: "timer", signal: expect.any(String) }]);
   agent.release();
   await ended(runtime);
   expect((await outcomeOf(runtime)).output.text).toBe("Refunded.");
+  const { id } = await runtime.get("last");
+  const labels = await runtime.internals.read(id, ({ runs }) => runs.get(id).labels);
+  expect(labels).toEqual([{ kind: "untrusted", source: "billing" }]);
 });
 
-test("a push is taken after a restart, by a process that never saw the token", async () => {
+test.runIf(isFull)("a push is taken after a restart, by a process that never saw the token", async () => {
   const [agent, store] = [await startSlowAgent({ push: true }), tempStore()];
   const first = await serveCaller(agent, RARELY, { store });
   await first.start();
@@ -126,7 +130,7 @@ test.each([
   expect(agent.requests.filter(isRegistration)).toHaveLength(1);
 });
 
-test("the address is the server's public one, and with no server there is no push", async () => {
+test.runIf(isFull)("the address is the server's public one, and with no server there is no push", async () => {
   const agent = await startSlowAgent({ push: true, streaming: true });
   const options = { ...RARELY, updates: "push" };
   await (await openCaller(agent, options)).start();

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { isFull } from "../support/mode.ts";
 import { eventsOf, manualClock, results, tempStore } from "../support/runs.ts";
 import { openCaller, outcomeOf, startAgent, startSlowAgent, until } from "./client-support.ts";
 
@@ -7,10 +8,10 @@ const asks = ({ isAnswer, text, status, finish }) =>
 const holdReply = ({ method, response }) => method === "SendMessage" && (response.end = () => {});
 const DIALECTS = [
   ["1.0", false],
+  ["0.3", true],
   ["1.0", true],
   ["0.3", false],
-  ["0.3", true],
-];
+].slice(0, isFull ? 4 : 2);
 
 describe("questions", () => {
   test.each(DIALECTS)("INPUT_REQUIRED survives a restart (%s, streaming %s)", async (version, streaming) => {
@@ -42,7 +43,7 @@ describe("questions", () => {
 
   test.each([
     ["its reply is lost", ({ response }) => (response.end = () => response.destroy())],
-    ["the peer is down at first", ({ response }) => Boolean(response.writeHead(503).end())],
+    ["it is turned away at first", ({ response }) => Boolean(response.writeHead(429).end())],
   ])("an answer arrives once when %s", async (_, fault) => {
     let faults = 0;
     const slowly = async (turn) => {
@@ -59,6 +60,19 @@ describe("questions", () => {
       unsettled: [],
     });
     expect(agent.received).toHaveLength(2);
+  });
+
+  test("an answer that may have arrived is not sent again unless a person gives it again", async () => {
+    const isAnswer = ({ body }) => body?.params.message?.taskId;
+    let faults = 0;
+    const agent = await startAgent(asks, {
+      intercept: (seen) => isAnswer(seen) && faults++ === 0 && Boolean(seen.response.writeHead(504).end()),
+    });
+    const { start, runtime } = await openCaller(agent);
+    const { waits } = await runtime.answer((await start()).waits[0].id, "savings");
+    expect(waits).toMatchObject([{ question: expect.stringMatching(/Which account.*may have the last answer/s) }]);
+    expect(agent.requests.filter(isAnswer)).toHaveLength(1);
+    expect(await runtime.answer(waits[0].id, "savings")).toMatchObject({ status: "done", unsettled: [] });
   });
 
   test("an answer reaches a peer that gives its question a new id at each fetch", async () => {

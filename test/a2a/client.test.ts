@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { remoteAgent } from "../../src/index.ts";
+import { isFull } from "../support/mode.ts";
 import { calls, eventsOf, open, results, spy } from "../support/runs.ts";
 import { openCaller, outcomeOf, startAgent, startSlowAgent, until } from "./client-support.ts";
 
@@ -220,7 +221,7 @@ describe("a send that fails", () => {
     expect(agent.received).toHaveLength(1);
   });
 
-  test.each([false, true])("by timing out is looked up too (streaming %s)", async (streaming) => {
+  test.runIf(isFull).each([false, true])("by timing out is looked up too (streaming %s)", async (streaming) => {
     const mute = (seen) => isSend(seen) && Object.assign(seen.response, { end() {}, write() {} });
     const agent = await startAgent(refunds, { streaming, intercept: mute });
     const { start } = await openCaller(agent, { timeoutMs: 400 });

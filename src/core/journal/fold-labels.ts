@@ -14,7 +14,8 @@ export function foldLabels(state: TreeState, run: RunState, event: StampedEvent)
       return;
     case "wait.closed": {
       const { call, request } = known(state.waits, event.wait);
-      if (call && event.signal !== undefined && request.kind === "timer")
+      // A signal with no value, such as a remote agent's push, only wakes the call.
+      if (call && event.signal !== undefined && request.kind === "timer" && state.signals[event.signal]?.value !== null)
         gather(call, [{ kind: "untrusted", source: `signal ${request.signal}` }]);
       return;
     }

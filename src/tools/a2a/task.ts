@@ -12,7 +12,9 @@ import { checkpoint, question, untilPoll } from "./waits.ts";
 const MAX_MISSES = 20;
 /** After so many polls that show the same question, the answer is taken to have been dropped. */
 const PATIENCE_POLLS = 12;
+/** The id of the answer that may have reached the peer, or `null` once that was refused. */
 const ANSWERED = "a2a.answered";
+const UNHEARD = "It still shows this question, though it may have the last answer. Another is sent as a new message.";
 
 /** Takes a known task one step on. The work has begun, so only the peer's own word can show that nothing happened. */
 export async function followTask(exchange: Exchange, state: Following): Promise<Step> {
@@ -60,7 +62,8 @@ async function settle(exchange: Exchange, state: Following, task: RemoteTask): P
   if (task.state === "completed") return toResult(task, settings);
   if (hasEnded(task)) throw endingOf(task, state.isUntouched);
   if (!isAsking(task)) state.asked = undefined;
-  else if (task.stamp !== state.asked || state.polls >= PATIENCE_POLLS) return question(name, state, task);
+  else if (task.stamp !== state.asked) return question(name, state, task);
+  else if (state.polls >= PATIENCE_POLLS) return question(name, state, task, UNHEARD);
   if (isOverdue(exchange, state))
     throw await giveUp(
       exchange,
@@ -68,7 +71,7 @@ async function settle(exchange: Exchange, state: Following, task: RemoteTask): P
       "contract",
       `It did not finish within \`maxWaitMs\`, ${settings.maxWaitMs} ms.`,
     );
-  if (exchange.isStreaming) return checkpoint(name, state);
+  if (exchange.isStreaming) return checkpoint(name, { ...state, polls: state.polls + (isAsking(task) ? 1 : 0) });
   const said = isAsking(task) ? "" : task.said;
   if (said !== "") context.progress(said);
   const reason = `${titleOf(name)} is working on a task${said ? `: ${said}` : "."}`;
@@ -84,9 +87,13 @@ async function deliver(exchange: Exchange, state: Following, value: Json): Promi
   const task = await peer.get(state.id, context.signal);
   const messageId = `${context.idempotencyKey}.${state.turn}`;
   // Some peers give their question a new id each time that they show it. Once an answer may have left, words are not enough.
-  const isFirstTry = !context.facts("state").some(({ key, value: tried }) => key === ANSWERED && tried === messageId);
-  const isStillAsked = task.stamp === state.asked || (isFirstTry && isAsking(task) && task.said === state.said);
+  const mayBeSent =
+    context.facts("state").findLast(({ key, call }) => key === ANSWERED && call === context.callId)?.value ===
+    messageId;
+  const isStillAsked = task.stamp === state.asked || (!mayBeSent && isAsking(task) && task.said === state.said);
   if (isStillAsked && !task.messageIds.includes(messageId)) {
+    // A peer need keep no history, so an answer that is not there may still have arrived.
+    if (mayBeSent && !context.resumed?.harmless) return question(name, { ...state, misses: 0 }, task, UNHEARD);
     await context.record({ type: "state", key: ANSWERED, value: messageId });
     try {
       const reply = await exchange.send({
@@ -97,7 +104,10 @@ async function deliver(exchange: Exchange, state: Following, value: Json): Promi
       });
       if (reply.kind === "message") return await toResult(reply, settings);
     } catch (error) {
-      if (error instanceof ToolError && error.kind === "input") return question(name, state, task, error.message);
+      if (!(error instanceof ToolError)) throw error;
+      if (!error.uncertain) await context.record({ type: "state", key: ANSWERED, value: null });
+      if (error.kind === "input")
+        return question(name, state, task, `It did not take the last answer: ${error.message}`);
       throw error;
     }
   }

@@ -46,13 +46,13 @@ export function untilPoll(
   });
 }
 
-/** `complaint` is why the last answer was not taken. */
-export function question(name: string, state: Following, status: Status, complaint?: string): ToolPause {
+/** `note` says why it is put again. */
+export function question(name: string, state: Following, status: Status, note?: string): ToolPause {
   const common = {
     ...UNDERWAY,
     state: toJson({ ...state, asked: status.stamp, said: status.said, turn: state.turn + 1, answer: undefined }),
   };
-  const again = complaint === undefined ? "" : `\nIt did not take the last answer: ${complaint}`;
+  const again = note === undefined ? "" : `\n${note}`;
   if (status.state === "input-required")
     return new ToolPause({
       ...common,
