@@ -85,7 +85,8 @@ test.each([
     policy,
     plan: options,
   });
-  const { status, reason } = await start();
+  const { status, reason, report } = await start();
+  expect(report.finished.filter(({ tool }) => tool === "pay")).toHaveLength(1);
   expect([status, model.requests.length, undone.length]).toEqual(["failed", plans, reversals]);
   expect(reason).toMatch(/Failed: ship \(down\): .*It is down.*Finished: paid.*Not started: tell/s);
 });

@@ -171,7 +171,10 @@ export function viewRun(state: TreeState, run: RunState, unattended?: Rest): Run
   const { status, cause = "internal", reason = "" } = rest;
   const calls = [...state.calls.values()].filter(isOurs);
   const report = {
-    finished: calls.filter((call) => call.attempt && tookEffect(call)).map(summarise),
+    // A tool's own undo has that tool's name and arguments, and would read as the same call made twice.
+    finished: calls
+      .filter((call) => call.attempt && tookEffect(call) && call.tool !== call.undoes?.tool)
+      .map(summarise),
     remaining: calls
       .filter((call) => !tookEffect(call))
       .filter((call) => !call.outcome || (call.outcome.status === "cancelled" && run.turn.includes(call)))
