@@ -89,7 +89,7 @@ function explain(issue: Issue, value: unknown, guide: Guide): { path: Path; mess
 }
 
 function hintFor(key: string, value: unknown, path: Path, guide: Guide): string {
-  const known = guide.keys(path);
+  const known = [...new Set(guide.keys(path))].filter((each) => each !== key);
   if (closest(key, known) !== undefined) return suggest(key, known);
   if (path.length === 0 && isRecord(value) && ("command" in value || "url" in value)) {
     return " A server goes inside `mcpServers`.";
@@ -168,6 +168,9 @@ class Guide {
   #options(schema: Json | undefined): JsonObject[] {
     if (!isJsonObject(schema) || !isJsonObject(this.#root)) return [];
     const target = typeof schema.$ref === "string" ? resolveRef(this.#root, schema.$ref) : undefined;
-    return [schema, ...[target, schema.anyOf, schema.allOf].flat().flatMap((option) => this.#options(option))];
+    return [
+      schema,
+      ...[target, schema.anyOf, schema.oneOf, schema.allOf].flat().flatMap((option) => this.#options(option)),
+    ];
   }
 }

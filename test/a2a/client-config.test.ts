@@ -48,6 +48,11 @@ test("a mistake in the config says where it is", async () => {
   ).toMatch(/billing\.url.*http:\/\//s);
 });
 
+test("a misspelt key of a credential gets the closest", async () => {
+  const billing = { url: "https://agent.test", auth: { type: "basic", username: "dana", pasword: "x" } };
+  expect(await mistakeIn({ "fairlead.json": { remoteAgents: { billing } } })).toContain("Closest: `password`");
+});
+
 test.each([
   ["billing", { pollMS: 5 }, "Closest: `pollMs`"],
   ["billing", { updates: "streams" }, "Closest: `stream`"],
