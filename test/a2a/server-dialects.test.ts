@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { agent, createRuntime } from "../../src/index.ts";
 import { createServer } from "../../src/server/index.ts";
+import { isFull } from "../support/mode.ts";
 import { open } from "../support/runs.ts";
 import { a2aDesk, a2aServer, framesIn, message } from "./server-support.ts";
 
@@ -106,6 +107,33 @@ test("it can be turned off, and its settings are checked", async () => {
   expect(withA2a({ puhs: {} })).toThrow(/puhs/);
 });
 
+test("a 0.3 send blocks unless it says not to, and null is a field left out", async () => {
+  const { ann } = await a2aDesk();
+  const send = (text, configuration) => ann.rpc("message/send", { ...legacy(text), configuration }, { version: "" });
+  const { id, status } = await send("One a", { acceptedOutputModes: ["text/plain"], historyLength: null });
+  expect([status.state, (await send("One b", { blocking: false })).status.state]).toEqual(["completed", "submitted"]);
+  expect((await ann.rpc("tasks/get", { id, historyLength: null }, { version: "" })).history).toHaveLength(1);
+});
+
+test("a field of the wrong type is refused by name, and never converted", async () => {
+  const { ann, runtime } = await a2aDesk();
+  const send = (method, role) => (part) =>
+    ann.rpc(method, { message: { messageId: "m", role, parts: [part] } }, { version: "" });
+  const [newer, older] = [send("SendMessage", "ROLE_USER"), send("message/send", "user")];
+  for (const [field, attempt] of Object.entries({
+    text: () => newer({ text: { a: 1 } }),
+    raw: () => newer({ raw: "data:text/plain;base64,SGk=" }),
+    mediaType: () => newer({ raw: "SGk=", media_type: 5 }),
+    "file.bytes": () => older({ kind: "file", file: { bytes: { length: 1000 } } }),
+    "file.mimeType": () => older({ kind: "file", file: { bytes: "AP8=", mimeType: 5 } }),
+  }))
+    await expect(attempt()).rejects.toMatchObject({
+      code: -32602,
+      message: expect.stringContaining(`\`params.message.parts[0].${field}\` must be`),
+    });
+  expect(await runtime.list()).toEqual([]);
+});
+
 test("a malformed request gets JSON-RPC's own code, and never a fault", async () => {
   const { ann, request } = await a2aDesk({}, { a2a: { push: { allowedHosts: ["127.0.0.1:9"] } } });
   const codeOf = async (body, headers) =>
@@ -117,7 +145,7 @@ test("a malformed request gets JSON-RPC's own code, and never a fault", async ()
     await codeOf("{}", { "content-type": "text/plain" }),
   ]).toEqual([-32700, -32600, -32600, -32005]);
 
-  const junk = fc.constantFrom(null, 1, true, "", "x", [], [null], {}, { a: 1 });
+  const junk = fc.constantFrom(null, 1, true, "", "x", [], [null], {}, { a: 1 }, { toString: 1 });
   const loose = (fields) =>
     fc.oneof({ weight: 5, arbitrary: fc.record(fields, { requiredKeys: [] }) }, { weight: 1, arbitrary: junk });
   const file = loose({ bytes: junk, uri: junk, name: junk, mimeType: junk });
@@ -150,6 +178,6 @@ test("a malformed request gets JSON-RPC's own code, and never a fault", async ()
       const response = await ann.post(method, given, { version: "" });
       expect([response.status, await response.text()]).toEqual([200, expect.not.stringContaining("-32603")]);
     }),
-    { seed: 44, numRuns: 300 },
+    { seed: 44, numRuns: isFull ? 500 : 150 },
   );
 });

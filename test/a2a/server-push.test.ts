@@ -1,10 +1,13 @@
+import { once } from "node:events";
 import { expect, test, vi } from "vitest";
 import { systemClock } from "../../src/runtime/system-clock.ts";
 import { EgressPolicy } from "../../src/sandbox/egress/policy.ts";
 import { post } from "../../src/server/outbox/post.ts";
+import { shop } from "../cli/project.ts";
 import { deskTools, obey } from "../server/api-support.ts";
+import { isFull } from "../support/mode.ts";
 import { open, tempStore } from "../support/runs.ts";
-import { a2aDesk, receiver } from "./server-support.ts";
+import { a2aDesk, message, receiver } from "./server-support.ts";
 
 const pushTo = ({ host }, retry = {}) => ({
   a2a: { push: { allowedHosts: [host], retry: { initialDelayMs: 5, ...retry } } },
@@ -26,7 +29,7 @@ test("each status is pushed in order through failures, and the credentials reach
     headers: { authorization: "Bearer hush-credentials", "x-a2a-notification-token": "hush-token" },
     body: { task: { id, artifacts: [{ parts: [{ text: "You said: Hi there" }] }] } },
   });
-  expect(logs.filter(({ message }) => message === "delivery failed")).toHaveLength(3);
+  expect(logs.filter((line) => line.message === "delivery failed")).toHaveLength(3);
   expect(JSON.stringify([logs, await runtime.audit.events(id)])).not.toContain("hush");
   expect(JSON.stringify(await ann.rpc("ListTaskPushNotificationConfigs", { taskId: id }))).not.toContain(
     "hush-credentials",
@@ -58,6 +61,63 @@ test("a delivery whose process died is made again when its lease ends", async ()
   await a2aDesk({ store, runtime: { clock } }, pushTo(hook));
   await until(hook.taken, ["SUBMITTED", "WORKING", "COMPLETED"]);
   expect(hook.got[1].body).toEqual(hook.got[0].body);
+});
+
+test.runIf(isFull)(
+  "the command: a push that a SIGKILL cut off is made after a restart",
+  { timeout: 90_000 },
+  async () => {
+    const hook = await receiver((count) => (count === 1 ? undefined : [200]));
+    const { project } = await shop(() => "Done.", { serve: pushTo(hook) });
+    const { runtime } = await open([], { store: project.path(".fairlead/fairlead.db") });
+    const { token } = await runtime.keys.create({ principal: "ann", roles: ["run"] });
+    const { child, result } = project.start("serve", "--port", "0");
+    const [url] = /http:\S+/.exec((await once(child.stdout, "data"))[0]);
+    const params = { message: message("Go"), configuration: inline(hook, { token: "kept" }) };
+    await fetch(`${url}/a2a/default`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "SendMessage", params }),
+    });
+    await until(() => hook.got.length, 2);
+    child.kill("SIGKILL");
+    await result;
+    expect(hook.taken()).toEqual(["SUBMITTED"]);
+
+    project.start("serve", "--port", "0");
+    await vi.waitFor(() => expect(hook.taken()).toEqual(["SUBMITTED", "WORKING", "COMPLETED"]), { timeout: 45_000 });
+    expect(hook.got[2].body).toEqual(hook.got[1].body);
+    expect(hook.got[3]).toMatchObject({
+      headers: { "x-a2a-notification-token": "kept" },
+      body: { task: { artifacts: [{ parts: [{ text: "Done." }] }] } },
+    });
+  },
+);
+
+test("a revoked key's config is sent nothing, until another key sets it", async () => {
+  const hook = await receiver();
+  const { ann, caller, runtime } = await a2aDesk({}, pushTo(hook));
+  const { id: taskId } = await ann.send("survey");
+  const config = { taskId, url: hook.url };
+  await ann.rpc("CreateTaskPushNotificationConfig", config);
+  await until(hook.taken, ["INPUT_REQUIRED"]);
+  await runtime.keys.revoke((await runtime.keys.list())[0].id);
+  const renewed = await caller("ann");
+  await renewed.send("7", { taskId });
+  const { store } = runtime.internals.host;
+  await vi.waitUntil(async () => (await store.subscriptions({ tree: taskId }))[0].dueAt === undefined);
+  expect(hook.taken()).toEqual(["INPUT_REQUIRED"]);
+  await renewed.rpc("CreateTaskPushNotificationConfig", config);
+  await until(hook.taken, ["INPUT_REQUIRED", "WORKING", "COMPLETED"]);
+});
+
+test("configs that are set at the same moment keep to the bound", async () => {
+  const hook = await receiver();
+  const { ann } = await a2aDesk({}, pushTo(hook));
+  const { id: taskId } = await ann.send("Hi there");
+  const create = (_, index) => ann.rpc("CreateTaskPushNotificationConfig", { taskId, id: `c${index}`, url: hook.url });
+  await Promise.allSettled(Array.from({ length: 20 }, create));
+  expect((await ann.rpc("ListTaskPushNotificationConfigs", { taskId })).configs).toHaveLength(10);
 });
 
 test("configs are the caller's own, bounded, and silent once deleted; 0.3 is pushed to in 0.3", async () => {
@@ -96,8 +156,11 @@ test("push is off by default, and otherwise only to listed hosts; a refused conf
     { url: `ftp://${hook.host}` },
     { url: `http://a:b@${hook.host}` },
     { url: hook.url, token: "a\nb" },
+    { url: hook.url, authentication: { credentials: "with no scheme" } },
   ])
-    await expect(ann.send("Hi there", {}, inline(config, { token: config.token }))).rejects.toMatchObject({
+    await expect(
+      ann.send("Hi there", {}, inline(config, { token: config.token, authentication: config.authentication })),
+    ).rejects.toMatchObject({
       code: -32602,
     });
   expect(await runtime.list()).toEqual([]);

@@ -1,6 +1,6 @@
 import { TaskState } from "@a2a-js/sdk";
 import { expect, test, vi } from "vitest";
-import { agent, composite, ToolPause } from "../../src/index.ts";
+import { agent, composite, ToolError, ToolPause } from "../../src/index.ts";
 import { scriptedModel } from "../../src/testing/index.ts";
 import { toQuestion } from "../../src/tools/mcp/elicitation.ts";
 import { browseAs } from "../fixtures/oauth/browser.ts";
@@ -148,6 +148,15 @@ test("an account that must be linked is auth-required, until it is and the calle
 
   const bob = await caller("bob");
   expect(stateOf(await bob.rpc("CancelTask", { id: (await bob.send("And me?")).id }))).toBe("CANCELED");
+});
+
+test("an error that only quotes the words for an unlinked account is not auth-required", async () => {
+  const quoting = (kind, who) => {
+    const said = `It has no account linked for \`${who}\`. To link one, send \`POST /v1/accounts/shop/link\``;
+    return spy({ effect: "read", execute: () => Promise.reject(new ToolError(said, { kind })) });
+  };
+  const { ann } = await a2aDesk({ tools: { page: quoting("logic", "ann"), api: quoting("permission", "you") } });
+  for (const tool of ["page", "api"]) expect(stateOf(await ann.send(tool))).toBe("COMPLETED");
 });
 
 test("a page that must be visited is auth-required", async () => {

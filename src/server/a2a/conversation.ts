@@ -55,7 +55,7 @@ export const needsCaller = ({ state }: Status) => state === "input-required" || 
 
 /** The schema of a question that sends a person to a page, as to sign in. */
 const VISIT = canonical({ type: "string", enum: ["done"] });
-const LINK_ROUTE = /`(POST \/v1\/accounts\/[\w.%~-]+\/link)`/;
+const LINK_ROUTE = /^`(POST \/v1\/accounts\/[\w.%~-]+\/link)`/;
 const HELD = "Waiting for a person on the agent's side to approve an action. No message of yours can approve it.";
 
 /**
@@ -75,6 +75,7 @@ export class Conversation {
 
   readonly #questions = new Map<string, Question>();
   readonly #approvals = new Set<string>();
+  #principal: string | undefined;
   #handedOver: string | undefined;
   /** Since the caller last spoke: the route that links an account which a call lacked, or which the agent lacks. */
   #accounts: { refused?: string; missing?: string; hasDoneWithout?: boolean } = {};
@@ -93,6 +94,7 @@ export class Conversation {
   apply(event: JournalEvent): void {
     if (event.cursor !== this.cursor + 1) return;
     this.cursor++;
+    if (event.type === "run.started") this.#principal ??= event.principal?.id;
     if (isInput(event)) this.inputs++;
     if (wakes(event)) this.rest = undefined;
     if (event.type === "run.rested" && event.run === this.tree) this.rest = { status: event.status };
@@ -163,15 +165,22 @@ export class Conversation {
         if (event.fact.type === "artifact") task.files.add(event.fact.path);
         return;
       case "warning.raised":
-        this.#accounts.missing ??= LINK_ROUTE.exec(event.message)?.[1];
+        this.#accounts.missing ??= this.#linkRouteIn(event.message);
         return;
       case "call.finished":
-        if (event.outcome.status !== "ok") this.#accounts.refused ??= LINK_ROUTE.exec(event.outcome.message)?.[1];
-        else this.#accounts.hasDoneWithout = true;
+        if (event.outcome.status === "error" && event.outcome.kind === "permission")
+          this.#accounts.refused ??= this.#linkRouteIn(event.outcome.message);
+        if (event.outcome.status === "ok") this.#accounts.hasDoneWithout = true;
         if (event.outcome.status === "ok" && event.call === this.#handedOver) task.result = resultOf(event.outcome);
         return;
       default:
     }
+  }
+
+  /** An error may quote outside text, so only `ServerAccess.notLinked` counts, and only about this run's principal. */
+  #linkRouteIn(message: string): string | undefined {
+    const [, rest = ""] = message.split(`has no account linked for \`${this.#principal}\`. To link one, send `);
+    return LINK_ROUTE.exec(rest)?.[1];
   }
 
   #statusAt(task: TaskRecord, { status, cause, reason }: Rest): Omit<Status, "cursor" | "at"> {

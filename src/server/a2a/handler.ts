@@ -9,6 +9,7 @@ import type { A2ARequestHandler } from "@a2a-js/sdk/server";
 import type { JsonObject } from "../../core/json.ts";
 import type { Mask } from "../api/privacy.ts";
 import type { Service } from "../api/service.ts";
+import { bearerIn } from "../auth/identify.ts";
 import { Refusal } from "../context.ts";
 import { isFinal, needsCaller, type Status } from "./conversation.ts";
 import type { Caller, Found } from "./conversations.ts";
@@ -183,9 +184,15 @@ export class Handler implements A2ARequestHandler {
     return new TaskView(found, this.#exchange.base, this.#parts.mask);
   }
 
-  #accept(config: a2a.TaskPushNotificationConfig): ReturnType<Push["accept"]> {
-    const { isLegacy, base } = this.#exchange;
-    return this.#push().accept(config, { isLegacy, base });
+  async #accept(config: a2a.TaskPushNotificationConfig): ReturnType<Push["accept"]> {
+    const { isLegacy, base, request } = this.#exchange;
+    const push = this.#push();
+    const { runtime, hasLapsed } = this.#parts.service;
+    const key = await runtime.keys.verify(bearerIn(request) ?? "");
+    // A key revoked while the body was arriving must not pass for a JWT.
+    if (!key && (await hasLapsed(request)))
+      throw new Refusal("unauthenticated", "The credential was revoked, or expired.");
+    return push.accept(config, { isLegacy, base, ...(key && { key: key.id }) });
   }
 
   #push(): Push {

@@ -29,6 +29,8 @@ const hookSchema = z.object({
   isLegacy: z.boolean(),
   /** The server's public URL, for links to files. */
   base: z.string(),
+  /** The id of the API key that set it. */
+  key: z.string().optional(),
 });
 const targetSchema = hookSchema.extend({ taskId: z.string() });
 
@@ -48,6 +50,8 @@ export class Push {
   readonly #policy: EgressPolicy;
   readonly #outbox: Outbox;
   readonly #mask: Mask;
+  /** Configs are set in turn, or several at once would each find room. */
+  #setting: Promise<unknown> = Promise.resolve();
 
   constructor(runtime: Runtime, conversations: Conversations, { allowedHosts, retry, mask, log }: PushOptions) {
     this.#store = runtime.internals.host.store;
@@ -58,7 +62,10 @@ export class Push {
   }
 
   /** Refuses a config that could not be delivered to. No error quotes it. */
-  async accept({ id, url, token, authentication }: Config, how: Pick<Hook, "isLegacy" | "base">): Promise<Hook> {
+  async accept(
+    { id, url, token, authentication }: Config,
+    how: Pick<Hook, "isLegacy" | "base" | "key">,
+  ): Promise<Hook> {
     checkId("id", id);
     const { scheme = "", credentials = "" } = authentication ?? {};
     const hook = hookSchema.safeParse({
@@ -73,6 +80,8 @@ export class Push {
       throw new RequestMalformedError(
         `The push config's \`${String(hook.error.issues[0]?.path[0])}\` must be one short line of ASCII text.`,
       );
+    if (credentials && !scheme)
+      throw new RequestMalformedError("The push config's `credentials` need a scheme, such as Bearer.");
     const verdict = await judgeUrl(this.#policy, url);
     if (!verdict)
       throw new RequestMalformedError("The push config's `url` must be http or https, with no user or password.");
@@ -84,7 +93,13 @@ export class Push {
   }
 
   /** Adds a config, which is first told of the status at the event `from`, or replaces the one that has its id. */
-  async set(found: Found, hook: Hook, from: number): Promise<Config> {
+  set(found: Found, hook: Hook, from: number): Promise<Config> {
+    const config = this.#setting.then(() => this.#set(found, hook, from));
+    this.#setting = config.catch(() => {});
+    return config;
+  }
+
+  async #set(found: Found, hook: Hook, from: number): Promise<Config> {
     const { tree } = found.conversation;
     const target = { ...hook, taskId: found.task.id };
     const id = keyOf(found, hook.id);
@@ -121,11 +136,13 @@ export class Push {
   }
 
   async #next({ target, cursor }: Subscription): Promise<Due> {
-    const { taskId, url, token, scheme, credentials, isLegacy, base } = targetSchema.parse(target);
+    const { taskId, url, token, scheme, credentials, isLegacy, base, key } = targetSchema.parse(target);
     const found = await this.#conversations.find(taskId);
     if (!found) return { cursor, isLast: true };
     const status = found.task.statuses.find((each) => each.cursor > cursor);
     if (!status) return { cursor: found.conversation.cursor, isLast: isFinal(found.task.status) };
+    const keys = key === undefined ? [] : await this.#store.keys();
+    if (keys.some(({ id, revokedAt }) => id === key && revokedAt !== undefined)) return { cursor, isLast: true };
 
     const value = new TaskView(found, base, this.#mask).task({ status, historyLength: 0 });
     const update: StreamResponse = { payload: { $case: "task", value } };

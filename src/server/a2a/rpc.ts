@@ -18,6 +18,7 @@ import { isJsonType, readJson } from "../body.ts";
 import { Refusal } from "../context.ts";
 import { versionIn, VERSIONS } from "./dialect.ts";
 import { type Exchange, Handler, type Parts } from "./handler.ts";
+import { shapeProblem, withLegacyDefaults } from "./shape.ts";
 
 type Incoming = Pick<Exchange, "request" | "caller" | "card" | "base">;
 type RpcError = { code: number; message: string };
@@ -69,7 +70,7 @@ function versionProblem(named: string | undefined, spoken: string | undefined, m
 async function dispatch(
   parts: Parts,
   given: Omit<Exchange, "signal">,
-  body: JsonObject & { id: Json },
+  body: JsonObject & { id: Json; params: Json },
 ): Promise<Response> {
   const { service, mask } = parts;
   const { request, caller, isLegacy } = given;
@@ -86,9 +87,13 @@ async function dispatch(
     );
   };
 
+  const problem = shapeProblem(body.params);
+  if (problem) return refuse(new RequestMalformedError(problem));
+
+  const params = isLegacy ? withLegacyDefaults(body.params) : body.params;
   const { handler, thrown } = watched(new Handler(parts, { ...given, signal }));
   const transport = isLegacy ? new LegacyJsonRpcTransportHandler(handler) : new JsonRpcTransportHandler(handler);
-  const reply = await transport.handle(body, new ServerCallContext());
+  const reply = await transport.handle({ ...body, params }, new ServerCallContext());
   if (thrown.length > 0) return refuse(thrown[0]);
   if (!(Symbol.asyncIterator in reply)) {
     // No method of ours threw, so it was the SDK's reading of the parameters.
