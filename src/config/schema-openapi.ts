@@ -1,39 +1,19 @@
 import { z } from "zod";
 import { EXPOSURES } from "../core/tool.ts";
 import { MAX_RESPONSE_BYTES } from "../tools/openapi/options.ts";
+import { credentialsFor } from "./schema-credentials.ts";
 import { count, milliseconds, name } from "./schema-parts.ts";
 import { declaredFields, override } from "./schema-tools.ts";
 
-const credential = z.string().meta({ description: "Best given as a variable.", examples: ["${API_TOKEN}"] });
-
-const auth = z
-  .discriminatedUnion(
-    "type",
-    [
-      z.strictObject({ type: z.literal("bearer"), token: credential }),
-      z.strictObject({ type: z.literal("basic"), username: z.string(), password: credential.optional() }),
-      z.strictObject({
-        type: z.literal("apiKey"),
-        value: credential,
-        in: z.enum(["header", "query", "cookie"]).optional().describe("By default, where the spec says."),
-        name: name.optional().describe("By default, the name that the spec gives."),
-      }),
-      z.strictObject({
-        type: z.literal("oauth2"),
-        tokenUrl: name.describe("Where client credentials are exchanged for a token."),
-        clientId: z.string(),
-        clientSecret: credential,
-        scopes: z.array(name).optional(),
-        audience: name.optional(),
-        sendIn: z.enum(["header", "body"]).optional().describe('How the secret is sent. "header" by default.'),
-      }),
-    ],
-    {
-      error: (issue) =>
-        issue.code === "invalid_union" ? 'It must be "bearer", "basic", "apiKey" or "oauth2".' : undefined,
-    },
-  )
-  .meta({ id: "apiAuth", examples: [{ type: "bearer", token: "${API_TOKEN}" }] });
+const auth = credentialsFor({
+  id: "apiAuth",
+  document: "spec",
+  variable: "API_TOKEN",
+  oauth: {
+    tokenUrl: name.describe("Where client credentials are exchanged for a token."),
+    scopes: z.array(name).optional(),
+  },
+});
 
 const list = (example: string) => z.array(name).meta({ examples: [[example]] });
 

@@ -2,39 +2,19 @@ import { z } from "zod";
 import { isStandardSchema, type Schema } from "../core/schema/schema.ts";
 import { EXPOSURES } from "../core/tool.ts";
 import { MAXIMA, REMOTE_EFFECTS, UPDATES } from "../tools/a2a/options.ts";
+import { credentialsFor } from "./schema-credentials.ts";
 import { codeOnly, count, json, name } from "./schema-parts.ts";
 import { declaredFields } from "./schema-tools.ts";
 
-const credential = z.string().meta({ description: "Best given as a variable.", examples: ["${AGENT_TOKEN}"] });
-
-const auth = z
-  .discriminatedUnion(
-    "type",
-    [
-      z.strictObject({ type: z.literal("bearer"), token: credential }),
-      z.strictObject({ type: z.literal("basic"), username: z.string(), password: credential.optional() }),
-      z.strictObject({
-        type: z.literal("apiKey"),
-        value: credential,
-        in: z.enum(["header", "query", "cookie"]).optional().describe("By default, where the card says."),
-        name: name.optional().describe("By default, the name that the card gives."),
-      }),
-      z.strictObject({
-        type: z.literal("oauth2"),
-        tokenUrl: name.optional().describe("By default the card's, if its origin is allowed."),
-        clientId: z.string(),
-        clientSecret: credential,
-        scopes: z.array(name).optional().describe("By default, those that the card requires."),
-        audience: name.optional(),
-        sendIn: z.enum(["header", "body"]).optional().describe('How the secret is sent. "header" by default.'),
-      }),
-    ],
-    {
-      error: (issue) =>
-        issue.code === "invalid_union" ? 'It must be "bearer", "basic", "apiKey" or "oauth2".' : undefined,
-    },
-  )
-  .meta({ id: "remoteAgentAuth", examples: [{ type: "bearer", token: "${AGENT_TOKEN}" }] });
+const auth = credentialsFor({
+  id: "remoteAgentAuth",
+  document: "card",
+  variable: "AGENT_TOKEN",
+  oauth: {
+    tokenUrl: name.optional().describe("By default the card's, if its origin is allowed."),
+    scopes: z.array(name).optional().describe("By default, those that the card requires."),
+  },
+});
 
 const upTo = (key: keyof typeof MAXIMA, description: string) => count.max(MAXIMA[key]).describe(description);
 

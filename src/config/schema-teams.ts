@@ -90,9 +90,7 @@ const peers = z
   .partial()
   .required({ members: true });
 
-export const teams = z
-  .record(z.string(), z.strictObject({ delegate, router, plan, peers }).partial())
-  .meta({
-    description: "Tools, by name, that give work to other agents. Each is one of the kinds.",
-    examples: [{ ask_billing: { delegate: { agent: "billing" } } }],
-  });
+export const teams = z.record(z.string(), z.strictObject({ delegate, router, plan, peers }).partial()).meta({
+  description: "Tools, by name, that give work to other agents. Each is one of the kinds.",
+  examples: [{ ask_billing: { delegate: { agent: "billing" } } }],
+});
