@@ -6,13 +6,13 @@ import { furnish, show, viewsOf } from "./gallery.ts";
 import { consoleSuite } from "./suite.ts";
 import { DESKTOP, PHONE } from "./support.ts";
 
-// Colours depend on the theme and layout on the width, so two of the four pairs cover both. The full run has all.
+// Each takes half a minute, so only the full run has all four.
 const LOOKS = [
-  ["desktop", "light", DESKTOP],
   ["phone", "dark", PHONE],
+  ["desktop", "light", DESKTOP],
   ["desktop", "dark", DESKTOP],
   ["phone", "light", PHONE],
-].slice(0, isFull ? 4 : 2);
+].slice(0, isFull ? 4 : 1);
 
 async function faultsOn(page) {
   const { violations } = await new AxeBuilder({ page })

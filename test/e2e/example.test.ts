@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { inRepository, serve } from "../cli/project.ts";
+import { isFull } from "../support/mode.ts";
 import { tempFolder } from "../support/runs.ts";
 
 async function node(script, args = [], env = {}) {
@@ -24,21 +25,25 @@ test("the support desk tour waits, approves, survives a kill with one refund, an
   expect(shopLines(output)).toEqual(STORY);
 }, 120_000);
 
-test("the same tour runs on a model named with --model", async () => {
-  const fake = await serve(({ step, lastUserText }) => {
-    const orderId = /\d{4}/.exec(lastUserText)[0];
-    return step === 0
-      ? { calls: [{ tool: "shop__refund", input: { orderId, amount: { 1042: 84.5, 1043: 219 }[orderId] } }] }
-      : "Refunded.";
-  });
-  const output = await node("examples/support-desk/demo.ts", ["--model", "openai/m"], {
-    OPENAI_BASE_URL: fake.url,
-    OPENAI_API_KEY: "not-a-real-key",
-  });
-  expect(output).not.toMatch(/scripted/i);
-  expect(shopLines(output)).toEqual(STORY);
-  expect(fake.requests).toHaveLength(4);
-}, 120_000);
+test.runIf(isFull)(
+  "the same tour runs on a model named with --model",
+  async () => {
+    const fake = await serve(({ step, lastUserText }) => {
+      const orderId = /\d{4}/.exec(lastUserText)[0];
+      return step === 0
+        ? { calls: [{ tool: "shop__refund", input: { orderId, amount: { 1042: 84.5, 1043: 219 }[orderId] } }] }
+        : "Refunded.";
+    });
+    const output = await node("examples/support-desk/demo.ts", ["--model", "openai/m"], {
+      OPENAI_BASE_URL: fake.url,
+      OPENAI_API_KEY: "not-a-real-key",
+    });
+    expect(output).not.toMatch(/scripted/i);
+    expect(shopLines(output)).toEqual(STORY);
+    expect(fake.requests).toHaveLength(4);
+  },
+  120_000,
+);
 
 test("the README's example is the one in examples/, and prints what the README says", async () => {
   const readme = readFileSync(inRepository("README.md"), "utf8");

@@ -34,11 +34,8 @@ const SETUPS = {
 const POINTS = isFull
   ? [...Array.from({ length: 26 }, (_, index) => ["events", index + 2]), ...ORDERS.map((count) => ["charges", count])]
   : [
-      ["events", 5],
       ["events", 10],
       ["charges", 2],
-      ["events", 17],
-      ["charges", 4],
     ];
 
 function journalLength(path) {

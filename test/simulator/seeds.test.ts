@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { simulate } from "../../src/testing/index.ts";
+import { isFull } from "../support/mode.ts";
 
 /** The first short seed in which a script with this text runs to its end. */
 async function seedWith(text) {
@@ -63,7 +64,11 @@ test("1,000 seeds break no promise, and between them reach every kind of trouble
 
 test("a crash just before, and just after, every single write breaks no promise", async () => {
   let crashes = 0;
-  const seeds = [1, 2, 3, 4, 5, 6, 7, 8, await seedWith("Promise.all(["), await seedWith("Promise.race(")];
+  const seeds = [
+    ...(isFull ? [1, 2, 3, 4, 5, 6, 7, 8] : [1]),
+    await seedWith("Promise.all(["),
+    await seedWith("Promise.race("),
+  ];
   for (const seed of new Set(seeds)) {
     const { writes } = await simulate(seed, { only: { write: 0, fault: "crash before" } });
     for (let write = 1; write <= writes; write++) {
@@ -74,7 +79,7 @@ test("a crash just before, and just after, every single write breaks no promise"
       }
     }
   }
-  expect(crashes).toBeGreaterThan(200);
+  expect(crashes).toBeGreaterThan(20 * seeds.length);
 }, 180_000);
 
 test("a seed always gives the same story", async () => {
