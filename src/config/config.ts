@@ -2,6 +2,7 @@ import type { Source } from "../core/journal/events.ts";
 import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
 import type { PrincipalOptions } from "../runtime/principals.ts";
+import type { TriggerOptions } from "../runtime/triggers/options.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import type { RemoteAgentOptions } from "../tools/a2a/options.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
@@ -20,6 +21,8 @@ export interface LoadOptions {
   /** These replace the config's own. */
   builtins?: string[];
   worktree?: boolean;
+  /** MCP servers that an editor brings, by name. One of the config's own wins over one of these. */
+  editorServers?: [string, McpServerOptions][];
   env: Env;
 }
 
@@ -51,6 +54,8 @@ export interface Config extends Pick<Settings, "serve" | "auth" | "gateway" | "t
   /** The readers and the teams that have a model of their own. */
   children: Pick<Agent, "name" | "model">[];
   warnings: string[];
+  /** What keeps a server from listening for the triggers, such as a secret that is not set. */
+  unservable: string[];
   /** The environment, over what the `.env` files add. */
   env: Env;
   /** Ready for `createRuntime`. */
@@ -60,6 +65,7 @@ export interface Config extends Pick<Settings, "serve" | "auth" | "gateway" | "t
     providers: Providers;
     secrets: string[];
     principals: Record<string, PrincipalOptions>;
+    triggers: Record<string, TriggerOptions>;
     source: Source;
     env: Env;
   };

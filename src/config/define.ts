@@ -2,6 +2,7 @@ import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
 import type { PrincipalOptions } from "../runtime/principals.ts";
 import type { ReaderOptions } from "../runtime/reader.ts";
+import type { TriggerOptions } from "../runtime/triggers/options.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import type { RemoteAgentOptions } from "../tools/a2a/options.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
@@ -41,6 +42,8 @@ export interface FairleadConfig extends AgentSettings, Omit<BuiltinOptions, "use
   teams?: Settings["teams"];
   /** What each principal may see, do and spend, by id or pattern. */
   principals?: Record<string, PrincipalOptions>;
+  /** What events from outside start or wake runs, by name. */
+  triggers?: Record<string, TriggerOptions>;
   serve?: ServeSettings;
   auth?: AuthSettings;
   gateway?: GatewaySettings;

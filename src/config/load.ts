@@ -1,6 +1,5 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { FairleadError, messageOf } from "../core/errors.ts";
-import { isRecord } from "../core/json.ts";
 import { isTool } from "../core/tool.ts";
 import { storeFiles } from "../stores/sqlite/files.ts";
 import { isAiSdkTool } from "../tools/ai-sdk.ts";
@@ -13,6 +12,7 @@ import { overrideTools } from "../tools/overrides.ts";
 import { readAgents } from "./agents.ts";
 import { boundaryOf, readAgentsMd, readBuiltins } from "./builtins.ts";
 import type { Config, LoadOptions } from "./config.ts";
+import { addEditorServers } from "./editor-servers.ts";
 import { readGateway } from "./gateway.ts";
 import { readApis } from "./openapi.ts";
 import { placesOf } from "./places.ts";
@@ -21,26 +21,19 @@ import { readConfig, type Written } from "./read.ts";
 import { readReaders } from "./readers.ts";
 import { readRemoteAgents } from "./remote-agents.ts";
 import { readSandbox } from "./sandbox.ts";
-import { type Settings, UNAVAILABLE_KEYS } from "./schema.ts";
+import type { Settings } from "./schema.ts";
 import { isWithin, readServers, SERVER_BLOCKS } from "./servers.ts";
 import type { Source } from "./source.ts";
 import { readTeams, teamModels } from "./teams.ts";
 import { tidy } from "./tidy.ts";
+import { isInServedSource, readTriggerSettings } from "./triggers.ts";
 import { validate } from "./validate.ts";
 import type { Variables } from "./variables.ts";
 
 export type { Config, LoadOptions } from "./config.ts";
 
 /** An unset variable under these keys costs only the server or provider that it is in, or nothing. */
-const LENIENT = [
-  ...SERVER_BLOCKS,
-  ["providers"],
-  ["openapi"],
-  ["remoteAgents"],
-  ["inputs"],
-  ["mcp", "inputs"],
-  ...UNAVAILABLE_KEYS.map((key) => [key]),
-];
+const LENIENT = [...SERVER_BLOCKS, ["providers"], ["openapi"], ["remoteAgents"], ["inputs"], ["mcp", "inputs"]];
 
 /** Reads and checks the config. It starts nothing and writes nothing. Every mistake is a usage error that says where. */
 export async function loadConfig(options: LoadOptions): Promise<Config> {
@@ -60,9 +53,6 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   const { variables, workspace, stateDir, store } = places;
   const { data, functions } = tidy({ ...written.value, ...(model !== undefined && { model: undefined }) });
   const settings = { ...readSettings(data, variables, source), ...(model !== undefined && { model }) };
-  for (const key of UNAVAILABLE_KEYS.filter((each) => !isEmpty(data[each]))) {
-    warnings.push(source.describe([key], "It is not available in this version, and is ignored."));
-  }
 
   const around = { source, file, dir, workspace, stateDir, gaps: variables.gaps, warnings };
   const builtins = readBuiltins(settings, flags, around);
@@ -70,6 +60,12 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   const boundary = { root, hidden: [...hidden, ...(isAbsolute(store) ? storeFiles(store) : [])], readOnly };
   const sandbox = readSandbox(settings.sandbox, ["sandbox"], around);
   const { servers, toolsets } = await readServers(settings, { ...around, confinement: { ...sandbox, boundary } });
+  const added = addEditorServers(
+    flags.editorServers ?? [],
+    { servers, toolsets },
+    Object.keys(settings.openapi ?? {}),
+    around,
+  );
   if (builtins) toolsets.unshift(builtinTools(builtins));
   toolsets.unshift(...readAgentsMd(settings, around, builtins !== undefined));
   const apis = readApis(settings.openapi, Object.keys(servers), around);
@@ -91,6 +87,7 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   const agents = readAgents(settings, tools, search, source);
   const served = [...agents, readGateway(settings.gateway, agents, source)];
   const providers = readProviders(settings, [...agents, ...children], variables.gaps, source);
+  const { triggers, unservable } = await readTriggerSettings(settings, agents, variables.gaps, source);
   const secrets = new Set([
     ...(settings.secrets ?? []),
     ...variables.secrets,
@@ -117,6 +114,7 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
     apis: apis.usable,
     remoteAgents: remote.usable,
     children,
+    unservable,
     serve: settings.serve,
     auth: settings.auth,
     gateway: settings.gateway,
@@ -129,7 +127,14 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
       providers,
       secrets: [...secrets].filter((secret) => secret !== ""),
       principals: settings.principals ?? {},
-      source: { config: file, model, builtins: flags.builtins, cwd: resolve(flags.cwd) },
+      triggers,
+      source: {
+        config: file,
+        model,
+        builtins: flags.builtins,
+        cwd: resolve(flags.cwd),
+        ...(added.length > 0 && { editorServers: added }),
+      },
       env,
     },
   };
@@ -139,7 +144,9 @@ function readSettings(data: Record<string, unknown>, variables: Variables, sourc
   const expanded = Object.fromEntries(
     Object.entries(data).map(([key, value]) => [key, key === "toolsets" ? value : variables.expandAll(value, [key])]),
   );
-  const gap = variables.gaps.find(({ path }) => !LENIENT.some((parent) => isWithin(path, parent)));
+  const gap = variables.gaps.find(
+    ({ path }) => !isInServedSource(path) && !LENIENT.some((parent) => isWithin(path, parent)),
+  );
   if (gap) throw source.mistake(gap.path, gap.problem);
   return validate(expanded, data, source);
 }
@@ -174,8 +181,4 @@ function readTools(
   } catch (error) {
     throw source.mistake(["toolsets"], messageOf(error));
   }
-}
-
-function isEmpty(value: unknown): boolean {
-  return !value || ((Array.isArray(value) || isRecord(value)) && Object.values(value).every(isEmpty));
 }

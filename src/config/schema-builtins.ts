@@ -7,7 +7,7 @@ const size = z
 
 export const builtinFields = {
   builtins: z.array(name).meta({
-    description: "Built-in tools: files, shell, web, code, skills, memory, browser, desktop. None unless listed.",
+    description: "Built-in tools: files, shell, web, code, skills, memory, browser, desktop, wake. None unless listed.",
     examples: [["files", "shell"]],
   }),
   code: z

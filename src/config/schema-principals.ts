@@ -2,7 +2,7 @@ import { z } from "zod";
 import { count, patterns, perDay } from "./schema-parts.ts";
 import { policy } from "./schema-policy.ts";
 
-const principal = z
+export const principal = z
   .strictObject({
     tools: patterns.describe("The only tools that it sees, by name or pattern."),
     policy: policy

@@ -20,9 +20,7 @@ import { servers } from "./schema-servers.ts";
 import { teams } from "./schema-teams.ts";
 import { telemetry } from "./schema-telemetry.ts";
 import { override } from "./schema-tools.ts";
-
-/** Keys of features that do not exist yet. They are accepted, with a warning. */
-export const UNAVAILABLE_KEYS = ["triggers"] as const;
+import { triggers } from "./schema-triggers.ts";
 
 const isFunction = (value: unknown) => typeof value === "function";
 
@@ -53,7 +51,6 @@ const agent = z
   .strictObject({ ...agentFields, tools: patterns.describe("The tools that it keeps, by name or pattern.") })
   .partial();
 
-const unavailable = z.unknown().describe("Not available in this version.");
 const inputs = z.array(z.unknown()).describe("VS Code's prompts. ${input:api-key} is read from the variable API_KEY.");
 
 export const configSchema = z
@@ -80,6 +77,7 @@ export const configSchema = z
     }),
     teams,
     principals,
+    triggers,
     serve,
     auth,
     gateway,
@@ -94,7 +92,6 @@ export const configSchema = z
     ...workspaceFields,
     ...builtinFields,
     ...provenanceFields,
-    ...Object.fromEntries(UNAVAILABLE_KEYS.map((key) => [key, unavailable])),
   })
   .partial()
   .meta({ title: "Fairlead config" });

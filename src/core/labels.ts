@@ -32,6 +32,19 @@ export function delimit(text: string): string {
   return `<untrusted-data id="${id}">\n${text}\n</untrusted-data id="${id}">`;
 }
 
+/** The text without the data that is delimited in it. */
+export function withoutData(text: string): string {
+  let [kept, position] = ["", 0];
+  for (const { 0: opening, 1: id, index } of text.matchAll(/<untrusted-data id="(\w{12})">/g)) {
+    if (index < position) continue;
+    const closing = `</untrusted-data id="${id}">`;
+    const end = text.indexOf(closing, index + opening.length);
+    kept += `${text.slice(position, index)}[data left out]`;
+    position = end < 0 ? text.length : end + closing.length;
+  }
+  return kept + text.slice(position);
+}
+
 /** The text of a result, delimited or not. */
 export function undelimit(text: string): string {
   return text.replace(/<untrusted-data id="(\w{12})">\n(.*?)\n<\/untrusted-data id="\1">/s, "$2");

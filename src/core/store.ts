@@ -1,3 +1,4 @@
+import type { DeliveryStore } from "./delivery.ts";
 import type { Charge, JournalEvent, RestStatus, StampedEvent } from "./journal/events.ts";
 import type { JsonObject } from "./json.ts";
 import type { Labels } from "./labels.ts";
@@ -265,6 +266,8 @@ export interface Store {
   /** A tree's by id, and due ones by how long they have been due. */
   subscriptions(query: SubscriptionQuery): Promise<Subscription[]>;
   removeSubscription(tree: string, id: string): Promise<void>;
+
+  readonly deliveries: DeliveryStore;
 
   /** The hash of each event, in cursor order. Each covers the stored bytes of its event and all before it. */
   hashes(tree: string): Promise<string[]>;

@@ -93,8 +93,8 @@ export interface CompositeContext<Context = unknown> extends CallContext<Context
   wait(wait: { question: string }): Promise<Json>;
   /** Waits, with no process needed, for a signal from outside, which is untrusted. It gives `null` if `ms` pass first. */
   wait(wait: { signal: string; ms: number }): Promise<{ value: Json } | null>;
-  /** Waits, with no process needed, for a time to pass. */
-  wait(wait: { ms: number }): Promise<null>;
+  /** Waits, with no process needed, for a time to pass, or with `untilMessage` at most until its run is sent one. */
+  wait(wait: { ms: number; untilMessage?: boolean }): Promise<null>;
   /** Runs another agent as a child, in the same journal, under this run's policy and budget as well as its own. */
   run(agent: AgentRef, message: string, options?: ChildOptions): Promise<ChildRun>;
   /** Reverses the effects of its calls and children so far, newest first and through the gate. Let those end first. */

@@ -101,6 +101,7 @@ export class Audit {
       if (reason) report.kept.push({ id, reason });
       else report.removed.push(id);
     }
+    if (!options.dryRun) await store.deliveries.prune(updatedBefore, "content");
     return report;
   }
 

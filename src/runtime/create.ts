@@ -17,6 +17,9 @@ import { Runtime } from "./runtime.ts";
 import { systemClock } from "./system-clock.ts";
 import { rankTools } from "./tool-stats.ts";
 import { Trees } from "./trees.ts";
+import { readTriggers, principalsOf, timetablesOf, type TriggerOptions } from "./triggers/options.ts";
+import { sourceSecrets } from "./triggers/sources.ts";
+import { Triggers } from "./triggers/triggers.ts";
 
 export interface RuntimeOptions {
   agents?: readonly Agent[];
@@ -27,6 +30,8 @@ export interface RuntimeOptions {
   secrets?: readonly (string | undefined)[];
   /** What each principal may see, do and spend, by id or pattern. */
   principals?: Readonly<Record<string, PrincipalOptions>>;
+  /** What events from outside start or wake runs, by name. */
+  triggers?: Readonly<Record<string, TriggerOptions>>;
   /** Where the built-in providers find their keys. `process.env` by default. */
   env?: Readonly<Record<string, string | undefined>>;
   /** Recorded with each run, so that the command can load the same config to resume it. */
@@ -35,7 +40,7 @@ export interface RuntimeOptions {
   clock?: Clock;
 }
 
-const KEYS = ["agents", "store", "providers", "secrets", "principals", "env", "source", "engine", "clock"];
+const KEYS = ["agents", "store", "providers", "secrets", "principals", "triggers", "env", "source", "engine", "clock"];
 
 /** Joins agents, a store and an engine. It starts no run: call `recover` to pick up those of a dead process. */
 export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
@@ -43,13 +48,22 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   const { agents = [], providers = {}, env = process.env, clock = systemClock, engine = localEngine(clock) } = options;
   if (!Array.isArray(agents)) throw new FairleadError("usage", "`agents` must be an array, as in [support].");
   checkProviders(providers);
-  const principals = new Principals(options.principals ?? {});
+  const all = readTriggers(options.triggers ?? {}, agents[0]?.name);
+  const timetables = await timetablesOf(all);
+  const principals = new Principals([...Object.entries(options.principals ?? {}), ...principalsOf(all)]);
   const secrets = new Secrets();
-  secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env)]);
+  secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env), ...all.flatMap(sourceSecrets)]);
   const registry = new Registry(agents, secrets, {
     model: (model) => loadAgentModel(model, providers, env),
     standing: () => standingPolicy(store, clock),
   });
+
+  for (const { name, agent } of agents.length > 0 ? all : [])
+    if (!registry.has(agent))
+      throw new FairleadError(
+        "usage",
+        `The trigger \`${name}\` names the agent \`${agent}\`, which is not among \`agents\`.`,
+      );
 
   const store = await openStore(options.store ?? ".fairlead/fairlead.db");
   const host: Host = {
@@ -62,7 +76,10 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     rankTools: (names) => rankTools(store, names),
     mandateOf: (principal) => principals.of(principal),
   };
-  return new Runtime({ host, registry, principals, trees: new Trees(host, engine), source: options.source });
+  const { source } = options;
+  const trees = new Trees(host, engine);
+  const triggers = new Triggers({ host, registry, source }, trees, all, timetables);
+  return new Runtime({ host, registry, principals, trees, triggers, source });
 }
 
 async function openStore(store: string | Store): Promise<Store> {

@@ -55,13 +55,19 @@ export async function submitMessage(
 ): Promise<void> {
   await journal.submit((state) => {
     const root = rootOf(state);
-    if (root.turn.length > 0 && !root.model && root.said.length === 0)
-      throw new FairleadError("conflict", `The run ${root.id} has no model to send a message to.`);
-    if (state.undo?.active)
-      throw new FairleadError("conflict", `The run ${root.id} is being undone. Let that finish, or cancel it.`);
+    refuseMessage(state);
     const message: NewEvent = { type: "message.received", run: root.id, ...said };
     return limits ? [{ type: "resume.requested", run: root.id, limits }, message] : [message];
   });
+}
+
+/** Throws if the tree can take no message now. */
+export function refuseMessage(state: TreeState): void {
+  const root = rootOf(state);
+  if (root.turn.length > 0 && !root.model && root.said.length === 0)
+    throw new FairleadError("conflict", `The run ${root.id} has no model to send a message to.`);
+  if (state.undo?.active)
+    throw new FairleadError("conflict", `The run ${root.id} is being undone. Let that finish, or cancel it.`);
 }
 
 /** A run that has ended takes none. One that is stopped keeps it until it is resumed. A repeat of a `key` changes nothing. */

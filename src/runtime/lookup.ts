@@ -2,17 +2,18 @@ import { FairleadError } from "../core/errors.ts";
 import type { Reference, Store } from "../core/store.ts";
 import { shorten } from "../core/text.ts";
 
-type Kind = "run" | "wait" | "call";
+type Kind = "run" | "wait" | "call" | "delivery";
 
 const WHERE_TO_LOOK = {
   run: "`fairlead runs` lists them.",
   wait: "`fairlead waits` lists those that are open.",
   call: "`fairlead waits` lists the calls that are unsettled.",
+  delivery: "`fairlead triggers deliveries` lists them.",
 };
 
 /** An id may be shortened, and may leave out its kind: `run_k3x9m2p7q4wz8c1d`, `run_k3x9` and `k3x9` are the same. */
 export function withKind(kind: Kind, id: string): string {
-  if (typeof id !== "string" || id.replace(/^(run|wait|call)_/, "").trim() === "")
+  if (typeof id !== "string" || id.replace(/^(run|wait|call|delivery)_/, "").trim() === "")
     throw new FairleadError("usage", `The id of a ${kind} is needed.`);
   return id.startsWith(`${kind}_`) ? id : `${kind}_${id}`;
 }

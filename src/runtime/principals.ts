@@ -27,14 +27,15 @@ interface Entry extends Mandate, Pick<PrincipalOptions, "tools" | "rateLimit"> {
 
 /** Settings by principal. An entry under the very id comes first, and then the patterns that match, from the last. */
 export class Principals {
-  readonly #exact = new Map<string, Entry>();
+  readonly #exact = new Map<string, Entry[]>();
   readonly #patterns: Entry[] = [];
 
-  constructor(options: Readonly<Record<string, PrincipalOptions>>) {
-    for (const [key, settings] of Object.entries(options)) {
+  /** Of two entries under one id, the later comes first. */
+  constructor(options: Iterable<readonly [key: string, PrincipalOptions]>) {
+    for (const [key, settings] of options) {
       const entry = toEntry(key, settings);
       if (key.includes("*")) this.#patterns.unshift(entry);
-      else this.#exact.set(key, entry);
+      else this.#exact.set(key, [entry, ...(this.#exact.get(key) ?? [])]);
     }
   }
 

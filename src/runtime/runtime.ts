@@ -38,6 +38,7 @@ import { type RunStream, toStream, watchTree } from "./streams.ts";
 import { describeTools, type ToolInfo } from "./tool-info.ts";
 import { type ToolStats, toolStats } from "./tool-stats.ts";
 import { FOLLOW_KEYS, type FollowOptions, type Trees } from "./trees.ts";
+import type { Triggers } from "./triggers/triggers.ts";
 
 /** `by` names the person, for the audit trail. */
 export type DecisionOptions = FollowOptions & { by?: string };
@@ -55,6 +56,7 @@ type RunQuery = Pick<TreeQuery, (typeof QUERY_KEYS)[number]>;
 
 interface Parts extends Pick<Internals, "host" | "registry" | "principals"> {
   trees: Trees;
+  triggers: Triggers;
   source: Source | undefined;
 }
 
@@ -75,6 +77,7 @@ export class Runtime implements AsyncDisposable {
   readonly approvals: Approvals;
   readonly policy: PolicyTrials;
   readonly keys: Keys;
+  readonly triggers: Triggers;
   /** @internal */
   readonly internals: Internals;
   readonly #host: Host;
@@ -85,7 +88,7 @@ export class Runtime implements AsyncDisposable {
   readonly #source: Source | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor({ host, registry, principals, trees, source }: Parts) {
+  constructor({ host, registry, principals, trees, triggers, source }: Parts) {
     this.#host = host;
     this.#registry = registry;
     this.#trees = trees;
@@ -95,6 +98,7 @@ export class Runtime implements AsyncDisposable {
     this.approvals = new Approvals(host);
     this.policy = new PolicyTrials(host);
     this.keys = new Keys(host);
+    this.triggers = triggers;
     this.internals = {
       host,
       registry,
@@ -403,7 +407,7 @@ export class Runtime implements AsyncDisposable {
    */
   close({ graceMs = 0 }: { graceMs?: number } = {}): Promise<void> {
     return (this.#closing ??= (async () => {
-      await this.#trees.close(graceMs);
+      await Promise.all([this.triggers.stop(), this.#trees.close(graceMs)]);
       await this.#host.resources.close();
       await this.#registry.close();
       await this.#host.store.close();

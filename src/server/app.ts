@@ -15,10 +15,12 @@ import type { Gateway } from "./gateway/index.ts";
 import { mcpHandler } from "./mcp.ts";
 import type { Settings } from "./settings.ts";
 import type { Metrics } from "./telemetry/metrics.ts";
+import { HOOK_ROUTE, type Listeners } from "./triggers/index.ts";
 
 interface Parts {
   gateway: Gateway;
   metrics: Metrics;
+  listeners: Listeners;
   stopping: AbortSignal;
   publicUrl: (request: Request) => URL;
   /** Takes what must end before the store closes. */
@@ -30,7 +32,7 @@ const PROBES = new Set(["/healthz", "/readyz"]);
 /** Every route. Whatever is added after `authenticate` needs credentials. */
 export function createApp(
   settings: Settings,
-  { gateway, metrics, stopping, publicUrl, onClose }: Parts,
+  { gateway, metrics, listeners, stopping, publicUrl, onClose }: Parts,
 ): Hono<ServerEnv> {
   const { runtime, log } = settings;
   const { allowedHosts, allowedOrigins, rateLimit, limits, console: hasConsole } = settings.serve;
@@ -82,6 +84,7 @@ export function createApp(
   app.use(auth.checkHost);
   app.route("/", auth.routes);
   app.route("/", accounts.callback);
+  app.post(HOOK_ROUTE, listeners.receive);
   app.post(PUSH_ROUTE, pushReceiver(runtime, limits.bodyBytes));
   app.route("/", a2a.cards);
   app.get("/openapi.json", (c) => c.json(api.document(publicUrl(c.req.raw))));

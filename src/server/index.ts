@@ -11,6 +11,7 @@ import { keepRecovering } from "./recovery.ts";
 import { type ServerOptions, settingsFrom } from "./settings.ts";
 import { createMetrics } from "./telemetry/metrics.ts";
 import { traceRuns } from "./telemetry/spans.ts";
+import { listenForTriggers } from "./triggers/index.ts";
 
 export { gatewayAgent } from "../config/gateway.ts";
 export type { GatewaySettings } from "../config/schema-gateway.ts";
@@ -34,7 +35,7 @@ export interface Server extends AsyncDisposable {
   readonly routes: readonly { method: string; path: string }[];
 }
 
-/** The HTTP API, the MCP gateway, A2A and the console for a runtime. From now on it also picks up the runs that a dead process left. */
+/** The HTTP API, the MCP gateway, A2A, the triggers and the console for a runtime. From now on it also picks up the runs that a dead process left. */
 export function createServer(options: ServerOptions): Server {
   const settings = settingsFrom(options);
   const { runtime, log, serve } = settings;
@@ -49,11 +50,12 @@ export function createServer(options: ServerOptions): Server {
   const approvalUrl = (waitId: string) =>
     serve.console ? inboxUrl(base ?? "", waitId) : `${base ?? ""}/v1/waits/${waitId}`;
   const publicUrl = (request: Request) => new URL(serve.publicUrl ?? new URL(request.url).origin);
+  const listeners = listenForTriggers({ runtime, log, maxBytes: serve.limits.bodyBytes, approvalUrl });
   const gateway = createGateway(runtime, settings.gateway, { log, approvalUrl });
   const metrics = createMetrics(runtime);
-  const closers: (() => Promise<void>)[] = [];
+  const closers: (() => Promise<void>)[] = [listeners.close];
   const onClose = (closer: () => Promise<void>) => void closers.push(closer);
-  const app = createApp(settings, { gateway, metrics, stopping: stop.signal, publicUrl, onClose });
+  const app = createApp(settings, { gateway, metrics, listeners, stopping: stop.signal, publicUrl, onClose });
   const stopTracing = traceRuns(runtime, { content: settings.telemetry?.content });
   const recovered = keepRecovering(runtime, log, stop.signal);
 
@@ -83,7 +85,7 @@ export function createServer(options: ServerOptions): Server {
     listener: nodeListener(false),
     async listen() {
       // Until then, a run that is about to be picked up would read as stopped.
-      await recovered;
+      await Promise.all([recovered, listeners.ready]);
       if (closing) throw new FairleadError("usage", "The server is closed.");
       // The adapter's lighter `Request` and `Response` replace the global ones, which is not for a guest to do.
       const { url } = await (listening ??= listen(nodeListener(true), serve.host, serve.port));

@@ -1,5 +1,7 @@
+import type { DeliveryRecord } from "../core/delivery.ts";
 import { type StampedEvent, type WaitRequest, wakes } from "../core/journal/events.ts";
 import { titleOf } from "../core/journal/title.ts";
+import { digest } from "../core/json.ts";
 import { mix } from "../core/labels.ts";
 import type { Append, HeldLabels, Mark, TreeQuery, TreeSummary } from "../core/store.ts";
 
@@ -65,6 +67,11 @@ export function searchTextOf({
 
 export function searchWordsIn({ search = "" }: TreeQuery): string[] {
   return search.toUpperCase().match(/\S+/g) ?? [];
+}
+
+/** What a delivery's key is indexed by. The key itself may hold characters that a database refuses. */
+export function keyDigestOf({ key }: DeliveryRecord): string | null {
+  return key === undefined ? null : digest(key).slice(0, 32);
 }
 
 /** The fields of a row of spend that add up. */

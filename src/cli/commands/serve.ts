@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Config } from "../../config/config.ts";
 import { isLoopbackName } from "../../config/schema-auth.ts";
 import { DEFAULT_GRACE_MS, DEFAULT_HOST, DEFAULT_PORT, type ServeSettings } from "../../config/schema-serve.ts";
-import { messageOf } from "../../core/errors.ts";
+import { FairleadError, messageOf } from "../../core/errors.ts";
 import { escapeLine } from "../../display/escape.ts";
 import { createRuntime } from "../../runtime/create.ts";
 import { isLive } from "../../runtime/keys.ts";
@@ -27,6 +27,7 @@ const warn = (message: string) => jsonLog("warn", message);
 
 export async function serve(options: Options): Promise<number> {
   const config = await configFor({ config: options.config });
+  if (config.unservable.length > 0) throw new FairleadError("usage", config.unservable.join("\n"));
   for (const warning of config.warnings) warn(warning);
   const flushSpans = await startExporting(config.env, warn).catch((error: unknown) => warn(messageOf(error)));
   const runtime = await createRuntime(config.runtimeOptions);
@@ -71,6 +72,7 @@ async function serveUntil(stop: AbortSignal, runtime: Runtime, config: Config, o
       `  API      ${url}/v1`,
       `  OpenAPI  ${url}/openapi.json`,
       `  MCP      ${url}/mcp`,
+      ...runtime.triggers.all.map(({ name, webhook }) => webhook && `  Webhook  ${url}/hooks/${name}`),
       entrance?.signsIn !== undefined &&
         `\nThe console's link signs in ${escapeLine(entrance.signsIn)} as an admin. It works once, within an hour.`,
       entrance && (entrance.signsIn === undefined ? "\nTo sign in to the console, make a link:" : "To make another:"),

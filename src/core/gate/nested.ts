@@ -85,10 +85,10 @@ function labelled({ host }: Scope, label: string | undefined): { label?: string 
 export function waitRequest(
   scope: Scope,
   parent: CallState,
-  options: { question?: string; schema?: Schema; ms?: number; signal?: string },
+  options: { question?: string; schema?: Schema; ms?: number; signal?: string; untilMessage?: boolean },
 ): NestedRequest<unknown> {
-  rejectUnknownOptions("ctx.wait()", options, ["question", "schema", "ms", "signal"]);
-  const { schema, ms = NaN, signal } = options;
+  rejectUnknownOptions("ctx.wait()", options, ["question", "schema", "ms", "signal", "untilMessage"]);
+  const { schema, ms = NaN, signal, untilMessage } = options;
   if (typeof options.question !== "string" && !(ms >= 0 && ms < 1e14))
     throw new TypeError("ctx.wait() needs a `question`, or `ms`.");
   const question = options.question === undefined ? undefined : scope.host.secrets.redact(options.question);
@@ -99,7 +99,7 @@ export function waitRequest(
       const reason = `\`${parent.tool}\` ${signal === undefined ? "is pausing" : `waits for the signal \`${signal}\``}.`;
       const request =
         question === undefined
-          ? ({ kind: "timer", until: scope.clock.now() + ms, reason, signal } as const)
+          ? ({ kind: "timer", until: scope.clock.now() + ms, reason, signal, untilMessage } as const)
           : ({ kind: "question", question, schema: schema && answerSchema(schema) } as const);
       scope.record({ type: "wait.opened", wait, call: parent.id, request, step });
       return wait;

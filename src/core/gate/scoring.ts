@@ -2,6 +2,7 @@ import { messageOf } from "../errors.ts";
 import { settleRequest } from "../journal/finish.ts";
 import { type CallState, rootOf } from "../journal/state.ts";
 import { digest } from "../json.ts";
+import { withoutData } from "../labels.ts";
 import { type Model, ModelError, type ModelReply, type ModelRequest, NO_TOKENS } from "../model.ts";
 import type { Case, Classifier, PolicyCall, Score, Unscored } from "../policy.ts";
 import { reserve } from "../run/budget.ts";
@@ -50,7 +51,7 @@ async function requestScore(
 ): Promise<void> {
   const record = (found: Score, cost: object) => recordScore(scope, call, key, found, cost);
   const prepare = async () => {
-    const said = rootOf(scope.state).said.map(({ text }) => text);
+    const said = rootOf(scope.state).said.map(({ text }) => withoutData(text));
     const model = await classifier.model();
     return { model, request: classifier.request(judged, said, model) };
   };

@@ -35,6 +35,8 @@ export interface Source {
   mode?: "read-only" | "plan-first";
   /** Where it was started, so that a process started elsewhere has the same workspace and `.env`. */
   cwd?: string;
+  /** The MCP servers that an editor brought, which no other process has. */
+  editorServers?: string[];
 }
 
 /** A write in another run, whose outcome was unknown when this one started. */
@@ -114,7 +116,14 @@ export type WaitRequest =
   /** The call has been approved, and its client has yet to come back for it. */
   | { kind: "caller"; tool: string; input: Json }
   /** With `signal`, it ends early when the run has a signal of that name that no other wait has taken. */
-  | { kind: "timer"; until: number; reason: string; signal?: string };
+  | {
+      kind: "timer";
+      until: number;
+      reason: string;
+      signal?: string;
+      /** It ends early when the run has a message that its model has not seen. */
+      untilMessage?: boolean;
+    };
 
 export type Answer =
   | {
@@ -188,8 +197,8 @@ export interface Receipt {
 
 /** Events that anyone may append. Their fold commutes with that of the owner's events. */
 export type InputEvent =
-  /** The run takes the `labels` when it is shown the message. */
-  | ({ type: "message.received"; text: string; labels?: Labels; receipt?: Receipt } & Attachments)
+  /** The run takes the `labels` when it is shown the message. A first message's `title` is the run's, in place of its text. */
+  | ({ type: "message.received"; text: string; title?: string; labels?: Labels; receipt?: Receipt } & Attachments)
   | { type: "wait.answered"; wait: string; answer: Answer; by?: string; receipt?: Receipt }
   /** `note` tells the model. */
   | { type: "call.settled"; call: string; happened: boolean; output?: Json; note?: string; by?: string }

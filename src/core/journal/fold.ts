@@ -58,7 +58,8 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "wait.closed":
       return foldWait(state, run, event);
     case "message.received": {
-      const { text, images, files, labels } = event;
+      const { text, images, files, labels, receipt } = event;
+      if (receipt) state.receipts.add(receipt.id);
       run.inbox.push({
         message: { role: "user", text, ...(images && { images }), ...(files && { files }) },
         ...(labels && { labels }),

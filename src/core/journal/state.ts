@@ -43,6 +43,8 @@ export interface TreeState {
   facts: Map<string, RecordedFact[]>;
   /** In the order that they came. */
   signals: { name: string; value: Json; key?: string; at: number; isTaken?: boolean }[];
+  /** The ids of the receipts that messages came with. */
+  receipts: Set<string>;
   rollbacks: Map<string, { call: CallState; reversals?: Reversal[]; isFinished?: boolean }>;
   /** The destinations that a person has cleared. */
   cleared: Set<string>;
@@ -258,6 +260,7 @@ export function emptyState(): TreeState {
     warnings: new Set(),
     facts: new Map(),
     signals: [],
+    receipts: new Set(),
     rollbacks: new Map(),
     cleared: new Set(),
     denials: 0,

@@ -5,7 +5,7 @@ const MAX_LENGTH = 200;
 
 /** A run's title comes from the first of its events that gives one: its message, or its one call. */
 export function titleOf(event: StampedEvent): string | undefined {
-  if (event.type === "message.received") return oneLine(event.text);
+  if (event.type === "message.received") return oneLine(event.title ?? event.text);
   return event.type === "call.proposed" && !event.duty ? oneLine(event.tool) : undefined;
 }
 

@@ -18,22 +18,24 @@ export async function pauseUntil(scope: Scope, until: number, reason: string, ca
 }
 
 /**
- * Waits until the timer is due, or its signal has come, then closes it. With `isDeadline` it leaves a signal that came
+ * Waits until the timer is due, or its signal or a message that ends it has come, then closes it. With `isDeadline` it leaves a signal that came
  * after its time, so the outcome is the same whether or not a process was there to fire it.
  */
 export async function awaitTimer(scope: Scope, wait: WaitState, { isDeadline = false } = {}): Promise<void> {
   const { state, clock, pass } = scope;
-  const { until = 0, signal: name } = wait.request.kind === "timer" ? wait.request : {};
+  const { until = 0, signal: name, untilMessage } = wait.request.kind === "timer" ? wait.request : {};
   const arrived = () =>
     name === undefined
       ? -1
       : state.signals.findIndex((each) => each.name === name && !each.isTaken && !(isDeadline && each.at > until));
+  const isCutShort = () => arrived() >= 0 || (untilMessage === true && wait.run.inbox.some(({ isNote }) => !isNote));
   // Another wait for the same signal may take it first.
-  for (let isDue = clock.now() >= until; !isDue && arrived() < 0;) {
+  for (let isDue = clock.now() >= until; !isDue && !isCutShort();) {
     const delay = Math.max(0, until - clock.now());
     const over = scope.next<boolean>((done) => {
       const stopTimer = clock.after(delay, () => done(true));
-      const unwatch = name === undefined ? undefined : pass.journal.watch(() => arrived() >= 0 && done(false));
+      const unwatch =
+        name === undefined && !untilMessage ? undefined : pass.journal.watch(() => isCutShort() && done(false));
       return () => [stopTimer, unwatch].forEach((stop) => stop?.());
     });
     isDue = await (delay <= LONGEST_SLEEP_MS ? over : scope.blockedOn(over));

@@ -12,6 +12,7 @@ import { addRuns } from "./runs.ts";
 import { type ApiOptions, Service } from "./service.ts";
 import { addSpend } from "./spend.ts";
 import { addTools } from "./tools.ts";
+import { addTriggers } from "./triggers.ts";
 import { addWaits } from "./waits.ts";
 
 const GROUPS = [
@@ -26,6 +27,7 @@ const GROUPS = [
   addAgents,
   addTools,
   addSpend,
+  addTriggers,
 ];
 
 const HEAD = {

@@ -80,6 +80,24 @@ export const MIGRATIONS: readonly string[] = [
      PRIMARY KEY (tree, id)
    ) STRICT;
    CREATE INDEX due_subscriptions ON subscriptions (kind, dueAt) WHERE dueAt IS NOT NULL;
+   CREATE TABLE deliveries (
+     place INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     trigger TEXT NOT NULL,
+     key TEXT,
+     status TEXT NOT NULL,
+     receivedAt REAL NOT NULL,
+     dueAt REAL,
+     slot INTEGER,
+     revision TEXT NOT NULL,
+     body TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX deliveries_by_trigger ON deliveries (trigger);
+   CREATE INDEX deliveries_by_status ON deliveries (trigger, status);
+   CREATE INDEX open_deliveries ON deliveries (trigger, key) WHERE status IN ('pending', 'working');
+   CREATE UNIQUE INDEX delivery_slots ON deliveries (trigger, slot) WHERE slot IS NOT NULL;
+   CREATE TABLE delivery_contents (id TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+   CREATE TABLE bookmarks (trigger TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT, WITHOUT ROWID;
    CREATE TABLE spend (
      day TEXT NOT NULL,
      agent TEXT NOT NULL,

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import type { DatabaseSync } from "node:sqlite";
+import type { DeliveryStore } from "../../core/delivery.ts";
 import { FairleadError, messageOf } from "../../core/errors.ts";
 import type { Charge, JournalEvent, StampedEvent } from "../../core/journal/events.ts";
 import { TOLERANCE } from "../../core/limits.ts";
@@ -25,6 +26,7 @@ import type {
 import { decode, encode, link, verifyChain } from "../codec.ts";
 import { indexEntry, opensFreeRead, searchTextOf, statusAfter, titleIn } from "../indexing.ts";
 import { openDatabase } from "./database.ts";
+import { sqliteDeliveries } from "./deliveries.ts";
 import { ownersFolder } from "./files.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { listTrees } from "./list.ts";
@@ -65,6 +67,7 @@ function storeError(verb: string, path: string, cause: unknown): FairleadError {
 
 class SqliteStore implements Store {
   readonly path: string | undefined;
+  readonly deliveries: DeliveryStore;
   readonly #name: string;
   readonly #database: DatabaseSync;
   readonly #commits: GroupCommit;
@@ -85,6 +88,10 @@ class SqliteStore implements Store {
     this.#records = new Records(this.#sql);
     this.#commits = new GroupCommit(database);
     this.#owners = new Owners(this.path && ownersFolder(this.path));
+    this.deliveries = sqliteDeliveries(this.#sql, {
+      read: (query) => this.#read(query),
+      write: (change) => this.#write(change),
+    });
   }
 
   async append(tree: string, append: Append): Promise<AppendResult> {

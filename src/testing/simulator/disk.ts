@@ -12,6 +12,7 @@ import {
   statusAfter,
   titleIn,
 } from "../../stores/indexing.ts";
+import { MemoryDeliveries } from "../../stores/memory-deliveries.ts";
 import { MemoryRecords } from "../../stores/memory-records.ts";
 import type { Mortal } from "./timeline.ts";
 
@@ -36,6 +37,7 @@ export class Disk {
   readonly #trees = new Map<string, Tree>();
   readonly #totals = new Map<string, number>();
   readonly #records = new MemoryRecords();
+  readonly #deliveries = new MemoryDeliveries();
   readonly #watchers = new Set<{ tree: string; notify(): void }>();
 
   /** What is durable now, for the checkers. */
@@ -123,6 +125,7 @@ export class Disk {
       subscriptions: async (query) =>
         this.#records.subscriptions(query, (id) => this.#trees.get(id)?.bodies.length ?? 0),
       removeSubscription: (tree, id) => channel.write(() => this.#records.removeSubscription(tree, id)),
+      deliveries: this.#deliveries.through((change) => channel.write(change)),
       hashes: async (id) => hashes(id),
       verify: async (id) => ({ events: hashes(id).length, head: hashes(id).at(-1) ?? id }),
       remove: (id, cursor) =>

@@ -51,6 +51,7 @@ async function load(options: BuiltinOptions, storePath: string | undefined, code
     members.push((await import("../web/index.ts")).webTools({ allowedHosts, credentials, ...options.web }));
   }
   if (use.includes("code")) members.push(code);
+  if (use.includes("wake")) members.push((await import("../wake/index.ts")).wakeTools());
   if (use.includes("skills")) {
     const { skillTools } = await import("../skills/index.ts");
     const skills = skillTools(shelvesOf(options, storePath), { hasShell: use.includes("shell") });

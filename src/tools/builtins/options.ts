@@ -9,7 +9,7 @@ import { checkDesktopOptions, type DesktopOptions } from "../desktop/options.ts"
 import { checkMarkedPaths, type MarkedPaths } from "../provenance/marked-options.ts";
 import { memoryFolder } from "./places.ts";
 
-export const BUILTINS = ["files", "shell", "web", "code", "skills", "memory", "browser", "desktop"] as const;
+export const BUILTINS = ["files", "shell", "web", "code", "skills", "memory", "browser", "desktop", "wake"] as const;
 export type Builtin = (typeof BUILTINS)[number];
 
 export interface SandboxSettings extends SandboxOptions {

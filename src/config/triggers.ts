@@ -1,0 +1,37 @@
+import { messageOf } from "../core/errors.ts";
+import { suggest } from "../core/text.ts";
+import type { Agent } from "../runtime/agent.ts";
+import { readTrigger, type TriggerOptions } from "../runtime/triggers/options.ts";
+import { loadTimetable } from "../runtime/triggers/schedule.ts";
+import { servedSources } from "./schema-triggers.ts";
+import type { Settings } from "./schema.ts";
+import type { Path, Source } from "./source.ts";
+import type { Gap } from "./variables.ts";
+
+/** Only a server needs these values, so an unset variable among them stops no other command. */
+export function isInServedSource([key, , source]: Path): boolean {
+  return key === "triggers" && Object.hasOwn(servedSources.shape, source ?? "");
+}
+
+/** `unservable` says why a server cannot listen for some of them. */
+export async function readTriggerSettings(
+  { triggers = {} }: Settings,
+  agents: readonly Agent[],
+  gaps: readonly Gap[],
+  source: Source,
+): Promise<{ triggers: Record<string, TriggerOptions>; unservable: string[] }> {
+  const names = agents.map(({ name }) => name);
+  for (const [name, options] of Object.entries(triggers)) {
+    const at =
+      (...path: string[]) =>
+      (error: unknown) =>
+        Promise.reject(source.mistake(["triggers", name, ...path], messageOf(error)));
+    const { agent, schedule } = await Promise.resolve()
+      .then(() => readTrigger(name, options, "default"))
+      .catch(at());
+    if (!names.includes(agent)) await at("agent")(`There is no agent named \`${agent}\`.${suggest(agent, names)}`);
+    if (schedule) await loadTimetable(schedule).catch(at("schedule"));
+  }
+  const unservable = gaps.filter(({ path }) => isInServedSource(path));
+  return { triggers, unservable: unservable.map(({ path, problem }) => source.describe(path, problem)) };
+}

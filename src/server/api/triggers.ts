@@ -1,0 +1,130 @@
+import { z } from "@hono/zod-openapi";
+import { DELIVERY_STATUSES } from "../../core/delivery.ts";
+import { SOURCES } from "../../runtime/triggers/sources.ts";
+import { missing } from "./access.ts";
+import * as replies from "./replies.ts";
+import type { Routes } from "./route.ts";
+import type { Service } from "./service.ts";
+
+const DELIVERY_ID = /^delivery_[\da-f]{24}$/;
+const text = z.string().min(1);
+
+const deliveryFields = {
+  id: z.string(),
+  trigger: z.string(),
+  eventId: z.string().describe("The sender's id for the event."),
+  type: z.string().optional(),
+  sender: z.string().optional(),
+  key: z.string().optional(),
+  status: z.enum(DELIVERY_STATUSES),
+  reason: z.string().optional().describe("Why it was ignored, or what last went wrong."),
+  run: z.string().optional(),
+  failures: z.int(),
+  receivedAt: z.iso.datetime(),
+  retryAt: z.iso.datetime().optional(),
+};
+const delivery = z.object(deliveryFields).openapi("Delivery");
+
+const trigger = z
+  .object({
+    name: z.string(),
+    source: z.enum([...SOURCES, "queue"]),
+    agent: z.string(),
+    principal: z.string(),
+    concurrency: z.int(),
+    schedule: z
+      .object({
+        cron: z.string().optional(),
+        at: z.string().optional(),
+        timezone: z.string(),
+        next: z.array(z.iso.datetime()),
+      })
+      .optional(),
+    pending: z.int(),
+    working: z.int(),
+    failed: z.int(),
+    last: delivery.optional(),
+  })
+  .openapi("Trigger");
+
+const deliveryQuery = z.strictObject({
+  trigger: text.optional(),
+  status: z.enum(DELIVERY_STATUSES).optional(),
+  before: z
+    .string()
+    .regex(DELIVERY_ID, "It must be the id of a delivery.")
+    .optional()
+    .describe("The last one of the previous page."),
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+});
+
+const event = z.strictObject({
+  id: text.optional().describe("With one, a repeat acts once."),
+  type: text.optional(),
+  sender: text.optional(),
+  key: text.optional(),
+  payload: z.unknown().optional(),
+});
+
+/** Whoever may see every run may see what started it. Only an admin may start one in a trigger's name. */
+export function addTriggers(routes: Routes, { runtime: { triggers } }: Service): void {
+  const reading = { method: "get", roles: ["approve"] } as const;
+  const acting = { method: "post", roles: ["admin"] } as const;
+  const whole = (id: string) => {
+    if (DELIVERY_ID.test(id)) return id;
+    throw missing("delivery");
+  };
+
+  routes.add(
+    {
+      ...reading,
+      id: "listTriggers",
+      path: "/v1/triggers",
+      summary: "List the triggers, with their next times",
+      reply: replies.listOf(trigger),
+    },
+    async () => ({ items: await triggers.list() }),
+  );
+  routes.add(
+    {
+      ...acting,
+      id: "fireTrigger",
+      path: "/v1/triggers/{trigger}/fire",
+      summary: "Give a trigger an event by hand, past its filters",
+      body: event,
+      reply: z.object({ ...deliveryFields, isRepeat: z.boolean() }),
+    },
+    ({ identity, params, body }) => triggers.fire(params.trigger, { sender: identity.principal.id, ...body }),
+  );
+  routes.add(
+    {
+      ...reading,
+      id: "listDeliveries",
+      path: "/v1/deliveries",
+      summary: "List the events that came to triggers, newest first",
+      query: deliveryQuery,
+      reply: replies.listOf(delivery),
+    },
+    async ({ query }) => ({ items: await triggers.deliveries(query) }),
+  );
+  routes.add(
+    {
+      ...reading,
+      id: "getDelivery",
+      path: "/v1/deliveries/{delivery}",
+      summary: "Get one event, with what it brought",
+      reply: z.object({ ...deliveryFields, payload: z.unknown().optional(), text: z.string().optional() }),
+    },
+    ({ params }) => triggers.delivery(whole(params.delivery)),
+  );
+  routes.add(
+    {
+      ...acting,
+      id: "replayDelivery",
+      path: "/v1/deliveries/{delivery}/replay",
+      summary: "Have an event worked on again",
+      reply: delivery,
+    },
+    ({ params }) => triggers.replay(whole(params.delivery)),
+  );
+}
