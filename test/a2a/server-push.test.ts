@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { expect, test, vi } from "vitest";
+import { post } from "../../src/runtime/outbox/post.ts";
 import { systemClock } from "../../src/runtime/system-clock.ts";
 import { EgressPolicy } from "../../src/sandbox/egress/policy.ts";
-import { post } from "../../src/server/outbox/post.ts";
 import { shop } from "../cli/project.ts";
 import { deskTools, obey } from "../server/api-support.ts";
 import { isFull } from "../support/mode.ts";

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../../core/errors.ts";
 import { isInput } from "../../core/journal/events.ts";
+import type { Log } from "../../core/log.ts";
 import { retryDelay, type RetryOptions } from "../../core/retry.ts";
 import type { Host } from "../../core/run/scope.ts";
 import type { Subscription } from "../../core/store.ts";
-import type { Runtime } from "../../runtime/runtime.ts";
-import type { Log } from "../context.ts";
+import type { Runtime } from "../runtime.ts";
 
 /** What a subscription is owed next. */
 export interface Due {
