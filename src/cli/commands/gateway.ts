@@ -1,4 +1,3 @@
-import { Writable } from "node:stream";
 import type { Config } from "../../config/config.ts";
 import { FairleadError } from "../../core/errors.ts";
 import { suggest } from "../../core/text.ts";
@@ -8,6 +7,7 @@ import { serveGatewayOnStdio } from "../../server/gateway/stdio.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor, warn, withRuntime } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
+import { reserveStdout } from "../reserve-stdout.ts";
 import { interruptible } from "../signals.ts";
 
 /** How long writes in flight have to finish, once the client has gone. */
@@ -34,15 +34,6 @@ export async function gateway(options: GlobalOptions & { server?: string; princi
     }),
   );
   return EXIT.done;
-}
-
-/** Gives the only way to standard output. Whatever else is written there, as by a config or a tool, goes to standard error. */
-function reserveStdout(): Writable {
-  const write = process.stdout.write.bind(process.stdout);
-  const output = new Writable({ write: (chunk: Buffer, _encoding, done) => void write(chunk, done) });
-  process.stdout.on("error", (error) => output.destroy(error));
-  process.stdout.write = process.stderr.write.bind(process.stderr);
-  return output;
 }
 
 function checkServer({ servers, apis }: Config, name: string): void {

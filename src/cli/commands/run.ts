@@ -84,7 +84,7 @@ async function promptFrom(options: Options, words: string[]): Promise<Prompt | u
 }
 
 /** Gives the model's id. A missing key is found here, before anything is typed or a store is created. */
-async function checkModel({ model }: Agent, { file, runtimeOptions }: Config): Promise<string> {
+export async function checkModel({ model }: Agent, { file, runtimeOptions }: Config): Promise<string> {
   if (model === undefined) {
     const fix = file === undefined ? "write a config with `fairlead init`" : `set \`model\` in ${file}`;
     throw new FairleadError("usage", `No model is set. Pass --model PROVIDER/MODEL, or ${fix}.`);

@@ -1,13 +1,11 @@
 import type { Runtime } from "../../runtime/runtime.ts";
 import { followRun } from "../api/follow.ts";
+import { untilAppended } from "../appended.ts";
 import type { Status } from "./conversation.ts";
 import type { Found } from "./conversations.ts";
 
 /** A new status, or a piece of what the model is writing. */
 export type Change = { status: Status } | { text: string; isFirst: boolean };
-
-/** A store need not tell of every append. */
-const LOOK_AGAIN_MS = 1000;
 
 /** A task's changes after the first `seen` of its statuses, across rests and processes, until `signal` aborts. */
 export async function* followTask(
@@ -37,24 +35,5 @@ export async function* followTask(
     }
     await untilAppended(runtime, tree, conversation.cursor, signal);
     yield* untold();
-  }
-}
-
-async function untilAppended({ internals }: Runtime, tree: string, cursor: number, signal: AbortSignal): Promise<void> {
-  if (signal.aborted) return;
-  const { store, clock } = internals.host;
-  const { promise, resolve } = Promise.withResolvers<void>();
-  const wake = () => resolve();
-  signal.addEventListener("abort", wake);
-  const stops = [
-    () => signal.removeEventListener("abort", wake),
-    store.watch(tree, wake),
-    internals.observe(({ run }) => run === tree && wake()),
-    clock.after(LOOK_AGAIN_MS, wake),
-  ];
-  try {
-    if ((await store.read(tree, cursor, 1)).length === 0) await promise;
-  } finally {
-    for (const stop of stops) stop();
   }
 }

@@ -1,16 +1,12 @@
-import { readFileSync } from "node:fs";
 import { McpServer } from "@modelcontextprotocol/server";
 import { HIDDEN_OUTAGE } from "../../runtime/outages.ts";
+import { version } from "../version.ts";
 import { callTool } from "./call.ts";
 import { type Menu, menuOf, pageOf } from "./menu.ts";
 import { OLDER_TASKS_CAPABILITY, serveOlderTasks } from "./older-tasks.ts";
 import { servePassthrough } from "./passthrough/index.ts";
 import type { Session } from "./session.ts";
 import { tasksExtension } from "./tasks.ts";
-
-const { version }: { version: string } = JSON.parse(
-  readFileSync(new URL("../../../package.json", import.meta.url), "utf8"),
-);
 
 /** The key in the `_meta` of `tools/list` that says why tools are missing. */
 const OUTAGES_KEY = "fairlead/unavailable";
