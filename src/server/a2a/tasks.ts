@@ -8,11 +8,9 @@ import type { NewEvent, Receipt } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf } from "../../core/journal/state.ts";
 import { digest, type Json } from "../../core/json.ts";
-import { parseExactJson } from "../../core/schema/arguments.ts";
-import { validator } from "../../core/schema/schema.ts";
 import { checkModel, startEvent } from "../../runtime/start.ts";
+import { fitAnswer } from "../answers.ts";
 import type { Service } from "../api/service.ts";
-import { isNestedBeyond, MAX_NESTING } from "../body.ts";
 import { type Conversation, isFinal, isVisit, type Question } from "./conversation.ts";
 import { type Caller, Conversations, type Found, markOf, treeOf } from "./conversations.ts";
 import type { Intake } from "./intake.ts";
@@ -152,18 +150,8 @@ async function answer({ principal }: Caller, question: Question, message: Intake
   return { type: "wait.answered", run, wait, answer: { decision: "answered", value }, by: principal.id, receipt };
 }
 
-/** The first that fits the question's schema: the data part, the text, or the text read as JSON. */
-async function valueFor({ schema = {} }: Question, { data, text }: Intake): Promise<Json> {
-  let problem: string | undefined;
-  for (const value of data === undefined ? [text, ...parsed(text)] : [data]) {
-    ({ problem } = await validator(schema)(value));
-    if (problem === undefined) return value;
-  }
-  throw new RequestMalformedError(`The answer is invalid: ${problem}. The task still waits for one.`);
-}
-
-function parsed(text: string): Json[] {
-  if (isNestedBeyond(text, MAX_NESTING)) return [];
-  const read = parseExactJson(text);
-  return read.problem === undefined ? [read.value] : [];
+async function valueFor({ schema }: Question, { data, text }: Intake): Promise<Json> {
+  const fit = await fitAnswer(schema, text, data);
+  if (fit.problem === undefined) return fit.value;
+  throw new RequestMalformedError(`The answer is invalid: ${fit.problem}. The task still waits for one.`);
 }
