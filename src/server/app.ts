@@ -11,6 +11,7 @@ import { createAuth } from "./auth/index.ts";
 import { pageRoutes } from "./console/pages.ts";
 import { hasRole, type Identity, type Log, Refusal, type ServerEnv } from "./context.ts";
 import { responseTo, stoppingRefusal } from "./errors.ts";
+import { frontEndRoutes } from "./front-ends/index.ts";
 import type { Gateway } from "./gateway/index.ts";
 import { mcpHandler } from "./mcp.ts";
 import type { Settings } from "./settings.ts";
@@ -100,6 +101,7 @@ export function createApp(
     return metrics.render();
   });
   app.route("/", a2a.routes);
+  app.route("/", frontEndRoutes(api.service, limits.bodyBytes));
   app.route("/", api.routes);
   return app;
 }

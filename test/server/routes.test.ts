@@ -71,6 +71,11 @@ const GUARDED = {
   "GET /metrics": [[403, 403, 403, 403, 403, 200]],
   "ALL /mcp": [[0, 0, 403, 0, 0, 0], { jsonrpc: "2.0", id: 1, method: "ping" }],
   "ALL /mcp/:server": [[0, 0, 403, 0, 0, 0], { jsonrpc: "2.0", id: 1, method: "ping" }],
+  "POST /ag-ui/:agent": [[200, 200, 403, 200, 200, 200], { threadId: "t", runId: "r", messages: [] }],
+  "GET /ag-ui/:agent/:thread/messages": [[200, 200, 403, 200, 200, 200]],
+  "POST /ui/:agent": [[0, 0, 403, 0, 0, 0], { id: "t", messages: [] }],
+  "GET /ui/:agent/:thread/stream": [[204, 204, 403, 204, 204, 204]],
+  "GET /ui/:agent/:thread/messages": [[200, 200, 403, 200, 200, 200]],
   "POST /a2a/:agent": [[200, 200, 403, 200, 200, 200], { jsonrpc: "2.0", id: 1, method: "ListTasks" }],
   "POST /a2a/:agent/": [[200, 200, 403, 200, 200, 200], { jsonrpc: "2.0", id: 1, method: "ListTasks" }],
 };
@@ -98,7 +103,7 @@ async function scene(route) {
     return { run: id, wait: waits[0]?.id, call: unsettled[0]?.id, proposal, approval };
   }
   async function ask(token, ids) {
-    const names = { ...ids, agent: "desk", server: "crm", path: "a.txt" };
+    const names = { ...ids, agent: "desk", thread: "t", server: "crm", path: "a.txt" };
     const line = route.replace("ALL", "POST").replace(/:(\w+)(\{.*\})?/g, (_, name) => names[name]);
     const response = await made.request(line, { token, body: GUARDED[route][1] });
     return { status: response.status, text: await response.text() };
