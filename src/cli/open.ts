@@ -58,11 +58,20 @@ export async function configFor({
   builtins,
   worktree,
   mode,
+  editorServers,
   cwd = process.cwd(),
 }: Pick<GlobalOptions, "config"> &
   Partial<Omit<LoadOptions, "file" | "env">> & { agent?: string; mode?: Mode }): Promise<Config> {
   const { loadConfig } = await import("../config/load.ts");
-  const config = await loadConfig({ cwd, file: file && resolve(file), model, builtins, worktree, env: process.env });
+  const config = await loadConfig({
+    cwd,
+    file: file && resolve(file),
+    model,
+    builtins,
+    worktree,
+    editorServers,
+    env: process.env,
+  });
   const withFlags = (each: Agent): Agent => ({
     ...each,
     ...(model !== undefined && each.name === agent && { model }),

@@ -6,6 +6,7 @@ import type { JournalEvent, Source } from "../core/journal/events.ts";
 import type { Run } from "../core/journal/view.ts";
 import type { RuntimeOptions } from "../runtime/create.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { toolPrefix } from "../tools/mcp/options.ts";
 import { Follower } from "./follow.ts";
 import { configFor, findStore, recorderOptions, warn, withRuntime } from "./open.ts";
 import type { GlobalOptions } from "./options.ts";
@@ -40,11 +41,19 @@ export async function withRunOf<T>(
     const found = await (target.kind === "run" ? runtime.get(target.id) : runtime.locate(target.kind, target.id));
     return { run: found, events: await runtime.audit.events(found.id) };
   });
-  const runtimeOptions = await optionsForRun(options, store, events);
+  const isEditors = target.kind === "wait" && needsEditor(run, events);
+  if (isEditors) warn("The run waits on a tool of an editor, and goes on when its session is open there.");
+  const runtimeOptions = await (isEditors ? recorderOptions(options, store) : optionsForRun(options, store, events));
   const id = target.kind === "run" || target.id === "last" ? run.id : target.id;
   return withRuntime(runtimeOptions, (runtime) =>
     work({ runtime, run, id, follower: new Follower(runtime, options, events) }),
   );
+}
+
+/** To carry such a run on here would use up the approval on a tool that this process lacks. */
+function needsEditor({ waits }: Run, [started]: readonly JournalEvent[]): boolean {
+  const prefixes = (started?.type === "run.started" && started.source?.editorServers?.map(toolPrefix)) || [];
+  return waits.some((wait) => wait.kind === "approval" && prefixes.some((prefix) => wait.tool.startsWith(prefix)));
 }
 
 /** Every run, or those that a search finds, newest first, read a page at a time. */

@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { addAcp } from "./acp.ts";
 import { addGateway } from "./gateway.ts";
 import { addKeys } from "./keys.ts";
 import { examples, type Lazy } from "./parts.ts";
+import { addTriggers } from "./triggers.ts";
 
 export function addServing(program: Command, lazy: Lazy): void {
   program
@@ -15,6 +17,8 @@ export function addServing(program: Command, lazy: Lazy): void {
     .addHelpText("after", examples("fairlead serve", "fairlead serve --host 0.0.0.0 --port 8080"))
     .action(lazy(async () => (await import("../commands/serve.ts")).serve));
   addGateway(program, lazy);
+  addAcp(program, lazy);
+  addTriggers(program, lazy);
   addKeys(program, lazy);
 }
 

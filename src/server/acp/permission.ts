@@ -1,0 +1,80 @@
+import type { PermissionOption, ToolCallContent } from "@agentclientprotocol/sdk";
+import { UNKNOWN_DESTINATION } from "../../core/gate/outward-guard.ts";
+import type { Wait } from "../../core/journal/view.ts";
+import { escapeLine, showJson, splitHidden } from "../../display/escape.ts";
+import { actorOf, factsOf, rowsOf, sheetIn } from "../../display/plan.ts";
+import { narrowCommands } from "../../policies/standing-commands.ts";
+import { describeReach } from "../../policies/standing.ts";
+import type { ApproveOptions } from "../../runtime/runtime.ts";
+import { type Call, previewDiffs, textContent } from "./calls.ts";
+import { code, fenced, paragraphs, prose } from "./markdown.ts";
+
+export type ApprovalWait = Extract<Wait, { kind: "approval" }>;
+
+/** One with no `approval` denies. */
+export interface Choice {
+  option: PermissionOption;
+  approval?: ApproveOptions;
+}
+
+const MAX_CLEARABLE = 3;
+/** What a choice allows is shown whole, so a longer one is not offered. */
+const MAX_NAME_LENGTH = 300;
+
+const mayApprove = ({ approvers }: ApprovalWait, user: string | undefined) => approvers?.includes(user ?? "") ?? true;
+
+/** `isGuarded` says that a guard asks, which no standing approval would lift. */
+export async function choicesFor(wait: ApprovalWait, user: string | undefined, isGuarded: boolean): Promise<Choice[]> {
+  const reject: Choice = { option: { optionId: "reject", name: "Reject", kind: "reject_once" } };
+  if (!mayApprove(wait, user)) return [reject];
+  const lasting = (optionId: string, name: string, approval: ApproveOptions): Choice[] =>
+    name.length > MAX_NAME_LENGTH
+      ? []
+      : [{ option: { optionId, name: escapeLine(name), kind: "allow_always" }, approval }];
+  const reach = isGuarded ? undefined : await reachOf(wait);
+  const destinations = wait.outward?.destinations.filter((each) => each !== UNKNOWN_DESTINATION) ?? [];
+  return [
+    { option: { optionId: "once", name: "Allow once", kind: "allow_once" }, approval: {} },
+    ...(reach ? lasting("run", `Allow ${reach} in this session`, { for: "run" }) : []),
+    ...(reach ? lasting("always", `Always allow ${reach} for the agent ${wait.origin.at(-1)}`, { for: "always" }) : []),
+    ...destinations
+      .slice(0, MAX_CLEARABLE)
+      .flatMap((clear, index) =>
+        lasting(`clear-${index}`, `Allow, and let this session send private data to ${clear}`, { clear }),
+      ),
+    reject,
+  ];
+}
+
+/** What a standing approval would cover. Some commands have no narrow pattern. */
+async function reachOf({ tool, input, place }: ApprovalWait): Promise<string | undefined> {
+  const commands = await narrowCommands(input);
+  if (!commands) return undefined;
+  return commands.length > 0 || place ? describeReach({ tool, commands, when: place }) : `any ${tool} call`;
+}
+
+/** All that a person needs to decide. Nothing in it is shortened. */
+export function approvalContent(wait: ApprovalWait, asking: Call, user: string | undefined): ToolCallContent[] {
+  const { tool, input, reason, preview, approvers = [], expiresAt, unsettled = [] } = wait;
+  const diffs = previewDiffs(asking, preview);
+  const sheet = sheetIn(tool, input);
+  const steps =
+    sheet &&
+    rowsOf(sheet).map((row) => `- ${code(row.id)} ${prose(`${actorOf(row)}: ${factsOf(row, true).join(", ")}`)}`);
+  const who = approvers.length > 0 ? `Only ${approvers.map(code).join(", ")}` : "Nobody";
+  const text = paragraphs(
+    prose(reason),
+    !mayApprove(wait, user) && `**${who} may approve this.** It goes on when that is done, and you may reject it.`,
+    expiresAt !== undefined && `It expires at ${expiresAt}.`,
+    steps?.join("\n"),
+    preview !== undefined &&
+      diffs.length === 0 &&
+      fenced(splitHidden(preview).join(""), preview.startsWith("--- ") ? "diff" : ""),
+    fenced(showJson(input, 2), "json"),
+    ...unsettled.flatMap((call) => [
+      `**It may repeat this call of ${code(call.tool)}, whose outcome is unknown:**`,
+      fenced(showJson(call.input, 2), "json"),
+    ]),
+  );
+  return [...diffs, textContent(text)];
+}
