@@ -42,6 +42,11 @@ export async function composePrompt(prompt: string, files: readonly string[]): P
   return { text: parts.filter((part) => part.trim() !== "").join("\n\n"), attachments };
 }
 
+/** A text file, or with `-` standard input. */
+export async function readText(path: string): Promise<string> {
+  return path === "-" ? readPiped({ mustWait: true }) : textOf(path, await readBytes(path, createReadStream(path)));
+}
+
 function tagged(tag: string, text: string, attributes = ""): string {
   return `<${tag}${attributes}>\n${text}${text.endsWith("\n") ? "" : "\n"}</${tag}>`;
 }

@@ -183,9 +183,3 @@ test.each([
 ])("a mistake in a TypeScript config is placed: %s", async (text, expected) => {
   expect(await mistakeIn({ "fairlead.config.ts": text })).toContain(`fairlead.config.ts:${expected}`);
 });
-
-test("keys of later features warn unless they are empty", async () => {
-  const { warnings } = await loadJson({ triggers: [{ cron: "* * * * *" }] });
-  expect((await loadJson({ triggers: [] })).warnings).toEqual([]);
-  expect(warnings).toEqual([expect.stringMatching(/:2:3: `triggers`: It is not available in this version/)]);
-});

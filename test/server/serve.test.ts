@@ -65,7 +65,10 @@ test("what goes wrong inside is told to the log and not to the caller", async ()
   expect((await request("GET /readyz")).status).toBe(503);
   list.mockRejectedValue(new TypeError("Broken in /srv/x."));
   await expect(ann.list()).rejects.toMatchObject(refusal(500, "internal", /^The server failed. Its log says why.$/));
-  expect(logs.filter(({ level }) => level === "error")).toMatchObject([{ error: /full/ }, { error: /Broken/ }]);
+  expect(logs.filter(({ level }) => level === "error")).toMatchObject([
+    { error: expect.stringContaining("full") },
+    { error: expect.stringContaining("Broken") },
+  ]);
 });
 
 test("the log and the metrics have each request's route, and nothing that it held", async () => {

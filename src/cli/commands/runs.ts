@@ -40,7 +40,7 @@ function stack([id, status, age, cost, task = ""]: readonly string[], columns: n
 
 async function cellsOf(runtime: Runtime, run: Run): Promise<string[]> {
   const [, first] = await runtime.audit.events(run.id);
-  const message = first?.type === "message.received" ? previewText(first.text) : "";
+  const message = first?.type === "message.received" ? previewText(first.title ?? first.text) : "";
   const task = first?.type === "call.proposed" ? `${escapeLine(first.tool)} ${previewJson(first.input)}` : message;
   const doubt = run.unsettled.length > 0 ? yellow(", unsettled") : "";
   const undone = run.undo?.reversed.length ? ", undone" : "";

@@ -14,7 +14,7 @@ import { MAX_CONCURRENCY, type Trigger } from "./options.ts";
 const RETRY = { attempts: 6, initialDelayMs: 30_000, maxDelayMs: 600_000 };
 const DAY_MS = 86_400_000;
 /** What may pass by itself. Resuming the run repeats nothing that it has done. */
-const PASSING: readonly Cause[] = ["model", "unavailable", "interrupted", "per-day"];
+const PASSING: readonly Cause[] = ["model", "unavailable", "per-day"];
 
 type Changes = Partial<DeliveryRecord>;
 

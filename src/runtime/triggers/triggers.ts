@@ -66,11 +66,20 @@ export class Triggers {
     return { ...viewDelivery(record), isRepeat };
   }
 
-  /** Stores an event by hand, past the filters. A process that has started the triggers picks it up, or `follow` does. */
-  async fire(trigger: string, event: Partial<Omit<TriggerEvent, "isBot">> = {}): Promise<Acknowledgement> {
+  /** Stores an event by hand, past the filters unless `filter` is set. A server picks it up, or `follow` does. */
+  async fire(
+    trigger: string,
+    event: Partial<Omit<TriggerEvent, "isBot">> = {},
+    { filter = false } = {},
+  ): Promise<Acknowledgement> {
     rejectUnknownOptions("An event", event, EVENT_KEYS);
     const { id = randomUUID(), type = "manual" } = event;
-    const taken = await takeIn(this.#parts.host, this.#named(trigger), { ...event, id, type }, { skipsFilters: true });
+    const taken = await takeIn(
+      this.#parts.host,
+      this.#named(trigger),
+      { ...event, id, type },
+      { skipsFilters: !filter },
+    );
     void this.#sweepers.get(trigger)?.sweep();
     return { ...viewDelivery(taken.record), isRepeat: taken.isRepeat };
   }

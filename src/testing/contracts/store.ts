@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { Charge, EventBody, StampedEvent } from "../../core/journal/events.ts";
 import type { ApiKey, Mark, Session, StandingApproval, Store } from "../../core/store.ts";
+import { DELIVERY_REQUIREMENTS } from "./deliveries.ts";
 
 /** One requirement of an interface. Hand `name` and `run` to any test runner. */
 export interface ContractCase {
@@ -441,6 +442,32 @@ const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>
     assert.deepEqual(await other.subscriptions({ tree: TREE }), []);
   },
 
+  async "a mark adds a subscription with its events or not at all, and never replaces one"(store, other) {
+    await create(store);
+    const first = {
+      tree: TREE,
+      id: "a",
+      kind: "k:a",
+      target: { n: 1 },
+      cursor: 1,
+      failures: 0,
+      dueAt: 5,
+      revision: "1",
+    };
+    const append = (after: number, subscription = first) =>
+      store.append(TREE, { after, events: [message("more")], marks: [{ type: "subscribed", subscription }] });
+    await append(1);
+    await append(2, { ...first, cursor: 2, revision: "2" });
+    assert.equal(await append(2, { ...first, id: "b" }), "behind");
+    assert.deepEqual(await other.subscriptions({ tree: TREE }), [first]);
+
+    const ended = { ...first, dueAt: undefined };
+    await store.putSubscription({ ...ended, id: "sent" });
+    await store.putSubscription({ ...ended, id: "given up", kind: "k:b", failures: 3 });
+    await store.putSubscription({ ...first, id: "other", kind: "ok:a" });
+    assert.deepEqual(ids(await other.subscriptions({ kindPrefix: "k:" })).toSorted(), ["a", "given up"]);
+  },
+
   async "a subscription is due once its time has come and its tree has moved on"(store, other) {
     await create(store);
     const plain = { tree: TREE, kind: "hook", target: {}, cursor: 0, failures: 0, revision: "1" };
@@ -462,7 +489,7 @@ const REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>
 
 /** What the runtime needs of a store. */
 export function storeContract(open: OpenStores): ContractCase[] {
-  return Object.entries(REQUIREMENTS).map(([name, check]) => ({
+  return Object.entries({ ...REQUIREMENTS, ...DELIVERY_REQUIREMENTS }).map(([name, check]) => ({
     name,
     async run() {
       const stores = await open();
