@@ -160,6 +160,12 @@ export function createClient({ url, token, fetch: send = (...args) => fetch(...a
     acceptProposal: (id: string, options?: { expiresInMs?: number } & RequestOptions) =>
       post<Api.Approval>(["proposals", id, "accept"], options),
     spend: (query?: Api.DayRange & RequestOptions) => get<Api.Page<Api.SpendRow>>(["spend"], query),
+    triggers: (options?: RequestOptions) => get<Api.Page<Api.TriggerInfo>>(["triggers"], options),
+    fire: (trigger: string, event?: Api.FireBody & RequestOptions) =>
+      post<Api.Delivery & { isRepeat: boolean }>(["triggers", trigger, "fire"], event),
+    deliveries: (query?: Api.DeliveryQuery & RequestOptions) => get<Api.Page<Api.Delivery>>(["deliveries"], query),
+    delivery: (id: string, options?: RequestOptions) => get<Api.WholeDelivery>(["deliveries", id], options),
+    replay: (id: string, options?: RequestOptions) => post<Api.Delivery>(["deliveries", id, "replay"], options),
     accounts: (options?: RequestOptions) => get<Api.Page<Api.Account>>(["accounts"], options),
     linkAccount: (server: string, options?: { scopes?: string[] } & RequestOptions) =>
       post<{ url: string; expiresAt: string }>(["accounts", server, "link"], options),

@@ -1,3 +1,4 @@
+import { createHmac } from "node:crypto";
 import { expect, test } from "vitest";
 import { gatewayAgent } from "../../src/server/index.ts";
 import { deskTools, desk, earnProposal, REST } from "./api-support.ts";
@@ -17,6 +18,10 @@ const OPEN = [
 
 /** Its only credential is the token that a remote agent was given for one call. */
 const PUSH = "POST /a2a-push/:run";
+
+/** Its only credential is a signature over the body. */
+const HOOK = "POST /hooks/:trigger";
+const TRIGGERS = { orders: { webhook: { scheme: "hmac", secret: "a-test-secret" } } };
 
 /** The console's own, and what each answers to a request with no credential and no body. */
 const CONSOLE = {
@@ -62,6 +67,11 @@ const GUARDED = {
   "POST /v1/waits/:wait/deny": [[200, 404, 200, 200, 200, 200]],
   "POST /v1/waits/:wait/answer": [[200, 404, 200, 200, 200, 200], { value: 1 }],
   "POST /v1/calls/:call/settle": [[403, 403, 200, 403, 200, 200], { happened: true }],
+  "GET /v1/triggers": [[403, 403, 200, 200, 200, 200]],
+  "POST /v1/triggers/:trigger/fire": [[403, 403, 403, 403, 403, 200]],
+  "GET /v1/deliveries": [[403, 403, 200, 200, 200, 200]],
+  "GET /v1/deliveries/:delivery": [[403, 403, 200, 200, 200, 200]],
+  "POST /v1/deliveries/:delivery/replay": [[403, 403, 403, 403, 403, 200]],
   "GET /v1/me": [[200, 200, 200, 200, 200, 200]],
   "GET /v1/agents": [[200, 200, 200, 200, 200, 200]],
   "GET /v1/agents/:agent/tools": [[200, 200, 200, 200, 200, 200]],
@@ -91,19 +101,23 @@ const CALLERS = [
 async function scene(route) {
   const screenshot = { mediaType: "image/jpeg", data: "/9j/" };
   const refund = { ...deskTools().refund, preview: () => ({ screenshot }) };
-  const made = await desk({ tools: { refund }, others: [gatewayAgent({})] });
+  const runtime = /:(trigger|delivery)/.test(route) ? { triggers: TRIGGERS } : {};
+  const made = await desk({ tools: { refund }, others: [gatewayAgent({})], runtime });
   const prompt = /\/(answer|signals)/.test(route) ? "survey" : route.includes(":wait") ? "refund" : "lose";
   /** The ids of a new run of ann's. */
   async function fresh() {
-    const { approvals } = made.runtime;
+    const { approvals, triggers } = made.runtime;
     if (/:(approval|proposal)/.test(route)) for (const { id } of await approvals.list()) await approvals.revoke(id);
     const proposal = /:(approval|proposal)/.test(route) ? await earnProposal(made) : undefined;
     const approval = route.includes(":approval") ? (await approvals.accept(proposal)).id : undefined;
+    const delivery = route.includes(":delivery")
+      ? (await triggers.follow((await triggers.fire("orders")).id)).id
+      : undefined;
     const { id, waits, unsettled } = await made.ann.start({ prompt, ...REST });
-    return { run: id, wait: waits[0]?.id, call: unsettled[0]?.id, proposal, approval };
+    return { run: id, wait: waits[0]?.id, call: unsettled[0]?.id, proposal, approval, delivery };
   }
   async function ask(token, ids) {
-    const names = { ...ids, agent: "desk", thread: "t", server: "crm", path: "a.txt" };
+    const names = { ...ids, agent: "desk", thread: "t", server: "crm", trigger: "orders", path: "a.txt" };
     const line = route.replace("ALL", "POST").replace(/:(\w+)(\{.*\})?/g, (_, name) => names[name]);
     const response = await made.request(line, { token, body: GUARDED[route][1] });
     return { status: response.status, text: await response.text() };
@@ -121,7 +135,7 @@ function notWhole(ids) {
 test("every route is listed here, and each under /v1 is in the OpenAPI document", async () => {
   const { server, request } = await desk({}, { consoleFolder: writeBuild() });
   const routes = server.routes.map(({ method, path }) => `${method} ${path}`);
-  expect(routes.toSorted()).toEqual([...OPEN, PUSH, ...Object.keys(CONSOLE), ...Object.keys(GUARDED)].toSorted());
+  expect(routes.toSorted()).toEqual([...OPEN, PUSH, HOOK, ...Object.keys(CONSOLE), ...Object.keys(GUARDED)].toSorted());
   for (const route of OPEN)
     expect((await request(route.replace(":agent", "desk"))).status, route).toBe(route.includes("oauth/") ? 400 : 200);
   for (const [route, status] of Object.entries(CONSOLE)) {
@@ -167,7 +181,7 @@ test.each(Object.keys(GUARDED))("%s lets in only those who may, and takes only w
   }
   const root = await key("root", "admin");
   const live = /:(approval|proposal)/.test(route) ? await fresh() : untouched;
-  for (const ids of /:(run|wait|call|approval|proposal)/.test(route) ? notWhole(live) : [])
+  for (const ids of /:(run|wait|call|approval|proposal|delivery)/.test(route) ? notWhole(live) : [])
     expect((await ask(root, ids)).status).toBe(404);
   expect(await runtime.audit.events(untouched.run)).toEqual(before);
 });
@@ -177,6 +191,17 @@ test("no key of ours stands in for the token of a push", async () => {
   const { id } = await ann.start({ prompt: "survey", ...REST });
   for (const token of [undefined, ann.token, await key("root", "admin")])
     expect((await request(PUSH.replace(":run", id), { token, body: {} })).status).toBe(401);
+});
+
+test("a webhook takes a signature, and no key of ours in its place", async () => {
+  const { ann, key, request, runtime } = await desk({ runtime: { triggers: TRIGGERS } });
+  const post = async (options) =>
+    (await request(HOOK.replace(":trigger", "orders"), { body: "{}", ...options })).status;
+  const signed = (secret) => ({ "x-signature": createHmac("sha256", secret).update("{}").digest("hex") });
+  for (const token of [undefined, ann.token, await key("root", "admin")]) expect(await post({ token })).toBe(401);
+  expect(await post({ headers: signed("another-secret") })).toBe(401);
+  expect(await runtime.triggers.deliveries()).toEqual([]);
+  expect(await post({ headers: signed(TRIGGERS.orders.webhook.secret) })).toBe(202);
 });
 
 test("an admin may approve their own call", async () => {

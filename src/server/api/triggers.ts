@@ -103,9 +103,13 @@ export function addTriggers(routes: Routes, { runtime: { triggers } }: Service):
       path: "/v1/deliveries",
       summary: "List the events that came to triggers, newest first",
       query: deliveryQuery,
-      reply: replies.listOf(delivery),
+      reply: replies.pageOf(delivery),
     },
-    async ({ query }) => ({ items: await triggers.deliveries(query) }),
+    async ({ query }) => {
+      const found = await triggers.deliveries({ ...query, limit: query.limit + 1 });
+      const items = found.slice(0, query.limit);
+      return { items, next: found.length > query.limit ? items.at(-1)?.id : undefined };
+    },
   );
   routes.add(
     {

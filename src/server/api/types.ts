@@ -1,10 +1,13 @@
+import type { DeliveryStatus } from "../../core/delivery.ts";
 import type { JournalEvent, Principal, Reversal } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
+import type { Json } from "../../core/json.ts";
 import type { AgentLimits, Limits } from "../../core/limits.ts";
 import type { Approval, Proposal } from "../../runtime/approvals.ts";
 import type { Attachment } from "../../runtime/attachments.ts";
 import type { Decision } from "../../runtime/inbox.ts";
 import type { ToolInfo } from "../../runtime/tool-info.ts";
+import type { Delivery } from "../../runtime/triggers/views.ts";
 import type { RunDiff } from "../../tools/workspace/run-diff.ts";
 
 // What goes over the wire. The schemas are held to these types, and the client is built on them.
@@ -20,6 +23,7 @@ export type { Approval, Proposal } from "../../runtime/approvals.ts";
 export type { BudgetLine } from "../../runtime/budget-lines.ts";
 export type { ToolInfo } from "../../runtime/tool-info.ts";
 export type { ToolStats } from "../../runtime/tool-stats.ts";
+export type { Delivery, TriggerInfo } from "../../runtime/triggers/views.ts";
 export type { FileChange } from "../../tools/workspace/types.ts";
 
 export interface Page<Item, Cursor = string> {
@@ -132,4 +136,22 @@ export interface RunQuery extends WaitQuery {
   hasUnsettled?: boolean;
   /** Each word must occur, in any case, in the title, id, agent or principal. */
   search?: string;
+}
+
+export interface DeliveryQuery extends PageQuery {
+  trigger?: string;
+  status?: DeliveryStatus;
+}
+
+/** With what the event brought, while that is kept. */
+export type WholeDelivery = Delivery & { payload?: Json; text?: string };
+
+export interface FireBody {
+  /** With one, a repeat acts once. */
+  id?: string;
+  type?: string;
+  /** The caller's principal by default. */
+  sender?: string;
+  key?: string;
+  payload?: unknown;
 }
