@@ -5,11 +5,13 @@ import type { Config, LoadOptions } from "../config/config.ts";
 import { locateStore } from "../config/places.ts";
 import { findConfig } from "../config/read.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
+import type { Log } from "../core/log.ts";
 import { suggest } from "../core/text.ts";
 import type { Mode } from "../policies/modes.ts";
 import type { Agent } from "../runtime/agent.ts";
 import { createRuntime, type RuntimeOptions } from "../runtime/create.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { decisionUrl } from "../server/console/links.ts";
 import { type AgentOptions, DEFAULT_AGENT, type GlobalOptions } from "./options.ts";
 import { paragraph } from "./terminal/layout.ts";
 import { stderr } from "./terminal/output.ts";
@@ -30,6 +32,7 @@ export function warn(message: string): void {
 export async function withRuntime<T>(options: RuntimeOptions, work: (runtime: Runtime) => Promise<T>): Promise<T> {
   const runtime = await createRuntime(options);
   const config = options.agents && configs.get(options.agents);
+  runtime.notifications.configure(sendingOptions(config));
   let stopTracing: (() => Promise<void>) | undefined;
   try {
     stopTracing = config && (await exportSpans(runtime, config));
@@ -38,6 +41,18 @@ export async function withRuntime<T>(options: RuntimeOptions, work: (runtime: Ru
     await Promise.race([runtime.close(), sleep(CLOSE_MS)]);
     await stopTracing?.();
   }
+}
+
+/** A command knows of a server only by `serve.publicUrl`, and says only once that a notification failed. */
+function sendingOptions(config: Config | undefined) {
+  const { publicUrl = "", console: hasConsole } = config?.serve ?? {};
+  let hasWarned = false;
+  const log: Log = (_level, _message, { error } = {}) => {
+    if (!hasWarned)
+      warn(`A notification has not arrived. ${String(error)} \`fairlead notifications\` lists what is owed.`);
+    hasWarned = true;
+  };
+  return { log, approvalUrl: (waitId: string) => decisionUrl(publicUrl, waitId, hasConsole) };
 }
 
 /** The variables may have been set for some other program, so what keeps spans from being sent is only a warning. */

@@ -4,6 +4,7 @@ import { EXIT } from "./exit-codes.ts";
 import { addDeciding } from "./program/deciding.ts";
 import { addLabels } from "./program/labels.ts";
 import { addLooking } from "./program/looking.ts";
+import { addNotifications } from "./program/notifications.ts";
 import type { Lazy } from "./program/parts.ts";
 import { addPolicy } from "./program/policy.ts";
 import { addRunning } from "./program/running.ts";
@@ -52,6 +53,7 @@ export async function execute(args: readonly string[], { json }: { json: boolean
   addDeciding(program.commandsGroup("Decide:"), lazy);
   addLooking(program.commandsGroup("Look:"), lazy);
   addLabels(program, lazy);
+  addNotifications(program, lazy);
   addPolicy(program, lazy);
   addSetup(program.commandsGroup("Set up:"), lazy);
   program.helpCommand("help [command]", "print help for a command");

@@ -1,6 +1,7 @@
 import type { Source } from "../core/journal/events.ts";
 import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
+import type { NotificationOptions } from "../runtime/notifications/options.ts";
 import type { PrincipalOptions } from "../runtime/principals.ts";
 import type { TriggerOptions } from "../runtime/triggers/options.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
@@ -66,6 +67,7 @@ export interface Config extends Pick<Settings, "serve" | "auth" | "gateway" | "t
     secrets: string[];
     principals: Record<string, PrincipalOptions>;
     triggers: Record<string, TriggerOptions>;
+    notifications: Record<string, NotificationOptions>;
     source: Source;
     env: Env;
   };

@@ -1,5 +1,6 @@
 import type { Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
+import type { NotificationOptions } from "../runtime/notifications/options.ts";
 import type { PrincipalOptions } from "../runtime/principals.ts";
 import type { ReaderOptions } from "../runtime/reader.ts";
 import type { TriggerOptions } from "../runtime/triggers/options.ts";
@@ -44,6 +45,8 @@ export interface FairleadConfig extends AgentSettings, Omit<BuiltinOptions, "use
   principals?: Record<string, PrincipalOptions>;
   /** What events from outside start or wake runs, by name. */
   triggers?: Record<string, TriggerOptions>;
+  /** Signed webhooks that say when a run waits or ends, by name. */
+  notifications?: Record<string, NotificationOptions>;
   serve?: ServeSettings;
   auth?: AuthSettings;
   gateway?: GatewaySettings;

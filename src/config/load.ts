@@ -14,6 +14,7 @@ import { boundaryOf, readAgentsMd, readBuiltins } from "./builtins.ts";
 import type { Config, LoadOptions } from "./config.ts";
 import { addEditorServers } from "./editor-servers.ts";
 import { readGateway } from "./gateway.ts";
+import { readNotifications } from "./notifications.ts";
 import { readApis } from "./openapi.ts";
 import { placesOf } from "./places.ts";
 import { readProviders } from "./providers.ts";
@@ -128,6 +129,7 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
       secrets: [...secrets].filter((secret) => secret !== ""),
       principals: settings.principals ?? {},
       triggers,
+      notifications: readNotifications(settings, served, source),
       source: {
         config: file,
         model,

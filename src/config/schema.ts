@@ -7,6 +7,7 @@ import { auth } from "./schema-auth.ts";
 import { builtinFields } from "./schema-builtins.ts";
 import { gateway } from "./schema-gateway.ts";
 import { modelChoice, provider } from "./schema-models.ts";
+import { notifications } from "./schema-notifications.ts";
 import { apis } from "./schema-openapi.ts";
 import { codeOnly, count, json, limits, name, patterns, retry } from "./schema-parts.ts";
 import { policy } from "./schema-policy.ts";
@@ -78,6 +79,7 @@ export const configSchema = z
     teams,
     principals,
     triggers,
+    notifications,
     serve,
     auth,
     gateway,

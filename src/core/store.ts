@@ -82,8 +82,12 @@ export interface Subscription {
   revision: string;
 }
 
-/** A tree's subscriptions, or those of a kind that are due and whose tree has events after their cursor. */
-export type SubscriptionQuery = { tree: string } | { kind: string; dueBy: number; limit: number };
+export type SubscriptionQuery =
+  | { tree: string }
+  /** Those of a kind that are due, and whose tree has events after their cursor. */
+  | { kind: string; dueBy: number; limit: number }
+  /** Those whose kind starts so, and that have a `dueAt` or any `failures`, in any order. */
+  | { kindPrefix: string };
 
 /** What a principal has been shown through the gateway. */
 export interface HeldLabels {
@@ -126,6 +130,8 @@ export type Mark =
   | { type: "broken"; tool: string; lapses?: boolean }
   /** Ends the subject's approvals and streaks under any other definition. */
   | { type: "defined"; subject: Subject }
+  /** Adds a subscription to the tree that is being appended to, unless its id is taken. */
+  | { type: "subscribed"; subscription: Subscription }
   /** Adds to the principal's labels, unless those had expired by `at`, and gives them all a new expiry. */
   | ({ type: "labelled"; principal: string; at: number } & HeldLabels);
 

@@ -9,6 +9,7 @@ import type { ChainReport } from "../core/store.ts";
 import { plural } from "../core/text.ts";
 import { renderRequest } from "../models/providers.ts";
 import { findRun } from "./lookup.ts";
+import { isOwed } from "./notifications/debts.ts";
 import type { Trees } from "./trees.ts";
 
 export interface SentRequest {
@@ -78,7 +79,7 @@ export class Audit {
     }
   }
 
-  /** Removes whole trees that have been at rest for so long. One that waits, has work left or is unsettled stays. */
+  /** Removes whole trees that have been at rest for so long. One that waits, has work left, is unsettled or owes a notification stays. */
   async prune(options: { olderThanMs: number; dryRun?: boolean }): Promise<PruneReport> {
     rejectUnknownOptions("prune()", options, ["olderThanMs", "dryRun"]);
     const { store, clock } = this.#host;
@@ -90,6 +91,8 @@ export class Audit {
         if (state.inDoubt.size > 0) return "it has an unsettled call";
         if (state.openWaits.size > 0) return "it is waiting";
         if (!rootOf(state).rest || [...state.calls.values()].some(({ outcome }) => !outcome)) return "it has work left";
+        if ((await store.subscriptions({ tree: id })).some(isOwed))
+          return "it owes a notification, which `fairlead notifications` can resend or drop";
         const isRemoved = state.updatedAt < updatedBefore && (options.dryRun || (await store.remove(id, cursor)));
         const facts = state.facts.get("state") ?? [];
         if (isRemoved && !options.dryRun && facts.length > 0) {

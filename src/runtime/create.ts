@@ -10,6 +10,8 @@ import { localEngine } from "../engines/local.ts";
 import { checkProviders, loadAgentModel, type Providers, providerSecrets } from "../models/providers.ts";
 import { standingPolicy } from "../policies/standing.ts";
 import type { Agent } from "./agent.ts";
+import { Notifications } from "./notifications/notifications.ts";
+import { type NotificationOptions, readReceivers, receiverSecrets } from "./notifications/options.ts";
 import { type PrincipalOptions, Principals } from "./principals.ts";
 import { Registry } from "./registry.ts";
 import { TreeResources } from "./resources.ts";
@@ -32,6 +34,8 @@ export interface RuntimeOptions {
   principals?: Readonly<Record<string, PrincipalOptions>>;
   /** What events from outside start or wake runs, by name. */
   triggers?: Readonly<Record<string, TriggerOptions>>;
+  /** Signed webhooks that say when a run waits or ends, by name. */
+  notifications?: Readonly<Record<string, NotificationOptions>>;
   /** Where the built-in providers find their keys. `process.env` by default. */
   env?: Readonly<Record<string, string | undefined>>;
   /** Recorded with each run, so that the command can load the same config to resume it. */
@@ -40,7 +44,19 @@ export interface RuntimeOptions {
   clock?: Clock;
 }
 
-const KEYS = ["agents", "store", "providers", "secrets", "principals", "triggers", "env", "source", "engine", "clock"];
+const KEYS = [
+  "agents",
+  "store",
+  "providers",
+  "secrets",
+  "principals",
+  "triggers",
+  "notifications",
+  "env",
+  "source",
+  "engine",
+  "clock",
+];
 
 /** Joins agents, a store and an engine. It starts no run: call `recover` to pick up those of a dead process. */
 export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
@@ -51,7 +67,9 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   const all = readTriggers(options.triggers ?? {}, agents[0]?.name);
   const timetables = await timetablesOf(all);
   const principals = new Principals([...Object.entries(options.principals ?? {}), ...principalsOf(all)]);
+  const receivers = readReceivers(options.notifications ?? {});
   const secrets = new Secrets();
+  secrets.add(receivers.flatMap(receiverSecrets));
   secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env), ...all.flatMap(sourceSecrets)]);
   const registry = new Registry(agents, secrets, {
     model: (model) => loadAgentModel(model, providers, env),
@@ -77,9 +95,10 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     mandateOf: (principal) => principals.of(principal),
   };
   const { source } = options;
-  const trees = new Trees(host, engine);
+  const trees = new Trees(host, engine, receivers);
+  const notifications = new Notifications(host, trees, receivers);
   const triggers = new Triggers({ host, registry, source }, trees, all, timetables);
-  return new Runtime({ host, registry, principals, trees, triggers, source });
+  return new Runtime({ host, registry, principals, trees, triggers, notifications, source });
 }
 
 async function openStore(store: string | Store): Promise<Store> {

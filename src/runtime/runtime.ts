@@ -28,6 +28,7 @@ import type { Internals } from "./internals.ts";
 import { Keys } from "./keys.ts";
 import { findInRun, findRun, pick } from "./lookup.ts";
 import { Memo } from "./memo.ts";
+import type { Notifications } from "./notifications/notifications.ts";
 import { PolicyTrials } from "./policy-trials.ts";
 import { type Armed, recoverRuns } from "./recover.ts";
 import type { Registry } from "./registry.ts";
@@ -57,6 +58,7 @@ type RunQuery = Pick<TreeQuery, (typeof QUERY_KEYS)[number]>;
 interface Parts extends Pick<Internals, "host" | "registry" | "principals"> {
   trees: Trees;
   triggers: Triggers;
+  notifications: Notifications;
   source: Source | undefined;
 }
 
@@ -78,6 +80,7 @@ export class Runtime implements AsyncDisposable {
   readonly policy: PolicyTrials;
   readonly keys: Keys;
   readonly triggers: Triggers;
+  readonly notifications: Notifications;
   /** @internal */
   readonly internals: Internals;
   readonly #host: Host;
@@ -88,7 +91,7 @@ export class Runtime implements AsyncDisposable {
   readonly #source: Source | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor({ host, registry, principals, trees, triggers, source }: Parts) {
+  constructor({ host, registry, principals, trees, triggers, notifications, source }: Parts) {
     this.#host = host;
     this.#registry = registry;
     this.#trees = trees;
@@ -99,6 +102,7 @@ export class Runtime implements AsyncDisposable {
     this.policy = new PolicyTrials(host);
     this.keys = new Keys(host);
     this.triggers = triggers;
+    this.notifications = notifications;
     this.internals = {
       host,
       registry,
@@ -403,13 +407,15 @@ export class Runtime implements AsyncDisposable {
 
   /**
    * Starts nothing more, gives what is in flight `graceMs` to end and then interrupts it, for `recover` or `resume` to
-   * pick up. Then it closes the toolsets and the store.
+   * pick up. Then it makes one brief try at the notifications that are due, and closes the toolsets and the store.
    */
   close({ graceMs = 0 }: { graceMs?: number } = {}): Promise<void> {
     return (this.#closing ??= (async () => {
       await Promise.all([this.triggers.stop(), this.#trees.close(graceMs)]);
+      const sent = this.notifications.close();
       await this.#host.resources.close();
       await this.#registry.close();
+      await sent;
       await this.#host.store.close();
     })());
   }

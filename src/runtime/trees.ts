@@ -1,6 +1,6 @@
 import type { Engine } from "../core/engine.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
-import type { NewEvent, Rest, RunEvent } from "../core/journal/events.ts";
+import type { JournalEvent, NewEvent, Rest, RunEvent } from "../core/journal/events.ts";
 import { Journal } from "../core/journal/journal.ts";
 import { known, rootOf, type TreeState } from "../core/journal/state.ts";
 import { type Run, viewRun } from "../core/journal/view.ts";
@@ -8,6 +8,8 @@ import { drive } from "../core/run/drive.ts";
 import type { Host, LoadedAgent } from "../core/run/scope.ts";
 import type { Observer } from "./internals.ts";
 import { marksOf } from "./marks.ts";
+import { debtsOf } from "./notifications/debts.ts";
+import type { Receiver } from "./notifications/options.ts";
 
 /** How a caller watches, and interrupts, a run that it has set going. */
 export interface FollowOptions {
@@ -45,6 +47,7 @@ const ORPHANED: Rest = {
 export class Trees {
   readonly #host: Host;
   readonly #engine: Engine;
+  readonly #receivers: readonly Receiver[];
   readonly #open = new Map<string, OpenTree>();
   readonly #idle = new Set<string>();
   readonly #uses = new Set<Promise<unknown>>();
@@ -52,9 +55,10 @@ export class Trees {
   readonly #observers = new Set<Observer>();
   #closed = false;
 
-  constructor(host: Host, engine: Engine) {
+  constructor(host: Host, engine: Engine, receivers: readonly Receiver[]) {
     this.#host = host;
     this.#engine = engine;
+    this.#receivers = receivers;
     engine.start(async (tree) => {
       this.#advancing.add(tree);
       await this.use(tree, (journal) => this.#advance(journal)).catch(() => {});
@@ -66,6 +70,11 @@ export class Trees {
     this.#observers.add(observer);
     return () => this.#observers.delete(observer);
   }
+
+  readonly #marksOf = (state: TreeState, event: JournalEvent) => [
+    ...marksOf(state, event),
+    ...debtsOf(this.#receivers, state, event),
+  ];
 
   readonly #onStored: Observer = (event, state) => {
     for (const observer of this.#observers) {
@@ -82,7 +91,10 @@ export class Trees {
     if (this.#closed) return Promise.reject(new FairleadError("usage", "The runtime is closed."));
     let open = this.#open.get(tree);
     if (!open || open.journal.broken) {
-      const journal = new Journal(tree, this.#host.store, this.#host.clock, { marksOf, onStored: this.#onStored });
+      const journal = new Journal(tree, this.#host.store, this.#host.clock, {
+        marksOf: this.#marksOf,
+        onStored: this.#onStored,
+      });
       const [interrupt, shutdown] = [new AbortController(), new AbortController()];
       this.#open.set(tree, (open = { journal, users: 0, interrupt, shutdown, followers: new Set() }));
     }

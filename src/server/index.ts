@@ -4,7 +4,7 @@ import { getRequestListener } from "@hono/node-server";
 import { FairleadError } from "../core/errors.ts";
 import { createApp } from "./app.ts";
 import { type LinkOptions, Sessions } from "./auth/sessions.ts";
-import { inboxUrl, signInUrl } from "./console/links.ts";
+import { decisionUrl, signInUrl } from "./console/links.ts";
 import { createGateway } from "./gateway/index.ts";
 import { listen, type Listening } from "./listen.ts";
 import { keepRecovering } from "./recovery.ts";
@@ -47,8 +47,10 @@ export function createServer(options: ServerOptions): Server {
   let base = serve.publicUrl?.replace(/\/+$/, "");
   runtime.internals.host.serverUrl = base;
 
-  const approvalUrl = (waitId: string) =>
-    serve.console ? inboxUrl(base ?? "", waitId) : `${base ?? ""}/v1/waits/${waitId}`;
+  const approvalUrl = (waitId: string) => decisionUrl(base ?? "", waitId, serve.console);
+  runtime.notifications.configure({ log, approvalUrl });
+  // What is already owed waits a moment for `listen`, which gives its links a host. A mounted server never listens.
+  setTimeout(() => void runtime.notifications.start(), base ? 0 : 1000).unref();
   const publicUrl = (request: Request) => new URL(serve.publicUrl ?? new URL(request.url).origin);
   const listeners = listenForTriggers({ runtime, log, maxBytes: serve.limits.bodyBytes, approvalUrl });
   const gateway = createGateway(runtime, settings.gateway, { log, approvalUrl });
@@ -91,6 +93,7 @@ export function createServer(options: ServerOptions): Server {
       const { url } = await (listening ??= listen(nodeListener(true), serve.host, serve.port));
       base ??= url;
       runtime.internals.host.serverUrl = base;
+      await runtime.notifications.start();
       log("info", "listening", { url });
       return { url };
     },

@@ -53,6 +53,9 @@ export class MemoryRecords {
         drop(this.#streaks, ({ tool }) => tool === mark.tool);
         if (mark.lapses) drop(this.#approvals, ({ tool, isEarned = false }) => tool === mark.tool && isEarned);
         return;
+      case "subscribed":
+        this.putSubscription(mark.subscription);
+        return;
       case "labelled":
         this.#labels.set(mark.principal, labelsAfter(this.#labels.get(mark.principal), mark));
         return;
@@ -139,6 +142,10 @@ export class MemoryRecords {
     const all = structuredClone([...this.#subscriptions.values()]);
     if ("tree" in query)
       return all.filter(({ tree }) => tree === query.tree).toSorted((a, b) => (a.id < b.id ? -1 : 1));
+    if ("kindPrefix" in query)
+      return all.filter(
+        (each) => each.kind.startsWith(query.kindPrefix) && (each.dueAt !== undefined || each.failures > 0),
+      );
     return all
       .filter(({ kind, dueAt = Infinity }) => kind === query.kind && dueAt <= query.dueBy)
       .filter(({ tree, cursor }) => cursor < cursorOf(tree))

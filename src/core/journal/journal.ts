@@ -8,7 +8,7 @@ import { type CallState, emptyState, type TreeState } from "./state.ts";
 
 interface Hooks {
   /** What an event changes in the records that span runs. */
-  marksOf?(state: TreeState, event: StampedEvent): Mark[];
+  marksOf?(state: TreeState, event: JournalEvent): Mark[];
   /** Gets each event that this journal itself has stored. It must not throw. */
   onStored?(event: JournalEvent, state: TreeState): void;
 }
@@ -170,7 +170,9 @@ export class Journal {
 
   #append(append: Omit<Append, "after">): Promise<"stored" | "behind" | "over-cap"> {
     return this.#guard(async () => {
-      const marks = append.events.flatMap((event) => this.#hooks.marksOf?.(this.state, event) ?? []);
+      const marks = append.events.flatMap(
+        (event, index) => this.#hooks.marksOf?.(this.state, { ...event, cursor: this.cursor + index + 1 }) ?? [],
+      );
       const result = await this.#store.append(this.tree, { ...append, marks, after: this.cursor });
       if (result === "fenced") throw new FairleadError("conflict", `Another process has taken over ${this.tree}.`);
       if (result === "behind") await this.#readNew();

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import { isInput } from "../../core/journal/events.ts";
 import type { Log } from "../../core/log.ts";
 import { retryDelay, type RetryOptions } from "../../core/retry.ts";
 import type { Host } from "../../core/run/scope.ts";
 import type { Subscription } from "../../core/store.ts";
-import type { Runtime } from "../runtime.ts";
+import type { Internals } from "../internals.ts";
 
 /** What a subscription is owed next. */
 export interface Due {
@@ -15,6 +16,8 @@ export interface Due {
   send?(this: void, signal: AbortSignal): Promise<void>;
   /** Nothing will follow it. */
   isLast?: boolean;
+  /** With nothing to send yet: when to ask again. */
+  notBefore?: number;
 }
 
 export interface OutboxOptions {
@@ -22,12 +25,16 @@ export interface OutboxOptions {
   /** Reads the next delivery from the journal. It must give the same one until that has been made. */
   next(subscription: Subscription): Promise<Due>;
   retry?: RetryOptions;
+  /** Keeps what last went wrong in the target, as `error`. */
+  keepsError?: boolean;
   log: Log;
 }
 
 /** About a day of attempts. */
 const RETRY = { attempts: 200, initialDelayMs: 1000, maxDelayMs: 600_000 };
 const SWEEP_MS = 1000;
+/** With nothing sent, another look at once would only chase a working run's events. */
+const SOON_MS = 100;
 const SEND_TIMEOUT_MS = 10_000;
 /** How long other processes keep off a delivery that is being made. It is all that a crash delays one by. */
 const LEASE_MS = SEND_TIMEOUT_MS + 5000;
@@ -46,7 +53,7 @@ export class Outbox {
   #sweepAt = Infinity;
   #cancelSweep = () => {};
 
-  constructor({ internals }: Runtime, options: OutboxOptions) {
+  constructor({ internals }: { internals: Pick<Internals, "host" | "observe"> }, options: OutboxOptions) {
     this.#host = internals.host;
     this.#options = options;
     // Whatever else happens, here or in another process, waits for the next sweep.
@@ -72,12 +79,29 @@ export class Outbox {
     return changed !== undefined;
   }
 
-  /** Breaks off the deliveries in flight, and leaves them due. */
-  async close(): Promise<void> {
+  /** Goes on with what is due for `lastTryMs` at most. Then it breaks off the deliveries in flight, and leaves them due. */
+  async close({ lastTryMs = 0 } = {}): Promise<void> {
+    if (lastTryMs > 0) {
+      const deadline = setTimeout(() => this.#closed.abort(), lastTryMs);
+      await this.#drain().catch(this.#report);
+      clearTimeout(deadline);
+    }
     this.#closed.abort();
     this.#cancelSweep();
     this.#stopObserving();
     await Promise.all(this.#working.values());
+  }
+
+  async #drain(): Promise<void> {
+    const { store, clock } = this.#host;
+    const { kind } = this.#options;
+    while (!this.#closed.signal.aborted) {
+      await this.#sweep();
+      await Promise.all(this.#working.values());
+      const [next] = await store.subscriptions({ kind, dueBy: clock.now() + SOON_MS, limit: 1 });
+      if (next) await sleep(Math.max(1, (next.dueAt ?? 0) - clock.now()));
+      else if (this.#working.size === 0) return;
+    }
   }
 
   #sweepIn(ms: number): void {
@@ -111,11 +135,10 @@ export class Outbox {
     if (!held) return;
     let progress: Partial<Subscription>;
     try {
-      const { cursor, send, isLast } = await this.#options.next(held);
+      const { cursor, send, isLast, notBefore } = await this.#options.next(held);
       await send?.(AbortSignal.any([this.#closed.signal, AbortSignal.timeout(SEND_TIMEOUT_MS)]));
       progress = { cursor, failures: 0, dueAt: isLast ? undefined : clock.now() };
-      // With nothing sent, another look at once would only chase a working run's events.
-      if (!send && !isLast) progress.dueAt = clock.now() + SWEEP_MS / 10;
+      if (!send && !isLast) progress.dueAt = notBefore ?? clock.now() + SOON_MS;
     } catch (error) {
       progress = this.#closed.signal.aborted ? { dueAt: clock.now() } : this.#afterFailure(held, error);
     }
@@ -123,14 +146,15 @@ export class Outbox {
     this.#sweepIn(Math.max(0, (progress.dueAt ?? 0) - clock.now()));
   }
 
-  #afterFailure({ kind, tree, failures: earlier }: Subscription, error: unknown): Partial<Subscription> {
+  #afterFailure({ kind, tree, target, failures: earlier }: Subscription, error: unknown): Partial<Subscription> {
     const { clock } = this.#host;
     const failures = earlier + 1;
     const retryInMs = retryDelay({ ...RETRY, ...this.#options.retry }, failures, clock.random());
     const fields = { kind, run: tree, failures, error: messageOf(error) };
     if (retryInMs === undefined) this.#options.log("error", "deliveries given up", fields);
     else this.#options.log("warn", "delivery failed", { ...fields, retryInMs });
-    return { failures, dueAt: retryInMs === undefined ? undefined : clock.now() + retryInMs };
+    const noted = this.#options.keepsError && { target: { ...target, error: fields.error } };
+    return { ...noted, failures, dueAt: retryInMs === undefined ? undefined : clock.now() + retryInMs };
   }
 
   async #change(subscription: Subscription, changes: Partial<Subscription>): Promise<Subscription | undefined> {

@@ -9,6 +9,11 @@ export function signInUrl(base: string, code: string): string {
   return `${consoleUrl(base)}#/sign-in/${code}`;
 }
 
-export function inboxUrl(base: string, waitId: string): string {
+/** Where a wait is decided: in the console, or where that is off through the API. */
+export function decisionUrl(base: string, waitId: string, hasConsole = true): string {
+  return hasConsole ? inboxUrl(base, waitId) : `${base.replace(/\/+$/, "")}/v1/waits/${waitId}`;
+}
+
+function inboxUrl(base: string, waitId: string): string {
   return `${consoleUrl(base)}#/inbox/${waitId}`;
 }

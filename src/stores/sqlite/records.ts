@@ -11,6 +11,7 @@ import type {
 } from "../../core/store.ts";
 import { labelsAfter, SPEND_AMOUNTS } from "../indexing.ts";
 import type { Statements } from "./statements.ts";
+import { putSubscription } from "./subscriptions.ts";
 
 const EVERY_RUN = "";
 const NOBODY = "";
@@ -58,6 +59,9 @@ export class Records {
       case "broken":
         this.#sql.run("DELETE FROM streaks WHERE tool = ?", mark.tool);
         if (mark.lapses) this.#sql.run("DELETE FROM approvals WHERE tool = ? AND body ->> 'isEarned'", mark.tool);
+        return;
+      case "subscribed":
+        putSubscription(this.#sql, mark.subscription, undefined);
         return;
       case "labelled": {
         const body = JSON.stringify(labelsAfter(this.labels(mark.principal), mark));

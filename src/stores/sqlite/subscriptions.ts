@@ -5,6 +5,7 @@ type Row = Omit<Subscription, "target" | "dueAt"> & { target: string; dueAt: num
 
 const DUE = `SELECT * FROM subscriptions AS s WHERE kind = ? AND dueAt <= ?
   AND cursor < (SELECT cursor FROM trees WHERE id = s.tree) ORDER BY dueAt ${LIMIT}`;
+const UNFINISHED = "SELECT * FROM subscriptions WHERE instr(kind, ?) = 1 AND (dueAt IS NOT NULL OR failures > 0)";
 const INSERT = `INSERT OR IGNORE INTO subscriptions (kind, target, cursor, failures, dueAt, revision, tree, id)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
 const UPDATE = `UPDATE subscriptions SET kind = ?, target = ?, cursor = ?, failures = ?, dueAt = ?, revision = ?
@@ -20,7 +21,9 @@ export function listSubscriptions(sql: Statements, query: SubscriptionQuery): Su
   const rows =
     "tree" in query
       ? sql.all<Row>("SELECT * FROM subscriptions WHERE tree = ? ORDER BY id", query.tree)
-      : sql.all<Row>(DUE, query.kind, query.dueBy, query.limit);
+      : "kindPrefix" in query
+        ? sql.all<Row>(UNFINISHED, query.kindPrefix)
+        : sql.all<Row>(DUE, query.kind, query.dueBy, query.limit);
   return rows.map(({ target, dueAt, ...row }) => ({
     ...row,
     target: JSON.parse(target),

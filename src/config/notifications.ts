@@ -1,0 +1,25 @@
+import { messageOf } from "../core/errors.ts";
+import { glob, suggest } from "../core/text.ts";
+import type { Agent } from "../runtime/agent.ts";
+import { checkReceiver, type NotificationOptions } from "../runtime/notifications/options.ts";
+import type { Settings } from "./schema.ts";
+import type { Source } from "./source.ts";
+
+export function readNotifications(
+  { notifications = {} }: Settings,
+  agents: readonly Agent[],
+  source: Source,
+): Record<string, NotificationOptions> {
+  const names = agents.map(({ name }) => name);
+  for (const [name, options] of Object.entries(notifications)) {
+    try {
+      checkReceiver(name, options);
+    } catch (error) {
+      throw source.mistake(["notifications", name], messageOf(error));
+    }
+    const stray = options.agents?.find((pattern) => !names.some(glob(pattern)));
+    if (stray !== undefined)
+      throw source.mistake(["notifications", name, "agents"], `\`${stray}\` matches no agent.${suggest(stray, names)}`);
+  }
+  return notifications;
+}
