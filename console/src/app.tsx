@@ -1,5 +1,5 @@
-import { ChartColumn, Compass, Inbox, ListTree, Wrench } from "lucide-react";
-import { useMe } from "./api/queries.ts";
+import { ChartColumn, Compass, Inbox, ListTree, Wrench, Zap } from "lucide-react";
+import { useMe, useRights } from "./api/queries.ts";
 import { sessionToken } from "./api/session.ts";
 import { InboxPage } from "./inbox/page.tsx";
 import { useRoute } from "./route.ts";
@@ -9,6 +9,7 @@ import { type Section, Shell } from "./shell/shell.tsx";
 import { SignIn } from "./shell/sign-in.tsx";
 import { SpendPage } from "./spend/page.tsx";
 import { ToolsPage } from "./tools/page.tsx";
+import { TriggersPage } from "./triggers/page.tsx";
 import { Boundary, Empty, Loaded } from "./ui/states.tsx";
 
 /** A new view is one more entry here. `key` follows `g` as its shortcut. */
@@ -21,6 +22,7 @@ const SECTIONS: Section[] = [
     key: "r",
     page: (id) => (id ? <RunPage key={id} id={id} /> : <RunsPage />),
   },
+  { path: "triggers", title: "Triggers", icon: Zap, key: "e", role: "approve", page: () => <TriggersPage /> },
   { path: "tools", title: "Tools", icon: Wrench, key: "t", page: () => <ToolsPage /> },
   { path: "spend", title: "Spend", icon: ChartColumn, key: "s", page: () => <SpendPage /> },
 ];
@@ -35,10 +37,12 @@ export function App() {
 function SignedIn() {
   const [first = "inbox", id] = useRoute().path;
   const section = SECTIONS.find(({ path }) => path === first);
+  const { has } = useRights();
+  const offered = SECTIONS.filter(({ role }) => !role || has(role));
   return (
     <Loaded query={useMe()}>
       {(me) => (
-        <Shell me={me} sections={SECTIONS} current={section}>
+        <Shell me={me} sections={offered} current={section}>
           <Boundary key={`${first}/${first === "inbox" ? "" : id}`}>
             {section?.page(id) ?? (
               <Empty icon={Compass} title="There is no such page">

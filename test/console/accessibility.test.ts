@@ -1,7 +1,7 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { beforeAll, describe, expect, test } from "vitest";
 import { isFull } from "../support/mode.ts";
 import { hasProgram } from "../support/programs.ts";
+import { faultsOn } from "./faults.ts";
 import { furnish, show, viewsOf } from "./gallery.ts";
 import { consoleSuite } from "./suite.ts";
 import { DESKTOP, PHONE } from "./support.ts";
@@ -13,24 +13,6 @@ const LOOKS = [
   ["desktop", "dark", DESKTOP],
   ["phone", "light", PHONE],
 ].slice(0, isFull ? 4 : 1);
-
-async function faultsOn(page) {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
-    .analyze();
-  const overflows = await page.evaluate(() =>
-    [document.documentElement, ...document.querySelectorAll(".scroll, dialog")].some(
-      (each) => each.scrollWidth > each.clientWidth,
-    ),
-  );
-  return [
-    ...violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-    ...(overflows ? ["it scrolls sideways"] : []),
-  ];
-}
 
 describe.runIf(hasProgram("chromium", "apt-get install chromium") && hasProgram("bwrap", "apt-get install bubblewrap"))(
   "every view",

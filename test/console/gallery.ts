@@ -26,7 +26,13 @@ export async function furnish(scene) {
     await start("Email the courier about the damage"),
     await start("Escalate order 1042: the bell arrived cracked"),
   ];
+  await scene.post("tickets", { type: "survey.answered", sender: "helpdesk" });
+  await scene.fire("prices", { type: "price.changed", sender: "catalogue", payload: { sku: "BELL-7" } });
+  await scene.fire("stock", { type: "stock.counted", sender: "warehouse", payload: { sku: "BELL-7", left: 3 } });
+  const ticket = { id: 5521, subject: "The bell arrived cracked", tags: ["damage", "courier"] };
+  const triggered = await scene.fire("tickets", { type: "ticket.opened", sender: "dana", payload: { ticket } });
   return {
+    triggered,
     fixed,
     escalated,
     stopped,
@@ -41,7 +47,8 @@ export async function furnish(scene) {
 }
 
 /** A name, a route, some text that shows it to be loaded, and the buttons to press once it is. */
-export function viewsOf({ fixed, escalated, stopped, unknown, question, click, edit, email, nested, plans }) {
+export function viewsOf(furnished) {
+  const { fixed, escalated, stopped, unknown, question, click, edit, email, nested, plans, triggered } = furnished;
   const inbox = ({ waits }) => `/inbox/${waits[0].id}`;
   return [
     ["inbox", "/inbox", "send_email"],
@@ -71,6 +78,11 @@ export function viewsOf({ fixed, escalated, stopped, unknown, question, click, e
     ["run-undo", `/runs/${fixed.id}`, "Finished.", "Undo"],
     ["run-resume", `/runs/${stopped.id}`, "Stopped:", "Resume"],
     ["run-missing", "/runs/run_gone", "Not found"],
+    ["run-triggered", `/runs/${triggered.run}`, "Triage this", /Outside data/],
+    ["triggers", "/triggers", "Asia/Tokyo"],
+    ["triggers-fire", "/triggers", "Asia/Tokyo", "Fire tickets"],
+    ["triggers-deliveries", "/triggers?tab=deliveries", "ticket.opened", /^Payload/],
+    ["triggers-replay", "/triggers?tab=deliveries&status=failed", "stock.counted", /^Replay/],
     ["tools", "/tools", "Servers"],
     ["tools-standing", "/tools?tab=standing", "These run without asking"],
     ["spend", "/spend", "By model"],

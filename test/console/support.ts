@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
+import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { createRuntime } from "../../src/index.ts";
 import { createClient } from "../../src/server/client.ts";
 
@@ -26,7 +28,7 @@ export async function startScene(browser) {
   await warehouse.close();
 
   let child;
-  async function serve(port) {
+  async function serve(port, env = {}) {
     const args = [
       BIN,
       "serve",
@@ -36,7 +38,7 @@ export async function startScene(browser) {
       "--config",
       join(import.meta.dirname, "scene/fairlead.config.ts"),
     ];
-    child = spawn(process.execPath, args, { cwd: folder, env: { ...process.env, SCENE: folder } });
+    child = spawn(process.execPath, args, { cwd: folder, env: { ...process.env, SCENE: folder, ...env } });
     let log = "";
     child.stderr.on("data", (data) => (log = (log + data).slice(-4000)));
     const failed = once(child, "exit").then(() => Promise.reject(new Error(log)));
@@ -62,6 +64,20 @@ export async function startScene(browser) {
     as,
     /** A run of another principal, once it rests. */
     start: (prompt, options = {}) => chat.start({ agent: "support", prompt, wait: 60, ...options }),
+    /** An event by hand, once its first attempt is over. */
+    async fire(trigger, event) {
+      const { id } = await admin.fire(trigger, event);
+      for (; ; await setTimeout(20)) {
+        const delivery = await admin.delivery(id);
+        if (delivery.status === "handled" || delivery.failures > 0) return delivery;
+      }
+    },
+    /** Posts an event to a webhook, signed. */
+    post(trigger, event) {
+      const body = JSON.stringify(event);
+      const headers = { "x-signature": createHmac("sha256", "the-scene's-secret").update(body).digest("hex") };
+      return fetch(`${url}/hooks/${trigger}`, { method: "POST", headers, body });
+    },
     effects: () =>
       existsSync(join(folder, "effects"))
         ? readFileSync(join(folder, "effects"), "utf8")
@@ -70,7 +86,7 @@ export async function startScene(browser) {
             .map((line) => JSON.parse(line))
         : [],
     kill: () => stop("SIGKILL"),
-    restart: () => serve(new URL(url).port),
+    restart: (env) => serve(new URL(url).port, env),
     /** Leaves nothing waiting, and no effect on record. */
     async clear() {
       for (const item of (await admin.inbox()).items)

@@ -1,11 +1,14 @@
-import { Bot, Paperclip, Sparkles, User } from "lucide-react";
+import { Bot, ChevronRight, Paperclip, Sparkles, User, Zap } from "lucide-react";
 import { useMemo } from "react";
 import { formatDuration } from "../../../src/display/duration.ts";
+import { escapeLine } from "../../../src/display/escape.ts";
 import { Markdown } from "../ui/markdown.tsx";
+import { Badge } from "../ui/marks.tsx";
 import { Picture } from "../ui/picture.tsx";
 import { Loading } from "../ui/states.tsx";
 import { Output } from "../ui/text.tsx";
 import { Call, Label, Notes } from "./call.tsx";
+import { layOut } from "./outside-data.ts";
 import { Fold, indentOf, Rows, useToggles, type ViewProps } from "./rows.tsx";
 import { stepFacts, stepName } from "./steps.ts";
 import type { Entry, StepEntry } from "./timeline.ts";
@@ -33,7 +36,14 @@ export function Story({ timeline, version, isLive }: ViewProps) {
               />
             )}
             {entry.kind === "step" && <Step step={entry} isLive={isLive} />}
-            {entry.kind === "message" && <Message message={entry} isBrief={row.depth > 0} />}
+            {entry.kind === "message" && (
+              <Message
+                message={entry}
+                isBrief={row.depth > 0}
+                isOpen={opened.has(entry.key)}
+                onToggle={() => toggleOpen(entry.key)}
+              />
+            )}
             {entry.kind === "note" && <Notes notes={[entry.note]} />}
             {entry.kind === "child" && (
               <div className="line">
@@ -51,18 +61,37 @@ export function Story({ timeline, version, isLive }: ViewProps) {
   );
 }
 
-function Message({ message, isBrief }: { message: Extract<Entry, { kind: "message" }>; isBrief: boolean }) {
-  const { text, images = [], files = [], at } = message;
+interface MessageProps {
+  message: Extract<Entry, { kind: "message" }>;
+  isBrief: boolean;
+  /** Whether its outside data is shown. */
+  isOpen: boolean;
+  onToggle: () => void;
+}
+
+function Message({ message, isBrief, isOpen, onToggle }: MessageProps) {
+  const { text, outside, images = [], files = [], at } = message;
+  const isEvent = !isBrief && outside?.sources.some((source) => source.startsWith("trigger:"));
   return (
     <div className="bubble">
       <div className="line muted small">
-        <User aria-hidden />
-        <span className="grow">{isBrief ? "Brief" : "Message"}</span>
+        {isEvent ? <Zap aria-hidden /> : <User aria-hidden />}
+        <span className="grow">{isBrief ? "Brief" : isEvent ? "Event" : "Message"}</span>
         <time dateTime={new Date(at).toISOString()}>
           {new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}
         </time>
       </div>
-      <Output text={text} />
+      {text !== "" && <Output text={text} />}
+      {outside && (
+        <div className="outside">
+          <button type="button" className="disclose" aria-expanded={isOpen} onClick={onToggle}>
+            <ChevronRight aria-hidden />
+            <Badge tone="warn">Outside data</Badge>
+            <span className="clip">from {escapeLine(outside.sources.join(", "))}</span>
+          </button>
+          {isOpen && <Output text={layOut(outside.text)} />}
+        </div>
+      )}
       {images.map((image, index) => (
         <Picture key={index} image={image} label="An attached image" />
       ))}

@@ -13,6 +13,7 @@ import type { Attachments } from "../../../src/core/model.ts";
 import type { Screenshot } from "../../../src/core/screenshot.ts";
 import { PLAN_APPROVAL, PLAN_CHECK, type PlanSheet, sheetIn } from "../../../src/display/plan.ts";
 import { type Note, noteOf } from "./notes.ts";
+import { type OutsideData, splitMessage } from "./outside-data.ts";
 
 interface Common {
   /** Stable while the journal grows. */
@@ -88,7 +89,7 @@ export type Entry =
   | StepEntry
   | CallEntry
   | ChildEntry
-  | (Common & { kind: "message"; text: string } & Attachments)
+  | (Common & { kind: "message"; text: string; outside?: OutsideData } & Attachments)
   | (Common & { kind: "note"; note: Note });
 
 export interface Row {
@@ -188,8 +189,8 @@ export class Timeline {
         else this.#activeAt = undefined;
         return;
       case "message.received": {
-        const { text, images, files } = event;
-        run.entries.push({ ...common, to: this.now, kind: "message", text, images, files });
+        const { text, labels, images, files } = event;
+        run.entries.push({ ...common, to: this.now, kind: "message", ...splitMessage(text, labels), images, files });
         return;
       }
       case "model.requested":

@@ -3,10 +3,8 @@ import { useAction } from "../api/queries.ts";
 import { go } from "../route.ts";
 import { Select } from "../ui/controls.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Drafts } from "../ui/draft.ts";
+import { Drafts, newKey } from "../ui/draft.ts";
 import { Form, Submit } from "../ui/form.tsx";
-
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 const requests = new Drafts<{ agent: string; prompt: string; idempotencyKey: string }>();
 

@@ -1,5 +1,6 @@
 import { CircleUser, type LucideIcon, WifiOff } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import type { Role } from "../../../src/core/store.ts";
 import type { Identity } from "../../../src/server/context.ts";
 import { isConnected } from "../api/connection.ts";
 import { useInbox } from "../api/queries.ts";
@@ -13,6 +14,8 @@ export interface Section {
   title: string;
   icon: LucideIcon;
   key: string;
+  /** It is offered only to those who have this role. */
+  role?: Role;
   page(id: string | undefined): ReactNode;
 }
 

@@ -2,6 +2,9 @@ import { useState } from "react";
 import type { Json } from "../../../src/core/json.ts";
 import { sessionToken } from "../api/session.ts";
 
+/** Names one request, so that sending it twice acts once. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 /** What was typed and not sent yet. It outlasts a closed form or a look at another page, but not a reload or a session. */
 export class Drafts<T extends Json> {
   readonly #kept = new Map<string, T>();

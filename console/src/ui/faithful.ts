@@ -40,3 +40,13 @@ export function roundingIn(json: string): string {
   });
   return rounded === undefined ? "" : `${rounded} is too large to be sent exactly as a number.`;
 }
+
+/** Why a text cannot be sent as JSON. Empty if it can. */
+export function faultInJson(text: string): string {
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    return `This is not JSON yet. ${error instanceof Error ? error.message : ""}`;
+  }
+  return roundingIn(text);
+}

@@ -2,7 +2,7 @@ import { type ReactNode, useId, useState } from "react";
 import { isJsonObject, type Json, type JsonObject } from "../../../src/core/json.ts";
 import { showJson } from "../../../src/display/escape.ts";
 import { type Field, fieldsOf } from "../../../src/display/fields.ts";
-import { fitsFields, isAmong, roundingIn, usesCrlf } from "./faithful.ts";
+import { faultInJson, fitsFields, isAmong, roundingIn, usesCrlf } from "./faithful.ts";
 import { labelOf } from "./value.tsx";
 
 interface Props {
@@ -16,7 +16,7 @@ interface Props {
 }
 
 /** A phone's keyboard would otherwise capitalise and correct what is typed. */
-const VERBATIM = { spellCheck: false, autoCapitalize: "off", autoCorrect: "off", autoComplete: "off" };
+export const VERBATIM = { spellCheck: false, autoCapitalize: "off", autoCorrect: "off", autoComplete: "off" };
 
 /** A field for each property of a flat object, or else JSON. A property that is not touched keeps its exact value. */
 export function SchemaForm({ schema, initial, takesFocus = false, offersJson = true, onChange, children }: Props) {
@@ -75,13 +75,9 @@ export function JsonField({
   const [problem, setProblem] = useState("");
   const [text] = useState(() => (initial === undefined ? "" : showJson(initial, 2)));
   function read(area: HTMLTextAreaElement): void {
-    let fault = "";
-    try {
-      onChange(initial === undefined && area.value.trim() === "" ? null : JSON.parse(area.value));
-      fault = roundingIn(area.value);
-    } catch (error) {
-      fault = `This is not JSON yet. ${error instanceof Error ? error.message : ""}`;
-    }
+    const json = initial === undefined && area.value.trim() === "" ? "null" : area.value;
+    const fault = faultInJson(json);
+    if (!fault) onChange(JSON.parse(json));
     area.setCustomValidity(fault);
     setProblem(fault);
   }

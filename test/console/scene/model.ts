@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { scriptedModel } from "fairlead/testing";
 
 const call = (tool, input = {}, text = "") => ({ text, calls: [{ tool, input }] });
@@ -37,6 +39,11 @@ const PLAYS = {
   ],
   Plan: (task) => [call("plan", { task })],
   Describe: () => [{ text: "Both parcels arrived broken." }],
+  Triage: () => [{ text: "A damaged parcel. This is one for billing." }],
+  Sync() {
+    if (!existsSync(join(process.env.SCENE, "mended"))) throw new Error("The provider is overloaded.");
+    return [{ text: "All in step." }];
+  },
   Say: (rest) => [{ text: rest }],
   Note: (rest) => [call("refund", { orderId: "1", amount: 1, note: rest })],
 };
