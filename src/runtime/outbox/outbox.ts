@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import { isInput } from "../../core/journal/events.ts";
+import { isRecord } from "../../core/json.ts";
 import type { Log } from "../../core/log.ts";
 import { retryDelay, type RetryOptions } from "../../core/retry.ts";
 import type { Host } from "../../core/run/scope.ts";
@@ -12,7 +13,12 @@ import type { Internals } from "../internals.ts";
 export interface Due {
   /** The subscription's cursor once this is done. */
   cursor: number;
-  /** Absent if the events up to the cursor call for nothing. What it throws is logged, so that must hold no secret. */
+  /** The subscription's target once this is done, if it changes. It is read after `send`, which may fill it in. */
+  target?: Subscription["target"];
+  /**
+   * Absent if the events up to the cursor call for nothing. What it throws is logged, so that must hold no secret.
+   * If that has a `retryAfterMs`, the next attempt is no sooner.
+   */
   send?(this: void, signal: AbortSignal): Promise<void>;
   /** Nothing will follow it. */
   isLast?: boolean;
@@ -50,6 +56,8 @@ export class Outbox {
   readonly #working = new Map<string, Promise<void>>();
   readonly #closed = new AbortController();
   readonly #stopObserving: () => void;
+  /** Times at which something is known to fall due before the next regular sweep. */
+  #soon: number[] = [];
   #sweepAt = Infinity;
   #cancelSweep = () => {};
 
@@ -77,6 +85,11 @@ export class Outbox {
     const changed = await this.#change(subscription, { target, failures: 0, dueAt: this.#host.clock.now() });
     this.#sweepIn(0);
     return changed !== undefined;
+  }
+
+  /** Looks for what is due now, and not at the next sweep. */
+  wake(): void {
+    this.#sweepIn(0);
   }
 
   /** Goes on with what is due for `lastTryMs` at most. Then it breaks off the deliveries in flight, and leaves them due. */
@@ -115,7 +128,8 @@ export class Outbox {
   async #sweep(): Promise<void> {
     const { store, clock } = this.#host;
     this.#sweepAt = Infinity;
-    this.#sweepIn(SWEEP_MS);
+    this.#soon = this.#soon.filter((time) => time > clock.now());
+    this.#sweepIn(this.#soon.reduce((least, time) => Math.min(least, time - clock.now()), SWEEP_MS));
     for (const due of await store.subscriptions({ kind: this.#options.kind, dueBy: clock.now(), limit: MAX_AT_ONCE })) {
       const key = `${due.tree} ${due.id}`;
       if (this.#closed.signal.aborted || this.#working.size >= MAX_AT_ONCE) return;
@@ -135,21 +149,24 @@ export class Outbox {
     if (!held) return;
     let progress: Partial<Subscription>;
     try {
-      const { cursor, send, isLast, notBefore } = await this.#options.next(held);
+      const { cursor, target, send, isLast, notBefore } = await this.#options.next(held);
       await send?.(AbortSignal.any([this.#closed.signal, AbortSignal.timeout(SEND_TIMEOUT_MS)]));
-      progress = { cursor, failures: 0, dueAt: isLast ? undefined : clock.now() };
+      progress = { cursor, ...(target && { target }), failures: 0, dueAt: isLast ? undefined : clock.now() };
       if (!send && !isLast) progress.dueAt = notBefore ?? clock.now() + SOON_MS;
     } catch (error) {
       progress = this.#closed.signal.aborted ? { dueAt: clock.now() } : this.#afterFailure(held, error);
     }
     await this.#change(held, progress);
-    this.#sweepIn(Math.max(0, (progress.dueAt ?? 0) - clock.now()));
+    const { dueAt = 0 } = progress;
+    if (dueAt < clock.now() + SWEEP_MS) this.#soon.push(dueAt);
+    this.#sweepIn(Math.max(0, dueAt - clock.now()));
   }
 
   #afterFailure({ kind, tree, target, failures: earlier }: Subscription, error: unknown): Partial<Subscription> {
     const { clock } = this.#host;
     const failures = earlier + 1;
-    const retryInMs = retryDelay({ ...RETRY, ...this.#options.retry }, failures, clock.random());
+    const asked = isRecord(error) && typeof error.retryAfterMs === "number" ? error.retryAfterMs : 0;
+    const retryInMs = retryDelay({ ...RETRY, ...this.#options.retry }, failures, clock.random(), asked);
     const fields = { kind, run: tree, failures, error: messageOf(error) };
     if (retryInMs === undefined) this.#options.log("error", "deliveries given up", fields);
     else this.#options.log("warn", "delivery failed", { ...fields, retryInMs });
