@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { MISSED, OVERLAP } from "../runtime/triggers/schedule.ts";
+import { slack, telegram } from "./schema-chat.ts";
 import { conditionsOf, count, json, limits, name, retry } from "./schema-parts.ts";
 import { principal } from "./schema-principals.ts";
+import { resource } from "./schema-resource.ts";
 import { webhook } from "./schema-webhook.ts";
 
 const schedule = z
@@ -16,7 +18,7 @@ const schedule = z
   .meta({ description: "When it fires.", examples: [{ cron: "0 9 * * 1-5", timezone: "Europe/Berlin" }] });
 
 /** The sources that a server listens to. */
-export const servedSources = z.object({ webhook }).partial();
+export const servedSources = z.object({ resource, webhook, slack, telegram }).partial();
 
 const trigger = z
   .strictObject({

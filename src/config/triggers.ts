@@ -5,6 +5,7 @@ import { readTrigger, type TriggerOptions } from "../runtime/triggers/options.ts
 import { loadTimetable } from "../runtime/triggers/schedule.ts";
 import { servedSources } from "./schema-triggers.ts";
 import type { Settings } from "./schema.ts";
+import { isWithin } from "./servers.ts";
 import type { Path, Source } from "./source.ts";
 import type { Gap } from "./variables.ts";
 
@@ -15,12 +16,13 @@ export function isInServedSource([key, , source]: Path): boolean {
 
 /** `unservable` says why a server cannot listen for some of them. */
 export async function readTriggerSettings(
-  { triggers = {} }: Settings,
+  { triggers = {}, ...settings }: Settings,
   agents: readonly Agent[],
   gaps: readonly Gap[],
   source: Source,
 ): Promise<{ triggers: Record<string, TriggerOptions>; unservable: string[] }> {
   const names = agents.map(({ name }) => name);
+  const servers = Object.keys({ ...settings.mcpServers, ...settings.servers, ...settings.mcp?.servers });
   for (const [name, options] of Object.entries(triggers)) {
     const at =
       (...path: string[]) =>
@@ -30,6 +32,10 @@ export async function readTriggerSettings(
       .then(() => readTrigger(name, options, "default"))
       .catch(at());
     if (!names.includes(agent)) await at("agent")(`There is no agent named \`${agent}\`.${suggest(agent, names)}`);
+    const { server } = options.resource ?? {};
+    const isUnset = gaps.some(({ path }) => isWithin(path, ["triggers", name, "resource", "server"]));
+    if (server !== undefined && !servers.includes(server) && !isUnset)
+      await at("resource", "server")(`There is no MCP server named \`${server}\`.${suggest(server, servers)}`);
     if (schedule) await loadTimetable(schedule).catch(at("schedule"));
   }
   const unservable = gaps.filter(({ path }) => isInServedSource(path));

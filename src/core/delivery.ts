@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "./json.ts";
+import type { Labels } from "./labels.ts";
 import type { Attachments } from "./model.ts";
 
 export const DELIVERY_STATUSES = ["pending", "working", "handled", "ignored", "failed"] as const;
@@ -36,6 +37,8 @@ export interface DeliveryRecord {
 export interface DeliveryContent extends Attachments {
   /** Untrusted data. */
   payload?: Json;
+  /** Those that the payload has already, as when it was read from a private server. */
+  labels?: Labels;
   /** What a person who may talk to the agent said. */
   text?: string;
   /** A subscription that its run is to have. */

@@ -63,7 +63,7 @@ export class Notifications {
     if (name !== undefined)
       throw new FairleadError("usage", `\`notifications\` has no \`${name}\`. Put it back, or drop what it is owed.`);
     const changed = await this.#change(debts, this.#host.clock.now());
-    await this.#open();
+    for (const sender of await this.#open()) sender.wake();
     return changed.map(viewDebt);
   }
 
@@ -74,13 +74,14 @@ export class Notifications {
 
   /** @internal One brief try at what is due. It never rejects, and nothing is sent after it. */
   async close(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
     try {
       if (this.#senders || (await this.#isAnyDue()))
-        await Promise.all((await this.#open()).map((sender) => sender.close({ lastTryMs: LAST_TRY_MS })));
+        await Promise.all((await this.#load()).map((sender) => sender.close({ lastTryMs: LAST_TRY_MS })));
     } catch (error) {
       this.#log("error", "outbox failed", { error: messageOf(error) });
     }
-    this.#isClosed = true;
   }
 
   async #isAnyDue(): Promise<boolean> {
@@ -92,7 +93,10 @@ export class Notifications {
   }
 
   async #open(): Promise<Outbox[]> {
-    if (this.#isClosed || this.#receivers.length === 0) return [];
+    return this.#isClosed || this.#receivers.length === 0 ? [] : this.#load();
+  }
+
+  #load(): Promise<Outbox[]> {
     const around = {
       host: this.#host,
       observe: this.#trees.observe.bind(this.#trees),

@@ -61,7 +61,7 @@ export function checkReceiver(name: string, options: NotificationOptions): void 
     "`secret` needs 16 characters or more, and no spaces. `openssl rand -base64 32` makes one.",
   );
   for (const field of LISTS) {
-    const list: unknown = options[field] ?? ["*"];
+    const { [field]: list = ["*"] }: Partial<Record<string, unknown>> = { ...options };
     const isSound = Array.isArray(list) && list.length > 0 && list.every((each) => typeof each === "string");
     need(isSound, `\`${field}\` must be a list of text, and not empty.`);
   }

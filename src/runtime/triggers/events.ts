@@ -22,7 +22,7 @@ export interface TriggerEvent {
 }
 
 /** An event from a source that has made sure who is speaking, and that can answer. */
-export interface Utterance extends TriggerEvent, Pick<DeliveryContent, "text" | "replyTo"> {
+export interface Utterance extends TriggerEvent, Pick<DeliveryContent, "text" | "labels" | "replyTo"> {
   attachments?: readonly Attachment[];
 }
 

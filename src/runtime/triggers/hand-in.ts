@@ -49,7 +49,9 @@ export async function handIn(
     if (!isFirst) refuseMessage(state);
     const { text, title, isUntrusted } = messageFor(trigger, delivery, content, isFirst);
     const { images, files } = content;
-    const labels = isUntrusted ? ([{ kind: "untrusted", source: `trigger:${trigger.name}` }] as const) : undefined;
+    const labels = isUntrusted
+      ? ([{ kind: "untrusted", source: `trigger:${trigger.name}` }, ...(content.labels ?? [])] as const)
+      : undefined;
     const message: NewEvent = { type: "message.received", run, text, images, files, labels, receipt };
     return isFirst ? [started, { ...message, title }] : [message];
   });

@@ -64,6 +64,7 @@ export async function takeIn(host: Host, trigger: Trigger, event: Utterance, ter
   const content = {
     ...(kept !== undefined && { payload: secrets.redactValue(kept) }),
     ...(event.text !== undefined && { text: acceptMessage(host, event.text) }),
+    ...(event.labels?.length && { labels: event.labels }),
     ...(event.replyTo && { replyTo: event.replyTo }),
     ...acceptAttachments(event.attachments),
   };

@@ -1,11 +1,32 @@
 import { isRecord } from "../../core/json.ts";
 
 /** The keys that say where a trigger's events come from. With none, they come from `triggers.deliver`. */
-export const SOURCES = ["schedule", "webhook"] as const;
+export const SOURCES = ["schedule", "webhook", "resource", "slack", "telegram"] as const;
 
 /** The sources that a server listens to. It checks their options when it starts. */
 export interface SourceOptions {
   webhook?: WebhookOptions;
+  resource?: ResourceOptions;
+  /** `appToken` is for Socket Mode, and `signingSecret` for HTTP. */
+  slack?: ChatOptions & ({ appToken: string } | { signingSecret: string });
+  /** It polls, unless it has a `webhookSecret`. A `webhookUrl` is registered with Telegram. */
+  telegram?: ChatOptions & { webhookSecret?: string; webhookUrl?: string };
+}
+
+interface ChatOptions {
+  botToken: string;
+  /** Who may press the buttons of an approval, by user id. Nobody by default. */
+  approvers?: readonly string[];
+  /** The base URL of the service's API. */
+  apiUrl?: string;
+}
+
+export interface ResourceOptions {
+  /** One of the agent's MCP servers. */
+  server: string;
+  uri: string;
+  /** How often it is read when the server announces no update. 60,000 by default. */
+  everyMs?: number;
 }
 
 /** Where a value is: at a path in the payload, or in a header. */

@@ -6,6 +6,7 @@ import { unusable } from "../../runtime/triggers/options.ts";
 import { Refusal, type ServerEnv } from "../context.ts";
 import { problemsWith } from "../problems.ts";
 import type { Listener, Station } from "./listener.ts";
+import { ResourceListener } from "./resource.ts";
 import { webhookListener } from "./webhook.ts";
 
 export const HOOK_ROUTE = "/hooks/:trigger";
@@ -48,9 +49,12 @@ function opener(station: Station): () => Promise<Listener> {
   const checked = servedSources.safeParse(trigger);
   if (!checked.success)
     throw unusable(trigger.name, new FairleadError("usage", problemsWith(servedSources, trigger, checked.error)));
-  const { webhook } = checked.data;
+  const { resource, webhook, slack, telegram } = checked.data;
   return async () => {
+    if (resource) return new ResourceListener(station, resource);
     if (webhook) return webhookListener(station, webhook);
+    if (slack) return (await import("../chat/slack/index.ts")).slackListener(station, slack);
+    if (telegram) return (await import("../chat/telegram/index.ts")).telegramListener(station, telegram);
     return {};
   };
 }

@@ -21,6 +21,7 @@ import { MAX_TIMEOUT_MS } from "./options.ts";
 import { ServerProcess } from "./process.ts";
 import { describeProgress, type Progress } from "./relayed.ts";
 import { watchReplies } from "./replies.ts";
+import { ResourceUpdates } from "./resource-updates.ts";
 import { Switchboard } from "./switchboard.ts";
 
 /** For requests that we can do without. */
@@ -53,6 +54,7 @@ export class Connection {
     { name: "fairlead", version },
     { capabilities: CAPABILITIES, versionNegotiation: { mode: "auto" }, logger: {} },
   );
+  readonly updates = new ResourceUpdates(this.#client, this);
   #subscription: McpSubscription | undefined;
   #closing: Promise<void> | undefined;
   #requests = 0;

@@ -9,6 +9,7 @@ import { declaredIn } from "../provenance/declared.ts";
 import { ServerAccess } from "./oauth/access.ts";
 import { forPrincipal, type OAuthOptions } from "./oauth/options.ts";
 import type { HttpServerOptions } from "./options.ts";
+import { STANDS_FOR, standInOf } from "./relayed.ts";
 import { Seats } from "./seats.ts";
 import { SupervisedServer } from "./server.ts";
 
@@ -109,8 +110,11 @@ export class PerPrincipalServer implements Toolset<Tool> {
         });
       }
     };
+    const standIn = standInOf(tool);
     return {
       ...tool,
+      // Its `watch` would use the connection of whoever listed it first.
+      ...(standIn && { [STANDS_FOR]: { ...standIn, watch: undefined } }),
       ...declaredIn(this.#options),
       execute: (input, context) => withOwn(context, (own) => own.execute(input, context)),
       abandon: (state, context) => withOwn(context, (own) => own.abandon?.(state, context)),

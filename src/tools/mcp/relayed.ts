@@ -12,9 +12,20 @@ export const INPUT_REQUESTS = "x-mcp-input-requests";
 /** On the tools that stand for a server's resources, prompts and completions. A copy of the tool keeps it. */
 export const STANDS_FOR = Symbol("fairlead.mcp.standsFor");
 
+/** Hears that a resource may have changed, and nothing of its content. */
+export interface ResourceWatcher {
+  uri: string;
+  signal: AbortSignal;
+  onUpdate(): void;
+  /** The subscription is over, as when its connection was lost. */
+  onEnd(): void;
+}
+
 export interface StandIn {
   server: string;
   method: string;
+  /** Subscribes on the connection that is open, if the server can, and says whether a subscription began now. */
+  watch?(this: void, watcher: ResourceWatcher): Promise<boolean>;
 }
 
 const NEEDS = "It needs a client with the capabilities: ";

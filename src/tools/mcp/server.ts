@@ -12,7 +12,7 @@ import type { Offer } from "./listing.ts";
 import { ServerAccess } from "./oauth/access.ts";
 import type { Operation } from "./operations.ts";
 import { DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_MAX_TIMEOUT_MS, type McpServerOptions, toolPrefix } from "./options.ts";
-import { STANDS_FOR } from "./relayed.ts";
+import { STANDS_FOR, type StandIn } from "./relayed.ts";
 
 const BACKOFF = { attempts: Infinity, initialDelayMs: 2000, maxDelayMs: 60_000 };
 /** How long the other tools wait for a server that has been given no `connectTimeoutMs`. */
@@ -178,7 +178,11 @@ export class SupervisedServer implements Toolset<Tool> {
       isCurrent: (operation) => this.#known?.definitions.get(operation.name) === definitionOf(operation),
       logOf: (connection) => client.logOf(connection, this.#options),
     }));
-    const named = operations.map((each) => [toolPrefix(this.#name) + each.name, toTool(each, link, this.#options)]);
+    const watch: StandIn["watch"] = async (watcher) => this.#connection?.updates.watch(watcher) ?? false;
+    const named = operations.map((each) => [
+      toolPrefix(this.#name) + each.name,
+      toTool(each, link, this.#options, watch),
+    ]);
     this.#known = { tools: Object.freeze(Object.fromEntries(named)), definitions, warnings, instructions };
   }
 }
@@ -192,13 +196,13 @@ function definitionOf(operation: Operation): string {
   return definition;
 }
 
-function toTool(operation: Operation, link: Link, options: McpServerOptions): LeafTool {
+function toTool(operation: Operation, link: Link, options: McpServerOptions, watch: StandIn["watch"]): LeafTool {
   const { exposure, timeoutMs, maxTimeoutMs } = options;
   const { standsFor: method } = operation;
   return {
     kind: "leaf",
     ...operation.definition,
-    ...(method !== undefined && { [STANDS_FOR]: { server: link.name, method } }),
+    ...(method !== undefined && { [STANDS_FOR]: { server: link.name, method, watch } }),
     ...(exposure && { exposure }),
     timeoutMs,
     maxTimeoutMs: maxTimeoutMs ?? Math.max(DEFAULT_MAX_TIMEOUT_MS, timeoutMs ?? 0),
