@@ -63,6 +63,20 @@ test("a replay resumes a failed delivery's run, and gives a handled one a new ru
   expect((await root.list()).items.map(({ id }) => id)).toEqual([again.run, failed.run]);
 });
 
+test("only an admin is shown this machine's folders in a reason", async () => {
+  const script = () => {
+    throw new Error(`Cannot read ${process.cwd()}/model.bin`);
+  };
+  const { root, dana, settled } = await scene({ script });
+  const { id } = await settled(await root.fire("orders"));
+  const seenBy = async (caller) =>
+    [await caller.delivery(id), (await caller.deliveries()).items[0], (await caller.triggers()).items[0].last].map(
+      ({ reason }) => reason.split(" ").at(-1),
+    );
+  expect(await seenBy(dana)).toEqual(Array(3).fill("…/model.bin"));
+  expect(await seenBy(root)).toEqual(Array(3).fill(`${process.cwd()}/model.bin`));
+});
+
 test("bad input is refused with its cause, and stores nothing", async () => {
   const { root, runtime } = await scene();
   const ignored = await runtime.triggers.deliver("orders", { id: "a", type: "other" });

@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { DELIVERY_STATUSES } from "../../core/delivery.ts";
 import { SOURCES } from "../../runtime/triggers/sources.ts";
+import type { Identity } from "../context.ts";
 import { missing } from "./access.ts";
 import * as replies from "./replies.ts";
 import type { Routes } from "./route.ts";
@@ -67,13 +68,18 @@ const event = z.strictObject({
 });
 
 /** Whoever may see every run may see what started it. Only an admin may start one in a trigger's name. */
-export function addTriggers(routes: Routes, { runtime: { triggers } }: Service): void {
+export function addTriggers(routes: Routes, service: Service): void {
+  const { triggers } = service.runtime;
   const reading = { method: "get", roles: ["approve"] } as const;
   const acting = { method: "post", roles: ["admin"] } as const;
   const whole = (id: string) => {
     if (DELIVERY_ID.test(id)) return id;
     throw missing("delivery");
   };
+  const show = <Found extends { reason?: string }>(identity: Identity, found: Found): Found => ({
+    ...found,
+    reason: found.reason && service.showText(identity, found.reason),
+  });
 
   routes.add(
     {
@@ -83,7 +89,9 @@ export function addTriggers(routes: Routes, { runtime: { triggers } }: Service):
       summary: "List the triggers, with their next times",
       reply: replies.listOf(trigger),
     },
-    async () => ({ items: await triggers.list() }),
+    async ({ identity }) => ({
+      items: (await triggers.list()).map((each) => ({ ...each, last: each.last && show(identity, each.last) })),
+    }),
   );
   routes.add(
     {
@@ -105,9 +113,9 @@ export function addTriggers(routes: Routes, { runtime: { triggers } }: Service):
       query: deliveryQuery,
       reply: replies.pageOf(delivery),
     },
-    async ({ query }) => {
+    async ({ identity, query }) => {
       const found = await triggers.deliveries({ ...query, limit: query.limit + 1 });
-      const items = found.slice(0, query.limit);
+      const items = found.slice(0, query.limit).map((each) => show(identity, each));
       return { items, next: found.length > query.limit ? items.at(-1)?.id : undefined };
     },
   );
@@ -119,7 +127,7 @@ export function addTriggers(routes: Routes, { runtime: { triggers } }: Service):
       summary: "Get one event, with what it brought",
       reply: z.object({ ...deliveryFields, payload: z.unknown().optional(), text: z.string().optional() }),
     },
-    ({ params }) => triggers.delivery(whole(params.delivery)),
+    async ({ identity, params }) => show(identity, await triggers.delivery(whole(params.delivery))),
   );
   routes.add(
     {
