@@ -1,0 +1,82 @@
+import { TELEGRAM_USER, type TelegramSettings } from "../../../config/schema-chat.ts";
+import { readJson } from "../../body.ts";
+import { Refusal } from "../../context.ts";
+import type { Listener, Station } from "../../triggers/listener.ts";
+import { isSame } from "../../triggers/signatures.ts";
+import { Chat, checkSenders } from "../chat.ts";
+import { Line, loadPeer } from "../line.ts";
+import { TelegramApi } from "./api.ts";
+import { messageIn, pressIn } from "./updates.ts";
+
+const HELP = "Write to me here. /new starts afresh, and /stop cancels what I am doing.";
+
+/** Polls, or with a `webhookSecret` takes posts. Rejects if Telegram refuses the token or the webhook. */
+export async function telegramListener(station: Station, settings: TelegramSettings): Promise<Listener> {
+  const { webhookSecret, webhookUrl } = settings;
+  checkSenders(station, TELEGRAM_USER, "123456789");
+  const line = new Line(station);
+  const api = new TelegramApi(await loadPeer("grammy", () => import("grammy")), settings, line);
+  await line.check("botToken", (signal) => api.username(signal));
+  if (webhookUrl !== undefined && !(await line.check("webhookUrl", (signal) => api.setWebhook(webhookUrl, signal))))
+    line.keep(() => api.setWebhook(webhookUrl).then(() => "done"));
+  const chat = new Chat(station, api, line, settings.approvers);
+  const { deliveries } = station.runtime.internals.host.store;
+  const [bot = ""] = settings.botToken.split(":");
+
+  async function handle(update: unknown): Promise<void> {
+    const press = pressIn(update);
+    if (press) {
+      const refusal = await chat.press(press.user, press.wait, press.decision);
+      return line.aside(() => api.answerPress(press.id, refusal));
+    }
+    const message = messageIn(update, bot);
+    if (!message) return;
+    // A chat's run is the one since its last /new.
+    const bookmark = `${station.trigger.name} ${message.key}`;
+    const heard = { ...message, key: `${message.key}:${Number((await deliveries.bookmark(bookmark))?.since ?? 0)}` };
+    const [, command, addressee, rest] = /^\/(\w+)(?:@(\w+))?(?:\s+(.*))?$/s.exec(heard.text) ?? [];
+    if (addressee !== undefined && addressee.toLowerCase() !== (await api.username()).toLowerCase()) return;
+    const obey = (act: () => Promise<string | undefined>) => chat.once(heard, "It is a command.", act);
+    if (command === "stop") return obey(() => chat.stop(heard));
+    if (command === "start" || command === "help") return obey(async () => HELP);
+    if (command !== "new") return chat.hear(heard);
+    await obey(async () => {
+      await chat.stop(heard);
+      await deliveries.putBookmark(bookmark, { since: message.number });
+      if (rest === undefined) return "Your next message starts a new run.";
+      await chat.hear({ ...heard, id: `${heard.id}:new`, key: `${message.key}:${message.number}`, text: rest });
+      return undefined;
+    });
+  }
+
+  const close = () => chat.close();
+  if (webhookSecret === undefined) {
+    keepPolling(api, line, handle);
+    return { close };
+  }
+  return {
+    close,
+    async receive(request) {
+      if (!isSame(request.headers.get("x-telegram-bot-api-secret-token") ?? "", webhookSecret))
+        throw new Refusal("unauthenticated", "The secret token does not match the trigger's `webhookSecret`.");
+      await handle(await readJson(request, station.maxBytes));
+      return new Response();
+    },
+  };
+}
+
+/**
+ * Telegram keeps an update until it is acknowledged, and the inbox tells a repeat, so the offset is not stored.
+ * Nor is it kept once it has been acknowledged: after a quiet week, the updates' ids start anew at random.
+ */
+function keepPolling(api: TelegramApi, line: Line, handle: (update: unknown) => Promise<void>): void {
+  let offset: number | undefined;
+  line.keep(async () => {
+    const updates = await api.updates(offset);
+    offset = undefined;
+    for (const update of updates) {
+      await handle(update);
+      offset = update.update_id + 1;
+    }
+  });
+}
