@@ -9,7 +9,7 @@ const ASK = { ask: ["pay"] };
 const PINGS =
   "<!channel> <!here> <!everyone> <!subteam^S1> <@UBOB> @channel @here @bob_smith *bold* <b>x</b> [a](tg://user?id=22)";
 
-describe.each(Object.keys(WAYS))("by %s", (way) => {
+describe.each(isFull ? Object.keys(WAYS) : ["socket", "polling"])("by %s", (way) => {
   test("a thread is a run, for listed people only, and a repeated event acts once", async () => {
     const { fake, runtime, say, shown, texts, ann, eve, service } = await serveChat(way);
     await say("let me in", eve);
@@ -55,7 +55,7 @@ describe.each(Object.keys(WAYS))("by %s", (way) => {
   });
 });
 
-describe.each(["events", "polling"])("by %s", (way) => {
+describe.each(isFull ? ["events", "polling"] : ["events"])("by %s", (way) => {
   const { service, bob, cy } = WAYS[way];
   const [post, stop] = service === "slack" ? ["chat.postMessage", "stop"] : ["sendMessage", "/stop"];
 
@@ -157,7 +157,7 @@ describe.each(["events", "polling"])("by %s", (way) => {
     expect(logs).toContainEqual(expect.objectContaining({ message: "chat message dropped" }));
   });
 
-  test.runIf(isFull || service === "slack")("a 429 is waited out, and no piece is posted twice", async () => {
+  test.runIf(isFull)("a 429 is waited out, and no piece is posted twice", async () => {
     const { fake, say, shown, texts } = await serveChat(way, [`${"a".repeat(5000)}END`]);
     fake.faults[post] = [undefined, fake.rateLimit(1)];
     await say("go");

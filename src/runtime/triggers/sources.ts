@@ -7,8 +7,8 @@ export const SOURCES = ["schedule", "webhook", "resource", "slack", "telegram"] 
 export interface SourceOptions {
   webhook?: WebhookOptions;
   resource?: ResourceOptions;
-  /** `appToken` is for Socket Mode, and `signingSecret` for HTTP. */
-  slack?: ChatOptions & ({ appToken: string } | { signingSecret: string });
+  /** It has either `appToken`, for Socket Mode, or `signingSecret`, for HTTP. */
+  slack?: ChatOptions & { appToken?: string; signingSecret?: string };
   /** It polls, unless it has a `webhookSecret`. A `webhookUrl` is registered with Telegram. */
   telegram?: ChatOptions & { webhookSecret?: string; webhookUrl?: string };
 }

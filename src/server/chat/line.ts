@@ -68,7 +68,8 @@ export class Line {
     this.#inBackground(async (signal) => {
       for (let failures = 1; !signal.aborted; failures++) {
         try {
-          return void (await work());
+          await work();
+          return;
         } catch (error) {
           const isRefused = error instanceof ServiceError && error.kind !== "outage";
           if (!(await this.#backOff(isRefused ? { attempts: 0 } : ASIDE, failures, error))) return;

@@ -21,7 +21,7 @@ export interface Shown {
 }
 
 /** A request that the real service would refuse for its form. No test may cause one. */
-export class Violation extends Error {}
+class Violation extends Error {}
 
 export function demand(holds: unknown, problem: string): asserts holds {
   if (!holds) throw new Violation(problem);

@@ -16,7 +16,7 @@ const CONTENT = ["chat_id", "text", "entities", "reply_markup", "link_preview_op
 
 const person = (id: string): User => ({ id: Number(id), is_bot: false, first_name: "Someone" });
 const chatOf = (id: number): Chat.SupergroupChat => ({ id, type: "supergroup", title: "Team" });
-const ok = <T>(result: T): Answer => ({ body: { ok: true, result } satisfies ApiSuccess<T> });
+const ok = (result: unknown): Answer => ({ body: { ok: true, result } satisfies ApiSuccess<unknown> });
 const failed = (error_code: number, description: string, parameters?: ApiError["parameters"]): Answer => ({
   status: error_code,
   body: { ok: false, error_code, description, parameters } satisfies ApiError,
@@ -70,7 +70,7 @@ export class FakeTelegram extends FakeService {
   protected async answer(method: string, body: string, { url }: IncomingMessage): Promise<Answer> {
     if (url !== `/bot${TELEGRAM.botToken}/${method}`) return failed(401, "Unauthorized");
     const args = JSON.parse(body);
-    if (method === "getMe") return ok<Pick<Result<"getMe">, keyof typeof BOT>>(BOT);
+    if (method === "getMe") return ok(BOT satisfies Partial<Result<"getMe">>);
     if (method === "getUpdates")
       return this.webhook ? failed(409, "Conflict: webhook is active") : ok(await this.#poll(args));
     if (method === "setWebhook") return ok(this.#setWebhook(args));
@@ -118,7 +118,7 @@ export class FakeTelegram extends FakeService {
     if (this.shown.some((each) => each.id === id && each.text === args.text))
       return this.refusal("message is not modified");
     this.replace({ id, ...display(args) });
-    return ok<Result<"editMessageText">>(true);
+    return ok(true satisfies Result<"editMessageText">);
   }
 
   #answerCallbackQuery(args: Args<"answerCallbackQuery">): Result<"answerCallbackQuery"> {

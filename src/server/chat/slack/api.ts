@@ -48,6 +48,7 @@ export class SlackApi implements Service {
   async post(place: JsonObject, message: Message, signal: AbortSignal): Promise<string> {
     const inert = { mrkdwn: false, unfurl_links: false, unfurl_media: false };
     const request = { ...placeSchema.parse(place), ...render(message), ...inert };
+    // oxlint-disable-next-line unicorn/require-post-message-target-origin -- it is Slack's, not a window's
     return (await this.#call("chat.postMessage", (client) => client.chat.postMessage(request), signal)).ts ?? "";
   }
 

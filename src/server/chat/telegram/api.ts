@@ -11,6 +11,8 @@ import { render } from "./render.ts";
 
 const placeSchema = z.object({ chat_id: z.number(), message_thread_id: z.number().optional() });
 
+type Signal = Parameters<Grammy.RawApi["getMe"]>[0];
+
 const UPDATES = ["message", "callback_query"] as const;
 const POLL_SECONDS = 30;
 const ALERT_LENGTH = 200;
@@ -20,60 +22,64 @@ export class TelegramApi implements Service {
   readonly name = "telegram";
   readonly maxLength = 4096;
   readonly #library: typeof Grammy;
+  readonly #raw: Grammy.RawApi;
   readonly #settings: TelegramSettings;
   readonly #line: Line;
   #username: string | undefined;
 
   constructor(library: typeof Grammy, settings: TelegramSettings, line: Line) {
     this.#library = library;
+    this.#raw = new library.Api(settings.botToken, { apiRoot: settings.apiUrl?.replace(/\/+$/, "") }).raw;
     this.#settings = settings;
     this.#line = line;
   }
 
   async username(signal?: AbortSignal): Promise<string> {
-    return (this.#username ??= (await this.#call("getMe", (api) => api.getMe(), signal)).username);
+    return (this.#username ??= (await this.#call("getMe", (until) => this.#raw.getMe(until), signal)).username);
   }
 
   /** Waits for updates. Asking from an `offset` acknowledges those before it. */
   updates(offset: number | undefined): Promise<Update[]> {
     const request = { offset, timeout: POLL_SECONDS, allowed_updates: UPDATES };
-    return this.#call("getUpdates", (api) => api.getUpdates(request), AbortSignal.timeout((POLL_SECONDS + 10) * 1000));
+    return this.#call(
+      "getUpdates",
+      (until) => this.#raw.getUpdates(request, until),
+      AbortSignal.timeout((POLL_SECONDS + 10) * 1000),
+    );
   }
 
   /** With one connection, updates come in order. */
   async setWebhook(url: string, signal?: AbortSignal): Promise<void> {
     const request = { url, secret_token: this.#settings.webhookSecret, allowed_updates: UPDATES, max_connections: 1 };
-    await this.#call("setWebhook", (api) => api.setWebhook(request), signal);
+    await this.#call("setWebhook", (until) => this.#raw.setWebhook(request, until), signal);
   }
 
   async post(place: JsonObject, message: Message, signal: AbortSignal): Promise<string> {
     const request = { ...placeSchema.parse(place), ...render(message) };
-    return String((await this.#call("sendMessage", (api) => api.sendMessage(request), signal)).message_id);
+    return String(
+      (await this.#call("sendMessage", (until) => this.#raw.sendMessage(request, until), signal)).message_id,
+    );
   }
 
   async update(place: JsonObject, id: string, message: Message, signal: AbortSignal): Promise<void> {
     const request = { chat_id: placeSchema.parse(place).chat_id, message_id: Number(id), ...render(message) };
-    await this.#call("editMessageText", (api) => api.editMessageText(request), signal).catch((error: unknown) => {
-      if (!messageOf(error).includes("message is not modified")) throw error;
-    });
+    await this.#call("editMessageText", (until) => this.#raw.editMessageText(request, until), signal).catch(
+      (error: unknown) => {
+        if (!messageOf(error).includes("message is not modified")) throw error;
+      },
+    );
   }
 
   /** Ends a button's spinner, and shows a refusal to the one who pressed it. */
   async answerPress(callback_query_id: string, refusal: string | undefined): Promise<void> {
     const request = { callback_query_id, ...(refusal && { text: shorten(refusal, ALERT_LENGTH), show_alert: true }) };
-    await this.#call("answerCallbackQuery", (api) => api.answerCallbackQuery(request));
+    await this.#call("answerCallbackQuery", (until) => this.#raw.answerCallbackQuery(request, until));
   }
 
-  /** The library's signals are of a type of its own, so each call has a client whose `fetch` has ours. */
-  #call<T>(method: string, use: (api: Grammy.RawApi) => Promise<T>, until?: AbortSignal): Promise<T> {
-    const { botToken, apiUrl } = this.#settings;
-    const attempt = (signal: AbortSignal) => {
-      const { raw } = new this.#library.Api(botToken, {
-        apiRoot: apiUrl?.replace(/\/+$/, ""),
-        fetch: (url, init) => fetch(url, { ...init, signal, redirect: "error" }),
-      });
-      return use(raw).catch((error: unknown) => Promise.reject(this.#failureOf(method, error)));
-    };
+  #call<T>(method: string, use: (signal: Signal) => Promise<T>, until?: AbortSignal): Promise<T> {
+    const attempt = (signal: unknown) =>
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the library types it as a polyfill's, and takes any
+      use(signal as Signal).catch((error: unknown) => Promise.reject(this.#failureOf(method, error)));
     return this.#line.call(method, attempt, until);
   }
 
