@@ -58,6 +58,7 @@ export type { NotificationPayload } from "./runtime/notifications/payload.ts";
 export type { TriggerEvent } from "./runtime/triggers/events.ts";
 export type { TriggerOptions } from "./runtime/triggers/options.ts";
 export type { Delivery, TriggerInfo } from "./runtime/triggers/views.ts";
+export type { WorkOptions } from "./runtime/work.ts";
 export { createSandbox } from "./sandbox/create.ts";
 export type { Confined, Launch, Sandbox, SandboxOptions, SandboxReport } from "./sandbox/sandbox.ts";
 export { delegate, type DelegateOptions } from "./teams/delegate.ts";

@@ -32,6 +32,7 @@ export function warn(message: string): void {
 export async function withRuntime<T>(options: RuntimeOptions, work: (runtime: Runtime) => Promise<T>): Promise<T> {
   const runtime = await createRuntime(options);
   const config = options.agents && configs.get(options.agents);
+  runtime.internals.host.store.cluster?.logTo((_, message, fields) => warn([`${message}.`, fields?.error].join(" ")));
   runtime.notifications.configure(sendingOptions(config));
   let stopTracing: (() => Promise<void>) | undefined;
   try {

@@ -113,7 +113,7 @@ async function configOfRun(
     throw new FairleadError("usage", "A program started the run. Name a config that has its agent with --config.");
   }
   const own = existsSync(dirname(file)) ? await configWhereStarted({ ...here, config: file }, source) : undefined;
-  if (own && isSameFile(own.runtimeOptions.store, store)) return own;
+  if (own && (own.runtimeOptions.store === store || isSameFile(own.runtimeOptions.store, store))) return own;
 
   // The project was moved or copied, store and all.
   const config = await configFor(here);

@@ -20,6 +20,7 @@ export function readAgents(settings: Settings, tools: Tools, search: SearchSetti
     name: DEFAULT_AGENT,
     model,
     handOver: settings.handOver,
+    pool: settings.pool,
     instructions,
     effort,
     output,

@@ -34,7 +34,7 @@ export type ConfiguredServer =
   /** Wanted, but it cannot be used as things are, as when a variable is not set. */
   | { status: "unusable"; reason: string };
 
-export interface Config extends Pick<Settings, "serve" | "auth" | "gateway" | "telemetry"> {
+export interface Config extends Pick<Settings, "serve" | "worker" | "auth" | "gateway" | "telemetry"> {
   /** Absolute. Absent when there is no config file. */
   file: string | undefined;
   /** The config's folder, or else the working folder. */
@@ -68,6 +68,7 @@ export interface Config extends Pick<Settings, "serve" | "auth" | "gateway" | "t
     principals: Record<string, PrincipalOptions>;
     triggers: Record<string, TriggerOptions>;
     notifications: Record<string, NotificationOptions>;
+    stateDir: string;
     source: Source;
     env: Env;
   };

@@ -48,12 +48,13 @@ export interface FairleadConfig extends AgentSettings, Omit<BuiltinOptions, "use
   /** Signed webhooks that say when a run waits or ends, by name. */
   notifications?: Record<string, NotificationOptions>;
   serve?: ServeSettings;
+  worker?: Settings["worker"];
   auth?: AuthSettings;
   gateway?: GatewaySettings;
   telemetry?: TelemetrySettings;
   /** More values to redact. */
   secrets?: readonly string[];
-  /** The journal's SQLite file, relative to the config. */
+  /** The journal's SQLite file, relative to the config, or a Postgres URL. */
   store?: string;
   /** What built-in tools work on and stdio servers run in, relative to the config. The working folder by default. */
   workspace?: string;

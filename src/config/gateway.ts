@@ -19,7 +19,7 @@ const shapedBy = new WeakMap<object, GatewaySettings>();
 export function gatewayAgent(from: Partial<Agent>, settings: GatewaySettings = {}): Agent {
   checkAgent({ ...from, name: GATEWAY_AGENT });
   checkGateway(settings);
-  const { tools: own = {}, policy = {}, limits = {}, search, retry } = from;
+  const { tools: own = {}, policy = {}, limits = {}, search, retry, pool } = from;
   const { tools: only, compact = false, agents = [], policy: more = {} } = settings;
   const tools = servedTools(own, agentTools(agents), { only, compact });
   const perDay = (limits.perDay ?? settings.limits?.perDay) && { ...limits.perDay, ...settings.limits?.perDay };
@@ -29,6 +29,7 @@ export function gatewayAgent(from: Partial<Agent>, settings: GatewaySettings = {
     tools,
     search,
     retry,
+    pool,
     policy: {
       ...policy,
       ...more,

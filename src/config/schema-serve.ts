@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { POOL_NAME, POOL_NAME_RULE } from "../runtime/work.ts";
 import { a2aServer } from "./schema-a2a.ts";
 import { count, milliseconds, name } from "./schema-parts.ts";
 
@@ -8,6 +9,26 @@ export const DEFAULT_GRACE_MS = 8000;
 
 export const isPlainUrl = (text: string) => /^https?:\/\/[^\s@?#]+$/.test(text) && URL.canParse(text);
 const isOrigin = (text: string) => URL.canParse(text) && text === `${new URL(text).protocol}//${new URL(text).host}`;
+
+export const pool = z.string().regex(POOL_NAME, POOL_NAME_RULE);
+
+const graceMs = z
+  .int()
+  .min(0)
+  .max(3_600_000)
+  .describe("How long writes in flight may take to finish when the process stops. 8,000 by default.");
+
+const work = {
+  pools: z
+    .array(pool)
+    .meta({ description: 'On Postgres: whose runs it executes. ["default"] by default.', examples: [["default"]] }),
+  concurrency: count.max(10_000).describe("On Postgres: how many runs it works on at once. 25 by default."),
+};
+
+export const worker = z
+  .strictObject({ ...work, graceMs })
+  .partial()
+  .meta({ description: "Settings for `fairlead worker`.", examples: [{ concurrency: 50 }] });
 
 export const serve = z
   .strictObject({
@@ -42,11 +63,8 @@ export const serve = z
       })
       .partial()
       .describe("Bounds on what one caller can ask for."),
-    graceMs: z
-      .int()
-      .min(0)
-      .max(3_600_000)
-      .describe("How long writes in flight may take to finish when the server stops. 8,000 by default."),
+    ...work,
+    graceMs,
   })
   .partial();
 

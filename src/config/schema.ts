@@ -16,7 +16,7 @@ import { provenanceFields } from "./schema-readers.ts";
 import { remoteAgents } from "./schema-remote-agents.ts";
 import { workspaceFields } from "./schema-sandbox.ts";
 import { search } from "./schema-search.ts";
-import { serve } from "./schema-serve.ts";
+import { pool, serve, worker } from "./schema-serve.ts";
 import { servers } from "./schema-servers.ts";
 import { teams } from "./schema-teams.ts";
 import { telemetry } from "./schema-telemetry.ts";
@@ -45,6 +45,7 @@ const agentFields = {
   limits,
   retry,
   batch: z.enum(["continue", "retry", "abort"]).describe("What to do when some calls of a turn fail."),
+  pool: pool.describe("On Postgres: only workers of this pool execute its runs."),
   rollback: z.boolean().describe("Undo a run's effects if it fails."),
 };
 
@@ -81,11 +82,16 @@ export const configSchema = z
     triggers,
     notifications,
     serve,
+    worker,
     auth,
     gateway,
     telemetry,
     secrets: z.array(z.string()).meta({ description: "More values to redact.", examples: [["${DB_PASSWORD}"]] }),
-    store: z.string().describe("The journal's SQLite file, relative to the config. .fairlead/fairlead.db by default."),
+    store: z
+      .string()
+      .describe(
+        "The journal's SQLite file, relative to the config, or a postgres:// URL. .fairlead/fairlead.db by default.",
+      ),
     workspace: z
       .string()
       .describe(

@@ -1,7 +1,8 @@
 import type { DeliveryStore } from "./delivery.ts";
-import type { Charge, JournalEvent, RestStatus, StampedEvent } from "./journal/events.ts";
+import type { Charge, Delta, JournalEvent, RestStatus, StampedEvent } from "./journal/events.ts";
 import type { JsonObject } from "./json.ts";
 import type { Labels } from "./labels.ts";
+import type { Log } from "./log.ts";
 import type { TokenUsage } from "./model.ts";
 
 /** One tool, as one agent has it when it acts for one principal, or for none. */
@@ -210,10 +211,21 @@ export interface ChainReport {
   damage?: { cursor: number; problem: string };
 }
 
+/** What a store has whose processes may be on many machines. */
+export interface Cluster {
+  /** The database is away, and work is waiting for it. */
+  isCutOff(): boolean;
+  logTo(log: Log): void;
+  /** Shows a delta to the other processes. It may be lost. */
+  broadcast(tree: string, delta: Delta): void;
+  onDelta(listener: (tree: string, delta: Delta) => void): () => void;
+}
+
 /** Holds one journal for each tree of runs, named by its root. Every method rejects with a `FairleadError`. */
 export interface Store {
   /** Its file, if it has one. */
   readonly path?: string;
+  readonly cluster?: Cluster;
   /** Atomic, and resolves only once the events are durable. */
   append(tree: string, append: Append): Promise<AppendResult>;
   /** The events after a cursor, or the first `limit` of them, upcast to the current version. */

@@ -18,7 +18,8 @@ export function localEngine(clock: Clock): Engine {
     next.ended = (async () => {
       while (next.again) {
         next.again = false;
-        await advance?.(tree);
+        // Whoever follows the run learns from its journal that it has failed.
+        await advance?.(tree).catch(() => {});
       }
       active.delete(tree);
     })();

@@ -13,6 +13,7 @@ import { checkModelChoice, type ModelChoice } from "../models/ensembles/load.ts"
 import { type RuleOptions, type Rules, rulesPolicy } from "../policies/rules.ts";
 import { combine, type Tools } from "../tools/combine.ts";
 import { checkSearch, type SearchSettings } from "../tools/search/tool.ts";
+import { POOL_NAME, POOL_NAME_RULE } from "./work.ts";
 
 type InputOf<T> =
   T extends Tool<infer Input>
@@ -66,6 +67,8 @@ export interface AgentOptions<T = Tools, Context = unknown, R = Rule<T, Context>
   batch?: BatchPolicy;
   /** Undo the run's effects if it fails. */
   rollback?: boolean;
+  /** On Postgres, only workers of this pool execute its runs. */
+  pool?: string;
 }
 
 /** Plain data. A runtime resolves the names in it when a run needs them. */
@@ -93,6 +96,7 @@ const KEYS = [
   "retry",
   "batch",
   "rollback",
+  "pool",
 ];
 const BATCH_POLICIES = ["continue", "retry", "abort"];
 
@@ -122,6 +126,8 @@ export function checkAgent(options: Agent): void {
   if (model !== undefined) checkModelChoice(model);
   if (!["string", "undefined"].includes(typeof options.handOver))
     throw new FairleadError("usage", "`handOver` must be the name of one of the agent's tools.");
+  if (options.pool !== undefined && !(typeof options.pool === "string" && POOL_NAME.test(options.pool)))
+    throw new FairleadError("usage", POOL_NAME_RULE);
   checkDemands(options);
   if (!BATCH_POLICIES.includes(batch)) {
     throw new FairleadError("usage", `\`batch\` cannot be \`${batch}\`.${suggest(batch, BATCH_POLICIES)}`);

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { Clock } from "../core/clock.ts";
 import type { Engine } from "../core/engine.ts";
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
@@ -6,9 +5,9 @@ import type { Source } from "../core/journal/events.ts";
 import type { Host } from "../core/run/scope.ts";
 import { Secrets } from "../core/secrets.ts";
 import type { Store } from "../core/store.ts";
-import { localEngine } from "../engines/local.ts";
 import { checkProviders, loadAgentModel, type Providers, providerSecrets } from "../models/providers.ts";
 import { standingPolicy } from "../policies/standing.ts";
+import { passwordsIn } from "../stores/postgres/address.ts";
 import type { Agent } from "./agent.ts";
 import { Notifications } from "./notifications/notifications.ts";
 import { type NotificationOptions, readReceivers, receiverSecrets } from "./notifications/options.ts";
@@ -16,6 +15,7 @@ import { type PrincipalOptions, Principals } from "./principals.ts";
 import { Registry } from "./registry.ts";
 import { TreeResources } from "./resources.ts";
 import { Runtime } from "./runtime.ts";
+import { openStorage } from "./storage.ts";
 import { systemClock } from "./system-clock.ts";
 import { rankTools } from "./tool-stats.ts";
 import { Trees } from "./trees.ts";
@@ -25,8 +25,10 @@ import { Triggers } from "./triggers/triggers.ts";
 
 export interface RuntimeOptions {
   agents?: readonly Agent[];
-  /** A SQLite file's path, `":memory:"`, or a store, which the runtime will close. `.fairlead/fairlead.db` by default. */
+  /** A SQLite file's path, `":memory:"`, a Postgres URL, or a store, which the runtime will close. `.fairlead/fairlead.db` by default. */
   store?: string | Store;
+  /** On Postgres: the folder whose workspaces this process has, and in which that machine's name is kept. `.fairlead` by default. */
+  stateDir?: string;
   providers?: Providers;
   /** Values to redact, beside the providers' keys and the toolsets' credentials. Each counts from 8 characters. */
   secrets?: readonly (string | undefined)[];
@@ -47,6 +49,7 @@ export interface RuntimeOptions {
 const KEYS = [
   "agents",
   "store",
+  "stateDir",
   "providers",
   "secrets",
   "principals",
@@ -61,7 +64,7 @@ const KEYS = [
 /** Joins agents, a store and an engine. It starts no run: call `recover` to pick up those of a dead process. */
 export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
   rejectUnknownOptions("createRuntime()", options, KEYS);
-  const { agents = [], providers = {}, env = process.env, clock = systemClock, engine = localEngine(clock) } = options;
+  const { agents = [], providers = {}, env = process.env, clock = systemClock, stateDir = ".fairlead" } = options;
   if (!Array.isArray(agents)) throw new FairleadError("usage", "`agents` must be an array, as in [support].");
   checkProviders(providers);
   const all = readTriggers(options.triggers ?? {}, agents[0]?.name);
@@ -83,7 +86,9 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
         `The trigger \`${name}\` names the agent \`${agent}\`, which is not among \`agents\`.`,
       );
 
-  const store = await openStore(options.store ?? ".fairlead/fairlead.db");
+  const { store: place = ".fairlead/fairlead.db" } = options;
+  if (typeof place === "string") secrets.add(passwordsIn(place));
+  const { store, engine } = await openStorage(place, { clock, stateDir, agents: () => registry.names() });
   const host: Host = {
     store,
     clock,
@@ -95,20 +100,8 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     mandateOf: (principal) => principals.of(principal),
   };
   const { source } = options;
-  const trees = new Trees(host, engine, receivers);
+  const trees = new Trees(host, options.engine ?? engine, receivers, source);
   const notifications = new Notifications(host, trees, receivers);
   const triggers = new Triggers({ host, registry, source }, trees, all, timetables);
   return new Runtime({ host, registry, principals, trees, triggers, notifications, source });
-}
-
-async function openStore(store: string | Store): Promise<Store> {
-  if (typeof store !== "string") return store;
-  if (store === "" || /^[a-z][a-z\d+]+:\/\//i.test(store)) {
-    throw new FairleadError(
-      "usage",
-      'The `store` must be the path of a SQLite file, or ":memory:". This version has no other kind.',
-    );
-  }
-  const { openSqliteStore } = await import("../stores/sqlite/store.ts");
-  return openSqliteStore(store === ":memory:" ? store : resolve(store));
 }

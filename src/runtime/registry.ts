@@ -101,6 +101,7 @@ export class Registry {
     return {
       name,
       handOver: agent.handOver,
+      pool: agent.pool,
       instructions,
       effort,
       output: output && { jsonSchema: await toJsonSchema(output), validate: validator(output) },

@@ -97,7 +97,7 @@ export class Relay {
       relay: await this.#termsOf(call, isRead),
     };
     const proposed: NewEvent = { type: "call.proposed", run: id, call: host.clock.id("call"), tool, input };
-    if (isRead && key === undefined)
+    if (isRead && key === undefined && !host.store.cluster)
       return trees.begin(id, [started, proposed], loaded, (journal) => this.#stay(journal, stay, false));
     trees.forget(id);
     return trees.use(id, async (journal) => {

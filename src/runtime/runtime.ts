@@ -40,6 +40,7 @@ import { describeTools, type ToolInfo } from "./tool-info.ts";
 import { type ToolStats, toolStats } from "./tool-stats.ts";
 import { FOLLOW_KEYS, type FollowOptions, type Trees } from "./trees.ts";
 import type { Triggers } from "./triggers/triggers.ts";
+import { readWork, type WorkOptions } from "./work.ts";
 
 /** `by` names the person, for the audit trail. */
 export type DecisionOptions = FollowOptions & { by?: string };
@@ -384,6 +385,13 @@ export class Runtime implements AsyncDisposable {
       this.#registry.has(agent) && canonical(source ?? {}) === canonical(this.#source ?? {});
     const resume = (tree: string) => this.resume(tree, options);
     return recoverRuns(this.#host, this.#trees, { isOurs, resume, armed: this.#armed });
+  }
+
+  /** On Postgres: from now on this process executes the runs of its pools, whichever process started them, until it is closed. */
+  async work(options: WorkOptions = {}): Promise<void> {
+    rejectUnknownOptions("work()", options, ["pools", "concurrency", "log"]);
+    if (options.log) this.#host.store.cluster?.logTo(options.log);
+    await this.#trees.work(readWork(options));
   }
 
   /** The tools that an agent has now, and what kept any from being listed. `outages` are the warnings that may pass. */

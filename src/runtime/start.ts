@@ -11,6 +11,7 @@ import { validator } from "../core/schema/schema.ts";
 import type { Agent } from "./agent.ts";
 import type { Attachment } from "./attachments.ts";
 import { acceptJson } from "./inputs.ts";
+import { poolFor } from "./placement.ts";
 import { FOLLOW_KEYS, type FollowOptions } from "./trees.ts";
 
 export interface RunOptions<Context = unknown> extends FollowOptions {
@@ -86,6 +87,7 @@ export async function startEvent(
     context: await acceptContext(host, agent, options.context),
     limits: acceptLimits(options.limits),
     source,
+    pool: poolFor(host, agent, source),
     workspace: workspace === true ? run : workspace,
   };
 }
@@ -112,7 +114,8 @@ export function checkModel(
   { model, modelProblem = "", limits, handOver }: LoadedAgent,
   options: RunOptions,
 ): void {
-  if (handOver !== undefined) return;
+  // The worker that gets the run may have a key that this process lacks.
+  if (handOver !== undefined || (!model && host.store.cluster)) return;
   if (!model) throw new FairleadError("usage", modelProblem);
   const budgets = [
     options.limits,

@@ -1,6 +1,13 @@
-import type { Engine } from "../core/engine.ts";
+import type { Advance, Engine, Hindrance } from "../core/engine.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
-import type { JournalEvent, NewEvent, Rest, RunEvent } from "../core/journal/events.ts";
+import {
+  dueTimeOf,
+  type JournalEvent,
+  type NewEvent,
+  type Rest,
+  type RunEvent,
+  type Source,
+} from "../core/journal/events.ts";
 import { Journal } from "../core/journal/journal.ts";
 import { known, rootOf, type TreeState } from "../core/journal/state.ts";
 import { type Run, viewRun } from "../core/journal/view.ts";
@@ -10,6 +17,7 @@ import type { Observer } from "./internals.ts";
 import { marksOf } from "./marks.ts";
 import { debtsOf } from "./notifications/debts.ts";
 import type { Receiver } from "./notifications/options.ts";
+import { mismatchOf } from "./placement.ts";
 
 /** How a caller watches, and interrupts, a run that it has set going. */
 export interface FollowOptions {
@@ -48,6 +56,7 @@ export class Trees {
   readonly #host: Host;
   readonly #engine: Engine;
   readonly #receivers: readonly Receiver[];
+  readonly #source: Source | undefined;
   readonly #open = new Map<string, OpenTree>();
   readonly #idle = new Set<string>();
   readonly #uses = new Set<Promise<unknown>>();
@@ -55,16 +64,31 @@ export class Trees {
   readonly #observers = new Set<Observer>();
   #closed = false;
 
-  constructor(host: Host, engine: Engine, receivers: readonly Receiver[]) {
+  constructor(host: Host, engine: Engine, receivers: readonly Receiver[], source: Source | undefined) {
     this.#host = host;
     this.#engine = engine;
     this.#receivers = receivers;
-    engine.start(async (tree) => {
-      this.#advancing.add(tree);
-      await this.use(tree, (journal) => this.#advance(journal)).catch(() => {});
-      this.#advancing.delete(tree);
-    });
+    this.#source = source;
+    engine.start(this.#attempt);
+    host.store.cluster?.onDelta(
+      (tree, delta) =>
+        void this.#open
+          .get(tree)
+          ?.journal.relay(delta)
+          .catch(() => {}),
+    );
   }
+
+  readonly #attempt: Advance = async (tree, hindrance) => {
+    this.#advancing.add(tree);
+    try {
+      // A runtime that has begun to close leaves the tree to the next.
+      if (this.#closed) await this.#engine.wake(tree);
+      else await this.use(tree, (journal) => this.#advance(journal, hindrance));
+    } finally {
+      this.#advancing.delete(tree);
+    }
+  };
 
   observe(observer: Observer): () => void {
     this.#observers.add(observer);
@@ -159,13 +183,14 @@ export class Trees {
     return viewRun(journal.state, known(journal.state.runs, id), rest);
   }
 
-  /** Whether some process is working on the tree, or this one is about to. */
+  /** Whether some process is working on the tree, or is about to. */
   async isLive(journal: Journal): Promise<boolean> {
     if (rootOf(journal.state).rest) return false;
     const open = this.#open.get(journal.tree);
     const isWanted = open?.followers.size || (this.#advancing.has(journal.tree) && !this.#closed);
     if (journal.isOwner || (isWanted && !open?.obstacle) || (await this.#host.store.hasLiveOwner(journal.tree)))
       return true;
+    if (this.#engine.prospect && (await this.#engine.prospect(journal.tree)).by === "worker") return true;
     // The owner may have rested the run just before we asked.
     await journal.catchUp();
     return false;
@@ -174,6 +199,12 @@ export class Trees {
   /** Has the engine advance the tree when each of its timers is due. */
   async scheduleTimers({ tree, state }: Journal, after = -Infinity): Promise<void> {
     for (const until of timersOf(state)) if (until > after) await this.#engine.wake(tree, until);
+  }
+
+  async work(options: Parameters<Required<Engine>["work"]>[0]): Promise<void> {
+    if (!this.#engine.work)
+      throw new FairleadError("usage", "Workers need `store` to be a postgres:// URL. On SQLite, call recover().");
+    await this.#engine.work(options);
   }
 
   get closed(): boolean {
@@ -222,7 +253,7 @@ export class Trees {
         const { promise, resolve } = Promise.withResolvers<void>();
         wakeUp = resolve;
         const timeLeft = left?.aborted ? 0 : leaveAt - clock.now();
-        if (!journal.isOwner && (round === 0 || timeLeft > 0)) await this.#engine.wake(journal.tree);
+        if (!journal.isOwner && (round === 0 || timeLeft > 0)) await this.#rouse(open);
         if (timeLeft <= 0) break;
         const cancelCheck = clock.after(Math.min(OWNER_CHECK_MS, timeLeft), resolve);
         await promise;
@@ -239,22 +270,41 @@ export class Trees {
     return this.view(journal, journal.tree, { status: "stopped", cause: "unavailable", reason });
   }
 
-  async #advance(journal: Journal): Promise<void> {
+  /** Sees to it that a tree with work is advanced, or notes why it cannot be. */
+  async #rouse(open: OpenTree): Promise<void> {
+    const { tree, state } = open.journal;
+    const prospect = this.#engine.prospect && (await this.#engine.prospect(tree));
+    if (!prospect || prospect.by === "caller") return this.#engine.wake(tree);
+    if (prospect.by !== "nobody") return;
+    // A cancel needs no agent, so any process can carry it out.
+    if (state.cancel) await this.#attempt(tree, { until: Infinity });
+    else await this.#noteObstacle(open, prospect.reason);
+  }
+
+  async #noteObstacle(open: OpenTree, obstacle: string): Promise<void> {
+    if (await this.#host.store.hasLiveOwner(open.journal.tree)) return;
+    open.obstacle = obstacle;
+    for (const look of open.followers) look();
+  }
+
+  async #advance(journal: Journal, hindrance: Hindrance | undefined): Promise<void> {
     const { state, tree } = journal;
     const open = known(this.#open, tree);
     const startedAt = this.#host.clock.now();
-    if (journal.isOwner || !hasWork(state, startedAt)) return;
+    if (journal.isOwner) return;
+    // A timer that another machine's clock has fired may not be due by ours.
+    if (!hasWork(state, startedAt)) return this.scheduleTimers(journal, startedAt);
+    if (hindrance && !state.cancel)
+      return hindrance.rest ? park(journal, hindrance.rest, startedAt) : this.#engine.wake(tree, hindrance.until);
 
     let agent: LoadedAgent | undefined;
     try {
-      agent = await this.#host.loadAgent(rootOf(state).agent);
+      const { agent: name, source } = rootOf(state);
+      const mismatch = mismatchOf(source, this.#source);
+      if (mismatch) throw new FairleadError("usage", mismatch);
+      if (!hindrance) agent = await this.#host.loadAgent(name);
     } catch (error) {
-      if (!state.cancel) {
-        if (await this.#host.store.hasLiveOwner(tree)) return;
-        open.obstacle = messageOf(error);
-        for (const look of open.followers) look();
-        return;
-      }
+      if (!state.cancel) return this.#noteObstacle(open, messageOf(error));
     }
     if (await journal.claim()) await this.#drive(journal, agent, startedAt);
   }
@@ -281,13 +331,24 @@ export class Trees {
   }
 }
 
+/** Rests a tree that has work, and does none of it. */
+async function park(journal: Journal, rest: Rest, now: number): Promise<void> {
+  if (!(await journal.claim())) return;
+  const { tree: run } = journal;
+  const events: NewEvent[] = [
+    { type: "run.claimed", run },
+    { type: "run.rested", run, ...rest },
+  ];
+  await journal
+    .submit((state) => (hasWork(state, now) && !state.cancel ? events : []), "release")
+    .finally(() => journal.abandon());
+}
+
 function hasWork(state: TreeState, now: number): boolean {
   const { rest } = rootOf(state);
   return !rest || (rest.status === "waiting" && timersOf(state).some((until) => until <= now));
 }
 
 export function timersOf({ openWaits }: TreeState): number[] {
-  return [...openWaits].flatMap(({ request }) =>
-    request.kind === "timer" ? request.until : request.kind === "approval" ? (request.expiresAt ?? []) : [],
-  );
+  return [...openWaits].flatMap(({ request }) => dueTimeOf(request) ?? []);
 }

@@ -10,7 +10,7 @@ import { pathMask } from "./api/privacy.ts";
 import { createAuth } from "./auth/index.ts";
 import { pageRoutes } from "./console/pages.ts";
 import { hasRole, type Identity, type Log, Refusal, type ServerEnv } from "./context.ts";
-import { responseTo, stoppingRefusal } from "./errors.ts";
+import { outageRefusal, responseTo, stoppingRefusal } from "./errors.ts";
 import { frontEndRoutes } from "./front-ends/index.ts";
 import type { Gateway } from "./gateway/index.ts";
 import { mcpHandler } from "./mcp.ts";
@@ -77,6 +77,9 @@ export function createApp(
   // A probe comes to whatever address the machine has, so its Host is not checked.
   app.get("/healthz", (c) => c.json({ status: "ok" }));
   app.use(async (_, next) => (stopping.aborted ? stoppingRefusal().toResponse() : next()));
+  app.use(async (_, next) =>
+    runtime.internals.host.store.cluster?.isCutOff() ? outageRefusal().toResponse() : next(),
+  );
   app.get("/readyz", async (c) => {
     await runtime.internals.host.store.list({ limit: 1 });
     return c.json({ status: "ok" });

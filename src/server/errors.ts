@@ -6,6 +6,10 @@ export function stoppingRefusal(): Refusal {
   return new Refusal("unavailable", "The server is stopping. Try again: no run is lost.", headers);
 }
 
+export function outageRefusal(): Refusal {
+  return new Refusal("unavailable", "The database is away. Try again: no run is lost.", { "retry-after": "1" });
+}
+
 /** The reply to anything that a route throws. What is not the caller's fault is told only to the log. */
 export function responseTo(error: unknown, log: Log, mask: (text: string) => string): Response {
   if (error instanceof Refusal) return error.toResponse();

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { FairleadError } from "../core/errors.ts";
+import { FairleadError, messageOf } from "../core/errors.ts";
 import { createApp } from "./app.ts";
 import { type LinkOptions, Sessions } from "./auth/sessions.ts";
 import { decisionUrl, signInUrl } from "./console/links.ts";
@@ -59,7 +59,10 @@ export function createServer(options: ServerOptions): Server {
   const onClose = (closer: () => Promise<void>) => void closers.push(closer);
   const app = createApp(settings, { gateway, metrics, listeners, stopping: stop.signal, publicUrl, onClose });
   const stopTracing = traceRuns(runtime, { content: settings.telemetry?.content });
-  const recovered = keepRecovering(runtime, log, stop.signal);
+  const recovered = runtime.internals.host.store.cluster
+    ? runtime.work({ pools: serve.pools, concurrency: serve.concurrency, log })
+    : keepRecovering(runtime, log, stop.signal);
+  recovered.catch((error: unknown) => log("error", "recovery failed", { error: messageOf(error) }));
 
   // `env` is where Hono's adapter for Node says who the peer is.
   const fetch: Server["fetch"] = async (request, env) => app.fetch(request, env);

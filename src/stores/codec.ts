@@ -33,6 +33,12 @@ export function encode(event: StampedEvent): Encoded {
   return { body: JSON.stringify({ ...fields, blobs: references }), blobs };
 }
 
+/** The hashes of the blobs that a stored event names. */
+export function blobsIn(body: string): string[] {
+  const { blobs = {} }: { blobs?: Record<string, string> } = body.includes('"blobs":{') ? JSON.parse(body) : {};
+  return Object.values(blobs);
+}
+
 export function decode(cursor: number, body: string, readBlob: ReadBlob, upcasts = UPCASTS): JournalEvent {
   const { v, blobs = {}, ...fields }: { v: number; blobs?: Record<string, string> } & Fields = JSON.parse(body);
   if (v > upcasts.length + 1) {

@@ -91,7 +91,18 @@ export function labelsAfter(held: HeldLabels | undefined, mark: Extract<Mark, { 
   return { labels: mix(held.labels, labels), expiresAt: Math.max(held.expiresAt, expiresAt) };
 }
 
-export function statusAfter(tree: string, status: TreeSummary["status"], event: StampedEvent): TreeSummary["status"] {
+/** Whether the event shows that its run has something on the disk of the machine that it is on. */
+export function tiesToMachine(event: StampedEvent): boolean {
+  if (event.type !== "call.recorded") return false;
+  const { fact } = event;
+  return (
+    fact.type === "checkpoint" ||
+    fact.type === "worktree" ||
+    (fact.type === "state" && fact.key.startsWith("workspace"))
+  );
+}
+
+export function statusAfter<Before>(tree: string, status: Before, event: StampedEvent): TreeSummary["status"] | Before {
   if (event.type === "run.rested" && event.run === tree) return event.status;
   return wakes(event) ? "running" : status;
 }

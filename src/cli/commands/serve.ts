@@ -12,13 +12,14 @@ import { createServer, type Server, type ServerOptions } from "../../server/inde
 import { urlAt } from "../../server/listen.ts";
 import { jsonLog } from "../../server/log.ts";
 import { startExporting } from "../../server/telemetry/export.ts";
+import { isPostgresUrl } from "../../stores/postgres/address.ts";
 import { EXIT } from "../exit-codes.ts";
 import { configFor } from "../open.ts";
 import { type GlobalOptions, invocation, userName } from "../options.ts";
 import { interruptible } from "../signals.ts";
 import { printResult, stdout } from "../terminal/output.ts";
 
-type Options = GlobalOptions & { host?: string; port?: number };
+type Options = GlobalOptions & { host?: string; port?: number; pool?: string[] | false };
 
 /** Beyond the grace, for closing toolsets and sending the last spans. */
 const CLOSE_MS = 8000;
@@ -27,6 +28,11 @@ const warn = (message: string) => jsonLog("warn", message);
 
 export async function serve(options: Options): Promise<number> {
   const config = await configFor({ config: options.config });
+  if (options.pool !== undefined && !isPostgresUrl(config.runtimeOptions.store))
+    throw new FairleadError(
+      "usage",
+      "Pools need `store` to be a postgres:// URL. On SQLite the server executes every run.",
+    );
   if (config.unservable.length > 0) throw new FairleadError("usage", config.unservable.join("\n"));
   for (const warning of config.warnings) warn(warning);
   const flushSpans = await startExporting(config.env, warn).catch((error: unknown) => warn(messageOf(error)));
@@ -44,7 +50,12 @@ export async function serve(options: Options): Promise<number> {
 async function serveUntil(stop: AbortSignal, runtime: Runtime, config: Config, options: Options): Promise<void> {
   const { auth, gateway, telemetry } = config;
   const { host = config.serve?.host, port = config.serve?.port } = options;
-  const settings = { ...config.serve, host, port };
+  const settings = {
+    ...config.serve,
+    host,
+    port,
+    pools: options.pool === false ? [] : (options.pool ?? config.serve?.pools),
+  };
   // A run that the command started may have had built-in tools that the config does not list.
   const builtins = config.builtins ?? { use: [], workspace: config.workspace, stateDir: config.stateDir };
   const server = createServer({

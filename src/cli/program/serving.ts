@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { parseCount, parseList } from "../values.ts";
 import { addAcp } from "./acp.ts";
 import { addGateway } from "./gateway.ts";
 import { addKeys } from "./keys.ts";
@@ -14,8 +15,20 @@ export function addServing(program: Command, lazy: Lazy): void {
     )
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)", parseHost)
     .option("--port <n>", "the port, or 0 for a free one (default: 4747)", parsePort)
+    .option("--pool <names>", "on Postgres: whose runs it executes (default: default)", parseList)
+    .option("--no-pool", "on Postgres: leave every run to the workers")
     .addHelpText("after", examples("fairlead serve", "fairlead serve --host 0.0.0.0 --port 8080"))
     .action(lazy(async () => (await import("../commands/serve.ts")).serve));
+  program
+    .command("worker")
+    .summary("execute runs from a Postgres store")
+    .description(
+      "Execute the runs of some pools, whichever process started them. It opens no port. A signal lets writes in flight finish and hands the runs to other workers; a second stops it at once.",
+    )
+    .option("--pool <names>", "whose runs it executes, such as gui,prod (default: default)", parseList)
+    .option("--concurrency <n>", "how many at once (default: 25)", parseCount)
+    .addHelpText("after", examples("fairlead worker", "fairlead worker --pool gui --concurrency 2"))
+    .action(lazy(async () => (await import("../commands/worker.ts")).worker));
   addGateway(program, lazy);
   addAcp(program, lazy);
   addTriggers(program, lazy);

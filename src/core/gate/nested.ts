@@ -1,12 +1,13 @@
 import { type AgentRef, type ChildOptions, type ChildRun, nameOf, VARIATION_KEYS } from "../child.ts";
+import { DEFAULT_POOL } from "../engine.ts";
 import { type ErrorKind, rejectUnknownOptions } from "../errors.ts";
-import type { Outcome } from "../journal/events.ts";
+import type { Outcome, Rest } from "../journal/events.ts";
 import { callsUnder, cancelRun, finish } from "../journal/finish.ts";
-import { type CallState, known } from "../journal/state.ts";
+import { type CallState, known, rootOf } from "../journal/state.ts";
 import { summarise, viewRun } from "../journal/view.ts";
 import { isJson, isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../json.ts";
 import { checkLimits, LIMIT_KEYS } from "../limits.ts";
-import type { Scope } from "../run/scope.ts";
+import type { LoadedAgent, Scope } from "../run/scope.ts";
 import { awaitTimer } from "../run/timers.ts";
 import { isStandardSchema, type Schema, validator } from "../schema/schema.ts";
 import { shorten } from "../text.ts";
@@ -137,6 +138,13 @@ function answerSchema(schema: Schema): JsonObject | undefined {
   return isJsonObject(json) ? json : undefined;
 }
 
+/** A tree has one owner, so a child cannot run on other workers than its root. */
+function misplaced({ host, state }: Scope, { name, pool }: LoadedAgent): Rest | undefined {
+  if (!host.store.cluster || pool === undefined || pool === (rootOf(state).pool ?? DEFAULT_POOL)) return undefined;
+  const reason = `The agent \`${name}\` runs only on the pool \`${pool}\`, so it cannot be a child of this run. Reach it as one of \`remoteAgents\`.`;
+  return { status: "failed", cause: "unavailable", reason };
+}
+
 export function runRequest(
   scope: Scope,
   parent: CallState,
@@ -176,7 +184,8 @@ export function runRequest(
       if (run.rest) return;
       const isVaried = Object.values(variation).some((value) => value !== undefined);
       const loaded = await scope.unlessUnavailable(scope.host.loadAgent(agent, isVaried ? variation : undefined));
-      const { status, cause, reason } = await scope.within((inner) => enter.run(inner), run, loaded);
+      const { status, cause, reason } =
+        misplaced(scope, loaded) ?? (await scope.within((inner) => enter.run(inner), run, loaded));
       // A halt from above leaves the child as it is, to go on when the tree does.
       scope.check();
       cancelRun(journal, run, "its run ended first");

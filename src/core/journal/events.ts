@@ -73,6 +73,8 @@ export type Cause =
   | "cancelled"
   | "interrupted"
   | "unavailable"
+  | "workspace"
+  | "crashes"
   | "mismatch"
   | "model"
   | "tool"
@@ -124,6 +126,11 @@ export type WaitRequest =
       /** It ends early when the run has a message that its model has not seen. */
       untilMessage?: boolean;
     };
+
+/** When a wait ends by itself, if it does. */
+export function dueTimeOf(request: WaitRequest): number | undefined {
+  return request.kind === "timer" ? request.until : request.kind === "approval" ? request.expiresAt : undefined;
+}
 
 export type Answer =
   | {
@@ -222,6 +229,8 @@ export type OwnerEvent =
       context?: Json;
       limits?: Limits;
       source?: Source;
+      /** Whose workers execute it, where there are any. */
+      pool?: string;
       /** Runs that name a workspace work in that one, and not in their agent's own. */
       workspace?: string;
       /** A digest of what was asked for, by which a repeat is told. */

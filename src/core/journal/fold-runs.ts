@@ -14,6 +14,7 @@ export function startRun(state: TreeState, event: Extract<StampedEvent, { type: 
     principal: parent ? parent.run.principal : event.principal,
     context: parent ? parent.run.context : event.context,
     source: event.source,
+    pool: event.pool,
     workspace: parent ? parent.run.workspace : event.workspace,
     worktrees: parent ? worktreesUnder(state, parent, event.worktree) : [],
     asked: event.request,

@@ -54,8 +54,10 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "call.settled":
       return foldCall(state, run, event);
     case "wait.opened":
-    case "wait.answered":
     case "wait.closed":
+      return foldWait(state, run, event);
+    case "wait.answered":
+      if (event.receipt) state.receipts.add(event.receipt.id);
       return foldWait(state, run, event);
     case "message.received": {
       const { text, images, files, labels, receipt } = event;

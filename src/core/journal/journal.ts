@@ -35,6 +35,8 @@ export class Journal {
   readonly #hooks: Hooks;
   readonly #watchers = new Set<() => void>();
   readonly #subscribers = new Set<(event: RunEvent) => void>();
+  /** The cursor of the last event of each run's model. */
+  readonly #lastStepEvent = new Map<string, number>();
   #epoch: number | undefined;
   #unstored: StampedEvent[] = [];
   #flushed: Promise<void> = Promise.resolve();
@@ -64,7 +66,18 @@ export class Journal {
   }
 
   show(delta: Omit<Delta, "cursor">): void {
+    this.#store.cluster?.broadcast(this.tree, { ...delta, cursor: this.cursor });
     for (const subscriber of this.#subscribers) subscriber({ ...delta, cursor: this.cursor });
+  }
+
+  /** Shows what the owner, in another process, has shown, unless its run's step has ended since. */
+  relay(delta: Delta): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#subscribers.size === 0) return;
+      if (delta.cursor > this.cursor) await this.#readNew();
+      if (delta.cursor < (this.#lastStepEvent.get(delta.run) ?? 0)) return;
+      for (const subscriber of this.#subscribers) subscriber({ ...delta, cursor: this.cursor });
+    });
   }
 
   /** Folds what others have appended. */
@@ -192,6 +205,7 @@ export class Journal {
   #announce(events: readonly StampedEvent[], { isOurs = true } = {}): void {
     for (const event of events) {
       const stored = { ...event, cursor: ++this.cursor };
+      if (event.type.startsWith("model.")) this.#lastStepEvent.set(event.run, this.cursor);
       if (isOurs) this.#hooks.onStored?.(stored, this.state);
       for (const subscriber of this.#subscribers) subscriber(stored);
     }

@@ -43,7 +43,7 @@ export interface TreeState {
   facts: Map<string, RecordedFact[]>;
   /** In the order that they came. */
   signals: { name: string; value: Json; key?: string; at: number; isTaken?: boolean }[];
-  /** The ids of the receipts that messages came with. */
+  /** The ids of the receipts that messages and answers came with. */
   receipts: Set<string>;
   rollbacks: Map<string, { call: CallState; reversals?: Reversal[]; isFinished?: boolean }>;
   /** The destinations that a person has cleared. */
@@ -85,6 +85,7 @@ export interface RunState {
   principal?: Principal;
   context?: Json;
   source?: Source;
+  pool?: string;
   workspace?: string;
   /** Those of its ancestors, outermost first, and then its own. */
   worktrees: readonly ChildWorktree[];

@@ -44,6 +44,7 @@ export interface LoadedAgent {
   retry: RetryOptions;
   batch: BatchPolicy;
   rollback: boolean;
+  pool?: string;
 }
 
 /** Keeps what a tree's calls share in this process. */

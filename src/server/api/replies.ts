@@ -66,6 +66,8 @@ const CAUSES = [
   "cancelled",
   "interrupted",
   "unavailable",
+  "workspace",
+  "crashes",
   "mismatch",
   "model",
   "tool",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Engine } from "../../core/engine.ts";
+import { DEFAULT_POOL, type Engine } from "../../core/engine.ts";
 import type { ContractCase } from "./store.ts";
 
 interface Advance {
@@ -74,6 +74,7 @@ export function engineContract(create: () => Engine | Promise<Engine>): Contract
       const nth = async (index: number): Promise<Advance> =>
         advances[index] ?? once(begun, "advance").then(() => nth(index));
       try {
+        await engine.work?.({ pools: [DEFAULT_POOL], concurrency: 10 });
         await check(engine, { advances, nth });
       } finally {
         for (const advance of advances) advance.end();

@@ -1,0 +1,67 @@
+import { randomBytes } from "node:crypto";
+import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join, resolve } from "node:path";
+import type { Clock } from "../core/clock.ts";
+import type { Engine } from "../core/engine.ts";
+import { FairleadError } from "../core/errors.ts";
+import type { Store } from "../core/store.ts";
+import { localEngine } from "../engines/local.ts";
+import { isPostgresUrl } from "../stores/postgres/address.ts";
+
+interface Surroundings {
+  clock: Clock;
+  stateDir: string;
+  agents: () => readonly string[];
+}
+
+/** Opens a store, with the engine that goes with it. */
+export async function openStorage(
+  store: string | Store,
+  around: Surroundings,
+): Promise<{ store: Store; engine: Engine }> {
+  if (typeof store === "string" && isPostgresUrl(store)) return openCluster(store, around);
+  const engine = localEngine(around.clock);
+  if (typeof store !== "string") return { store, engine };
+  if (store === "" || /^[a-z][a-z\d+]+:\/\//i.test(store))
+    throw new FairleadError(
+      "usage",
+      'The `store` must be the path of a SQLite file, ":memory:", or a postgres:// URL.',
+    );
+  const { openSqliteStore } = await import("../stores/sqlite/store.ts");
+  return { store: await openSqliteStore(store === ":memory:" ? store : resolve(store)), engine };
+}
+
+async function openCluster(url: string, { clock, stateDir, agents }: Surroundings) {
+  const [{ openPostgresStore }, { pgBossEngine }] = await Promise.all([
+    import("../stores/postgres/store.ts"),
+    import("../engines/pg-boss/engine.ts"),
+  ]);
+  // A process with no agents only looks, and must create nothing.
+  const store = await openPostgresStore(url, { machine: agents().length > 0 ? machineAt(stateDir) : "" });
+  try {
+    return { store, engine: await pgBossEngine(store, clock, agents) };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+/** A name that is kept in the state folder, and so lasts exactly as long as the checkpoints and workspaces there. */
+export function machineAt(stateDir: string): string {
+  const [file, fresh] = [join(stateDir, "machine"), `${hostname()}-${randomBytes(4).toString("hex")}`];
+  try {
+    if (mkdirSync(stateDir, { recursive: true, mode: 0o700 })) writeFileSync(join(stateDir, ".gitignore"), "*\n");
+    writeFileSync(`${file}.${fresh}`, fresh);
+    // Unlike a write, a link fails if the file is there, and never shows it half made.
+    linkSync(`${file}.${fresh}`, file);
+  } catch {
+    // It has its name already, or the disk is read-only.
+  }
+  try {
+    rmSync(`${file}.${fresh}`, { force: true });
+    return readFileSync(file, "utf8").trim() || fresh;
+  } catch {
+    return fresh;
+  }
+}

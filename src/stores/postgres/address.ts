@@ -1,0 +1,42 @@
+import { FairleadError } from "../../core/errors.ts";
+
+export interface Address {
+  /** For `pg`. It may hold a password. */
+  connectionString: string;
+  /** Where our tables are. pg-boss has its own beside it. */
+  schema: string;
+  /** For messages. It holds no credential. */
+  name: string;
+}
+
+export function isPostgresUrl(store: string): boolean {
+  return /^postgres(ql)?:\/\//i.test(store);
+}
+
+export function readAddress(store: string): Address {
+  const url = parse(store);
+  if (!url)
+    throw new FairleadError(
+      "usage",
+      "The store's URL cannot be read. Write it as postgres://USER:PASSWORD@HOST:5432/DATABASE, with any @ : / ? # or % in the password percent-encoded.",
+    );
+  const schema = url.searchParams.get("schema") ?? "fairlead";
+  if (!/^[a-z_][a-z\d_]{0,39}$/.test(schema))
+    throw new FairleadError("usage", "The store's `schema` must be at most 40 lower-case letters, digits and `_`.");
+  const host = url.searchParams.get("host") ?? url.host;
+  return { connectionString: store, schema, name: `postgres://${host}${url.pathname}` };
+}
+
+/** The URL's password, as written and as meant. */
+export function passwordsIn(store: string): string[] {
+  const url = isPostgresUrl(store) ? parse(store) : null;
+  if (!url) return [];
+  const meant = new URLSearchParams(`p=${url.password.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("p");
+  return [url.password, meant ?? "", url.searchParams.get("password") ?? ""].filter(Boolean);
+}
+
+/** A URL for a Unix socket may have a user and no host. */
+function parse(store: string): URL | null {
+  const url = URL.parse(store.replace("@/", "@localhost/"));
+  return url?.hash === "" && !url.pathname.includes("@") ? url : null;
+}
