@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "../../config/config.ts";
 import { FairleadError, messageOf } from "../../core/errors.ts";
-import { isRecord } from "../../core/json.ts";
+import { loadPeer } from "../../core/peer.ts";
 
 const PEERS =
   "@opentelemetry/sdk-trace-node@2 @opentelemetry/resources@2 @opentelemetry/exporter-trace-otlp-http@0.223";
@@ -75,16 +75,12 @@ function checkEndpoint(url: string, env: Env): void {
   }
 }
 
-async function loadPeers() {
-  try {
-    return await Promise.all([
+function loadPeers() {
+  const load = () =>
+    Promise.all([
       import("@opentelemetry/sdk-trace-node"),
       import("@opentelemetry/resources"),
       import("@opentelemetry/exporter-trace-otlp-http"),
     ]);
-  } catch (error) {
-    if (!isRecord(error) || error.code !== "ERR_MODULE_NOT_FOUND") throw error;
-    const fix = `Install it beside fairlead with \`npm install ${PEERS}\` (add -g if fairlead is global).`;
-    throw new FairleadError("usage", `No spans are sent: that needs the OpenTelemetry SDK. ${fix}`);
-  }
+  return loadPeer(PEERS, load, "No spans are sent: that needs the OpenTelemetry SDK.");
 }

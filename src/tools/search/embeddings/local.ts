@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isRecord } from "../../../core/json.ts";
+import { loadPeer } from "../../../core/peer.ts";
 import type { Embed } from "./options.ts";
 
 /** The part of the optional peer that is used here. It is too large to install for its types. */
@@ -33,10 +33,7 @@ export function localEmbedder(model: string, cacheDir: string | undefined): Embe
 }
 
 async function load(model: string, cacheDir: string | undefined): Promise<Extract> {
-  const transformers: Transformers = await import(PEER).catch((error: unknown) => {
-    const isMissing = isRecord(error) && error.code === "ERR_MODULE_NOT_FOUND";
-    throw isMissing ? new Error(`a local model needs one more package: run \`npm install ${PEER}\``) : error;
-  });
+  const transformers: Transformers = await loadPeer(PEER, () => import(PEER), "a local model needs one more package.");
   const options = { dtype: "fp32", ...(cacheDir !== undefined && { cache_dir: join(cacheDir, "models") }) } as const;
   return transformers.pipeline("feature-extraction", model, options).catch((cause: unknown) => {
     throw new Error(`\`${model}\` could not be loaded`, { cause });
