@@ -1,12 +1,13 @@
 import { z } from "zod";
+import type { TriggerOptions } from "../runtime/triggers/options.ts";
 import { name } from "./schema-parts.ts";
 
 /** A variable that is not set stays as it is written, and stops only `serve`. */
 const matching = (pattern: RegExp, problem: string) =>
   z.string().regex(new RegExp(`${pattern.source}|\\$\\{`), problem);
 
-export const SLACK_USER = /^[UW][A-Z\d]+$/;
-export const TELEGRAM_USER = /^\d+$/;
+const SLACK_USER = /^[UW][A-Z\d]+$/;
+const TELEGRAM_USER = /^\d+$/;
 
 const url = matching(/^https?:\/\/[^\s/]\S*$/, "It must be an http or https URL.");
 const APPROVERS = "Who may press the buttons of an approval, by user id. Nobody by default.";
@@ -58,6 +59,17 @@ export const telegram = z
     description: "The trigger's `senders` talk to the agent in Telegram. A chat, or a forum's topic, is a run.",
     examples: [{ botToken: "${TELEGRAM_BOT_TOKEN}" }],
   });
+
+/** A chat must list people, and by id: a name can be changed, and then taken by someone else. */
+export function problemWithSenders(trigger: TriggerOptions): string | undefined {
+  if (!trigger.slack && !trigger.telegram) return undefined;
+  const { senders = [] } = trigger;
+  const [id, example] = trigger.slack ? [SLACK_USER, "U012AB3CD"] : [TELEGRAM_USER, "123456789"];
+  const wrong = senders.find((sender) => !id.test(sender));
+  if (senders.length > 0 && wrong === undefined) return undefined;
+  const problem = wrong === undefined ? "A chat needs `senders`" : `\`${wrong}\` in \`senders\` is no user id`;
+  return `${problem}. List the people who may talk to it by id, as in ["${example}"].`;
+}
 
 export type SlackSettings = z.output<typeof slack>;
 export type TelegramSettings = z.output<typeof telegram>;

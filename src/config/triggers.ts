@@ -3,6 +3,7 @@ import { suggest } from "../core/text.ts";
 import type { Agent } from "../runtime/agent.ts";
 import { readTrigger, type TriggerOptions } from "../runtime/triggers/options.ts";
 import { loadTimetable } from "../runtime/triggers/schedule.ts";
+import { problemWithSenders } from "./schema-chat.ts";
 import { servedSources } from "./schema-triggers.ts";
 import type { Settings } from "./schema.ts";
 import { isWithin } from "./servers.ts";
@@ -33,9 +34,11 @@ export async function readTriggerSettings(
       .catch(at());
     if (!names.includes(agent)) await at("agent")(`There is no agent named \`${agent}\`.${suggest(agent, names)}`);
     const { server } = options.resource ?? {};
-    const isUnset = gaps.some(({ path }) => isWithin(path, ["triggers", name, "resource", "server"]));
-    if (server !== undefined && !servers.includes(server) && !isUnset)
+    const isUnset = (...place: string[]) => gaps.some(({ path }) => isWithin(path, ["triggers", name, ...place]));
+    if (server !== undefined && !servers.includes(server) && !isUnset("resource", "server"))
       await at("resource", "server")(`There is no MCP server named \`${server}\`.${suggest(server, servers)}`);
+    const problem = isUnset("senders") ? undefined : problemWithSenders(options);
+    if (problem) await at(...(options.senders ? ["senders"] : []))(problem);
     if (schedule) await loadTimetable(schedule).catch(at("schedule"));
   }
   const unservable = gaps.filter(({ path }) => isInServedSource(path));

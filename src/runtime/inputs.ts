@@ -3,7 +3,7 @@ import { agentOf } from "../core/gate/agent-of.ts";
 import { listTools } from "../core/gate/offer.ts";
 import { UNKNOWN_DESTINATION } from "../core/gate/outward-guard.ts";
 import { settledEvent, type Settlement } from "../core/gate/reconcile.ts";
-import type { Answer, NewEvent } from "../core/journal/events.ts";
+import type { Answer, NewEvent, Receipt } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
 import { isOpen, known, rootOf, type TreeState, type WaitState } from "../core/journal/state.ts";
 import { isJson, type Json, MAX_DEPTH, toJson } from "../core/json.ts";
@@ -99,10 +99,10 @@ export async function submitAnswer(
   journal: Journal,
   id: string | undefined,
   answer: Answer,
-  options: StandingOptions & { by?: string },
+  options: StandingOptions & { by?: string; receipt?: Receipt },
 ): Promise<void> {
   const { state, tree } = journal;
-  const { by } = options;
+  const { by, receipt } = options;
   const open = [...state.openWaits].filter(({ request }) => request.kind !== "timer");
   const wait = id === undefined ? onlyOne(tree, "open wait", open) : known(state.waits, id);
   refuseUnlessOpen(wait);
@@ -112,7 +112,9 @@ export async function submitAnswer(
   const stored = await withStanding(host, state, wait, answer, options);
   await journal.submit(() => {
     refuseUnlessOpen(wait);
-    return [{ type: "wait.answered", run: wait.run.id, wait: wait.id, answer: stored, by }];
+    return [
+      { type: "wait.answered", run: wait.run.id, wait: wait.id, answer: stored, by, ...(receipt && { receipt }) },
+    ];
   });
 }
 

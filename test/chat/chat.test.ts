@@ -1,5 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { loadConfig } from "../../src/config/load.ts";
 import { composite } from "../../src/index.ts";
+import { Project } from "../cli/project.ts";
 import { isFull } from "../support/mode.ts";
 import { blocking, calls, eventsOf, spy, tempStore } from "../support/runs.ts";
 import { echo, fakeFor, serveChat, until, WAYS } from "./support.ts";
@@ -141,10 +143,12 @@ describe.each(isFull ? ["events", "polling"] : ["events"])("by %s", (way) => {
     expect(error.message).not.toMatch("wrong-token");
   });
 
-  test.each([undefined, ["*"], ["@ann"]])("senders must be ids, and not %j", async (senders) => {
-    await expect(serveChat(way, echo, { trigger: { senders } })).rejects.toThrow(
-      "List the people who may talk to it by id",
-    );
+  test.each([[undefined], [["*"]], [["@ann"]]])("senders must be ids, and not %j", async (senders) => {
+    const advice = "List the people who may talk to it by id";
+    await expect(serveChat(way, echo, { trigger: { senders } })).rejects.toThrow(advice);
+    const project = new Project();
+    project.write("fairlead.json", { triggers: { team: { [service]: WAYS[way].source, senders } } });
+    await expect(loadConfig({ cwd: project.dir, env: {} })).rejects.toThrow(advice);
   });
 
   test("a message that the service refuses holds up no other", async () => {
@@ -182,6 +186,39 @@ test.runIf(isFull).each(["socket", "polling", "webhook"])(
     expect(JSON.stringify(logs)).not.toMatch("fake-");
   },
 );
+
+test("an answer or a /new that is cut off is neither lost nor taken twice", async () => {
+  const ask = composite({
+    description: "Asks twice",
+    inputSchema: { type: "object" },
+    execute: async (_, ctx) => [await ctx.wait({ question: "First?" }), await ctx.wait({ question: "Second?" })],
+  });
+  const script = ({ step, results, lastUserText }) =>
+    lastUserText !== "go" ? `Fresh ${step}` : step === 0 ? calls("ask") : `Got ${results[0]}`;
+  const { fake, runtime, say, shown, ann } = await serveChat("webhook", script, {
+    tools: { ask },
+    policy: { allow: ["ask"] },
+  });
+  const dieAt = (step) =>
+    vi.spyOn(runtime.internals.host.store.deliveries, step).mockRejectedValueOnce(new Error("It died."));
+  await say("go");
+  await shown("First");
+  const [one] = fake.message(ann, "one");
+  dieAt("add");
+  expect((await fake.post(one)).status).toBe(500);
+  await shown("Second");
+  await fake.deliver([one, one]);
+  await say("two");
+  expect((await shown("^Got")).text).toMatch(/"one",\s*"two"/);
+
+  const [fresh] = fake.message(ann, "/new hello");
+  dieAt("putBookmark");
+  expect((await fake.post(fresh)).status).toBe(500);
+  await fake.deliver([fresh, fresh]);
+  await say("more");
+  await shown("Fresh 1");
+  expect(await runtime.list()).toHaveLength(2);
+});
 
 test("a question is asked in the thread, and a reply that fits answers it", async () => {
   const count = composite({

@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { servedSources } from "../../src/config/schema-triggers.ts";
+import { loadPeer } from "../../src/core/peer.ts";
 import { approvalMessage } from "../../src/server/chat/approval.ts";
-import { loadPeer } from "../../src/server/chat/line.ts";
 import { prose } from "../../src/server/chat/service.ts";
 import * as slackEvents from "../../src/server/chat/slack/events.ts";
 import * as slack from "../../src/server/chat/slack/render.ts";

@@ -42,7 +42,7 @@ export async function takeIn(host: Host, trigger: Trigger, event: Utterance, ter
     terms.ignoredFor ?? (terms.skipsFilters ? undefined : reasonToIgnore(trigger, checked({ ...event, payload })));
   const { id: eventId, type, sender, key = keyOf(trigger, payload) } = checked(event);
   const name = (text: string) => fitted(secrets.redact(text));
-  const id = `delivery_${digest([trigger.name, eventId]).slice(0, 24)}`;
+  const id = deliveryIdOf(trigger, eventId);
   const receivedAt = clock.now();
   const record: DeliveryRecord = {
     id,
@@ -74,6 +74,10 @@ export async function takeIn(host: Host, trigger: Trigger, event: Utterance, ter
   const [earlier] = await store.deliveries.list({ prefix: id, limit: 1 });
   if (!earlier) throw new BacklogFull(trigger.name);
   return { record: earlier, isRepeat: true };
+}
+
+export function deliveryIdOf({ name }: Trigger, eventId: string): string {
+  return `delivery_${digest([name, eventId]).slice(0, 24)}`;
 }
 
 function checked<Event extends Utterance>(event: Event): Event {

@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { FairleadError } from "../../core/errors.ts";
 import { isOpen, known } from "../../core/journal/state.ts";
-import type { Run } from "../../core/journal/view.ts";
-import type { JsonObject } from "../../core/json.ts";
+import type { Run, Wait } from "../../core/journal/view.ts";
+import { digest, type JsonObject } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
+import { submitAnswer } from "../../runtime/inputs.ts";
 import { reasonToIgnore } from "../../runtime/triggers/events.ts";
 import { runFor } from "../../runtime/triggers/hand-in.ts";
-import { MAX_PENDING } from "../../runtime/triggers/intake.ts";
+import { deliveryIdOf, MAX_PENDING } from "../../runtime/triggers/intake.ts";
 import { fitAnswer } from "../answers.ts";
 import type { Station } from "../triggers/listener.ts";
 import { argumentsOf, verdictOf } from "./approval.ts";
@@ -30,15 +31,8 @@ export interface Heard {
 }
 
 const NO_WORDS = "(This message has no words of its sender's own.)";
+const IS_ANSWER = "It replies to a question.";
 const AT_ONCE = { waitMs: 0 };
-
-/** Throws unless the trigger lists people, and by id: a name can be changed, and then taken by someone else. */
-export function checkSenders({ trigger: { senders = [] } }: Station, id: RegExp, example: string): void {
-  const wrong = senders.find((sender) => !id.test(sender));
-  if (senders.length > 0 && wrong === undefined) return;
-  const problem = wrong === undefined ? "A chat needs `senders`" : `\`${wrong}\` in \`senders\` is no user id`;
-  throw new FairleadError("usage", `${problem}. List the people who may talk to it by id, as in ["${example}"].`);
-}
 
 /** What is the same in Slack and Telegram: who may speak, what a message does to its thread's run, and who may decide. */
 export class Chat {
@@ -63,14 +57,10 @@ export class Chat {
     const isOwnWords = payload === undefined && text !== "";
     const run = isOwnWords && this.#mayTalk(heard) ? await this.#runOf(key) : undefined;
     const question = run?.waits.find((wait) => wait.kind === "question");
-    if (question) {
-      return this.once(heard, "It replies to a question.", async () => {
-        const fit = await fitAnswer(question.schema, text);
-        if (fit.problem !== undefined) return `That does not answer the question: ${fit.problem}.`;
-        await runtime.answer(question.id, fit.value, { by: this.#nameOf(sender), ...AT_ONCE });
-        return undefined;
-      });
-    }
+    // It may have answered one already, in a process that died before it had recorded that.
+    const hasAnswered = run && (await runtime.internals.read(run.id, ({ receipts }) => receipts.has(id)));
+    if (hasAnswered) return this.once(heard, IS_ANSWER, async () => undefined);
+    if (run && question) return this.once(heard, IS_ANSWER, () => this.#answer(run.id, question, heard));
     const replyTo = { kind: this.#replies.kind, target: { place } };
     await runtime.triggers.take(trigger.name, {
       id,
@@ -83,15 +73,20 @@ export class Chat {
     });
   }
 
-  /** Acts on a message that is not for the model, unless it is a repeat or its sender may not talk. `act` gives the reply. */
+  /**
+   * Acts on a message that is not for the model, unless it is a repeat or its sender may not talk. `act` gives the reply.
+   * The message is recorded only afterwards, so a crash loses nothing, and `act` must be harmless to repeat.
+   */
   async once(heard: Heard, why: string, act: () => Promise<string | undefined>): Promise<void> {
     const { runtime, trigger } = this.#station;
     const { id, sender, key, place } = heard;
     const mayTalk = this.#mayTalk(heard);
+    const query = { prefix: deliveryIdOf(trigger, id), limit: 1 };
+    if ((await runtime.internals.host.store.deliveries.list(query)).length > 0) return;
+    const reply = mayTalk ? await act().catch(refusalIn) : undefined;
     const terms = { ignoredFor: mayTalk ? why : undefined };
     const { isRepeat } = await runtime.triggers.take(trigger.name, { id, type: "message", sender, key }, terms);
-    const reply = mayTalk && !isRepeat ? await act().catch(refusalIn) : undefined;
-    if (reply === undefined) return;
+    if (isRepeat || reply === undefined) return;
     const message = { paragraphs: [prose(shorten(escapeLine(reply), 1000))] };
     this.#line.aside(() => this.#service.post(place, message, AbortSignal.timeout(10_000)));
   }
@@ -145,6 +140,24 @@ export class Chat {
 
   async close(): Promise<void> {
     await Promise.all([this.#replies.close(), this.#line.close()]);
+  }
+
+  /** Gives the reason why the message is no answer, if it is none. */
+  async #answer(
+    tree: string,
+    question: Extract<Wait, { kind: "question" }>,
+    { id, sender, key, text }: Heard,
+  ): Promise<string | undefined> {
+    const { internals } = this.#station.runtime;
+    const { host } = internals;
+    const fit = await fitAnswer(question.schema, text);
+    if (fit.problem !== undefined) return `That does not answer the question: ${fit.problem}.`;
+    const value = host.secrets.redactValue(fit.value);
+    const options = { by: this.#nameOf(sender), receipt: { id, digest: digest(value), thread: key } };
+    await internals.act(tree, AT_ONCE, (journal) =>
+      submitAnswer(host, journal, question.id, { decision: "answered", value }, options),
+    );
+    return undefined;
   }
 
   #mayTalk({ id, sender }: Heard): boolean {

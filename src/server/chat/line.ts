@@ -1,5 +1,4 @@
 import { FairleadError, messageOf } from "../../core/errors.ts";
-import { isRecord } from "../../core/json.ts";
 import { retryDelay } from "../../core/retry.ts";
 import type { Station } from "../triggers/listener.ts";
 import { ServiceError } from "./service.ts";
@@ -115,13 +114,4 @@ export class Line {
     const running = work(this.#closed.signal).finally(() => this.#background.delete(running));
     this.#background.add(running);
   }
-}
-
-/** Loads an optional peer, or says how to install it. */
-export async function loadPeer<Module>(packages: string, load: () => Promise<Module>): Promise<Module> {
-  return load().catch((error: unknown) => {
-    if (!isRecord(error) || !String(error.code).endsWith("MODULE_NOT_FOUND")) throw error;
-    const fix = `Install it beside fairlead with \`npm install ${packages}\` (add -g if fairlead is global).`;
-    throw new FairleadError("usage", `A package that it needs is missing. ${fix}`);
-  });
 }

@@ -1,6 +1,7 @@
 import type { Handler } from "hono";
+import { problemWithSenders } from "../../config/schema-chat.ts";
 import { servedSources } from "../../config/schema-triggers.ts";
-import { FairleadError, messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/errors.ts";
 import { BacklogFull } from "../../runtime/triggers/intake.ts";
 import { unusable } from "../../runtime/triggers/options.ts";
 import { Refusal, type ServerEnv } from "../context.ts";
@@ -47,8 +48,9 @@ export function listenForTriggers(around: Omit<Station, "trigger">): Listeners {
 function opener(station: Station): () => Promise<Listener> {
   const { trigger } = station;
   const checked = servedSources.safeParse(trigger);
-  if (!checked.success)
-    throw unusable(trigger.name, new FairleadError("usage", problemsWith(servedSources, trigger, checked.error)));
+  if (!checked.success) throw unusable(trigger.name, problemsWith(servedSources, trigger, checked.error));
+  const problem = problemWithSenders(trigger);
+  if (problem) throw unusable(trigger.name, problem);
   const { resource, webhook, slack, telegram } = checked.data;
   return async () => {
     if (resource) return new ResourceListener(station, resource);

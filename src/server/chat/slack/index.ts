@@ -1,12 +1,13 @@
 import { createHmac } from "node:crypto";
-import { SLACK_USER, type SlackSettings } from "../../../config/schema-chat.ts";
+import type { SlackSettings } from "../../../config/schema-chat.ts";
+import { loadPeer } from "../../../core/peer.ts";
 import { readBytes } from "../../body.ts";
 import { Refusal } from "../../context.ts";
 import type { Listener, Station } from "../../triggers/listener.ts";
 import { readPayload } from "../../triggers/payload.ts";
 import { checkTime, isSame } from "../../triggers/signatures.ts";
-import { Chat, checkSenders } from "../chat.ts";
-import { Line, loadPeer } from "../line.ts";
+import { Chat } from "../chat.ts";
+import { Line } from "../line.ts";
 import { SlackApi } from "./api.ts";
 import { challengeSchema, messageIn, pressSchema } from "./events.ts";
 import { keepSocket } from "./socket.ts";
@@ -14,7 +15,6 @@ import { keepSocket } from "./socket.ts";
 /** Listens by Socket Mode, or for signed posts. Rejects if Slack refuses a token. */
 export async function slackListener(station: Station, settings: SlackSettings): Promise<Listener> {
   const { appToken, signingSecret } = settings;
-  checkSenders(station, SLACK_USER, "U012AB3CD");
   const packages = appToken ? "@slack/web-api @slack/socket-mode" : "@slack/web-api";
   const line = new Line(station);
   const api = new SlackApi(await loadPeer(packages, () => import("@slack/web-api")), settings, line);

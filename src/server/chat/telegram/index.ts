@@ -1,10 +1,11 @@
-import { TELEGRAM_USER, type TelegramSettings } from "../../../config/schema-chat.ts";
+import type { TelegramSettings } from "../../../config/schema-chat.ts";
+import { loadPeer } from "../../../core/peer.ts";
 import { readJson } from "../../body.ts";
 import { Refusal } from "../../context.ts";
 import type { Listener, Station } from "../../triggers/listener.ts";
 import { isSame } from "../../triggers/signatures.ts";
-import { Chat, checkSenders } from "../chat.ts";
-import { Line, loadPeer } from "../line.ts";
+import { Chat } from "../chat.ts";
+import { Line } from "../line.ts";
 import { TelegramApi } from "./api.ts";
 import { messageIn, pressIn } from "./updates.ts";
 
@@ -13,7 +14,6 @@ const HELP = "Write to me here. /new starts afresh, and /stop cancels what I am 
 /** Polls, or with a `webhookSecret` takes posts. Rejects if Telegram refuses the token or the webhook. */
 export async function telegramListener(station: Station, settings: TelegramSettings): Promise<Listener> {
   const { webhookSecret, webhookUrl } = settings;
-  checkSenders(station, TELEGRAM_USER, "123456789");
   const line = new Line(station);
   const api = new TelegramApi(await loadPeer("grammy", () => import("grammy")), settings, line);
   await line.check("botToken", (signal) => api.username(signal));
@@ -33,7 +33,8 @@ export async function telegramListener(station: Station, settings: TelegramSetti
     if (!message) return;
     // A chat's run is the one since its last /new.
     const bookmark = `${station.trigger.name} ${message.key}`;
-    const heard = { ...message, key: `${message.key}:${Number((await deliveries.bookmark(bookmark))?.since ?? 0)}` };
+    const since = Number((await deliveries.bookmark(bookmark))?.since ?? 0);
+    const heard = { ...message, key: `${message.key}:${since}` };
     const [, command, addressee, rest] = /^\/(\w+)(?:@(\w+))?(?:\s+(.*))?$/s.exec(heard.text) ?? [];
     if (addressee !== undefined && addressee.toLowerCase() !== (await api.username()).toLowerCase()) return;
     const obey = (act: () => Promise<string | undefined>) => chat.once(heard, "It is a command.", act);
@@ -41,8 +42,11 @@ export async function telegramListener(station: Station, settings: TelegramSetti
     if (command === "start" || command === "help") return obey(async () => HELP);
     if (command !== "new") return chat.hear(heard);
     await obey(async () => {
-      await chat.stop(heard);
-      await deliveries.putBookmark(bookmark, { since: message.number });
+      // When it comes again after a crash, it must not stop the run that it began.
+      if (since < message.number) {
+        await chat.stop(heard);
+        await deliveries.putBookmark(bookmark, { since: message.number });
+      }
       if (rest === undefined) return "Your next message starts a new run.";
       await chat.hear({ ...heard, id: `${heard.id}:new`, key: `${message.key}:${message.number}`, text: rest });
       return undefined;
