@@ -133,6 +133,18 @@ describe("a plain HMAC", () => {
   });
 });
 
+test("a bot in GitHub's payload is refused under a plain HMAC too", async () => {
+  const { post, triggers } = await serveHook({ scheme: "hmac" });
+  for (const sender of [{ login: "Copilot", type: "Bot" }, undefined]) {
+    const body = JSON.stringify(opened(sender));
+    await post({ body, headers: { "x-signature": createHmac("sha256", SECRET).update(body).digest("hex") } });
+  }
+  expect(await settled(triggers)).toMatchObject([
+    { sender: "Copilot", status: "ignored" },
+    { sender: "dana", status: "handled" },
+  ]);
+});
+
 test.each([
   { scheme: "github" },
   { scheme: "github", secret: "" },

@@ -36,13 +36,16 @@ function describe(
   { scheme, id, type = "type", sender = "sender" }: WebhookSettings,
   at: Lookup,
 ): Partial<TriggerEvent> {
-  if (scheme !== "github")
-    return { id: at(scheme === "standard" ? { header: "webhook-id" } : id), type: at(type), sender: at(sender) };
+  // GitHub's payloads also come by the other schemes, as from a workflow, and their bots must be known there too.
+  const account = { sender: at("sender.login"), isBot: at("sender.type") === "Bot" };
+  if (scheme !== "github") {
+    const eventId = at(scheme === "standard" ? { header: "webhook-id" } : id);
+    return { ...account, id: eventId, type: at(type), sender: at(sender) ?? account.sender };
+  }
   return {
     id: at({ header: "x-github-delivery" }),
     type: [at({ header: "x-github-event" }), at("action")].filter(Boolean).join(".") || undefined,
-    sender: at("sender.login"),
-    isBot: at("sender.type") === "Bot",
+    ...account,
   };
 }
 
