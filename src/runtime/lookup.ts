@@ -1,5 +1,5 @@
 import { FairleadError } from "../core/errors.ts";
-import type { Reference, Store } from "../core/store.ts";
+import type { Reference, Store, TreeSummary } from "../core/store.ts";
 import { shorten } from "../core/text.ts";
 
 type Kind = "run" | "wait" | "call" | "delivery";
@@ -33,12 +33,22 @@ export function pick<T extends { id: string }>(kind: Kind, given: string, candid
   );
 }
 
-/** `last` names the newest run. */
+/** `last` names the newest run, but for a trigger's reads of its resource. */
 export async function findRun(store: Store, given: string): Promise<Reference> {
   if (given !== "last") return pick("run", given, await store.find(withKind("run", given)));
-  const [newest] = await store.list({ limit: 1 });
-  if (!newest) throw new FairleadError("not_found", "There are no runs yet.");
-  return { id: newest.id, tree: newest.id };
+  for (let limit = 1; ; limit *= 16) {
+    const newest = await store.list({ limit });
+    for (const tree of newest) if (!(await isPoll(store, tree))) return { id: tree.id, tree: tree.id };
+    if (newest.length < limit) throw new FairleadError("not_found", "There are no runs yet.");
+  }
+}
+
+/** One that waits for a person is not passed over. One that has just been removed is. */
+async function isPoll(store: Store, { id, status }: TreeSummary): Promise<boolean> {
+  if (status === "waiting") return false;
+  // Whoever opens a damaged run is told what is wrong with it.
+  const events = await store.read(id, 0, 1).catch(() => undefined);
+  return events?.every((event) => event.type === "run.started" && event.relay?.caller?.trigger !== undefined) ?? false;
 }
 
 /** Finds a wait or a call. A run's id, or `last`, stands for the only one that the run has; `id` is then absent. */

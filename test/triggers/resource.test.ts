@@ -71,6 +71,8 @@ test("two processes poll: the first sight fires nothing, there and back fires tw
   await page.afterReads(8);
   expect(await one.all()).toMatchObject([{ status: "handled", type: "resource.changed" }, { status: "handled" }]);
   expect(one.model.requests.length + two.model.requests.length).toBe(2);
+  expect((await one.runtime.get("last")).id).toBe((await one.all())[1].run);
+  expect(await one.runtime.triggers.list()).toMatchObject([{ resource: { server: "wiki", uri } }]);
   expect(hook.taken()).toEqual(["run.done", "run.done"]);
   // Of each of the three sights each process may keep its read, and each may have one in flight.
   const reads = async () => one.runtime.list({ search: "read_resource" });
