@@ -3,6 +3,7 @@ import { serveChat } from "./support.ts";
 
 test("each topic is a run, and /new starts another", async () => {
   const { fake, runtime, say, shown, ann, eve } = await serveChat("polling");
+  expect((await runtime.triggers.list())[0].path).toBeUndefined();
   await say("one");
   await fake.deliver(fake.message(ann, "topic", { is_topic_message: true, message_thread_id: 7 }));
   expect(await shown("0: topic")).toMatchObject({ thread: "-100:7" });
@@ -42,6 +43,7 @@ test("what is forwarded or quoted is data and no command, and bots and edits wak
 
 test("the webhook is registered, and a post needs its secret", async () => {
   const { fake, runtime, ann } = await serveChat("webhook");
+  expect(await runtime.triggers.list()).toMatchObject([{ path: "/hooks/team" }]);
   expect(fake.webhook).toMatchObject({ url: "https://desk.example/hooks/team" });
   for (const secret of ["", "another"]) expect((await fake.post(fake.message(ann, "hi")[0], secret)).status).toBe(401);
   expect(await runtime.triggers.deliveries()).toEqual([]);

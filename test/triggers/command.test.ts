@@ -64,7 +64,7 @@ test(
     for (const { id } of runs)
       for (const event of await runtime.internals.host.store.read(id))
         if (event.type === "message.received") heard.push(/"id":"(ev\d+)"/.exec(event.text)[1]);
-    expect([acknowledged.size, runs.length, heard.toSorted()]).toEqual([1000, 1000, ids.toSorted()]);
+    expect([acknowledged.size, runs.length, heard.length, new Set(heard)]).toEqual([1000, 1000, 1000, new Set(ids)]);
     expect(new Set([...runs, ...deliveries].map(({ status }) => status))).toEqual(new Set(["done", "handled"]));
   },
 );
@@ -105,10 +105,18 @@ test.runIf(isFull)("an event is fired by hand, listed, shown and replayed, with 
   await project.json(0, "approve", "last");
   expect(await project.json(0, "triggers", "fire", "hook", "--filter")).toMatchObject({ status: "ignored" });
   const [, delivery] = await project.json(0, "triggers", "deliveries");
-  for (const args of [[], ["show", delivery.id]])
-    expect((await project.run("triggers", ...args)).stdout).toMatch(/^[^\u001b]*1042[^\u001b]*$/);
+  for (const args of [[], ["show", delivery.id]]) {
+    const { stdout } = await project.run("triggers", ...args);
+    expect([stdout.includes("1042"), stdout.includes("\u001b")]).toEqual([true, false]);
+  }
   expect(await project.json(0, "triggers", "replay", delivery.id)).toMatchObject({ id: run.id, status: "done" });
   expect(project.effects).toHaveLength(1);
-  project.write("event.json", "{ order: 1 }");
-  expect((await project.json(2, ...fire)).error.message).toContain("not valid JSON");
+  for (const [text, problem] of [
+    ["{ order: 1 }", "not valid JSON"],
+    ["// Exported\n{}", "not valid JSON"],
+    ["", "is empty"],
+  ]) {
+    project.write("event.json", text);
+    expect((await project.json(2, ...fire)).error.message).toContain(problem);
+  }
 });

@@ -75,9 +75,8 @@ describe("an event", () => {
     const { deliver, triggers, model } = await openHook(done, filters);
     await deliver("1", event);
     const [delivery] = await settled(triggers);
-    expect(delivery).toMatchObject(
-      reason ? { status: "ignored", reason: expect.stringMatching(reason) } : { status: "handled" },
-    );
+    expect(delivery.status).toBe(reason ? "ignored" : "handled");
+    expect(delivery.reason ?? "").toMatch(reason ?? /^$/);
     expect([model.requests.length, "payload" in (await triggers.delivery("last"))]).toEqual(
       reason ? [0, false] : [1, true],
     );
@@ -116,7 +115,8 @@ describe("a key", () => {
     const step = fc.stringMatching(/^[a-z]{1,5}$/);
     await fc.assert(
       fc.property(step, step, fc.jsonValue({ maxDepth: 1 }), (outer, inner, value) => {
-        const expected = ["string", "number"].includes(typeof value) && value !== "" ? `${value}` : undefined;
+        const expected =
+          (typeof value === "string" || typeof value === "number") && value !== "" ? `${value}` : undefined;
         expect(
           keyOf({ key: [`${outer}.${inner}.nope.deeper`, `${outer}.${inner}`] }, { [outer]: { [inner]: value } }),
         ).toBe(expected);
@@ -287,4 +287,12 @@ test("what a closed process was working on, and what it had not begun, the next 
   await triggers.start();
   expect(await settled(triggers)).toMatchObject([1, 2].map(() => ({ status: "handled", failures: 0 })));
   expect((await runtime.list()).map(({ status }) => status)).toEqual(["done", "done"]);
+});
+
+test("failed events are replayed oldest first, and only for a trigger that exists", async () => {
+  const { triggers, deliver } = await openHook([], { retry: { attempts: 1 } });
+  for (const id of ["a", "b"]) await deliver(id, { key: "k" });
+  expect(await settled(triggers)).toMatchObject([{ status: "failed" }, { status: "failed" }]);
+  expect(await triggers.replayFailed("hook")).toMatchObject([{ eventId: "a" }, { eventId: "b" }]);
+  await expect(triggers.replayFailed("hok")).rejects.toThrow("There is no trigger named `hok`");
 });

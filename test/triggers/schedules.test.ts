@@ -11,7 +11,11 @@ const [MINUTE, DAY] = [60_000, 86_400_000];
 async function serving(from, schedule, { script = () => "Done", ...options } = {}) {
   const manual = manualClock(Date.parse(from));
   let skipped = 0;
-  const clock = { ...manual, now: () => manual.now() + skipped, after: vi.fn(manual.after) };
+  const clock = {
+    ...manual,
+    now: () => manual.now() + skipped,
+    after: vi.fn<typeof manual.after>(manual.after.bind(manual)),
+  };
   const opened = await openHook(script, { schedule, prompt: "Report." }, { ...options, runtime: { clock } });
   await opened.triggers.start();
   const skipTo = (time) => ((skipped += new Date(time) - clock.now()), clock.advance(1000));

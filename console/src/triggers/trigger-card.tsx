@@ -1,4 +1,4 @@
-import { CalendarClock, Inbox, type LucideIcon, Webhook, Zap } from "lucide-react";
+import { CalendarClock, FileClock, Inbox, type LucideIcon, MessagesSquare, Send, Webhook, Zap } from "lucide-react";
 import { useState } from "react";
 import { plural } from "../../../src/core/text.ts";
 import type { TriggerInfo } from "../../../src/server/client.ts";
@@ -8,14 +8,21 @@ import { FireDialog } from "./fire.tsx";
 import { Schedule } from "./schedule.tsx";
 import { deliveriesRoute, DeliveryStatus, STATUSES } from "./status.tsx";
 
-const ICONS: Record<string, LucideIcon> = { schedule: CalendarClock, webhook: Webhook, queue: Inbox };
+const ICONS: Record<TriggerInfo["source"], LucideIcon> = {
+  schedule: CalendarClock,
+  webhook: Webhook,
+  resource: FileClock,
+  slack: MessagesSquare,
+  telegram: Send,
+  queue: Inbox,
+};
 const COUNTED = ["pending", "working", "failed"] as const;
 
 export function TriggerCard({ trigger }: { trigger: TriggerInfo }) {
-  const { name, source, agent, principal, concurrency, schedule, last } = trigger;
+  const { name, source, agent, principal, concurrency, schedule, path, resource, last } = trigger;
   const [isFiring, setIsFiring] = useState(false);
   const mayFire = useRights().has("admin");
-  const Icon = ICONS[source] ?? Zap;
+  const Icon = ICONS[source];
   return (
     <li className="card">
       <header className="line">
@@ -36,11 +43,19 @@ export function TriggerCard({ trigger }: { trigger: TriggerInfo }) {
         </dd>
         <dt>Principal</dt>
         <dd>{principal}</dd>
-        {source === "webhook" && (
+        {path && (
           <>
             <dt>Address</dt>
             <dd className="address">
-              <span className="mono">{new URL(`../hooks/${name}`, location.href).href}</span>
+              <span className="mono">{new URL(`..${path}`, location.href).href}</span>
+            </dd>
+          </>
+        )}
+        {resource && (
+          <>
+            <dt>Resource</dt>
+            <dd className="address">
+              <span className="mono">{resource.uri}</span> <span className="muted">· {resource.server}</span>
             </dd>
           </>
         )}

@@ -7,6 +7,7 @@ import { escapeLine } from "../../display/escape.ts";
 import { createRuntime } from "../../runtime/create.ts";
 import { isLive } from "../../runtime/keys.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
+import { takesPosts } from "../../runtime/triggers/sources.ts";
 import { consoleUrl } from "../../server/console/links.ts";
 import { createServer, type Server, type ServerOptions } from "../../server/index.ts";
 import { urlAt } from "../../server/listen.ts";
@@ -83,7 +84,7 @@ async function serveUntil(stop: AbortSignal, runtime: Runtime, config: Config, o
       `  API      ${url}/v1`,
       `  OpenAPI  ${url}/openapi.json`,
       `  MCP      ${url}/mcp`,
-      ...runtime.triggers.all.map(({ name, webhook }) => webhook && `  Webhook  ${url}/hooks/${name}`),
+      ...runtime.triggers.all.filter(takesPosts).map(({ name }) => `  Webhook  ${url}/hooks/${name}`),
       entrance?.signsIn !== undefined &&
         `\nThe console's link signs in ${escapeLine(entrance.signsIn)} as an admin. It works once, within an hour.`,
       entrance && (entrance.signsIn === undefined ? "\nTo sign in to the console, make a link:" : "To make another:"),

@@ -39,12 +39,7 @@ export async function replay(options: Options & { failed?: string }, id: string 
   return withTriggers(options, async (runtime) => {
     const { triggers } = runtime;
     if (id !== undefined) return seeThrough(runtime, options, await triggers.replay(id));
-    const failed = await triggers.deliveries({
-      trigger: options.failed,
-      status: "failed",
-      limit: Number.MAX_SAFE_INTEGER,
-    });
-    const replayed = await Promise.all(failed.map((delivery) => triggers.replay(delivery.id)));
+    const replayed = await triggers.replayFailed(options.failed ?? "");
     printResult(options, replayed, () => [
       `Made ${plural(replayed.length, "event")} pending, for a server to work on.`,
     ]);
@@ -81,13 +76,16 @@ async function seeThrough(runtime: Runtime, options: Options, given: Delivery): 
   return isQueued ? EXIT.waiting : EXIT.failed;
 }
 
-/** A file that starts like JSON and is not would otherwise pass for text. */
+/** A file that is empty, or is meant as JSON and is not, would otherwise pass for text. */
 async function payloadIn(path: string): Promise<Json> {
   const text = await readText(path);
   const payload = readPayload(Buffer.from(text), null);
-  if (typeof payload !== "string" || !/^\s*[[{]/.test(text)) return payload;
-  throw new FairleadError(
-    "usage",
-    `${path === "-" ? "Standard input" : path} starts like JSON, but is not valid JSON.`,
-  );
+  const name = path === "-" ? "Standard input" : path;
+  if (text.trim() === "")
+    throw new FairleadError("usage", `${name} is empty. For an event with no payload, leave out --payload.`);
+  if (payload !== text) return payload;
+  if (/^\s*[[{]/.test(text)) throw new FairleadError("usage", `${name} starts like JSON, but is not valid JSON.`);
+  if (/\.json$/i.test(path))
+    throw new FairleadError("usage", `${name} is not valid JSON. Remove any comment or code fence from it.`);
+  return payload;
 }

@@ -66,12 +66,15 @@ export function showDelivery(options: GlobalOptions, id: string): Promise<number
   });
 }
 
-function linesOf({ name, source, agent, principal, schedule, pending, working, failed }: TriggerInfo): Line[] {
+function linesOf(trigger: TriggerInfo): Line[] {
+  const { name, source, agent, principal, schedule, path, resource, pending, working, failed } = trigger;
   const from = schedule
     ? `${schedule.cron ?? `once, at ${schedule.at}`} (${schedule.timezone})`
-    : source === "webhook"
-      ? `POST /hooks/${name}`
-      : source;
+    : joinFacts(
+        source !== "webhook" && source,
+        path && `POST ${path}`,
+        resource && escapeLine(`${resource.uri} of ${resource.server}`),
+      );
   const counts = joinFacts(
     pending > 0 && `${pending} pending`,
     working > 0 && `${working} working`,

@@ -48,7 +48,7 @@ export interface Trigger extends TriggerOptions {
   concurrency: number;
 }
 
-export const TRIGGER_NAME = /^[A-Za-z\d][\w-]{0,63}$/;
+const TRIGGER_NAME = /^[A-Za-z\d][\w-]{0,63}$/;
 export const MAX_CONCURRENCY = 1000;
 
 const LISTS = ["events", "senders", "ignoreSenders", "fields"] as const;

@@ -1,3 +1,4 @@
+/* oxlint-disable typescript/no-unnecessary-type-conversion -- a caller in JavaScript may pass what is not text */
 import { FairleadError, messageOf, rejectUnknownOptions } from "../../core/errors.ts";
 import { suggest } from "../../core/text.ts";
 

@@ -52,6 +52,10 @@ export type WebhookOptions = {
     }
 );
 
+export function takesPosts({ webhook, slack, telegram }: SourceOptions): boolean {
+  return (webhook ?? slack?.signingSecret ?? telegram?.webhookSecret) !== undefined;
+}
+
 /** The values of the sources' `secret` and `token` fields. */
 export function sourceSecrets(options: SourceOptions): string[] {
   const sources = SOURCES.map((source): unknown => Reflect.get(options, source)).filter(isRecord);

@@ -1,3 +1,4 @@
+/* oxlint-disable typescript/no-unnecessary-type-conversion -- a caller in JavaScript may pass what is not text */
 import { randomUUID } from "node:crypto";
 import { DELIVERY_STATUSES, type DeliveryQuery, type DeliveryRecord } from "../../core/delivery.ts";
 import { FairleadError, messageOf, rejectUnknownOptions } from "../../core/errors.ts";
@@ -13,6 +14,7 @@ import type { Parts } from "./hand-in.ts";
 import { takeIn, type Terms } from "./intake.ts";
 import type { Trigger } from "./options.ts";
 import { nextTimes, type Timetable } from "./schedule.ts";
+import { takesPosts } from "./sources.ts";
 import { Sweeper } from "./sweeper.ts";
 import { type Delivery, type TriggerInfo, viewDelivery } from "./views.ts";
 
@@ -106,6 +108,14 @@ export class Triggers {
     return viewDelivery(changed);
   }
 
+  /** @internal Oldest first, or a server could take up a later event of a key before an earlier one. */
+  async replayFailed(trigger: string): Promise<Delivery[]> {
+    const query = { trigger: this.#named(trigger).name, status: "failed", limit: Number.MAX_SAFE_INTEGER } as const;
+    const replayed: Delivery[] = [];
+    for (const { id } of (await this.deliveries(query)).toReversed()) replayed.push(await this.replay(id));
+    return replayed;
+  }
+
   /** Works on one delivery here, or watches whoever does, until its run rests. It stays pending if it is not its turn. */
   async follow(id: string, options: Omit<FollowOptions, "waitMs"> = {}): Promise<Delivery> {
     rejectUnknownOptions("triggers.follow()", options, ["onEvent", "signal"]);
@@ -193,8 +203,9 @@ export class Triggers {
     });
   }
 
-  async #describe({ name, source, agent, principal, concurrency, schedule }: Trigger): Promise<TriggerInfo> {
-    const { store, clock } = this.#parts.host;
+  async #describe(trigger: Trigger): Promise<TriggerInfo> {
+    const { name, source, agent, principal, concurrency, schedule, resource } = trigger;
+    const { store, clock, secrets } = this.#parts.host;
     const count = (status: "pending" | "working" | "failed") => store.deliveries.count(name, status);
     const [last] = await this.deliveries({ trigger: name, limit: 1 });
     const timetable = this.#timetables.get(name);
@@ -207,6 +218,8 @@ export class Triggers {
       principal,
       concurrency,
       ...(next && { schedule: { ...(cron === undefined ? { at } : { cron }), timezone, next } }),
+      ...(takesPosts(trigger) && { path: `/hooks/${name}` }),
+      ...(resource && { resource: { server: resource.server, uri: secrets.redact(resource.uri) } }),
       pending: await count("pending"),
       working: await count("working"),
       failed: await count("failed"),

@@ -14,6 +14,9 @@ export interface Delivery extends Pick<
 export interface TriggerInfo extends Pick<Trigger, "name" | "source" | "agent" | "principal" | "concurrency"> {
   /** `next` has the next three times, as ISO 8601. */
   schedule?: { cron?: string; at?: string; timezone: string; next: string[] };
+  /** Where on the server it takes posts, if it does. */
+  path?: string;
+  resource?: { server: string; uri: string };
   /** How many of its deliveries are in each of these states now. */
   pending: number;
   working: number;

@@ -41,6 +41,8 @@ const trigger = z
         next: z.array(z.iso.datetime()),
       })
       .optional(),
+    path: z.string().optional().describe("Where on the server it takes posts."),
+    resource: z.object({ server: z.string(), uri: z.string() }).optional(),
     pending: z.int(),
     working: z.int(),
     failed: z.int(),
