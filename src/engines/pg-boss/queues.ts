@@ -77,7 +77,7 @@ export class Queues {
     this.#created.add(queue);
   }
 
-  /** Adds the jobs for these wakes to a transaction. `delay` may put one off. What it gives is called after the commit. */
+  /** Adds the jobs for these wakes to a transaction. `delay` may put off that of an input. What it gives is called after the commit. */
   async add(query: Query, wakes: readonly Wake[], delay?: (route: Route) => number | undefined): Promise<() => void> {
     const routes =
       wakes.length > 0
@@ -86,10 +86,10 @@ export class Queues {
             wakes.map(({ tree }) => tree),
           )
         : undefined;
-    const jobs = wakes.flatMap(({ tree, at: wanted }) => {
+    const jobs = wakes.flatMap(({ tree, at: wanted, isOfInput }) => {
       const route = routes?.get(tree);
       const { pool = DEFAULT_POOL, home, worker } = route ?? {};
-      const at = wanted ?? (route && delay?.(route));
+      const at = wanted ?? (route && isOfInput ? delay?.(route) : undefined);
       if (pool === NO_POOL) return [];
       if (at !== undefined)
         return { queue: TIMERS, data: { tree }, singletonKey: `${tree} ${at}`, startAfter: new Date(Math.ceil(at)) };

@@ -38,5 +38,6 @@ export function passwordsIn(store: string): string[] {
 /** A URL for a Unix socket may have a user and no host. */
 function parse(store: string): URL | null {
   const url = URL.parse(store.replace("@/", "@localhost/"));
-  return url?.hash === "" && !url.pathname.includes("@") ? url : null;
+  // An `@` further on means that a password has spilt out of its place.
+  return url?.hash === "" && !/^[^=]*@/.test(url.pathname + url.search) ? url : null;
 }

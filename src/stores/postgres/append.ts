@@ -159,7 +159,7 @@ function appendValues({ tree, previous, hashes, encoded, machine }: Chained, app
 function wakesOf(tree: string, { events, epoch, after }: Append): Wake[] {
   const isWoken = epoch === undefined && (after === 0 || events.some(wakes));
   const timers = events.flatMap((event) => (event.type === "wait.opened" ? (dueTimeOf(event.request) ?? []) : []));
-  return [...(isWoken ? [{ tree }] : []), ...timers.map((at) => ({ tree, at }))];
+  return [...(isWoken ? [{ tree, isOfInput: true }] : []), ...timers.map((at) => ({ tree, at }))];
 }
 
 /** Says whether all the charges fit their caps. If not, the transaction must be rolled back. */

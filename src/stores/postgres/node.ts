@@ -7,6 +7,8 @@ import type { Database, Query } from "./database.ts";
 export interface Wake {
   tree: string;
   at?: number;
+  /** It comes of an input, which this process may be about to act on itself. */
+  isOfInput?: boolean;
 }
 
 export interface Waker {
