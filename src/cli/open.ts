@@ -12,6 +12,7 @@ import type { Agent } from "../runtime/agent.ts";
 import { createRuntime, type RuntimeOptions } from "../runtime/create.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { decisionUrl } from "../server/console/links.ts";
+import { isPostgresUrl } from "../stores/postgres/address.ts";
 import { type AgentOptions, DEFAULT_AGENT, type GlobalOptions } from "./options.ts";
 import { paragraph } from "./terminal/layout.ts";
 import { stderr } from "./terminal/output.ts";
@@ -125,7 +126,9 @@ export async function findStore({ config: file }: GlobalOptions): Promise<string
 
 /** A runtime with no agents. It needs no key and no sound config, and starts no server. */
 export async function withStore<T>(options: GlobalOptions, work: (runtime: Runtime) => Promise<T>): Promise<T> {
-  return withRuntime({ store: await findStore(options) }, work);
+  const store = await findStore(options);
+  const { stateDir } = isPostgresUrl(store) ? await locateStore({ cwd: process.cwd(), file: options.config }) : {};
+  return withRuntime({ store, stateDir }, work);
 }
 
 /** Options for a runtime that records inputs and runs nothing. It knows the config's secrets, if the config loads. */

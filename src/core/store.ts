@@ -4,6 +4,7 @@ import type { JsonObject } from "./json.ts";
 import type { Labels } from "./labels.ts";
 import type { Log } from "./log.ts";
 import type { TokenUsage } from "./model.ts";
+import type { Shared } from "./shared.ts";
 
 /** One tool, as one agent has it when it acts for one principal, or for none. */
 export interface Subject {
@@ -213,6 +214,11 @@ export interface ChainReport {
 
 /** What a store has whose processes may be on many machines. */
 export interface Cluster {
+  /** What a tree that this process ties to its disk gets as its home. Empty in a process that only looks. */
+  readonly machine: string;
+  /** The machine that has the tree's workspace, if it has used one. */
+  homeOf(tree: string): Promise<string | undefined>;
+  readonly shared: Shared;
   /** The database is away, and work is waiting for it. */
   isCutOff(): boolean;
   logTo(log: Log): void;

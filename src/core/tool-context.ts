@@ -59,6 +59,8 @@ export interface ToolContext<Context = unknown> extends CallContext<Context> {
   signal: AbortSignal;
   /** Where others reach the server in this process, if there is one. */
   serverUrl?: string;
+  /** Set where machines share the store: the name of this one. */
+  machine?: string;
   /** In an `undo`, the id of the call being reversed. */
   undoes?: string;
   /** Set when the call goes on after a `ToolPause`. A timer has no `answer`. A `harmless` call may start again from nothing. */

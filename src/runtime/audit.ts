@@ -8,6 +8,7 @@ import type { Host } from "../core/run/scope.ts";
 import type { ChainReport } from "../core/store.ts";
 import { plural } from "../core/text.ts";
 import { renderRequest } from "../models/providers.ts";
+import { otherHomeOf } from "./home.ts";
 import { findRun } from "./lookup.ts";
 import { isOwed } from "./notifications/debts.ts";
 import type { Trees } from "./trees.ts";
@@ -79,9 +80,12 @@ export class Audit {
     }
   }
 
-  /** Removes whole trees that have been at rest for so long. One that waits, has work left, is unsettled or owes a notification stays. */
-  async prune(options: { olderThanMs: number; dryRun?: boolean }): Promise<PruneReport> {
-    rejectUnknownOptions("prune()", options, ["olderThanMs", "dryRun"]);
+  /**
+   * Removes whole trees that have been at rest for so long. One that waits, has work left, is unsettled or owes a
+   * notification stays. So does one whose folders on another machine would be left behind, unless `abandonWorkspaces`.
+   */
+  async prune(options: { olderThanMs: number; dryRun?: boolean; abandonWorkspaces?: boolean }): Promise<PruneReport> {
+    rejectUnknownOptions("prune()", options, ["olderThanMs", "dryRun", "abandonWorkspaces"]);
     const { store, clock } = this.#host;
     if (!(options.olderThanMs >= 0)) throw new FairleadError("usage", "prune() needs `olderThanMs`, 0 or more.");
     const updatedBefore = clock.now() - options.olderThanMs + 1;
@@ -93,12 +97,13 @@ export class Audit {
         if (!rootOf(state).rest || [...state.calls.values()].some(({ outcome }) => !outcome)) return "it has work left";
         if ((await store.subscriptions({ tree: id })).some(isOwed))
           return "it owes a notification, which `fairlead notifications` can resend or drop";
-        const isRemoved = state.updatedAt < updatedBefore && (options.dryRun || (await store.remove(id, cursor)));
         const facts = state.facts.get("state") ?? [];
-        if (isRemoved && !options.dryRun && facts.length > 0) {
-          await (await import("../tools/workspace/named.ts")).removeOwnWorkspace(id, facts);
-          await (await import("../tools/workspace/children/remove.ts")).removeChildCopies(facts);
-        }
+        const disk = facts.length > 0 ? await import("../tools/workspace/leftovers.ts") : undefined;
+        const home = disk && (await otherHomeOf(this.#host, id));
+        if (home !== undefined && !options.abandonWorkspaces && disk?.hasLeftovers(id, facts))
+          return `it has a workspace on the machine ${home}. Prune there, or if that is gone for good pass --abandon-workspaces`;
+        const isRemoved = state.updatedAt < updatedBefore && (options.dryRun || (await store.remove(id, cursor)));
+        if (isRemoved && !options.dryRun && home === undefined) await disk?.removeLeftovers(id, facts);
         return isRemoved ? undefined : "it has just changed";
       });
       if (reason) report.kept.push({ id, reason });

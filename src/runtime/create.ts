@@ -15,7 +15,7 @@ import { type PrincipalOptions, Principals } from "./principals.ts";
 import { Registry } from "./registry.ts";
 import { TreeResources } from "./resources.ts";
 import { Runtime } from "./runtime.ts";
-import { openStorage } from "./storage.ts";
+import { openStorage, readMachine } from "./storage.ts";
 import { systemClock } from "./system-clock.ts";
 import { rankTools } from "./tool-stats.ts";
 import { Trees } from "./trees.ts";
@@ -87,7 +87,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
       );
 
   const { store: place = ".fairlead/fairlead.db" } = options;
-  if (typeof place === "string") secrets.add(passwordsIn(place));
+  if (typeof place === "string") secrets.add(passwordsIn(place, env));
   const { store, engine } = await openStorage(place, { clock, stateDir, agents: () => registry.names() });
   const host: Host = {
     store,
@@ -95,6 +95,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     secrets,
     resources: new TreeResources(store, clock),
     lingering: new Map(),
+    machine: store.cluster && (store.cluster.machine || readMachine(stateDir)),
     loadAgent: (agent, variation) => registry.load(agent, variation),
     rankTools: (names) => rankTools(store, names),
     mandateOf: (principal) => principals.of(principal),

@@ -60,8 +60,17 @@ export function machineAt(stateDir: string): string {
   }
   try {
     rmSync(`${file}.${fresh}`, { force: true });
-    return readFileSync(file, "utf8").trim() || fresh;
   } catch {
-    return fresh;
+    // Likewise.
+  }
+  return readMachine(stateDir) ?? fresh;
+}
+
+/** The name that a state folder has been given, if any. */
+export function readMachine(stateDir: string): string | undefined {
+  try {
+    return readFileSync(join(stateDir, "machine"), "utf8").trim() || undefined;
+  } catch {
+    return undefined;
   }
 }

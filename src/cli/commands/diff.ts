@@ -1,9 +1,10 @@
 import { FairleadError } from "../../core/errors.ts";
 import type { JournalEvent } from "../../core/journal/events.ts";
+import { checkFilesAreHere } from "../../runtime/home.ts";
 import { workspaceOptions } from "../../tools/builtins/assemble.ts";
 import { runDiff } from "../../tools/workspace/run-diff.ts";
 import { EXIT } from "../exit-codes.ts";
-import { findStore, withRuntime } from "../open.ts";
+import { findStore, withStore } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
 import { configForRun } from "../reopen.ts";
 import { paragraph } from "../terminal/layout.ts";
@@ -12,9 +13,13 @@ import { patchLines } from "../terminal/patch.ts";
 import { MARKS } from "../terminal/style.ts";
 
 export async function diff(options: GlobalOptions, id: string): Promise<number> {
-  const store = await findStore(options);
-  const events = await withRuntime({ store }, (runtime) => runtime.audit.events(id));
-  const { patch, changes, evidence } = await runDiff(events, () => workspaceOf(options, store, events));
+  const { patch, changes, evidence } = await withStore(options, async (runtime) => {
+    const events = await runtime.audit.events(id);
+    return runDiff(events, async () => {
+      await checkFilesAreHere(runtime.internals.host, events);
+      return workspaceOf(options, await findStore(options), events);
+    });
+  });
   if (options.json) printJson({ changes, patch, evidence });
   // A pipe or a file gets the very bytes, for `git apply`.
   else if (!process.stdout.isTTY) stdout.write(patch);

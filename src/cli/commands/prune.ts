@@ -5,10 +5,12 @@ import type { GlobalOptions } from "../options.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { printResult } from "../terminal/output.ts";
 
-export function prune(options: GlobalOptions & { olderThan: number; dryRun?: boolean }): Promise<number> {
-  const { olderThan: olderThanMs, dryRun } = options;
+export function prune(
+  options: GlobalOptions & { olderThan: number; dryRun?: boolean; abandonWorkspaces?: boolean },
+): Promise<number> {
+  const { olderThan: olderThanMs, dryRun, abandonWorkspaces } = options;
   return withStore(options, async (runtime) => {
-    const report = await runtime.audit.prune({ olderThanMs, dryRun });
+    const report = await runtime.audit.prune({ olderThanMs, dryRun, abandonWorkspaces });
     printResult(options, report, () => [
       `${dryRun ? "Would remove" : "Removed"} ${plural(report.removed.length, "run")}.`,
       ...report.removed.map((id) => `  ${id}`),

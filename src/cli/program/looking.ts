@@ -53,6 +53,7 @@ export function addLooking(program: Command, lazy: Lazy): void {
       .description("Remove old runs for good. One that waits, has work left or is unsettled stays.")
       .requiredOption("--older-than <age>", "time since the last event, such as 30d or 12h", parseDuration)
       .option("--dry-run", "only list them")
+      .option("--abandon-workspaces", "on Postgres: also those with folders on other machines")
       .action(lazy(async () => (await import("../commands/prune.ts")).prune));
   }
   audit.helpCommand(false);

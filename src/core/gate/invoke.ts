@@ -40,6 +40,7 @@ export async function invoke<T>(
     idempotencyKey: call.id,
     signal: controller.signal,
     serverUrl: host.serverUrl,
+    machine: host.machine,
     undoes: call.undoes?.id,
     resumed: resumption(scope.state, call),
     redact: (text) => host.secrets.redact(text),

@@ -80,6 +80,8 @@ export interface Host {
   mandateOf(principal: Principal): Mandate;
   /** Where others reach the server in this process, once there is one. */
   serverUrl?: string;
+  /** Where machines share the store: this one, if it has a name. */
+  machine?: string;
 }
 
 /** Why work is ending early, and what may be aborted for it. `local` covers reads too. The rest is left to finish. */

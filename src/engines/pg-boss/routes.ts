@@ -41,14 +41,14 @@ export async function routesOf(query: Query, trees: readonly string[]): Promise<
 /** Whether a process that is no worker carries the tree on itself, as it would on SQLite. */
 export function isForCaller({ agent, pool, home, worker }: Route, self: Self): boolean {
   const isAtHome = home === null || (home === self.machine && worker === null);
-  return pool === NO_POOL || (pool === DEFAULT_POOL && self.agents().includes(agent) && isAtHome);
+  return pool === NO_POOL ? isAtHome : pool === DEFAULT_POOL && self.agents().includes(agent) && isAtHome;
 }
 
-export function prospectAmongWorkers({ agent, pool, isServed }: Route): Prospect {
+export function prospectAmongWorkers({ agent, pool, home, isServed }: Route): Prospect {
   if (isServed) return { by: "worker" };
   const reason =
     pool === NO_POOL
-      ? "The run was started with flags that no worker has."
+      ? `The run was started with flags that no worker has${home === null ? "" : `, and its workspace is on the machine ${home}`}.`
       : `No worker of the pool \`${pool}\` that has the agent \`${agent}\` is running.`;
   return { by: "nobody", reason };
 }

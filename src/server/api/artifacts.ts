@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { Readable } from "node:stream";
+import { checkFilesAreHere } from "../../runtime/home.ts";
 import { openArtifact } from "../../tools/workspace/open-artifact.ts";
 import { Refusal } from "../context.ts";
 import { ANY_ROLE, missing } from "./access.ts";
@@ -32,7 +33,9 @@ export function addArtifacts(routes: Routes, service: Service): void {
     async ({ identity, params: { run: runId, path }, request }) => {
       const run = await service.find(identity, "run", runId);
       if (!run.artifacts?.some((each) => each.path === path)) throw missing("artifact");
-      const opened = await openArtifact(await service.runtime.audit.events(run.id), path);
+      const events = await service.runtime.audit.events(run.id);
+      await checkFilesAreHere(service.runtime.internals.host, events);
+      const opened = await openArtifact(events, path);
       if (!opened) throw new Refusal("not_found", "The artifact is no longer a plain file in the run's workspace.");
       const { file, bytes } = opened;
       const headers = {

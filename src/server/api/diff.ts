@@ -1,4 +1,6 @@
-import { messageOf } from "../../core/errors.ts";
+import { FairleadError, messageOf } from "../../core/errors.ts";
+import type { JournalEvent } from "../../core/journal/events.ts";
+import { checkFilesAreHere } from "../../runtime/home.ts";
 import { workspaceOptions } from "../../tools/builtins/assemble.ts";
 import { runDiff } from "../../tools/workspace/run-diff.ts";
 import { Refusal } from "../context.ts";
@@ -13,7 +15,8 @@ const MAX_PATCH_BYTES = 1_000_000;
 export function addDiff(routes: Routes, service: Service): void {
   const { runtime, builtins } = service;
 
-  async function locate() {
+  async function locate(events: readonly JournalEvent[]) {
+    await checkFilesAreHere(runtime.internals.host, events);
     if (builtins) return workspaceOptions(builtins, runtime.internals.host.store.path);
     const fix = "Give createServer() the `builtins` that builtinTools() was given.";
     throw new Refusal("conflict", `This server does not know where the run's checkpoints are. ${fix}`);
@@ -30,8 +33,9 @@ export function addDiff(routes: Routes, service: Service): void {
     },
     async ({ identity, params }) => {
       const run = await service.find(identity, "run", params.run);
-      const diff = await runDiff(await runtime.audit.events(run.id), locate).catch((error: unknown) => {
-        if (error instanceof Refusal) throw error;
+      const events = await runtime.audit.events(run.id);
+      const diff = await runDiff(events, () => locate(events)).catch((error: unknown) => {
+        if (error instanceof Refusal || error instanceof FairleadError) throw error;
         const message = `The run's checkpoints cannot be read. They may have been removed, or be in another project's state folder. ${messageOf(error)}`;
         throw new Refusal("conflict", service.showText(identity, message));
       });

@@ -27,12 +27,12 @@ export function readAddress(store: string): Address {
   return { connectionString: store, schema, name: `postgres://${host}${url.pathname}` };
 }
 
-/** The URL's password, as written and as meant. */
-export function passwordsIn(store: string): string[] {
+/** The URL's password, as written and as meant, and the one that `pg` would take from the environment. */
+export function passwordsIn(store: string, env: Readonly<Record<string, string | undefined>> = {}): string[] {
   const url = isPostgresUrl(store) ? parse(store) : null;
   if (!url) return [];
   const meant = new URLSearchParams(`p=${url.password.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("p");
-  return [url.password, meant ?? "", url.searchParams.get("password") ?? ""].filter(Boolean);
+  return [url.password, meant ?? "", url.searchParams.get("password") ?? "", env.PGPASSWORD ?? ""].filter(Boolean);
 }
 
 /** A URL for a Unix socket may have a user and no host. */
@@ -40,4 +40,16 @@ function parse(store: string): URL | null {
   const url = URL.parse(store.replace("@/", "@localhost/"));
   // An `@` further on means that a password has spilt out of its place.
   return url?.hash === "" && !/^[^=]*@/.test(url.pathname + url.search) ? url : null;
+}
+
+/** For messages, where the schema matters too. */
+export function placeOf({ name, schema }: Address): string {
+  return schema === "fairlead" ? name : `${name}?schema=${schema}`;
+}
+
+/** The text without the user and password of any Postgres URL in it, however that is malformed. */
+export function withoutLogins(text: string): string {
+  return text
+    .replace(/(postgres(?:ql)?:\/+)(?!USER:PASSWORD@)\S*@/gi, "$1")
+    .replace(/(postgres(?:ql)?:\/\S*?password=)\S*/gi, "$1[redacted]");
 }

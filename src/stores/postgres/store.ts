@@ -10,6 +10,7 @@ import { listTrees } from "./list.ts";
 import { migrate } from "./migrations.ts";
 import { Node } from "./node.ts";
 import { postgresRecords } from "./records.ts";
+import { postgresShared } from "./shared.ts";
 import { readSpend, readTallies } from "./sums.ts";
 import { Watchers } from "./watchers.ts";
 
@@ -63,6 +64,10 @@ function storeOn(node: Node): PostgresStore {
   return {
     node,
     cluster: {
+      machine: node.machine,
+      homeOf: async (tree) =>
+        (await query<{ home: string | null }>("SELECT home FROM trees WHERE id = $1", [tree]))[0]?.home ?? undefined,
+      shared: postgresShared(database),
       isCutOff: () => node.isCutOff,
       logTo: (log) => void (database.log = log),
       broadcast: (tree, delta) => bulletins.post({ tree, delta }),

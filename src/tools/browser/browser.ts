@@ -64,6 +64,7 @@ export class Browser {
 
   async #start(context: ToolContext): Promise<Chromium> {
     try {
+      await this.setup.workspace.tie(context);
       const { root } = await this.setup.workspace.boundary(context);
       const chromium = await launch(this.setup, root, this.origins.onDecision);
       chromium.pipe.onWindowOpen = () => this.#counts.coming++;

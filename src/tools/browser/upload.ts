@@ -66,6 +66,7 @@ export async function planUpload(turn: Turn, { ref, paths }: StepOf<"upload">): 
 }
 
 async function readFiles({ browser: { setup }, context }: Turn, paths: string[]) {
+  await setup.workspace.tie(context);
   const boundary = await setup.workspace.boundary(context);
   const places = await Promise.all(paths.map((path) => locate(boundary, path, "read").catch(explain)));
   const folder = places.find((place) => !existing(place).isFile());

@@ -112,12 +112,6 @@ export function isNamedRoot(stateDir: string, root: string): boolean {
   return isWithin(join(stateDir, FOLDER), root);
 }
 
-/** For pruning: removes the workspace that is named after this run. One under any other name may be shared, and stays. */
-export async function removeOwnWorkspace(runId: string, facts: readonly Fact[]): Promise<void> {
-  const used = NamedWorkspace.usedBy(facts);
-  if (used?.isNamed(runId)) await used.remove();
-}
-
 function isOnRecord({ facts }: CallContext): boolean {
   return facts("state").some(({ key }) => key === KEY);
 }

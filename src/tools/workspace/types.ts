@@ -51,7 +51,9 @@ export interface Survey {
 export interface Workspace {
   /** Where this run works, and what it may touch there. It changes nothing: until a copy is made, the original stands in. */
   boundary(context: CallContext): Promise<Boundary>;
-  /** Makes the run's named workspace or its worktree, if one is wanted and is not there yet. */
+  /** Where machines share the store, keeps the run on this one from now on. It must come before any use of a `boundary`. */
+  tie(context: ToolContext): Promise<void>;
+  /** As `tie`, and also makes the run's named workspace or its worktree, if one is wanted and is not there yet. */
   prepare(context: ToolContext): Promise<void>;
   /** As `prepare`, and also makes the copy that a child writes in. */
   prepareToChange(context: ToolContext): Promise<void>;

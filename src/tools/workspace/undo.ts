@@ -1,6 +1,8 @@
+import { dirname } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
+import { checkAtHome, checkNotLost } from "./home.ts";
 import { exclusively } from "./lock.ts";
 import { GIT_HISTORY, markedBy } from "./marks.ts";
 import { fromRaw } from "./paths.ts";
@@ -13,6 +15,7 @@ const MAX_NAMED = 50;
 
 /** Reverses the call that `context.undoes` names, file by file. */
 export async function undoCall(shadow: Shadow, context: ToolContext, boundaryAt: (root: string) => Boundary) {
+  checkAtHome(context);
   const spans = spansOf(context.facts("checkpoint")).filter(({ call }) => call === context.undoes);
   const marked = markedBy(context, context.undoes);
   const kept = [...marked].map((path) =>
@@ -22,6 +25,7 @@ export async function undoCall(shadow: Shadow, context: ToolContext, boundaryAt:
   );
   let restored = 0;
   for (const span of spans.toReversed()) {
+    checkNotLost(span.root, dirname(shadow.folder), context);
     const boundary = boundaryAt(span.root);
     await exclusively(shadow, span.root, context, async () => {
       await settlePending(shadow, boundary);

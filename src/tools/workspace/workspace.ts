@@ -6,13 +6,14 @@ import { ensureCopy } from "./children/make.ts";
 import { copyId, noteOn, rootOf } from "./children/record.ts";
 import { copyWorkspace } from "./copy.ts";
 import { hasEffect } from "./effect.ts";
+import { checkAtHome, checkNotLost, tieTo } from "./home.ts";
 import { NamedWorkspace } from "./named.ts";
 import { realOf } from "./paths.ts";
 import { Shadow } from "./shadow.ts";
 import { survey } from "./snapshot.ts";
 import type { Workspace, WorkspaceOptions } from "./types.ts";
 import { undoCall } from "./undo.ts";
-import { addWorktree, placeIn } from "./worktree.ts";
+import { addWorktree, checkWorktree, placeIn } from "./worktree.ts";
 
 /** The resource key under which a tree's calls share the making of its worktree. */
 const WORKTREE = {};
@@ -26,9 +27,16 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
 
   /** Where the root run of the tree works. */
   function treeRoot(context: CallContext): string {
+    const root = locateTreeRoot(context);
+    checkNotLost(root, options.stateDir, context);
+    return root;
+  }
+
+  function locateTreeRoot(context: CallContext): string {
     const named = NamedWorkspace.of(options.stateDir, context);
     if (named) return named.exists(context) ? named.root : options.root;
     const [worktree] = context.facts("worktree");
+    if (worktree) checkWorktree(worktree.path);
     return worktree ? placeIn(worktree.path, realOf(options.root)) : options.root;
   }
 
@@ -36,7 +44,14 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
     const copies = (context.worktrees ?? []).flatMap(
       ({ name }) => noteOn(context.facts("state"), "made", copyId(name, realOf(options.root))) ?? [],
     );
-    return boundaryAt(optionsFor(context), copies.map(rootOf).at(-1) ?? treeRoot(context));
+    const root = copies.map(rootOf).at(-1) ?? treeRoot(context);
+    if (copies.length > 0) checkNotLost(root, options.stateDir, context);
+    return boundaryAt(optionsFor(context), root);
+  }
+
+  async function tie(context: ToolContext) {
+    checkAtHome(context);
+    await tieTo(treeRoot(context), options.stateDir, context);
   }
 
   async function prepareToChange(context: ToolContext) {
@@ -44,10 +59,20 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
     if (!context.worktrees) return;
     // Its ancestors get their copies too, since each is merged into the one before.
     let source = realOf(treeRoot(context));
-    for (const worktree of context.worktrees) source = await ensureCopy(optionsFor(context), source, worktree, context);
+    for (const worktree of context.worktrees) {
+      source = await ensureCopy(optionsFor(context), source, worktree, context);
+      checkNotLost(source, options.stateDir, context);
+      await tieTo(source, options.stateDir, context);
+    }
   }
 
   async function prepare(context: ToolContext) {
+    await tie(context);
+    await makeTreeRoot(context);
+    await tie(context);
+  }
+
+  async function makeTreeRoot(context: ToolContext) {
     const named = NamedWorkspace.of(options.stateDir, context);
     if (named) return named.prepare(context, (folder) => copyInto(folder, named.root));
     if (!options.worktree || context.facts("worktree").length > 0) return;
@@ -72,6 +97,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
 
   const workspace: Workspace = {
     boundary,
+    tie,
     prepare,
     prepareToChange,
     change,

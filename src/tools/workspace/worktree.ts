@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import { git, GitError } from "./git.ts";
+import { lost } from "./home.ts";
 import { repositoryOf } from "./paths.ts";
 
 /** Checks out the current commit, with no branch, in a folder of the run's own, and records that. */
@@ -38,6 +39,11 @@ export async function addWorktree(root: string, stateDir: string, context: ToolC
   await run(["worktree", "add", "--force", "--detach", path, base], problem);
   mkdirSync(placeIn(path, root), { recursive: true });
   await context.record({ type: "worktree", path, base });
+}
+
+/** Without its link to the repository it is not the worktree that was made, and git there would reach the user's own checkout. */
+export function checkWorktree(path: string): void {
+  if (!existsSync(join(path, ".git"))) throw lost(path, existsSync(path) ? "is no longer its worktree" : "is gone");
 }
 
 /** The folder of a worktree that stands for the workspace, which may be a subfolder of its repository. */

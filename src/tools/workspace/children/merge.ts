@@ -6,6 +6,7 @@ import { accessTo } from "../../../sandbox/boundary.ts";
 import { recordArtifacts } from "../../shell/artifacts.ts";
 import { boundaryAt } from "../bounds.ts";
 import { betweenCheckpoints } from "../change.ts";
+import { checkAtHome, checkNotLost } from "../home.ts";
 import { exclusively } from "../lock.ts";
 import { fromRaw, parentsOf, type RawPath } from "../paths.ts";
 import { type Delta, Shadow, toChange } from "../shadow.ts";
@@ -47,6 +48,7 @@ export async function mergeCopy(id: string, context: ToolContext): Promise<Merge
     let { conflicts } = work;
     if (conflicts.length === 0 && work.changes.length === 0) await plan([], work.ignored);
     else {
+      checkNotLost(copy.source, copy.options.stateDir, context);
       const boundary = boundaryAt(copy.options, copy.source);
       const merged = await betweenCheckpoints(shadow, boundary, context, async (current) => {
         if (!onRecord()) {
@@ -86,8 +88,9 @@ export function undoMerge(id: string, context: ToolContext): Promise<unknown> {
   return undoCall(new Shadow(options.stateDir), context, (root) => boundaryAt(options, root));
 }
 
-function copyOf(id: string, { facts }: ToolContext): ChildCopy {
-  const copy = noteOn(facts("state"), "made", id);
+function copyOf(id: string, context: ToolContext): ChildCopy {
+  checkAtHome(context);
+  const copy = noteOn(context.facts("state"), "made", id);
   if (!copy) throw new ToolError(`No child of this run has the worktree ${id}.`, { kind: "input" });
   return copy;
 }
@@ -97,6 +100,8 @@ async function workIn(shadow: Shadow, copy: ChildCopy, context: ToolContext): Pr
   const root = rootOf(copy);
   await vacate(context, root);
   if (!existsSync(root)) throw new ToolError(`The child's worktree, ${root}, is gone, with what was done in it.`);
+  // An empty folder would be merged as the deletion of every file.
+  checkNotLost(root, copy.options.stateDir, context);
   const boundary = boundaryAt(copy.options, root);
   return exclusively(shadow, root, context, async () => {
     const { copied, changed } = await reviewUncovered(copy);
