@@ -2,6 +2,7 @@ import { Console } from "node:console";
 import { CommanderError } from "commander";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { escapeText } from "../display/escape.ts";
+import { withoutLogins } from "../stores/postgres/address.ts";
 import { EXIT } from "./exit-codes.ts";
 import { execute } from "./program.ts";
 import { handleSignals } from "./signals.ts";
@@ -13,7 +14,9 @@ const args = process.argv.slice(2);
 /** Read here, since it also shapes the error for arguments that cannot be parsed. */
 const json = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
 
-function printError(code: string, message: string): void {
+function printError(code: string, text: string): void {
+  // An error may quote an argument, or a line of the config.
+  const message = withoutLogins(text);
   if (json && !stdout.isUsed) printJson({ error: { code, message } });
   stderr.print([paragraph(message, `${red("error:")} `)]);
 }

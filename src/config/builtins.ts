@@ -1,8 +1,9 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { FairleadError } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import type { Boundary } from "../sandbox/boundary.ts";
+import { passwordsIn } from "../stores/postgres/address.ts";
 import { checkBrowserOptions } from "../tools/browser/options.ts";
 import {
   type BuiltinOptions,
@@ -33,13 +34,14 @@ interface Surroundings {
   warnings: string[];
 }
 
-/** What the agent may touch in its workspace. It can read its own config, and cannot change it. */
+/** What the agent may touch in its workspace. It cannot change its config, and can read it unless the store's password is there. */
 export function boundaryOf(settings: Settings, { file, dir, workspace, stateDir }: Surroundings): Boundary {
   const inWorkspace = (paths: string[] = []) => paths.map((path) => resolvePath(workspace, path));
   return {
     root: workspace,
     hidden: [
       stateDir,
+      ...(file !== undefined && holdsPassword(file, settings.store) ? [file] : []),
       ...inWorkspace(settings.hidden),
       ...(settings.memory ? [resolvePath(dir, settings.memory.folder)] : []),
     ],
@@ -50,6 +52,15 @@ export function boundaryOf(settings: Settings, { file, dir, workspace, stateDir 
       ...inWorkspace(settings.protected),
     ],
   };
+}
+
+function holdsPassword(file: string, store = ""): boolean {
+  const spellings = passwordsIn(store).flatMap((password) => [
+    `:${password}@`,
+    `password=${password}`,
+    `:-${password}}`,
+  ]);
+  return spellings.some((spelling) => readFileSync(file, "utf8").includes(spelling));
 }
 
 /** What reads AGENTS.md, unless that is turned off. Its labels come with the built-ins, where there are any. */

@@ -1,6 +1,7 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { isTool } from "../core/tool.ts";
+import { passwordsIn } from "../stores/postgres/address.ts";
 import { storeFiles } from "../stores/sqlite/files.ts";
 import { isAiSdkTool } from "../tools/ai-sdk.ts";
 import { builtinTools } from "../tools/builtins/index.ts";
@@ -87,11 +88,12 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   const search = { ...settings.search, cacheDir: join(stateDir, "embeddings"), env };
   const agents = readAgents(settings, tools, search, source);
   const served = [...agents, readGateway(settings.gateway, agents, source)];
-  const providers = readProviders(settings, [...agents, ...children], variables.gaps, source);
+  const providers = readProviders(settings, [...agents, ...children], around);
   const { triggers, unservable } = await readTriggerSettings(settings, agents, variables.gaps, source);
   const secrets = new Set([
     ...(settings.secrets ?? []),
     ...variables.secrets,
+    ...passwordsIn(store, env),
     ...apis.secrets,
     ...remote.secrets,
     // A file tool could read these from `.env`, whether or not the config uses them.

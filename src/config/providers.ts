@@ -1,17 +1,27 @@
 import { messageOf } from "../core/errors.ts";
+import { builtInProvider } from "../models/built-in.ts";
 import { checkProviders, type Providers } from "../models/providers.ts";
 import type { Agent } from "../runtime/agent.ts";
+import { isPinned } from "../runtime/placement.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
 import type { Gap } from "./variables.ts";
 
-/** The providers that can be used. One with an unset variable is left out, unless an agent needs it. */
-export function readProviders(settings: Settings, agents: Agent[], gaps: Gap[], source: Source): Providers {
+/** The providers that can be used. One with an unset variable is left out, unless an agent may need it here. */
+export function readProviders(
+  settings: Settings,
+  agents: Agent[],
+  { gaps, source, warnings }: { gaps: Gap[]; source: Source; warnings: string[] },
+): Providers {
   const usable = Object.entries(settings.providers ?? {}).filter(([name]) => {
     const gap = gaps.find(({ path }) => path[0] === "providers" && path[1] === name);
-    const isUsed = agents.some(({ model }) => typeof model === "string" && model.startsWith(`${name}/`));
-    if (gap && isUsed) throw source.mistake(gap.path, gap.problem);
-    return !gap;
+    const users = agents.filter(({ model }) => typeof model === "string" && model.startsWith(`${name}/`));
+    if (!gap || users.length === 0) return !gap;
+    // A built-in provider would stand in for one of its name that was left out, and may be at another address.
+    if (builtInProvider(name) || !users.every((agent) => isPinned(agent, settings.store ?? "")))
+      throw source.mistake(gap.path, gap.problem);
+    warnings.push(source.describe(gap.path, `${gap.problem} Only the workers of its agents' pools need it.`));
+    return false;
   });
   const providers: unknown = Object.fromEntries(usable);
   try {

@@ -2,7 +2,7 @@ import { type Json, toJson } from "./json.ts";
 
 const REDACTED = "[redacted]";
 /** Shorter values would match ordinary words. */
-const MIN_LENGTH = 8;
+export const MIN_SECRET_LENGTH = 8;
 
 /** The values that must reach no journal, log or model. */
 export class Secrets {
@@ -14,7 +14,7 @@ export class Secrets {
   /** Also covers the value as it looks inside JSON text, in a URL, in a form and in base64. */
   add(values: Iterable<string | undefined>): void {
     for (const value of values) {
-      if (value === undefined || value.length < MIN_LENGTH) continue;
+      if (value === undefined || value.length < MIN_SECRET_LENGTH) continue;
       this.#addSpelling(value);
       this.#addSpelling(JSON.stringify(value).slice(1, -1));
       this.#addSpelling(encodeURIComponent(value.toWellFormed()));
@@ -24,7 +24,7 @@ export class Secrets {
   }
 
   #addSpelling(spelling: string): void {
-    const start = spelling.slice(0, MIN_LENGTH);
+    const start = spelling.slice(0, MIN_SECRET_LENGTH);
     const lengths = this.#lengths.get(start) ?? [];
     if (lengths.length === 0) this.#starts = undefined;
     this.#lengths.set(

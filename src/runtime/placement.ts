@@ -1,7 +1,8 @@
-import { NO_POOL } from "../core/engine.ts";
+import { DEFAULT_POOL, NO_POOL } from "../core/engine.ts";
 import { FairleadError } from "../core/errors.ts";
 import type { Source } from "../core/journal/events.ts";
 import type { Host } from "../core/run/scope.ts";
+import { isPostgresUrl } from "../stores/postgres/address.ts";
 import type { Agent } from "./agent.ts";
 
 /** The pool that a new run belongs to. A worker knows only the config, so it gets no run that flags have changed. */
@@ -13,6 +14,11 @@ export function poolFor({ store }: Host, { name, pool }: Agent, source: Source =
     "usage",
     `The agent \`${name}\` runs on the pool \`${pool}\`, as its config has it. Flags that change it, and editors, cannot be used.`,
   );
+}
+
+/** Whether only its pool's workers execute the agent, so that no other process needs its keys. */
+export function isPinned({ pool = DEFAULT_POOL }: Pick<Agent, "pool">, store: string): boolean {
+  return pool !== DEFAULT_POOL && isPostgresUrl(store);
 }
 
 /** Why this process would carry a run on with other tools, or under looser rules, than it was started with. */

@@ -8,10 +8,13 @@ import { Secrets } from "../../core/secrets.ts";
 import { formatUsd, plural } from "../../core/text.ts";
 import { loadAgentModel, providerSecrets } from "../../models/providers.ts";
 import type { Agent } from "../../runtime/agent.ts";
+import { isPinned } from "../../runtime/placement.ts";
+import { isPostgresUrl, withoutLogins } from "../../stores/postgres/address.ts";
 import { probeServer } from "../../tools/mcp/index.ts";
 import { isPerPrincipal } from "../../tools/mcp/oauth/options.ts";
 import { toolPrefix } from "../../tools/mcp/options.ts";
 import type { Check } from "../doctor/check.ts";
+import { checkCluster } from "../doctor/cluster.ts";
 import { type Place, placesIn } from "../doctor/places.ts";
 import { powerLines, type Powers, powersOf } from "../doctor/powers.ts";
 import { checkRemoteAgent } from "../doctor/remote-agents.ts";
@@ -24,6 +27,7 @@ import { paragraph } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim, MARKS } from "../terminal/style.ts";
+import { storeForListing } from "../tool-listing.ts";
 
 interface Findings {
   checks: Check[];
@@ -35,7 +39,7 @@ export async function doctor(options: GlobalOptions & { model?: string }): Promi
   const checks: Check[] = [{ name: "node", status: "ok", message: process.versions.node }];
   const config = await configFor(options).catch((error: unknown) => {
     const remedy = "Mend it, and run `fairlead doctor` again for the other checks.";
-    checks.push({ name: "config", status: "failed", message: messageOf(error), remedy });
+    checks.push({ name: "config", status: "failed", message: withoutLogins(messageOf(error)), remedy });
     return undefined;
   });
   const found = config && (await withSpinner("Checking", checkAll(config)));
@@ -66,11 +70,13 @@ async function checkAll(config: Config): Promise<Findings> {
   // The top-level agent needs no model where the others have their own.
   const needed = models.length > 1 ? models.filter(([model]) => model !== undefined) : models;
   const found = await Promise.all([
-    checkStore(runtimeOptions.store),
+    isPostgresUrl(runtimeOptions.store) ? checkCluster(config) : checkStore(runtimeOptions.store),
     checkSandbox(config),
     checkScreens(config),
     ...needed.map(([model, users]) => checkModel(model, users, config)),
-    ...Object.entries(servers).map(([name, server]) => checkServer(`server ${name}`, name, server)),
+    ...Object.entries(servers).map(([name, server]) =>
+      checkServer(`server ${name}`, name, server, runtimeOptions.store),
+    ),
     ...Object.entries(config.remoteAgents).map(([name, options]) => checkRemoteAgent(name, options)),
   ]);
   const checks: Check[] = [
@@ -129,7 +135,7 @@ async function checkStore(store: string): Promise<Check> {
 
 async function checkModel(
   named: Agent["model"],
-  agents: Pick<Agent, "model" | "limits">[],
+  agents: Pick<Agent, "model" | "limits" | "pool">[],
   config: Config,
 ): Promise<Check[]> {
   if (named === undefined) {
@@ -153,13 +159,18 @@ async function checkModel(
       "Costs show in tokens, and a limit in dollars is refused. Set `usdPerMTok` under the provider's `models`.";
     return [loaded, { name: "price", status: "warning", message: `unknown for ${model.id}`, remedy }];
   } catch (error) {
-    return [{ name: "model", status: "failed", message: messageOf(error) }];
+    if (!agents.every((agent) => isPinned(agent, config.runtimeOptions.store)))
+      return [{ name: "model", status: "failed", message: messageOf(error) }];
+    const remedy = "Only the workers of its pool need it. Run `fairlead doctor` there too.";
+    return [{ name: "model", status: "warning", message: messageOf(error), remedy }];
   }
 }
 
 /** What is wrong with the agents' tools and rules, but for what an earlier check has said. */
-function checkTools({ agents, runtimeOptions }: Config, earlier: Check[]): Promise<Omit<Findings, "places">> {
-  return withRuntime({ ...runtimeOptions, store: IN_MEMORY }, async (runtime) => {
+function checkTools(config: Config, earlier: Check[]): Promise<Omit<Findings, "places">> {
+  const { agents, runtimeOptions } = config;
+  const hasStore = earlier.some(({ name, status }) => name === "store" && status !== "failed");
+  return withRuntime({ ...runtimeOptions, store: hasStore ? storeForListing(config) : IN_MEMORY }, async (runtime) => {
     const said = new Set(earlier.map(({ message }) => message));
     const checks: Check[] = [];
     const powers: Powers[] = [];
@@ -179,12 +190,12 @@ function checkTools({ agents, runtimeOptions }: Config, earlier: Check[]): Promi
   });
 }
 
-async function checkServer(name: string, key: string, server: ConfiguredServer): Promise<Check[]> {
+async function checkServer(name: string, key: string, server: ConfiguredServer, store: string): Promise<Check[]> {
   if (server.status === "disabled") return [{ name, status: "skipped", message: "switched off in the config" }];
   if (server.status === "unusable") return [{ name, status: "failed", message: server.reason }];
   if (isPerPrincipal(server.options))
     return [{ name, status: "skipped", message: "each principal links their own account" }];
-  const probe = await probeServer(key, server.options);
+  const probe = await probeServer(key, server.options, undefined, undefined, store);
   if (!probe.ok) return [{ name, status: "failed", message: probe.error }];
   const message = `MCP ${probe.protocolVersion}, ${plural(probe.tools.length, "tool")}`;
   const remedy = `Not trusted, so its reads count as writes. To believe its annotations: fairlead init --trust ${key}`;

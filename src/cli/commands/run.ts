@@ -4,6 +4,7 @@ import type { Run } from "../../core/journal/view.ts";
 import type { Budget } from "../../core/limits.ts";
 import { loadAgentModel } from "../../models/providers.ts";
 import type { Agent } from "../../runtime/agent.ts";
+import { isPinned } from "../../runtime/placement.ts";
 import type { FollowOptions } from "../../runtime/trees.ts";
 import { Follower } from "../follow.ts";
 import { agentIn, configFor, warn, withRuntime } from "../open.ts";
@@ -31,7 +32,7 @@ export async function run(options: Options, words: string[]): Promise<number> {
   const identity = identityFrom(options);
   const config = await configFor({ ...options, agent: options.agent ?? DEFAULT_AGENT });
   const agent = agentIn(config, options);
-  const model = await checkModel(agent, config);
+  const model = isPinned(agent, config.runtimeOptions.store) ? agent.name : await checkModel(agent, config);
   const prompt = await promptFrom(options, words);
   for (const warning of config.warnings) warn(warning);
 

@@ -4,6 +4,7 @@ import { builtInProvider } from "../../models/built-in.ts";
 import { resolveEndpoint } from "../../models/endpoint.ts";
 import type { ModelChoice } from "../../models/ensembles/load.ts";
 import type { Agent } from "../../runtime/agent.ts";
+import { placeOf, readAddress } from "../../stores/postgres/address.ts";
 import type { McpServerOptions } from "../../tools/mcp/options.ts";
 import { loadApi } from "../../tools/openapi/load.ts";
 
@@ -49,7 +50,11 @@ export async function placesIn(config: Config): Promise<Place[]> {
     }),
     ...hostsOf(config),
     ...agents.flatMap((agent) => destinationsOf(agent, agents)),
-    { kind: "store", name: "journal", note: `${runtimeOptions.store} keeps all that a run reads, but for secrets` },
+    {
+      kind: "store",
+      name: "journal",
+      note: `${nameOfStore(runtimeOptions.store)} keeps all that a run reads, but for secrets`,
+    },
   ];
   return [...new Map(places.map((place) => [JSON.stringify(place), place])).values()];
 }
@@ -133,6 +138,15 @@ function destinationsOf({ policy }: Agent, agents: Agent[]): Place[] {
       return { kind, name, note: notes[kind] + by };
     }),
   );
+}
+
+function nameOfStore(store: string): string {
+  if (!store.includes("://")) return store;
+  try {
+    return placeOf(readAddress(store));
+  } catch {
+    return originOf(undefined);
+  }
 }
 
 function originOf(url: string | undefined): string {

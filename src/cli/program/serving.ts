@@ -29,6 +29,13 @@ export function addServing(program: Command, lazy: Lazy): void {
     .option("--concurrency <n>", "how many at once (default: 25)", parseCount)
     .addHelpText("after", examples("fairlead worker", "fairlead worker --pool gui --concurrency 2"))
     .action(lazy(async () => (await import("../commands/worker.ts")).worker));
+  program
+    .command("workers")
+    .summary("list the processes on a Postgres store")
+    .description(
+      "List the live processes, each with its machine, its pools and the runs that it holds, and each pool's backlog.",
+    )
+    .action(lazy(async () => (await import("../commands/workers.ts")).workers));
   addGateway(program, lazy);
   addAcp(program, lazy);
   addTriggers(program, lazy);

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { collect, parseCount, parseList } from "../values.ts";
 import { type Lazy, examples, withAgent } from "./parts.ts";
+import { addStore } from "./store.ts";
 
 export function addSetup(program: Command, lazy: Lazy): void {
   program
@@ -29,6 +30,7 @@ export function addSetup(program: Command, lazy: Lazy): void {
 
   addTools(program, lazy);
   addMcp(program, lazy);
+  addStore(program, lazy);
 }
 
 function addTools(program: Command, lazy: Lazy): void {

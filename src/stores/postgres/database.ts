@@ -5,6 +5,7 @@ import { isRecord } from "../../core/json.ts";
 import type { Log } from "../../core/log.ts";
 import { loadPeer } from "../../core/peer.ts";
 import type { Address } from "./address.ts";
+import { remedyFor } from "./remedies.ts";
 
 export const PEERS = "pg@8 pg-boss@12";
 
@@ -127,9 +128,8 @@ export class Database {
   }
 
   #failure(cause: unknown): FairleadError {
-    return new FairleadError("store", `The store ${this.address.name} could not be used: ${messageOf(cause)}.`, {
-      cause,
-    });
+    const problem = `The store ${this.address.name} could not be used: ${messageOf(cause)}.`;
+    return new FairleadError("store", [problem, ...remedyFor(cause)].join(" "), { cause });
   }
 }
 

@@ -114,6 +114,24 @@ export const MIGRATIONS: readonly string[] = [
    CREATE INDEX open_deliveries ON deliveries (trigger, key) WHERE status IN ('pending', 'working');
    CREATE UNIQUE INDEX delivery_slots ON deliveries (trigger, slot) WHERE slot IS NOT NULL;
    CREATE TABLE bookmarks (trigger text PRIMARY KEY, body text NOT NULL);
+   CREATE TABLE documents (key text COLLATE "C" PRIMARY KEY, body text NOT NULL, expires_at timestamptz NOT NULL);
+   CREATE INDEX expiring_documents ON documents (expires_at) WHERE expires_at < 'infinity';
+   -- The places taken in one 32nd of a window are one row, which leaves the window when the last of them does.
+   CREATE TABLE rates (key text NOT NULL, slot float8 NOT NULL, places float8 NOT NULL, ends_at float8 NOT NULL, PRIMARY KEY (key, slot));
+   CREATE FUNCTION take_rate(wanted_key text, calls float8, per_ms float8, wanted float8, within_ms float8, OUT taken float8, OUT wait_ms float8)
+   LANGUAGE plpgsql AS $$
+   DECLARE now_ms float8;
+   BEGIN
+     PERFORM pg_advisory_xact_lock(hashtext(current_schema()), hashtext(wanted_key));
+     now_ms := extract(epoch FROM clock_timestamp()) * 1000;
+     SELECT greatest(0, least(wanted, calls - coalesce(sum(places), 0))), ceil(min(ends_at) - now_ms) INTO taken, wait_ms
+       FROM rates WHERE key = wanted_key AND ends_at > now_ms;
+     IF taken = 0 THEN RETURN; END IF;
+     wait_ms := 0;
+     DELETE FROM rates WHERE key = wanted_key AND ends_at <= now_ms;
+     INSERT INTO rates VALUES (wanted_key, floor(now_ms * 32 / per_ms), taken, now_ms + within_ms + per_ms) ON CONFLICT (key, slot)
+       DO UPDATE SET places = rates.places + excluded.places, ends_at = greatest(rates.ends_at, excluded.ends_at);
+   END $$;
    CREATE TABLE spend (
      day text COLLATE "C" NOT NULL,
      agent text NOT NULL,
@@ -151,7 +169,11 @@ export async function migrate(database: Database, migrations = MIGRATIONS): Prom
   });
 }
 
-async function versionOf(query: Query, schema: string, migrations: readonly string[]): Promise<number | undefined> {
+export async function versionOf(
+  query: Query,
+  schema: string,
+  migrations: readonly string[],
+): Promise<number | undefined> {
   const [exists] = await query("SELECT FROM pg_tables WHERE schemaname = $1 AND tablename = 'fairlead_format'", [
     schema,
   ]);

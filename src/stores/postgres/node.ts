@@ -23,7 +23,7 @@ const LEASE_MS = 10_000;
 
 const BEAT = `INSERT INTO nodes VALUES ($1, $2, $3, $4, now(), false)
   ON CONFLICT (id) DO UPDATE SET pools = $3, agents = $4, seen_at = now(), is_gone = false`;
-const LAPSED = `now() - interval '${LEASE_MS} ms'`;
+export const LAPSED = `now() - interval '${LEASE_MS} ms'`;
 const MARK_GONE = `UPDATE nodes SET is_gone = true WHERE NOT is_gone AND seen_at < ${LAPSED} AND pg_postmaster_start_time() < ${LAPSED}`;
 const ORPHANS =
   "SELECT key FROM trees WHERE owner IS NOT NULL AND owner NOT IN (SELECT id FROM nodes WHERE NOT is_gone)";

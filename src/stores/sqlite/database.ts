@@ -4,6 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FairleadError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
+import { refuseIfSealed } from "./seal.ts";
 
 /** "FAIR" in ASCII. */
 const APPLICATION_ID = 0x46414952;
@@ -127,6 +128,7 @@ export async function openDatabase(path: string, migrations = MIGRATIONS): Promi
   try {
     const isCurrent = versionOf(database, migrations) === migrations.length;
     await useWriteAheadLog(database);
+    refuseIfSealed(database, path);
     database.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST");
     if (!isCurrent) migrate(database, migrations);
     return database;
