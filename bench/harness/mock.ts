@@ -1,0 +1,52 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { isWhole, replyTo, resultsIn, type Script } from "./script.ts";
+
+/** A base URL that plays one script, and what it has been sent. */
+export interface Endpoint {
+  baseUrl: string;
+  requests: number;
+  /** How many runs have ended on a whole request since it was last asked. They are parsed only now, after the timing. */
+  wholeHistories(): number;
+}
+
+export interface Mock {
+  serve(script: Script): Endpoint;
+  close(): void;
+}
+
+/** The model, on loopback. It runs in the harness's process, so none of its CPU is a worker's. */
+export async function startMock(): Promise<Mock> {
+  const routes = new Map<string, (body: Buffer) => string>();
+  let serial = 0;
+  const server = createServer({ keepAliveTimeout: 120_000 }, (request, response) => {
+    const chunks: Buffer[] = [];
+    request.on("data", (chunk: Buffer) => chunks.push(chunk));
+    request.on("end", () => {
+      const reply = routes.get(request.url ?? "")?.(Buffer.concat(chunks));
+      response.writeHead(reply ? 200 : 404, { "content-type": "text/event-stream" }).end(reply);
+    });
+  });
+  await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 2048 }), "listening");
+  const address = server.address();
+  if (!address || typeof address === "string") throw new Error("The mock has no port.");
+  return {
+    serve(script) {
+      const path = `/${routes.size}/v1`;
+      const lastRequests: Buffer[] = [];
+      const endpoint: Endpoint = {
+        baseUrl: `http://127.0.0.1:${address.port}${path}`,
+        requests: 0,
+        wholeHistories: () => lastRequests.splice(0).filter(isWhole).length,
+      };
+      routes.set(`${path}/chat/completions`, (body) => {
+        const results = resultsIn(body);
+        endpoint.requests++;
+        if (results >= script.calls) lastRequests.push(body);
+        return replyTo(script, results, ++serial);
+      });
+      return endpoint;
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+}
