@@ -251,7 +251,12 @@ export function tool<const S extends Schema, Output, Context = unknown>(
       throw new FairleadError("usage", `\`${key}\` must be a finite number above 0.`);
   }
   const throttled = [concurrency, rateLimit, breaker].some((option) => option !== undefined);
-  return { kind: "leaf", effect, ...rest, ...(throttled && { throttle: new Throttle(options) }) };
+  return {
+    kind: "leaf",
+    effect,
+    ...rest,
+    ...(throttled && { throttle: new Throttle(options, `tool ${rest.description}`) }),
+  };
 }
 
 /** Defines a tool made of other calls. It has no effect of its own: each nested call passes the gate. */

@@ -1,5 +1,6 @@
 import { ToolError } from "./errors.ts";
 import type { Principal } from "./journal/events.ts";
+import type { Shared } from "./shared.ts";
 
 /** A listing fails with this to say which MCP server's or API's tools are missing. It keeps the kind of its cause. */
 export class ServerUnavailable extends ToolError {
@@ -23,6 +24,8 @@ export interface Listing {
   workspace?: string;
   /** The file that holds the journal, which an agent's tools must keep out of its reach. */
   storePath?: string;
+  /** Set on a Postgres store: where the built-in toolsets keep what must hold on every machine. */
+  shared?: Shared;
   /** Someone asks how the servers are, so a toolset is to try them and not go by what it last knew. */
   isProbe?: boolean;
   /** Something was left out for good, and the user should know. */

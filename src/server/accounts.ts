@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { Hono } from "hono";
+import type { Store } from "../core/store.ts";
 import { isScope } from "../tools/mcp/oauth/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
 import { listOf } from "./api/replies.ts";
@@ -24,6 +25,7 @@ const unlinked = z.object({
 export interface AccountsOptions {
   /** Only those with `oauth.perPrincipal` take accounts. */
   servers: Readonly<Record<string, McpServerOptions>>;
+  store: Store;
   publicUrl(this: void, request: Request): URL;
   log: Log;
 }
@@ -35,8 +37,8 @@ export interface AccountRoutes {
   callback: Hono<ServerEnv>;
 }
 
-export function accountRoutes({ servers, publicUrl, log }: AccountsOptions): AccountRoutes {
-  const links = new AccountLinks(servers, log);
+export function accountRoutes({ servers, store, publicUrl, log }: AccountsOptions): AccountRoutes {
+  const links = new AccountLinks(servers, store, log);
   const roles = ["run"] as const;
 
   function add(routes: Routes): void {

@@ -47,7 +47,7 @@ export function createApp(
     log,
   });
   const mask = pathMask(runtime);
-  const accounts = accountRoutes({ servers: settings.mcpServers, publicUrl, log });
+  const accounts = accountRoutes({ servers: settings.mcpServers, store: runtime.internals.host.store, publicUrl, log });
   const { builtins, disabledServers } = settings;
   const api = createApi(
     {

@@ -62,7 +62,9 @@ export function overrideTools(tools: Tools, overrides: ToolOverrides): Required<
 function toRule([pattern, given]: [string, ToolOverride]): Rule {
   const override = defined(given);
   const throttled = THROTTLE_KEYS.filter((key) => override[key] !== undefined);
-  const throttles = Object.fromEntries(throttled.map((key) => [key, new Throttle({ [key]: override[key] })]));
+  const throttles = Object.fromEntries(
+    throttled.map((key) => [key, new Throttle({ [key]: override[key] }, `pattern ${pattern}`)]),
+  );
   return { pattern, matches: glob(pattern), override, throttles };
 }
 

@@ -1,4 +1,5 @@
 import type { Clock } from "../core/clock.ts";
+import type { Rates } from "../core/shared.ts";
 import { type Permit, Throttle } from "../core/throttle.ts";
 
 /** Several throttles as one. Every chain must list the throttles that it shares in the same order, or two could deadlock. */
@@ -10,7 +11,7 @@ export class ThrottleChain extends Throttle {
     this.#links = links;
   }
 
-  override request(clock: Clock, grant: (permit: Permit) => void): () => void {
+  override request(clock: Clock, grant: (permit: Permit) => void, rates?: Rates): () => void {
     const held: Permit[] = [];
     const leaves: (() => void)[] = [];
     let isGranted = false;
@@ -23,10 +24,14 @@ export class ThrottleChain extends Throttle {
         isGranted = true;
         return grant({ release });
       }
-      const leave = link.request(clock, (permit) => {
-        held.push(permit);
-        advance();
-      });
+      const leave = link.request(
+        clock,
+        (permit) => {
+          held.push(permit);
+          advance();
+        },
+        rates,
+      );
       leaves.push(leave);
     };
     advance();

@@ -12,7 +12,7 @@ function fetcher(options) {
     resolve: loopbackResolver(),
     rateLimit: { calls: 99, perMs: 1 },
     ...options,
-  }).list();
+  }).list({});
   const record = async (fact) => void facts.push(fact);
   const get = (url, signal = new AbortController().signal) => web_fetch.execute({ url }, { signal, record });
   return Object.assign(get, { facts });

@@ -3,7 +3,9 @@ import { FairleadError } from "../../core/errors.ts";
 import { sourcesOf } from "../../core/labels.ts";
 import { plural } from "../../core/text.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
+import { withShared } from "../../stores/with-shared.ts";
 import { type Entry, Ledger } from "../../tools/provenance/ledger.ts";
+import { type NoteLabel, StoredLabels } from "../../tools/provenance/stored-labels.ts";
 import { realOf } from "../../tools/workspace/paths.ts";
 import { EXIT } from "../exit-codes.ts";
 import { warn } from "../open.ts";
@@ -21,8 +23,13 @@ interface Labelled {
   untrusted: string[];
 }
 
+/** What the path of a note in a Postgres store starts with. */
+const STORED = "memory:";
+
 export async function listLabels(options: GlobalOptions): Promise<number> {
-  const labelled = byPlace((await ledgerFor(options)).all());
+  const labelled = byPlace(
+    await withLedgers(options, async (ledger, stored) => [...ledger.all(), ...asEntries(await stored?.list())]),
+  );
   printResult(options, labelled, () =>
     labelled.length === 0 ? ["No file or note has a label."] : labelled.flatMap(linesOf),
   );
@@ -32,21 +39,34 @@ export async function listLabels(options: GlobalOptions): Promise<number> {
 export async function clearLabels(options: GlobalOptions & { all?: boolean }, given: string[]): Promise<number> {
   if (given.length > 0 === Boolean(options.all))
     throw new FairleadError("usage", "Name the paths to clear, or pass --all, and not both.");
-  const ledger = await ledgerFor(options);
-  const entries = ledger.all();
-  const paths = given.map(realOf);
-  const cleared = entries.filter((entry) => options.all || paths.some((path) => isWithin(path, entry.path)));
-  ledger.remove(cleared);
-  const places = byPlace(cleared);
-  printResult(options, places, () => [paragraph(`Cleared ${plural(places.length, "path")}.`, `${MARKS.ok} `)]);
-  const above = ledger.all().filter((entry) => paths.some((path) => isWithin(entry.path, path)));
-  for (const folder of new Set(above.map(({ path }) => nameOf(path))))
-    warn(`The folder ${folder} has labels of its own, which still hold for what is in it. Clear it to lift them.`);
-  return EXIT.done;
+  const paths = given.filter((path) => !path.startsWith(STORED)).map(realOf);
+  const isNamed = (note: string) =>
+    given.some((path) => path === STORED || `${STORED}${note}/`.startsWith(path.replace(/\/?$/, "/")));
+  return withLedgers(options, async (ledger, stored) => {
+    const files = ledger.all().filter((entry) => options.all || paths.some((path) => isWithin(path, entry.path)));
+    const notes = ((await stored?.list()) ?? []).filter(({ path }) => options.all || isNamed(path));
+    ledger.remove(files);
+    await stored?.remove(notes);
+    const places = byPlace([...files, ...asEntries(notes)]);
+    printResult(options, places, () => [paragraph(`Cleared ${plural(places.length, "path")}.`, `${MARKS.ok} `)]);
+    const above = ledger.all().filter((entry) => paths.some((path) => isWithin(entry.path, path)));
+    for (const folder of new Set(above.map(({ path }) => nameOf(path))))
+      warn(`The folder ${folder} has labels of its own, which still hold for what is in it. Clear it to lift them.`);
+    return EXIT.done;
+  });
 }
 
-async function ledgerFor({ config: file }: GlobalOptions): Promise<Ledger> {
-  return new Ledger((await locateStore({ cwd: process.cwd(), file })).stateDir);
+/** This machine's ledger, and that of the notes in a Postgres store. */
+async function withLedgers<T>(
+  { config: file }: GlobalOptions,
+  work: (ledger: Ledger, stored: StoredLabels | undefined) => Promise<T>,
+): Promise<T> {
+  const { stateDir, store } = await locateStore({ cwd: process.cwd(), file });
+  return withShared(store, (shared) => work(new Ledger(stateDir), shared && new StoredLabels(shared.documents)));
+}
+
+function asEntries(notes: NoteLabel[] = []): Entry[] {
+  return notes.map((note) => ({ ...note, area: "memory", path: STORED + note.path, since: undefined }));
 }
 
 function byPlace(entries: Entry[]): Labelled[] {
@@ -73,5 +93,6 @@ function linesOf({ path, since, ...sources }: Labelled): Line[] {
 }
 
 function nameOf(path: string): string {
+  if (path.startsWith(STORED)) return path;
   return path === process.cwd() ? "." : shortPath(path);
 }

@@ -21,7 +21,7 @@ interface LoginOptions extends GlobalOptions {
 }
 
 export async function login(options: LoginOptions, name: string): Promise<number> {
-  const server = await serverNamed(name, options);
+  const { server, store } = await serverNamed(name, options);
   const { principal } = options;
   const target = principal === undefined ? name : `${name} for ${principal}`;
   let reader: Interface | undefined;
@@ -29,6 +29,7 @@ export async function login(options: LoginOptions, name: string): Promise<number
     const { issuer, scopes } = await mcpLogin(name, server, {
       scopes: options.scope?.flatMap((each) => each.match(/\S+/g) ?? []),
       principal,
+      store,
       onUrl(url, paste) {
         const asked = url.searchParams.get("scope");
         stderr.print([
@@ -40,7 +41,7 @@ export async function login(options: LoginOptions, name: string): Promise<number
         reader = readPastes(paste, canPrompt(options));
       },
     }).finally(() => reader?.close());
-    const probe = await probeServer(name, server, undefined, principal);
+    const probe = await probeServer(name, server, undefined, principal, store);
     if (!probe.ok) warn(probe.error);
     printResult(
       options,

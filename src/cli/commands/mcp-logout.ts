@@ -8,7 +8,8 @@ import { serverNamed } from "./mcp-server.ts";
 export async function logout(options: GlobalOptions & { principal?: string }, name: string): Promise<number> {
   const { principal } = options;
   const target = principal === undefined ? name : `${name} for ${principal}`;
-  const { wasSignedIn, revoked } = await mcpLogout(name, await serverNamed(name, options), { principal });
+  const { server, store } = await serverNamed(name, options);
+  const { wasSignedIn, revoked } = await mcpLogout(name, server, { principal, store });
   const fate = revoked
     ? "deleted and revoked"
     : "deleted here, but its authorization server did not confirm revoking them";

@@ -23,6 +23,7 @@ export async function storeCopy(options: Options): Promise<number> {
     throw new FairleadError("usage", "The copy needs a postgres:// URL. Set `store` to one, or give it with --to.");
   const report = await withSpinner("Copying", copyStore({ from, to, stateDir }));
   printResult(options, report, () => linesOf(report, to === configured));
+  for (const warning of report.warnings) warn(warning);
   for (const id of report.damaged)
     warn(`The chain of ${id} was already broken. It was copied as it is, and not woken.`);
   return EXIT.done;
@@ -50,8 +51,8 @@ async function sourceOf({ config: file, from: given }: Options) {
 }
 
 function linesOf(report: CopyReport, isConfigured: boolean): Line[] {
-  const { from, to, machine, rows, waiting, woken, timers, tied, unattended } = report;
-  const counts = Object.entries(rows).filter(([, count]) => count > 0);
+  const { from, to, machine, rows, waiting, woken, timers, tied, unattended, notes, logins } = report;
+  const counts = Object.entries({ ...rows, notes, logins }).filter(([, count]) => count > 0);
   return [
     paragraph(`Copied ${plural(rows.trees ?? 0, "run")} from ${shortPath(from)} to ${to}, and checked every chain.`),
     ...counts.map(([table, count]) => `  ${table.padEnd(14)} ${count.toLocaleString("en-US")}`),

@@ -2,20 +2,21 @@ import { plural } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
 import type { ToolInfo } from "../../runtime/tool-info.ts";
 import { EXIT } from "../exit-codes.ts";
-import { agentIn, configFor, IN_MEMORY, warn, withRuntime } from "../open.ts";
+import { agentIn, configFor, warn, withRuntime } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom } from "../options.ts";
 import { previewText } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim, green, red, yellow } from "../terminal/style.ts";
+import { storeForListing } from "../tool-listing.ts";
 
 const ACTION_STYLES = { allow: green, ask: yellow, deny: red };
 
 export async function tools(options: GlobalOptions & AgentOptions): Promise<number> {
   const viewer = identityFrom(options);
   const config = await configFor(options);
-  return withRuntime({ ...config.runtimeOptions, store: IN_MEMORY }, async (runtime) => {
+  return withRuntime({ ...config.runtimeOptions, store: storeForListing(config) }, async (runtime) => {
     const listing = await withSpinner("Listing tools", runtime.tools(agentIn(config, options), viewer));
     const warnings = [...config.warnings, ...listing.warnings];
     printResult(options, listing.tools, () => linesOf(listing.tools, warnings.length > 0));

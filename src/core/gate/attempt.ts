@@ -23,7 +23,8 @@ export async function attempt(scope: Scope, validated: Validated, tool: LeafTool
   const { throttle } = tool;
   if (!throttle) return start(scope, validated, tool);
 
-  const permit = await scope.next<Permit>((done) => throttle.request(scope.clock, done));
+  const rates = scope.host.store.cluster?.shared.rates;
+  const permit = await scope.next<Permit>((done) => throttle.request(scope.clock, done, rates));
   const { call } = validated;
   const [attempts, failures] = [call.attempts, call.failures];
   let healthy: boolean | undefined;

@@ -47,6 +47,7 @@ export async function listTools(
     principal,
     workspace,
     storePath: store.path,
+    shared: store.cluster?.shared,
     isProbe,
     warn: (message) => warnings.push(message),
     unavailable: (message, server) => outages.push({ message, server }),

@@ -2,12 +2,14 @@ import type { Context, Hono, MiddlewareHandler } from "hono";
 import type { AuthSettings } from "../../config/schema-auth.ts";
 import { messageOf } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
+import type { RateLimit } from "../../core/shared.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { type Identity, type Log, Refusal, type ServerEnv } from "../context.ts";
+import { limiterOn } from "./cluster-limiter.ts";
 import { sessionCookie } from "./cookie.ts";
 import { hostCheck, type HostSettings } from "./hosts.ts";
 import { bearerIn, identifier } from "./identify.ts";
-import { DEFAULT_RATE_LIMIT, type RateLimit, RateLimiter, tooMany } from "./limiter.ts";
+import { DEFAULT_RATE_LIMIT, overLimit, RateLimiter, tooMany } from "./limiter.ts";
 import { challenge, metadataRoutes } from "./metadata.ts";
 import { Rejection } from "./rejection.ts";
 import { SESSION_PREFIX, Sessions } from "./sessions.ts";
@@ -43,8 +45,10 @@ export function createAuth(runtime: Runtime, options: AuthOptions): Auth {
   const { auth = {}, publicUrl, rateLimit = DEFAULT_RATE_LIMIT, hasSessions = false, log } = options;
   const identify = identifier(runtime, auth, log);
   const sessions = new Sessions(runtime.internals.host);
-  const signIn = createSignIn({ sessions, cookie: sessionCookie(publicUrl), identify, refusalFor, log });
-  const requests = new RateLimiter();
+  const { store } = runtime.internals.host;
+  const signIns = limiterOn(store, "sign-ins");
+  const signIn = createSignIn({ sessions, signIns, cookie: sessionCookie(publicUrl), identify, refusalFor, log });
+  const requests = limiterOn(store, "requests");
   const failures = new RateLimiter();
 
   async function identityOf(request: Request, takesSessions: boolean): Promise<Identity> {
@@ -77,7 +81,9 @@ export function createAuth(runtime: Runtime, options: AuthOptions): Auth {
         const { principal } = identity;
         // Set first, so that the log can say whose request was one too many.
         c.set("identity", identity);
-        requests.admit(principal.id, runtime.internals.principals.of(principal).rateLimit ?? rateLimit);
+        const limit = runtime.internals.principals.of(principal).rateLimit ?? rateLimit;
+        const waitMs = await requests.take(principal.id, limit);
+        if (waitMs > 0) throw overLimit(principal.id, limit, waitMs);
       } catch (error) {
         if (error instanceof Rejection) return refusalFor(error, c).toResponse();
         if (error instanceof Refusal) return error.toResponse();

@@ -1,14 +1,10 @@
 import { BoundedMap } from "../../core/bounded-map.ts";
+import type { RateLimit } from "../../core/shared.ts";
 import { Refusal } from "../context.ts";
-
-export interface RateLimit {
-  calls: number;
-  perMs: number;
-}
 
 export const DEFAULT_RATE_LIMIT: RateLimit = { calls: 60_000, perMs: 60_000 };
 
-const MAX_KEYS = 10_000;
+export const MAX_KEYS = 10_000;
 /** Requests this close together, as a part of the window, are remembered as one batch. */
 const BATCHES = 32;
 
@@ -46,10 +42,13 @@ export class RateLimiter {
   /** Counts a request of a principal's. Throws a `Refusal` with Retry-After if it is one too many. */
   admit(principal: string, limit: RateLimit): void {
     const waitMs = this.take(principal, limit);
-    if (waitMs === 0) return;
-    const cause = `\`${principal}\` has reached its rate limit, ${limit.calls} in ${limit.perMs / 1000} s`;
-    throw tooMany(`${cause}, which \`rateLimit\` under \`principals\` can change.`, waitMs);
+    if (waitMs > 0) throw overLimit(principal, limit, waitMs);
   }
+}
+
+export function overLimit(principal: string, limit: RateLimit, waitMs: number): Refusal {
+  const cause = `\`${principal}\` has reached its rate limit, ${limit.calls} in ${limit.perMs / 1000} s`;
+  return tooMany(`${cause}, which \`rateLimit\` under \`principals\` can change.`, waitMs);
 }
 
 export function tooMany(cause: string, waitMs: number): Refusal {

@@ -3,9 +3,10 @@ import { z } from "zod";
 import { PRIVATE_HEADERS } from "../api/route.ts";
 import { readJson } from "../body.ts";
 import { type Identity, type Log, Refusal, type ServerEnv } from "../context.ts";
+import type { Limiter } from "./cluster-limiter.ts";
 import type { SessionCookie } from "./cookie.ts";
 import { bearerIn, type Identify } from "./identify.ts";
-import { RateLimiter, tooMany } from "./limiter.ts";
+import { tooMany } from "./limiter.ts";
 import { Rejection } from "./rejection.ts";
 import { type Grant, type Halves, SESSION_PREFIX, type Sessions } from "./sessions.ts";
 
@@ -26,6 +27,7 @@ const proofSchema = z.union([z.strictObject({ code: z.string() }), z.strictObjec
 
 interface Parts {
   sessions: Sessions;
+  signIns: Limiter;
   cookie: SessionCookie;
   identify: Identify;
   /** Counts a bad credential, and words the reply. */
@@ -40,9 +42,7 @@ export interface SignIn {
   identify(request: Request): Promise<Identity>;
 }
 
-export function createSignIn({ sessions, cookie, identify, refusalFor, log }: Parts): SignIn {
-  const signIns = new RateLimiter();
-
+export function createSignIn({ sessions, signIns, cookie, identify, refusalFor, log }: Parts): SignIn {
   function halvesIn(request: Request): Halves | undefined {
     const [token, value] = [bearerIn(request), cookie.read(request)];
     return token === undefined || value === undefined ? undefined : { token, cookie: value };
@@ -69,7 +69,7 @@ export function createSignIn({ sessions, cookie, identify, refusalFor, log }: Pa
     if (roles.length === 0) throw new Rejection("invalid", NO_ROLE);
     // A JWT is let in for a few seconds past its end.
     if ((limits.expiresAt ?? Infinity) <= Date.now()) throw new Rejection("invalid", BAD_TOKEN);
-    const waitMs = signIns.take(principal.id, SIGN_IN_LIMIT);
+    const waitMs = await signIns.take(principal.id, SIGN_IN_LIMIT);
     if (waitMs > 0) throw tooMany("You have signed in too many times in the last minute.", waitMs);
     return { principal: principal.id, roles, ...limits };
   }

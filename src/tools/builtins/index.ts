@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import type { Shared } from "../../core/shared.ts";
 import type { Tool } from "../../core/tool.ts";
-import type { Toolset } from "../../core/toolset.ts";
+import type { Listing, Toolset } from "../../core/toolset.ts";
 import { createSandbox } from "../../sandbox/create.ts";
 import { checkEgressRules, egressSecrets } from "../../sandbox/egress/rules.ts";
 import { codeTools } from "../code/index.ts";
@@ -22,8 +23,8 @@ export function builtinTools(options: BuiltinOptions): Toolset<Tool> {
     workspace: resolve(options.workspace ?? "."),
     stateDir: resolve(options.stateDir ?? ".fairlead"),
   };
-  /** By the store that they must keep out of reach. */
-  const assembled = new Map<string | undefined, Promise<Toolset<Tool>>>();
+  /** By their store: a file that they must keep out of reach, or a cluster's. */
+  const assembled = new Map<Shared | string | undefined, Promise<Toolset<Tool>>>();
 
   return {
     secrets: [
@@ -31,9 +32,9 @@ export function builtinTools(options: BuiltinOptions): Toolset<Tool> {
       ...Object.values(options.browser?.credentials ?? {}).map(({ value }) => value),
     ],
     async list(listing) {
-      const { storePath } = listing;
-      const tools = assembled.get(storePath) ?? load(placed, storePath, code);
-      assembled.set(storePath, tools);
+      const store = listing.shared ?? listing.storePath;
+      const tools = assembled.get(store) ?? load(placed, listing, code);
+      assembled.set(store, tools);
       return (await tools).list(listing);
     },
     async close() {
@@ -43,7 +44,7 @@ export function builtinTools(options: BuiltinOptions): Toolset<Tool> {
 }
 
 /** Only what is used is imported. */
-async function load(options: BuiltinOptions, storePath: string | undefined, code: Tools): Promise<Toolset<Tool>> {
+async function load(options: BuiltinOptions, { storePath, shared }: Listing, code: Tools): Promise<Toolset<Tool>> {
   const { use, sandbox: { allowedHosts, credentials } = {} } = options;
   const members: Tools[] = [];
   if (usesWorkspace(options)) members.push((await import("./assemble.ts")).workspaceTools(options, storePath));
@@ -58,12 +59,11 @@ async function load(options: BuiltinOptions, storePath: string | undefined, code
     members.push(withDeclared(skills, { untrusted: false }));
   }
   if (use.includes("memory")) {
-    const [{ memoryTools }, { labelMemory }] = await Promise.all([
-      import("../memory/index.ts"),
-      import("../provenance/memory.ts"),
-    ]);
-    const folder = memoryFolder(options);
-    members.push(labelMemory(memoryTools(folder), folder, labelledPlace(options).stateDir));
+    const { memoryInFolder, memoryInStore } = await import("../provenance/memory.ts");
+    const { stateDir } = labelledPlace(options);
+    members.push(
+      shared && !options.memory ? memoryInStore(shared.documents) : memoryInFolder(memoryFolder(options), stateDir),
+    );
   }
   members.push((await import("../provenance/instructions.ts")).instructionLabels(labelledPlace(options)));
   return combine(members);

@@ -2,6 +2,7 @@ import { BoundedMap } from "../../core/bounded-map.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Principal } from "../../core/journal/events.ts";
 import { digest } from "../../core/json.ts";
+import type { Shared } from "../../core/shared.ts";
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import type { LeafTool, Tool } from "../../core/tool.ts";
 import type { Listing, Toolset } from "../../core/toolset.ts";
@@ -30,6 +31,7 @@ export class PerPrincipalServer implements Toolset<Tool> {
   /** Catalogs are cached by the identity of tools, so equal lists must be the same objects for every principal. */
   readonly #sharedByDigest = new BoundedMap<string, Listed>(MAX_SHARED_LISTS);
   readonly #sharedByOwn = new WeakMap<Listed, Listed>();
+  #cluster: Shared | undefined;
   #isClosed = false;
 
   constructor(name: string, options: HttpServerOptions & { oauth: OAuthOptions }) {
@@ -42,6 +44,7 @@ export class PerPrincipalServer implements Toolset<Tool> {
   list(listing: Listing): Promise<Listed> {
     // oxlint-disable-next-line typescript/unbound-method -- it is kept once, by its identity
     this.#access.reportSecretsTo(listing.keepSecret);
+    this.#cluster = listing.shared;
     return this.#as(listing.principal, async (server) =>
       this.#share(await server.list({ ...listing, keepSecret: this.#keepSecret })),
     );
@@ -63,8 +66,8 @@ export class PerPrincipalServer implements Toolset<Tool> {
       });
     }
     const own = forPrincipal(this.#options, principal.id);
-    const access = new ServerAccess(this.#name, own);
-    const { grant } = new TokenFile(access, new URL(own.url), own.oauth).read();
+    const access = new ServerAccess(this.#name, own, this.#cluster?.documents);
+    const { grant } = await new TokenFile(access, new URL(own.url), own.oauth).read();
     if (grant?.tokens) return this.#seats.use(principal.id, grant.linkedAt, work);
     this.#seats.giveUp(principal.id);
     throw new ToolError(access.notLinked, { kind: "permission" });
@@ -122,6 +125,15 @@ export class PerPrincipalServer implements Toolset<Tool> {
   }
 
   #quietListing({ agent, context, principal }: CallContext): Listing {
-    return { agent, context, principal, warn() {}, unavailable() {}, instruct() {}, keepSecret: this.#keepSecret };
+    return {
+      agent,
+      context,
+      principal,
+      shared: this.#cluster,
+      warn() {},
+      unavailable() {},
+      instruct() {},
+      keepSecret: this.#keepSecret,
+    };
   }
 }

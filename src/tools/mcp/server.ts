@@ -73,6 +73,7 @@ export class SupervisedServer implements Toolset<Tool> {
   async list(listing: Listing): Promise<Readonly<Record<string, Tool>>> {
     // oxlint-disable-next-line typescript/unbound-method -- it is kept once, by its identity
     this.#access.reportSecretsTo(listing.keepSecret);
+    this.#access.documents = listing.shared?.documents;
     if (!this.#known) await this.#start();
     else if (listing.isProbe) await within(REFRESH_WAIT_MS, (this.#probing ??= this.#probe()));
     else if (this.#connection?.isOpen && this.#connection.isStale) {

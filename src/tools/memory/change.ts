@@ -1,11 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import { ToolError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { newName } from "./names.ts";
-import { type Note, type Notes, versionOf } from "./notes.ts";
+import { contentOf, type Note, type Notes, versionOf } from "./notes.ts";
 import { holdsSecret } from "./secrets.ts";
-import { swap } from "./swap.ts";
 
 const MAX_NOTES = 1000;
 const KEY = "memory.change";
@@ -32,12 +30,12 @@ export async function save(
     throw new ToolError("A note must be text, and not empty. To remove one, use forget_memory.", { kind: "input" });
   }
   const content = `${text.toWellFormed().trim()}\n`;
-  const old = notes.find(name);
+  const old = await notes.find(name);
   const title = old?.name ?? newName(name);
   const saved = `Saved \`${title}\`, as version ${versionOf(content)}.`;
   if (old?.version === versionOf(content)) return saved;
   if (old && old.version !== replaces) throw conflict(title, replaces ? "has changed since that version" : "exists");
-  if (!old && notes.files().size >= MAX_NOTES) {
+  if (!old && (await notes.files()).size >= MAX_NOTES) {
     throw new ToolError(`The memory is full, at ${plural(MAX_NOTES, "note")}. Merge some, or forget one.`);
   }
   const isDone = await change(notes, old?.file ?? `${title}.md`, old, content, context);
@@ -53,8 +51,8 @@ function conflict(name: string, state: string): ToolError {
 
 export async function forget(notes: Notes, name: string, context: ToolContext): Promise<string> {
   // An earlier attempt at this call may have got as far as removing it.
-  if (changeBy(context, context.callId) && !notes.find(name)) return `Forgot \`${name}\`.`;
-  const old = notes.get(name);
+  if (changeBy(context, context.callId) && !(await notes.find(name))) return `Forgot \`${name}\`.`;
+  const old = await notes.get(name);
   if (await change(notes, old.file, old, null, context)) return `Forgot \`${old.name}\`.`;
   throw new ToolError(`The note \`${old.name}\` was changed just now, and is kept. Read it again.`);
 }
@@ -64,15 +62,10 @@ async function change(notes: Notes, file: string, old: Note | undefined, content
     file,
     from: old?.version ?? null,
     to: content === null ? null : versionOf(content),
-    earlier: old ? restorable(old) : null,
+    earlier: old ? contentOf(old) : null,
   };
   await context.record({ type: "state", key: KEY, value });
-  return swap(notes, { file, from: value.from, to: content }, context.signal);
-}
-
-/** The very bytes, if they are UTF-8. */
-function restorable({ bytes, text }: Note): string {
-  return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : `${text}\n`;
+  return notes.swap({ file, from: value.from, to: content }, context.signal);
 }
 
 /** Puts back what a call replaced, unless the note has changed since. */
@@ -80,9 +73,9 @@ export async function undo(notes: Notes, context: ToolContext): Promise<string> 
   const made = changeBy(context, context.undoes);
   if (!made) return "It changed nothing.";
   const { file, from, to, earlier } = made;
-  if ((notes.read(file)?.version ?? null) === from) return `${file} is as it was.`;
+  if (((await notes.read(file))?.version ?? null) === from) return `${file} is as it was.`;
   const leave = async (reason: string) => (await context.record({ type: "leftover", reason }), reason);
-  if (!(await swap(notes, { file, from: to, to: earlier }, context.signal))) {
+  if (!(await notes.swap({ file, from: to, to: earlier }, context.signal))) {
     return leave(`The note ${file} has changed since, and is left as it is.`);
   }
   if (earlier === null) return `Removed ${file}.`;

@@ -1,8 +1,7 @@
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
-import { scopeFolder } from "./names.ts";
-import { Notes } from "./notes.ts";
+import type { Notes } from "./notes.ts";
 
 const MAX_NOTE_LENGTH = 16_000;
 
@@ -19,9 +18,8 @@ const BY_NAME = {
   additionalProperties: false,
 } as const;
 
-/** Notes in Markdown files under `root`, in a folder for each agent and principal. */
-export function memoryTools(root: string): Toolset<Tool> {
-  const notesOf = (context: CallContext) => new Notes(scopeFolder(root, context));
+/** Notes in Markdown, kept apart for each agent and principal. */
+export function memoryTools(notesOf: (context: CallContext) => Notes): Toolset<Tool> {
   const [changing, searching] = [() => import("./change.ts"), () => import("./search.ts")];
   const reversible = {
     effect: "local",
@@ -47,7 +45,7 @@ export function memoryTools(root: string): Toolset<Tool> {
       description: "Read a whole note from memory, with its version.",
       inputSchema: BY_NAME,
       effect: "read",
-      execute: async ({ name }, context) => (await searching()).show(notesOf(context).get(name)),
+      execute: async ({ name }, context) => (await searching()).show(await notesOf(context).get(name)),
     }),
     save_memory: tool({
       description:

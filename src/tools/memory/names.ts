@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { join } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
 import type { CallContext } from "../../core/tool-context.ts";
@@ -11,8 +10,9 @@ const DEVICE = /^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)/i;
 const NOTE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} .,_@+'()-]*$/u;
 const MAX_NOTE_NAME_LENGTH = 60;
 
-export function scopeFolder(root: string, { agent, principal }: Pick<CallContext, "agent" | "principal">): string {
-  return join(root, folderName(agent), principalFolder(principal));
+/** Whose notes a call reaches, as a relative path. */
+export function scopeOf({ agent, principal }: Pick<CallContext, "agent" | "principal">): string {
+  return `${folderName(agent)}/${principalFolder(principal)}`;
 }
 
 export function principalFolder(principal: CallContext["principal"]): string {

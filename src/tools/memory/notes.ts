@@ -1,14 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { shorten, suggest } from "../../core/text.ts";
-import { proseOf, readSmallFile, whyUnreadable } from "../text-file.ts";
-import { codeOf } from "../workspace/paths.ts";
+import { proseOf } from "../text-file.ts";
 import { matchName } from "./names.ts";
 
-/** A person may write more than the agent may. */
-const MAX_BYTES = 256_000;
 const EXTENSION = /\.md$/i;
 
 export interface Note {
@@ -20,51 +16,56 @@ export interface Note {
   version: string;
 }
 
+/** `from` is a version, and `to` is content. `null` is no note. */
+export interface Swap {
+  file: string;
+  from: string | null;
+  to: string | null;
+}
+
 export function versionOf(content: string | Buffer): string {
   return createHash("sha256").update(content).digest("hex").slice(0, 12);
 }
 
-/** One agent's notes for one principal. Nothing is cached, so an edit by hand or by another process is seen at once. */
-export class Notes {
-  readonly folder: string;
+export function nameOf(file: string): string {
+  return file.replace(EXTENSION, "");
+}
 
-  constructor(folder: string) {
-    this.folder = folder;
-  }
+export function noteOf(file: string, bytes: Buffer): Note {
+  return { name: nameOf(file), file, bytes, text: proseOf(bytes).trim(), version: versionOf(bytes) };
+}
+
+/** The very bytes, if they are UTF-8. */
+export function contentOf({ bytes, text }: Note): string {
+  return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : `${text}\n`;
+}
+
+/** One agent's notes for one principal. Nothing is cached, so an edit by hand or by another process is seen at once. */
+export abstract class Notes {
+  /** Nothing, if the note is not there. */
+  abstract read(file: string): Promise<Note | undefined>;
+  /** Every note that can be read, and why each other cannot. */
+  abstract readAll(): Promise<{ all: Note[]; problems: string[] }>;
+  /** Replaces a note in one step, if it still has the version `from`, and says whether it did. */
+  abstract swap(change: Swap, signal: AbortSignal): Promise<boolean>;
+  protected abstract entries(): Promise<string[]>;
 
   /** The file of each note, by name, sorted. */
-  files(): Map<string, string> {
-    try {
-      const files = readdirSync(this.folder).filter((file) => EXTENSION.test(file) && !file.startsWith("."));
-      return new Map(files.toSorted().map((file) => [file.replace(EXTENSION, ""), file]));
-    } catch (error) {
-      if (codeOf(error) === "ENOENT") return new Map();
-      throw new ToolError(`The memory in ${this.folder} cannot be read: ${whyUnreadable(error)}.`);
-    }
+  async files(): Promise<Map<string, string>> {
+    const files = (await this.entries()).filter((file) => EXTENSION.test(file) && !file.startsWith("."));
+    return new Map(files.toSorted().map((file) => [nameOf(file), file]));
   }
 
-  /** Nothing, if the file is not there. */
-  read(file: string): Note | undefined {
-    const name = file.replace(EXTENSION, "");
-    try {
-      const bytes = readSmallFile(join(this.folder, file), MAX_BYTES);
-      return { name, file, bytes, text: proseOf(bytes).trim(), version: versionOf(bytes) };
-    } catch (error) {
-      if (codeOf(error) === "ENOENT") return undefined;
-      throw new ToolError(`The note \`${name}\` cannot be read: ${whyUnreadable(error)}.`);
-    }
-  }
-
-  find(name: string): Note | undefined {
-    const files = this.files();
+  async find(name: string): Promise<Note | undefined> {
+    const files = await this.files();
     const file = files.get(matchName([...files.keys()], name) ?? "");
     return file === undefined ? undefined : this.read(file);
   }
 
-  get(name: string): Note {
-    const note = this.find(name);
+  async get(name: string): Promise<Note> {
+    const note = await this.find(name);
     if (note) return note;
-    const message = `There is no note \`${shorten(name, 100)}\`.${suggest(name, this.files().keys())}`;
+    const message = `There is no note \`${shorten(name, 100)}\`.${suggest(name, (await this.files()).keys())}`;
     throw new ToolError(message, { kind: "input" });
   }
 }

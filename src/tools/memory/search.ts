@@ -1,4 +1,3 @@
-import { messageOf } from "../../core/errors.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { createRanker } from "../search/ranker.ts";
 import type { Note, Notes } from "./notes.ts";
@@ -14,19 +13,11 @@ export function show({ name, version, text }: Note): string {
 }
 
 /** The best notes for a query. With no query or no match, what there is, since the words may just be other ones. */
-export function search(notes: Notes, query: string): string {
-  const problems: string[] = [];
-  const all = [...notes.files().values()].flatMap((file) => {
-    try {
-      return notes.read(file) ?? [];
-    } catch (error) {
-      problems.push(`[${messageOf(error)}]`);
-      return [];
-    }
-  });
+export async function search(notes: Notes, query: string): Promise<string> {
+  const { all, problems } = await notes.readAll();
   const found = query.trim() === "" ? [] : matches(all, query);
   const parts = found.length > 0 ? found.map((note) => excerpt(note, query)) : [contents(all, query)];
-  return [...parts, ...problems.slice(0, MAX_PROBLEMS)].join("\n\n");
+  return [...parts, ...problems.slice(0, MAX_PROBLEMS).map((problem) => `[${problem}]`)].join("\n\n");
 }
 
 function matches(all: readonly Note[], query: string): Note[] {

@@ -5,33 +5,31 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.ts";
 import { isBusy } from "../../stores/sqlite/database.ts";
 import { whyUnreadable } from "../text-file.ts";
-import type { Notes } from "./notes.ts";
 
 const TRIES = 200;
 const PAUSE_MS = 25;
 
 /**
- * Replaces a note in one step, if it still has the version `from`, and says whether it did. `null` is no file.
+ * Replaces a note's file in one step, if it `isUnchanged`, and says whether it did. `null` is no file.
  * A lock keeps other processes out between the look and the change. It is SQLite's, which dies with its holder.
  */
-export async function swap(
-  notes: Notes,
-  { file, from, to }: { file: string; from: string | null; to: string | null },
+export async function swapFile(
+  folder: string,
+  { file, to, isUnchanged }: { file: string; to: string | null; isUnchanged: () => boolean },
   signal: AbortSignal,
 ): Promise<boolean> {
   for (let tries = 0; tries < TRIES; tries++) {
     signal.throwIfAborted();
     let lock: DatabaseSync | undefined;
     try {
-      makeFolder(notes.folder);
-      lock = new DatabaseSync(join(notes.folder, ".lock"));
+      makeFolder(folder);
+      lock = new DatabaseSync(join(folder, ".lock"));
       lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
-      if ((notes.read(file)?.version ?? null) !== from) return false;
-      put(notes.folder, file, to);
+      if (!isUnchanged()) return false;
+      put(folder, file, to);
       return true;
     } catch (error) {
-      if (!isBusy(error))
-        throw new ToolError(`The memory in ${notes.folder} cannot be changed: ${whyUnreadable(error)}.`);
+      if (!isBusy(error)) throw new ToolError(`The memory in ${folder} cannot be changed: ${whyUnreadable(error)}.`);
     } finally {
       lock?.close();
     }

@@ -1,10 +1,11 @@
 import { rejectUnknownOptions } from "../../core/errors.ts";
+import type { RateLimit, Rates } from "../../core/shared.ts";
 import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { endpointOf, entryFor } from "../../sandbox/egress/hosts.ts";
 import { checkEgressRules, egressSecrets } from "../../sandbox/egress/rules.ts";
 import type { EgressRules, ProxyOptions } from "../../sandbox/egress/types.ts";
-import { HostLimiter, type RateLimit } from "./rate-limit.ts";
+import { HostLimiter } from "./rate-limit.ts";
 
 export interface WebOptions extends EgressRules, Pick<ProxyOptions, "resolve"> {
   /** The most requests to one host in any window of `perMs`, redirects included. Five a second by default. */
@@ -15,8 +16,22 @@ export interface WebOptions extends EgressRules, Pick<ProxyOptions, "resolve"> {
 export function webTools(options: WebOptions): Toolset<Tool> {
   rejectUnknownOptions("webTools()", options, ["allowedHosts", "credentials", "rateLimit", "resolve"]);
   checkEgressRules(options);
-  const limiter = new HostLimiter(options.rateLimit ?? { calls: 5, perMs: 1000 });
-  const tools = {
+  const limit = options.rateLimit ?? { calls: 5, perMs: 1000 };
+  const alone = toolsWith(options, new HostLimiter(limit));
+  const byCluster = new WeakMap<Rates, typeof alone>();
+  return {
+    secrets: egressSecrets(options),
+    list({ shared }) {
+      if (!shared) return alone;
+      const tools = byCluster.get(shared.rates) ?? toolsWith(options, new HostLimiter(limit, shared.rates));
+      byCluster.set(shared.rates, tools);
+      return tools;
+    },
+  };
+}
+
+function toolsWith(options: WebOptions, limiter: HostLimiter): Record<string, Tool> {
+  return {
     web_fetch: tool({
       description:
         "Fetch a web page as Markdown. Text and JSON come back as they are. Scripts are not run. " +
@@ -38,7 +53,6 @@ export function webTools(options: WebOptions): Toolset<Tool> {
       },
     }),
   };
-  return { secrets: egressSecrets(options), list: () => tools };
 }
 
 /** As `allowedHosts` spells it. */

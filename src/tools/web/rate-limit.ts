@@ -1,20 +1,17 @@
 import { FairleadError, rejectUnknownOptions, ToolError } from "../../core/errors.ts";
-
-export interface RateLimit {
-  calls: number;
-  perMs: number;
-}
+import type { RateLimit, Rates } from "../../core/shared.ts";
 
 /** A longer wait would use up the call's own time. */
 const LONGEST_WAIT_MS = 20_000;
 
-/** A sliding window for each host. */
+/** A sliding window for each host: in this process, or with `rates` in the whole cluster. */
 export class HostLimiter {
   readonly #limit: RateLimit;
+  readonly #rates: Rates | undefined;
   /** The requests that still count, oldest first. */
   #starts: { host: string; at: number }[] = [];
 
-  constructor(limit: RateLimit) {
+  constructor(limit: RateLimit, rates?: Rates) {
     rejectUnknownOptions("`rateLimit`", limit, ["calls", "perMs"]);
     for (const name of ["calls", "perMs"] as const) {
       if (!(Number.isInteger(limit[name]) && limit[name] >= 1)) {
@@ -22,24 +19,33 @@ export class HostLimiter {
       }
     }
     this.#limit = limit;
+    this.#rates = rates;
   }
 
   /** Resolves when a request to the host may start, and counts it. */
   async take(host: string, signal: AbortSignal): Promise<void> {
-    const { calls, perMs } = this.#limit;
     for (;;) {
       signal.throwIfAborted();
-      const now = performance.now();
-      this.#starts = this.#starts.filter(({ at }) => at + perMs > now);
-      const blocking = this.#starts.filter((start) => start.host === host).at(-calls);
-      if (!blocking) return void this.#starts.push({ host, at: now });
-      const waitMs = Math.ceil(blocking.at + perMs - now);
+      const waitMs = this.#rates ? (await this.#rates.take(`web ${host}`, this.#limit)).waitMs : this.#takeHere(host);
+      signal.throwIfAborted();
+      if (waitMs === 0) return;
       if (waitMs > LONGEST_WAIT_MS) {
         const message = `The rate limit for ${host} is used up. Try again in ${Math.ceil(waitMs / 1000)} seconds.`;
         throw new ToolError(message, { kind: "transient", retryAfterMs: waitMs });
       }
       await pause(waitMs, signal);
     }
+  }
+
+  /** Counts a request and gives 0, or else gives the milliseconds until there is room. */
+  #takeHere(host: string): number {
+    const { calls, perMs } = this.#limit;
+    const now = performance.now();
+    this.#starts = this.#starts.filter(({ at }) => at + perMs > now);
+    const blocking = this.#starts.filter((start) => start.host === host).at(-calls);
+    if (blocking) return Math.ceil(blocking.at + perMs - now);
+    this.#starts.push({ host, at: now });
+    return 0;
   }
 }
 

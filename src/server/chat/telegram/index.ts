@@ -1,5 +1,6 @@
 import type { TelegramSettings } from "../../../config/schema-chat.ts";
 import { loadPeer } from "../../../core/peer.ts";
+import { Lease } from "../../../stores/lease.ts";
 import { readJson } from "../../body.ts";
 import { Refusal } from "../../context.ts";
 import type { Listener, Station } from "../../triggers/listener.ts";
@@ -9,6 +10,8 @@ import { Line } from "../line.ts";
 import { TelegramApi } from "./api.ts";
 import { messageIn, pressIn } from "./updates.ts";
 
+/** How often a server asks whether another has stopped polling. */
+const STAND_BY_MS = 2000;
 const HELP = "Write to me here. /new starts afresh, and /stop cancels what I am doing.";
 
 /** Polls, or with a `webhookSecret` takes posts. Rejects if Telegram refuses the token or the webhook. */
@@ -20,7 +23,7 @@ export async function telegramListener(station: Station, settings: TelegramSetti
   if (webhookUrl !== undefined && !(await line.check("webhookUrl", (signal) => api.setWebhook(webhookUrl, signal))))
     line.keep(() => api.setWebhook(webhookUrl).then(() => "done"));
   const chat = new Chat(station, api, line, settings.approvers);
-  const { deliveries } = station.runtime.internals.host.store;
+  const { deliveries, cluster } = station.runtime.internals.host.store;
   const [bot = ""] = settings.botToken.split(":");
 
   async function handle(update: unknown): Promise<void> {
@@ -55,8 +58,10 @@ export async function telegramListener(station: Station, settings: TelegramSetti
 
   const close = () => chat.close();
   if (webhookSecret === undefined) {
-    keepPolling(api, line, handle);
-    return { close };
+    // Telegram lets one process poll for a bot.
+    const lease = cluster && new Lease(cluster.shared.documents, `telegram/${bot}`);
+    keepPolling(api, line, handle, async () => !lease || (!cluster.isCutOff() && lease.take()));
+    return { close: () => close().then(() => (cluster?.isCutOff() ? undefined : lease?.release())) };
   }
   return {
     close,
@@ -73,9 +78,19 @@ export async function telegramListener(station: Station, settings: TelegramSetti
  * Telegram keeps an update until it is acknowledged, and the inbox tells a repeat, so the offset is not stored.
  * Nor is it kept once it has been acknowledged: after a quiet week, the updates' ids start anew at random.
  */
-function keepPolling(api: TelegramApi, line: Line, handle: (update: unknown) => Promise<void>): void {
+function keepPolling(
+  api: TelegramApi,
+  line: Line,
+  handle: (update: unknown) => Promise<void>,
+  mayPoll: () => Promise<boolean>,
+): void {
   let offset: number | undefined;
   line.keep(async () => {
+    if (!(await mayPoll())) {
+      offset = undefined;
+      await line.pause(STAND_BY_MS);
+      return;
+    }
     const updates = await api.updates(offset);
     offset = undefined;
     for (const update of updates) {

@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import { messageOf } from "../../../core/errors.ts";
 import { Secrets } from "../../../core/secrets.ts";
+import type { Documents } from "../../../core/shared.ts";
 import { shorten } from "../../../core/text.ts";
 import { credentialsOf } from "../credentials.ts";
 import type { McpServerOptions } from "../options.ts";
@@ -14,13 +15,16 @@ export class ServerAccess {
   readonly name: string;
   /** Whose account it is, where each principal has their own. */
   readonly principal: string | undefined;
+  /** Set on a cluster, whose store then holds the logins. */
+  documents: Documents | undefined;
   readonly #configFile: string | undefined;
   readonly #secrets: Set<string>;
   readonly #keepers = new Set<(secret: string) => void>();
 
-  constructor(name: string, options: McpServerOptions) {
+  constructor(name: string, options: McpServerOptions, documents?: Documents) {
     const oauth: AccountOptions = ("oauth" in options && options.oauth) || {};
     this.name = name;
+    this.documents = documents;
     this.principal = oauth.principal;
     this.#configFile = oauth.configFile;
     this.#secrets = new Set([...credentialsOf(options), ...oauthSecrets(oauth)]);

@@ -1,4 +1,5 @@
 import type { FetchLike } from "@modelcontextprotocol/client";
+import { FairleadError } from "../../../core/errors.ts";
 import type { Account } from "./account.ts";
 import { readChallenge, scopesIn } from "./discovery.ts";
 import { AccessRefusal } from "./refusal.ts";
@@ -23,7 +24,7 @@ export function bearerFetch(account: Account, transport: FetchLike = fetch): Fet
   }
 
   async function freshTokens(): Promise<Tokens | undefined> {
-    const tokens = storedTokens(account);
+    const tokens = await storedTokens(account);
     const isRenewable = account.isMachine || tokens?.refresh !== undefined;
     if (!tokens || !isRenewable || Date.now() < (tokens.renewAt ?? Infinity)) return tokens;
     return replace(tokens).catch((error: unknown) =>
@@ -39,12 +40,12 @@ export function bearerFetch(account: Account, transport: FetchLike = fetch): Fet
       return transport(url, { ...init, headers });
     };
     // A session is ended as the process exits, which would cut a refresh short.
-    if (init?.method === "DELETE") return send(storedTokens(account));
+    if (init?.method === "DELETE") return send(await storedTokens(account));
     const tokens = await freshTokens();
     // Without a token, a server might answer as whoever the shared headers stand for.
-    if (!tokens && account.options.perPrincipal) throw loginRefusal(account);
+    if (!tokens && account.options.perPrincipal) throw await loginRefusal(account);
     let response = await send(tokens);
-    if (response.status === 401 && (account.isMachine || storedTokens(account))) {
+    if (response.status === 401 && (account.isMachine || (await storedTokens(account)))) {
       discard(response);
       const renewed = await replace(tokens, readChallenge(response));
       if (renewed) response = await send(renewed);
@@ -58,18 +59,20 @@ export function bearerFetch(account: Account, transport: FetchLike = fetch): Fet
       discard(response);
       // A server that guards only some requests will not show this challenge to the login, which calls no tool.
       if (hasBeenServed && challenge.resourceMetadataUrl) await remember(account, challenge);
-      throw loginRefusal(account);
+      throw await loginRefusal(account);
     }
     hasBeenServed ||= response.ok;
     return response;
   };
 }
 
-function storedTokens(account: Account): Tokens | undefined {
+async function storedTokens(account: Account): Promise<Tokens | undefined> {
   try {
-    return tokensIn(account, account.file.read());
+    return tokensIn(account, await account.file.read());
   } catch (error) {
-    throw new AccessRefusal(`The login cannot be read: ${account.access.describe(error)}. Check who owns that file.`);
+    const problem = `The login cannot be read: ${account.access.describe(error)}.`;
+    if (error instanceof FairleadError) throw new AccessRefusal(problem, "transient");
+    throw new AccessRefusal(`${problem} Check who owns that file.`);
   }
 }
 
@@ -81,16 +84,17 @@ async function remember({ file }: Account, challenge: Challenge): Promise<void> 
   await file.edit((saved, save) => save({ ...saved, challenge })).catch(() => {});
 }
 
-function loginRefusal({ access, file, isMachine, options }: Account): AccessRefusal {
+async function loginRefusal({ access, file, isMachine, options }: Account): Promise<AccessRefusal> {
+  const { grant } = await file.read();
   if (options.perPrincipal) {
-    const lapse = file.read().grant ? "The login has expired or was withdrawn. " : "";
+    const lapse = grant ? "The login has expired or was withdrawn. " : "";
     return new AccessRefusal(lapse + access.notLinked);
   }
   if (isMachine)
     return new AccessRefusal("A new token was not accepted (HTTP 401). Check the server's `oauth` settings.");
   const run = `Run \`${access.command("login")}\``;
   return new AccessRefusal(
-    file.read().grant
+    grant
       ? `The login has expired or was withdrawn (HTTP 401). ${run}.`
       : `A login is needed (HTTP 401). ${run}, or give the server valid credentials in \`headers\`.`,
   );

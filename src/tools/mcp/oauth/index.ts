@@ -1,4 +1,6 @@
 import { FairleadError, rejectUnknownOptions } from "../../../core/errors.ts";
+import type { Documents } from "../../../core/shared.ts";
+import { withShared } from "../../../stores/with-shared.ts";
 import { checkServerOptions, type McpServerOptions } from "../options.ts";
 import { ServerAccess } from "./access.ts";
 import type { Account } from "./account.ts";
@@ -15,7 +17,7 @@ export type { OAuthOptions } from "./options.ts";
  * A login that fails throws a `ToolError` with the cause, and leaves the earlier one as it was.
  */
 export async function mcpLogin(name: string, server: McpServerOptions, options: McpLoginOptions): Promise<Login> {
-  rejectUnknownOptions("mcpLogin()", options, ["onUrl", "scopes", "principal", "signal"]);
+  rejectUnknownOptions("mcpLogin()", options, ["onUrl", "scopes", "principal", "store", "signal"]);
   const { scopes = [] } = options;
   if (typeof options.onUrl !== "function") throw usage("mcpLogin() needs `onUrl`, to show a person the URL.");
   if (!Array.isArray(scopes) || !scopes.every(isScope)) throw usage("A scope is one word, with no quotes in it.");
@@ -27,34 +29,49 @@ export async function mcpLogin(name: string, server: McpServerOptions, options: 
   }
   if (account.isMachine && scopes.length > 0) throw usage(`${where} takes its scopes only from \`oauth.scopes\`.`);
   const { login } = await import("./login.ts");
-  try {
-    return await login(account, options);
-  } catch (error) {
-    options.signal?.throwIfAborted();
-    throw loginFailure(account.access, error);
-  }
+  return onStore(account, options.store, async () => {
+    try {
+      return await login(account, options);
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      throw loginFailure(account.access, error);
+    }
+  });
 }
 
 /** Deletes a server's tokens, and revokes them where its authorization server allows. */
 export async function mcpLogout(
   name: string,
   server: McpServerOptions,
-  options: Pick<McpLoginOptions, "principal"> = {},
+  options: Pick<McpLoginOptions, "principal" | "store"> = {},
 ): Promise<Logout> {
-  rejectUnknownOptions("mcpLogout()", options, ["principal"]);
+  rejectUnknownOptions("mcpLogout()", options, ["principal", "store"]);
   const account = await accountOf(name, server, options.principal);
   const { logout } = await import("./logout.ts");
-  return logout(account);
+  return onStore(account, options.store, () => logout(account));
 }
 
-export async function accountOf(name: string, server: McpServerOptions, principal?: string): Promise<Account> {
+function onStore<T>({ access }: Account, store: unknown, work: () => Promise<T>): Promise<T> {
+  if (store !== undefined && typeof store !== "string") throw usage("`store` must be a path or a Postgres URL.");
+  return withShared(store, (shared) => {
+    access.documents = shared?.documents;
+    return work();
+  });
+}
+
+export async function accountOf(
+  name: string,
+  server: McpServerOptions,
+  principal?: string,
+  documents?: Documents,
+): Promise<Account> {
   checkServerOptions(name, server);
   if (!("url" in server)) {
     throw usage(`The MCP server \`${name}\` is a local program, which has no login. Give it credentials in \`env\`.`);
   }
   const own = asPrincipal(name, server, principal);
   const { Account } = await import("./account.ts");
-  return new Account(new ServerAccess(name, own), own);
+  return new Account(new ServerAccess(name, own, documents), own);
 }
 
 /** Throws a usage error unless a principal is given exactly where each has their own account. */

@@ -1,35 +1,51 @@
-import { randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 import { BoundedMap } from "../../../core/bounded-map.ts";
+import { type Documents, rewrite } from "../../../core/shared.ts";
 import type { Account } from "./account.ts";
-import { type Authorization, type Login, PATIENCE_MINUTES, prepareLogin } from "./login.ts";
+import { finishLogin, type Login, PATIENCE_MINUTES, prepareLogin, type WaitingLogin } from "./login.ts";
 import { readAnswer } from "./redirect.ts";
 import { loginFailure } from "./refusal.ts";
 
 const MAX_PENDING = 1000;
+const PATIENCE_MS = PATIENCE_MINUTES * 60_000;
+
+type Shelf = Pick<Documents, "get" | "swap">;
+type AccountFinder = (server: string, principal: string | undefined) => Promise<Account | undefined>;
 
 interface Pending {
-  account: Account;
-  authorization: Authorization;
+  server: string;
+  principal: string | undefined;
+  waiting: WaitingLogin;
   expiresAt: number;
 }
 
-/** Logins whose browsers will come back to a server of ours. Each account has one at most, in this process only. */
+/** Holds a `Pending`. Whoever reads the store does not learn the state. */
+const stateKey = (state: string) => `link/state/${hash("sha256", state)}`;
+/** Holds the `stateKey` of the account's one login that may still finish. */
+const accountKey = ({ file }: Account) => `link/account/${file.name}`;
+
+/** Logins whose browsers will come back to a server of ours: any of a cluster's, or else this one. Each account has one at most. */
 export class PendingLinks {
-  readonly #byState = new BoundedMap<string, Pending>(MAX_PENDING);
-  /** By the path of an account's file, which is its identity. */
-  readonly #states = new BoundedMap<string, string>(MAX_PENDING);
+  readonly #shelf: Shelf;
+  readonly #accountOf: AccountFinder;
+
+  constructor(accountOf: AccountFinder, shelf: Shelf = shelfInMemory()) {
+    this.#accountOf = accountOf;
+    this.#shelf = shelf;
+  }
 
   /** Gives the URL for a person to open. Throws a `ToolError` with the cause. */
   async start(account: Account, request: { uri: string; scopes: readonly string[]; signal: AbortSignal }) {
     const state = randomBytes(32).toString("base64url");
-    const authorization = await prepareLogin(account, request.scopes, request.signal)
+    const { url, waiting } = await prepareLogin(account, request.scopes, request.signal)
       .then((authorize) => authorize({ uri: request.uri, state }))
       .catch((error: unknown) => Promise.reject(loginFailure(account.access, error)));
-    const expiresAt = Date.now() + PATIENCE_MINUTES * 60_000;
-    this.cancel(account);
-    this.#states.set(account.file.path, state);
-    this.#byState.set(state, { account, authorization, expiresAt });
-    return { url: authorization.url, expiresAt };
+    const { name: server, principal } = account.access;
+    const pending: Pending = { server, principal, waiting, expiresAt: Date.now() + PATIENCE_MS };
+    await this.cancel(account);
+    await this.#shelf.swap(stateKey(state), undefined, JSON.stringify(pending), PATIENCE_MS);
+    await rewrite(this.#shelf, accountKey(account), () => stateKey(state), PATIENCE_MS);
+    return { url, expiresAt: pending.expiresAt };
   }
 
   /**
@@ -38,21 +54,38 @@ export class PendingLinks {
    */
   async finish(address: string): Promise<(Login & { account: Account }) | undefined> {
     const state = new URL(address).searchParams.get("state") ?? "";
-    const pending = this.#byState.get(state);
-    const answer = readAnswer(address, state);
-    if (!pending || typeof answer === "string") return undefined;
-    this.#byState.delete(state);
-    if (Date.now() >= pending.expiresAt) return undefined;
-    const { account, authorization } = pending;
+    const [key, answer] = [stateKey(state), readAnswer(address, state)];
+    if (typeof answer === "string") return undefined;
+    const text = await this.#shelf.get(key);
+    if (text === undefined || !(await this.#shelf.swap(key, text, undefined))) return undefined;
+    const { server, principal, waiting, expiresAt }: Pending = JSON.parse(text);
+    const account = await this.#accountOf(server, principal);
+    if (!account || !(await this.#shelf.swap(accountKey(account), key, undefined))) return undefined;
+    if (Date.now() >= expiresAt) return undefined;
     try {
-      return { ...(await authorization.finish(answer)), account };
+      return { ...(await finishLogin(account, waiting, answer)), account };
     } catch (error) {
       throw loginFailure(account.access, error);
     }
   }
 
-  cancel({ file }: Account): void {
-    this.#byState.delete(this.#states.get(file.path) ?? "");
-    this.#states.delete(file.path);
+  async cancel(account: Account): Promise<void> {
+    const key = await this.#shelf.get(accountKey(account));
+    if (key !== undefined && (await this.#shelf.swap(accountKey(account), key, undefined)))
+      await rewrite(this.#shelf, key, () => undefined);
   }
+}
+
+/** Nothing in it expires, but the oldest gives way. */
+function shelfInMemory(): Shelf {
+  const texts = new BoundedMap<string, string>(2 * MAX_PENDING);
+  return {
+    get: async (key) => texts.get(key),
+    async swap(key, from, to) {
+      if (texts.get(key) !== from) return false;
+      if (to === undefined) texts.delete(key);
+      else texts.set(key, to);
+      return true;
+    },
+  };
 }

@@ -1,7 +1,10 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Documents } from "../../../core/shared.ts";
+import { Lease } from "../../../stores/lease.ts";
 
 const POLL_MS = 25;
+const LEASE_POLL_MS = 100;
 /** Longer than any holder's requests may take. */
 const PATIENCE_MS = 90_000;
 
@@ -30,5 +33,21 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
     return await work();
   } finally {
     lock.close();
+  }
+}
+
+/** The same among the machines of a cluster, where a holder that falls silent is taken for dead. */
+export async function withLease<T>(documents: Documents, name: string, work: () => Promise<T>): Promise<T> {
+  const lease = new Lease(documents, name);
+  for (
+    const deadline = Date.now() + PATIENCE_MS;
+    !(await lease.take());
+    await sleep(LEASE_POLL_MS * (0.5 + Math.random()))
+  )
+    if (Date.now() > deadline) throw new Error("another process is holding the login");
+  try {
+    return await work();
+  } finally {
+    await lease.release();
   }
 }

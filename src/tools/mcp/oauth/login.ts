@@ -1,4 +1,9 @@
-import { auth, fetchToken, validateAuthorizationResponseIssuer } from "@modelcontextprotocol/client";
+import {
+  auth,
+  fetchToken,
+  type StoredOAuthClientInformation,
+  validateAuthorizationResponseIssuer,
+} from "@modelcontextprotocol/client";
 import type { Account } from "./account.ts";
 import { askForChallenge } from "./challenge.ts";
 import { discover, type Discovery, isSameIssuer, scopesIn } from "./discovery.ts";
@@ -20,6 +25,8 @@ export interface McpLoginOptions {
   scopes?: readonly string[];
   /** Whose account it is, at a server with `oauth.perPrincipal`. */
   principal?: string;
+  /** The runtime's `store`. If that is a Postgres URL, the tokens are kept there. */
+  store?: string;
   signal?: AbortSignal;
 }
 
@@ -29,12 +36,21 @@ export interface Login {
   scopes: string[];
 }
 
+/** All that is needed to finish a login, in any process. It is JSON, and holds no secret of the config's. */
+export interface WaitingLogin {
+  discovery: Discovery;
+  challenge: Challenge | undefined;
+  uri: string;
+  verifier: string;
+  /** Only one that the config does not name. */
+  client: StoredOAuthClientInformation | undefined;
+}
+
 /** A login that waits for its person. */
-export interface Authorization {
+interface Authorization {
   /** Where the person must go. */
   url: URL;
-  /** Takes the parameters that their browser came back with, and stores the grant. The earlier one stands until then. */
-  finish(answer: URLSearchParams): Promise<Login>;
+  waiting: WaitingLogin;
 }
 
 /** Gets a new grant and stores it. The earlier one stands until then. */
@@ -49,7 +65,7 @@ export async function login(account: Account, options: McpLoginOptions): Promise
   try {
     const authorization = await authorize(redirect);
     const show = async () => onUrl(authorization.url, redirect.paste);
-    return await authorization.finish(await waitForAnswer(redirect, show, signal));
+    return await finishLogin(account, authorization.waiting, await waitForAnswer(redirect, show, signal));
   } finally {
     redirect.close();
   }
@@ -72,16 +88,24 @@ export async function prepareLogin(
     const provider = new GrantProvider(account, discovery, back);
     await auth(provider, { serverUrl: account.url, scope: scopeOf(discovery), fetchFn: account.fetch });
     if (!provider.authorizationUrl) throw new Error("no authorization URL was made");
-    return {
-      url: provider.authorizationUrl,
-      finish: async (answer) => store(account, await redeem(account, discovery, provider, answer), challenge),
-    };
+    const client = account.ownClient ? undefined : provider.clientInformation();
+    const waiting = { discovery, challenge, uri: back.uri, verifier: provider.codeVerifier(), client };
+    return { url: provider.authorizationUrl, waiting };
   };
+}
+
+/** Takes the parameters that a person's browser came back with, and stores the grant. The earlier one stands until then. */
+export async function finishLogin(account: Account, waiting: WaitingLogin, answer: URLSearchParams): Promise<Login> {
+  const { discovery, challenge, uri, verifier, client } = waiting;
+  const provider = new GrantProvider(account, discovery, { uri, state: answer.get("state") ?? "" });
+  provider.saveCodeVerifier(verifier);
+  if (client) provider.saveClientInformation(client);
+  return store(account, await redeem(account, discovery, provider, answer), challenge);
 }
 
 async function approach(account: Account, signal: AbortSignal): Promise<{ challenge?: Challenge; earlier?: Grant }> {
   account.checkAddress(account.url);
-  const saved = account.file.read();
+  const saved = await account.file.read();
   return { challenge: (await askForChallenge(account, signal)) ?? saved.challenge, earlier: saved.grant };
 }
 

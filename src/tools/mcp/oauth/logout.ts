@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { selectClientAuthMethod } from "@modelcontextprotocol/client";
 import type { Account } from "./account.ts";
 import type { Grant } from "./token-file.ts";
@@ -11,9 +10,9 @@ export interface Logout {
 
 /** Deletes the login, whether or not it can be revoked. */
 export async function logout(account: Account): Promise<Logout> {
-  if (!existsSync(account.file.path)) return { wasSignedIn: false, revoked: false };
-  const grant = await account.file.edit((saved, save) => {
-    save(undefined);
+  if (!(await account.file.exists())) return { wasSignedIn: false, revoked: false };
+  const grant = await account.file.edit(async (saved, save) => {
+    await save(undefined);
     return saved.grant;
   });
   if (!grant?.tokens) return { wasSignedIn: false, revoked: false };

@@ -72,6 +72,13 @@ export function hasOwnAuthorization({ url, headers = {} }: OAuthTarget): boolean
   return username + password !== "" || Object.keys(headers).some((name) => name.toLowerCase() === "authorization");
 }
 
+/** Whether a person can have signed in to the server. */
+export function mayHaveLogin(server: object & Partial<OAuthTarget>): boolean {
+  const { url, headers, oauth } = server;
+  if (url === undefined || oauth === false || oauth?.grant === "client_credentials") return false;
+  return !hasOwnAuthorization({ url, headers });
+}
+
 export function oauthSecrets(oauth: OAuthTarget["oauth"]): string[] {
   const { clientId, clientSecret, privateKey } = oauth || {};
   // The pair is what basic authentication encodes.

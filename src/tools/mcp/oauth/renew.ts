@@ -30,7 +30,7 @@ export async function renew(account: Account, spent?: Tokens, challenge?: Challe
       const grant = account.isMachine
         ? await grantToMachine(account, latest ?? {}, saved.grant)
         : saved.grant && (await refresh(account, saved.grant));
-      if (grant) save({ grant, challenge: latest });
+      if (grant) await save({ grant, challenge: latest });
       return grant?.tokens;
     });
   } catch (error) {
@@ -44,7 +44,8 @@ export async function grantToMachine(account: Account, challenge: Challenge, ear
   const scope = scopes.join(" ") || undefined;
   const provider = new GrantProvider(account, discovery);
   const request = { metadata: info.authorizationServerMetadata, resource, scope, fetchFn: account.fetch };
-  return provider.grantOf(await fetchToken(provider, info.authorizationServerUrl, request), scope);
+  const tokens = await fetchToken(provider, info.authorizationServerUrl, request);
+  return { ...provider.grantOf(tokens, scope), isMachine: true };
 }
 
 async function refresh(account: Account, grant: Grant): Promise<Grant | undefined> {

@@ -2,8 +2,9 @@ import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, write
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { digest, isRecord } from "../../../core/json.ts";
+import type { Documents } from "../../../core/shared.ts";
 import type { ServerAccess } from "./access.ts";
-import { withLock } from "./lock.ts";
+import { withLease, withLock } from "./lock.ts";
 import type { OAuthOptions } from "./options.ts";
 
 const challengeSchema = z.object({ scope: z.string().optional(), resourceMetadataUrl: z.url().optional() });
@@ -37,6 +38,8 @@ const grantSchema = z.object({
   scope: z.string().optional(),
   /** When a person last logged in, perhaps to another account. A refresh leaves it as it is. */
   linkedAt: z.number().optional(),
+  /** Got with client credentials. */
+  isMachine: z.boolean().optional(),
   /** Absent once the authorization server has ended the grant. */
   tokens: tokensSchema.optional(),
 });
@@ -49,51 +52,108 @@ export type Tokens = z.infer<typeof tokensSchema>;
 export type Grant = z.infer<typeof grantSchema>;
 export type Saved = z.infer<typeof savedSchema>;
 
-/** One server's login on disk. Another principal, or another name, URL, client or issuer in the config, means another file. */
+type Work<T> = (current: Saved, save: (next: Saved | undefined) => Promise<void>) => T | Promise<T>;
+
+/** Where a cluster's store keeps what a file of this name would hold. */
+export function loginKey(name: string): string {
+  return `oauth/${name}`;
+}
+
+/** What is damaged counts as no login. */
+export function savedIn(text: string | undefined): Saved {
+  try {
+    return text === undefined ? {} : (savedSchema.safeParse(JSON.parse(text)).data ?? {});
+  } catch {
+    return {};
+  }
+}
+
+/**
+ * One server's login: on disk, or under the same name in a cluster's store. Another principal, or another name, URL,
+ * client or issuer in the config, means another file.
+ */
 export class TokenFile {
-  readonly path: string;
+  readonly name: string;
+  readonly #path: string;
   readonly #access: ServerAccess;
+  readonly #isMachine: boolean;
 
   constructor(access: ServerAccess, url: URL, options: OAuthOptions) {
     const { stateDir = ".fairlead", grant, clientId = "", issuer = "", perPrincipal } = options;
+    this.#isMachine = grant === "client_credentials";
     const owner = perPrincipal ? [access.principal ?? null] : [];
-    const binding = digest([access.name, url.href, grant === "client_credentials", clientId, issuer, ...owner]);
+    const binding = digest([access.name, url.href, this.#isMachine, clientId, issuer, ...owner]);
     const label = access.name.replace(/[^\w-]/gu, "_").slice(0, 40);
-    this.path = resolve(stateDir, "oauth", `${label}-${binding.slice(-32)}.json`);
+    this.name = `${label}-${binding.slice(-32)}.json`;
+    this.#path = resolve(stateDir, "oauth", this.name);
     this.#access = access;
   }
 
-  /** Needs no lock, since the file is only ever replaced whole. A damaged one counts as no login. */
-  read(): Saved {
+  /** A machine's token stays on its disk: a worker that has the secret gets its own, and no other process is to have one. */
+  get #documents(): Documents | undefined {
+    return this.#isMachine ? undefined : this.#access.documents;
+  }
+
+  async exists(): Promise<boolean> {
+    return (await this.#text()) !== undefined;
+  }
+
+  /** Needs no lock, since the content is only ever replaced whole. */
+  async read(): Promise<Saved> {
+    return this.#parse(await this.#text());
+  }
+
+  /** Runs `work` on the newest content, alone among all processes. Saving `undefined` deletes the login. */
+  async edit<T>(work: Work<T>): Promise<T> {
+    const documents = this.#documents;
+    if (documents) return withLease(documents, loginKey(this.name), () => this.#editStored(documents, work));
+    const folder = dirname(this.#path);
+    const created = mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (created) writeFileSync(join(created.endsWith("oauth") ? folder : dirname(folder), ".gitignore"), "*\n");
+    chmodSync(folder, 0o700);
+    return withLock(this.#path.replace(/json$/, "lock"), async () =>
+      work(await this.read(), async (next) => this.#write(this.#serialise(next))),
+    );
+  }
+
+  /** A holder whose lease has run out must not undo a later login or logout. */
+  async #editStored<T>(documents: Documents, work: Work<T>): Promise<T> {
+    const text = await this.#text();
+    return work(this.#parse(text), async (next) => {
+      if (!(await documents.swap(loginKey(this.name), text, this.#serialise(next))))
+        throw new Error("another process changed the login meanwhile");
+    });
+  }
+
+  async #text(): Promise<string | undefined> {
+    if (this.#documents) return this.#documents.get(loginKey(this.name));
     try {
       // Most servers have no login, and an exception on each of their calls would be slow.
-      if (!statSync(this.path, { throwIfNoEntry: false })) return {};
-      const content = savedSchema.safeParse(JSON.parse(readFileSync(this.path, "utf8"))).data ?? {};
-      this.#keepSecrets(content);
-      return content;
+      return statSync(this.#path, { throwIfNoEntry: false }) && readFileSync(this.#path, "utf8");
     } catch (error) {
-      const isAbsent = isRecord(error) && (error.code === "ENOENT" || error.code === "ENOTDIR");
-      if (isAbsent || error instanceof SyntaxError) return {};
+      if (isRecord(error) && (error.code === "ENOENT" || error.code === "ENOTDIR")) return undefined;
       throw error;
     }
   }
 
-  /** Runs `work` on the newest content, alone among all processes. Saving `undefined` deletes the file. */
-  async edit<T>(work: (current: Saved, save: (next: Saved | undefined) => void) => T | Promise<T>): Promise<T> {
-    const folder = dirname(this.path);
-    const created = mkdirSync(folder, { recursive: true, mode: 0o700 });
-    if (created) writeFileSync(join(created.endsWith("oauth") ? folder : dirname(folder), ".gitignore"), "*\n");
-    chmodSync(folder, 0o700);
-    return withLock(this.path.replace(/json$/, "lock"), () => work(this.read(), (next) => this.#write(next)));
+  #write(text: string | undefined): void {
+    const temporary = `${this.#path}.new`;
+    rmSync(temporary, { force: true });
+    if (text === undefined) return rmSync(this.#path, { force: true });
+    writeFileSync(temporary, text, { mode: 0o600, flag: "wx", flush: true });
+    renameSync(temporary, this.#path);
   }
 
-  #write(content: Saved | undefined): void {
-    const temporary = `${this.path}.new`;
-    rmSync(temporary, { force: true });
-    if (!content) return rmSync(this.path, { force: true });
+  #parse(text: string | undefined): Saved {
+    const content = savedIn(text);
     this.#keepSecrets(content);
-    writeFileSync(temporary, JSON.stringify(savedSchema.parse(content)), { mode: 0o600, flag: "wx", flush: true });
-    renameSync(temporary, this.path);
+    return content;
+  }
+
+  #serialise(content: Saved | undefined): string | undefined {
+    if (!content) return undefined;
+    this.#keepSecrets(content);
+    return JSON.stringify(savedSchema.parse(content));
   }
 
   #keepSecrets({ grant }: Saved): void {
