@@ -50,7 +50,7 @@ function isSdkClient(client: object | undefined): client is SdkClient {
 /** For both of OpenAI's APIs. */
 export function openAiSender(endpoint: Endpoint, fetch: Fetch): Promise<Send> {
   return sender(endpoint, async () => {
-    const { OpenAI } = await import("openai");
+    const { OpenAI } = await import("./sdks/openai.ts");
     const ambient = { adminAPIKey: null, organization: null, project: null, webhookSecret: null };
     return withoutVariable(
       "OPENAI_CUSTOM_HEADERS",

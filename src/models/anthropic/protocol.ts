@@ -47,7 +47,7 @@ export const anthropic: Protocol = {
   assembler: (settings, _, request) => messagesAssembler(settings, request),
   async connect(endpoint, fetch) {
     const send = await sender(endpoint, async () => {
-      const { Anthropic } = await import("@anthropic-ai/sdk");
+      const { Anthropic } = await import("../sdks/anthropic.ts");
       const options = { ...clientOptions(endpoint, fetch), webhookKey: null, streamIdleTimeout: null };
       return withoutVariable("ANTHROPIC_CUSTOM_HEADERS", () => new Anthropic({ ...options, openTelemetry: false }));
     });

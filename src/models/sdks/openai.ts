@@ -1,0 +1,2 @@
+// The build replaces this module with a bundle of what it exports.
+export { OpenAI } from "openai";
