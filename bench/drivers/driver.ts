@@ -18,18 +18,19 @@ export interface Setup {
   variant?: string;
 }
 
-export interface Answer {
-  text: string;
-  /** Writes that the runtime itself lists as being of unknown outcome. */
-  unknowns?: number;
-}
-
+/** A run resolves to its answer. */
 export interface Driver {
-  run(id: string): Promise<Answer>;
+  run(id: string): Promise<string>;
   /** Carries on the only run in the store, whose process was killed. */
-  resume?(id: string): Promise<Answer>;
+  resume?(id: string): Promise<string>;
   close?(): Promise<void>;
 }
 
 /** What each driver's module exports as `open`. */
 export type Open = (setup: Setup) => Driver | Promise<Driver>;
+
+export async function joined(stream: AsyncIterable<string>): Promise<string> {
+  let text = "";
+  for await (const part of stream) text += part;
+  return text;
+}

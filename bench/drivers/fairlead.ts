@@ -1,16 +1,7 @@
 // The built package with its default store, whose journal is synced. Every tool is a write.
 import { join } from "node:path";
 import { agent, createRuntime, type Run, tool } from "../../dist/index.js";
-import {
-  type Answer,
-  API_KEY,
-  CONTEXT_WINDOW,
-  INSTRUCTIONS,
-  MAX_OUTPUT_TOKENS,
-  MAX_STEPS,
-  type Open,
-  PROMPT,
-} from "./driver.ts";
+import { API_KEY, CONTEXT_WINDOW, INSTRUCTIONS, MAX_OUTPUT_TOKENS, MAX_STEPS, type Open, PROMPT } from "./driver.ts";
 
 export const open: Open = async ({ baseUrl, tools, folder }) => {
   const writes = tools.map(({ name, description, parameters, execute }) => {
@@ -39,7 +30,7 @@ export const open: Open = async ({ baseUrl, tools, folder }) => {
   };
 };
 
-function answerOf(run: Run | undefined): Answer {
+function answerOf(run: Run | undefined): string {
   if (run?.status !== "done") throw new Error(`The run is ${run?.status ?? "missing"}. ${run?.reason ?? ""}`);
-  return { text: run.text, unknowns: run.unsettled.length };
+  return run.text;
 }

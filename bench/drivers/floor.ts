@@ -30,7 +30,7 @@ export const open: Open = ({ baseUrl, tools }) => {
           body: JSON.stringify({ model: "mock", messages, tools: offered, stream: true }),
         });
         const { text, calls } = await readReply(response);
-        if (calls.length === 0) return { text };
+        if (calls.length === 0) return text;
         messages.push({ role: "assistant", content: text, tool_calls: calls });
         for (const call of calls) {
           const content = await byName.get(call.function.name)?.execute(JSON.parse(call.function.arguments));

@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { isWhole, replyTo, resultsIn, type Script } from "./script.ts";
+import { replyTo, resultsIn, type Script } from "./script.ts";
 
 /** A base URL that plays one script, and what it has been sent. */
 export interface Endpoint {
   baseUrl: string;
   requests: number;
-  /** How many runs have ended on a whole request since it was last asked. They are parsed only now, after the timing. */
-  wholeHistories(): number;
+  /** The request that ended each run. It is kept unparsed, to be checked after the timing. */
+  takeLastRequests(): Buffer[];
 }
 
 export interface Mock {
@@ -28,7 +28,8 @@ export async function startMock(): Promise<Mock> {
     });
   });
   await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 2048 }), "listening");
-  const address = server.address();
+  // While there is work, a worker keeps the process alive.
+  const address = server.unref().address();
   if (!address || typeof address === "string") throw new Error("The mock has no port.");
   return {
     serve(script) {
@@ -37,7 +38,7 @@ export async function startMock(): Promise<Mock> {
       const endpoint: Endpoint = {
         baseUrl: `http://127.0.0.1:${address.port}${path}`,
         requests: 0,
-        wholeHistories: () => lastRequests.splice(0).filter(isWhole).length,
+        takeLastRequests: () => lastRequests.splice(0),
       };
       routes.set(`${path}/chat/completions`, (body) => {
         const results = resultsIn(body);

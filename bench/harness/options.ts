@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type Contender, CONTENDERS } from "./contenders.ts";
+import { BENCH } from "./folders.ts";
 
-const MEASUREMENTS = ["steps", "concurrent", "import", "install", "crash"];
+const MEASUREMENTS = ["steps", "concurrent", "import", "install", "crash"] as const;
+export type Measurement = (typeof MEASUREMENTS)[number];
 const PEERS = CONTENDERS.filter(({ peer }) => peer).map(({ name }) => name);
 
 const FLAGS = {
@@ -11,7 +13,7 @@ const FLAGS = {
   rounds: { type: "string", default: "5" },
   cap: { type: "string", default: "15" },
   budget: { type: "string", default: "6" },
-  dir: { type: "string", default: resolve(import.meta.dirname, "../.scratch") },
+  dir: { type: "string", default: resolve(BENCH, ".scratch") },
   json: { type: "string" },
   profile: { type: "string" },
   help: { type: "boolean" },
@@ -30,7 +32,7 @@ export const USAGE = `npm run bench -- [${MEASUREMENTS.join("] [")}] [flags]
 
 export interface Options {
   help: boolean;
-  measurements: string[];
+  measurements: readonly Measurement[];
   contenders: Contender[];
   steps: number[];
   rounds: number;
@@ -65,10 +67,10 @@ function chooseContenders(peers: string | undefined): Contender[] {
   return CONTENDERS.filter(({ name, peer }) => !peer || names.includes(name));
 }
 
-function among(known: string[], names: string[], kind: string): string[] {
-  const unknown = names.find((name) => !known.includes(name));
+function among<Name extends string>(known: readonly Name[], names: string[], kind: string): Name[] {
+  const unknown = names.find((name) => !known.some((one) => one === name));
   if (unknown !== undefined) throw new Error(`There is no ${kind} "${unknown}". Choose from ${known.join(", ")}.`);
-  return names;
+  return known.filter((name) => names.includes(name));
 }
 
 function count(flag: string, text: string): number {

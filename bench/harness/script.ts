@@ -1,5 +1,5 @@
 // What the mock model says, and what it expects to be sent.
-import { CALLED_TOOL, itemOf, resultOf, TOOL_COUNT } from "../worker/tools.ts";
+import { CALLED_TOOL, itemOf, PADDING, resultOf, TOOL_COUNT } from "../worker/tools.ts";
 
 export const FINAL_TEXT = "done";
 
@@ -18,18 +18,29 @@ export function resultsIn(body: Buffer): number {
   return count;
 }
 
+interface Request {
+  stream?: boolean;
+  tools?: unknown[];
+  messages: { role: string; content: unknown }[];
+}
+
+const parse = (body: Buffer): Request => JSON.parse(body.toString());
+const resultsOf = ({ messages }: Request) =>
+  messages.filter(({ role }) => role === "tool").map(({ content }) => JSON.stringify(content));
+
 /** Whether a request streams, offers every tool, and holds each result whole and in order. */
 export function isWhole(body: Buffer): boolean {
-  const request: { stream?: boolean; tools?: unknown[]; messages: { role: string; content: unknown }[] } = JSON.parse(
-    body.toString(),
-  );
-  const results = request.messages.filter(({ role }) => role === "tool");
+  const request = parse(body);
   return (
     request.stream === true &&
     request.tools?.length === TOOL_COUNT &&
-    results.every(({ content }, index) => JSON.stringify(content).includes(resultOf(itemOf(index))))
+    resultsOf(request).every((result, index) => result.includes(resultOf(itemOf(index))))
   );
 }
+
+/** How many calls a request answers with something other than what the tool returns. */
+export const resultsWithheld = (body: Buffer) =>
+  resultsOf(parse(body)).filter((text) => !text.includes(PADDING)).length;
 
 /** A streamed Chat Completions reply. `serial` gives each request's calls new ids, as a real model does. */
 export function replyTo(script: Script, results: number, serial: number): string {

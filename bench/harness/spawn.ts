@@ -2,12 +2,14 @@ import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { resultFileIn } from "../worker/process.ts";
+import { BENCH } from "./folders.ts";
 
 /** What a worker may take beyond its cap, to load and warm up, before it is killed. */
 const START_UP_MS = 45_000;
 
 /** A worker inherits nothing: no key, proxy or tracing endpoint. */
-const ENVIRONMENT = {
+export const environmentAt = (home: string) => ({
+  HOME: home,
   NODE_ENV: "production",
   DO_NOT_TRACK: "1",
   LANGCHAIN_TRACING_V2: "false",
@@ -15,10 +17,14 @@ const ENVIRONMENT = {
   MASTRA_TELEMETRY_DISABLED: "1",
   OPENAI_AGENTS_DISABLE_TRACING: "1",
   OTEL_SDK_DISABLED: "true",
-};
+});
+
+export const errorIn = (stderr: string) => /^\w*Error\b.*/m.exec(stderr)?.[0];
 
 export interface Failure {
   failure: string;
+  /** What ended the process, unless the harness did. */
+  signal?: NodeJS.Signals | null;
 }
 
 /** Runs a file of worker/ in a fresh process, and gives its result or the reason that it has none. */
@@ -27,10 +33,10 @@ export async function runWorker<Result>(
   job: { folder: string; capMs: number },
   nodeFlags: string[] = [],
 ): Promise<Result | Failure> {
-  const file = join(import.meta.dirname, "../worker", `${name}.ts`);
+  const file = join(BENCH, "worker", `${name}.ts`);
   const child = spawn(process.execPath, [...nodeFlags, file, JSON.stringify(job)], {
     cwd: job.folder,
-    env: { ...ENVIRONMENT, HOME: job.folder },
+    env: environmentAt(job.folder),
     stdio: ["ignore", "ignore", "pipe"],
     timeout: job.capMs + START_UP_MS,
     killSignal: "SIGKILL",
@@ -41,5 +47,6 @@ export async function runWorker<Result>(
   const resultFile = resultFileIn(job.folder);
   if (existsSync(resultFile)) return JSON.parse(readFileSync(resultFile, "utf8"));
   if (child.killed) return { failure: "it hung, and was killed" };
-  return { failure: /^\w*Error\b.*/m.exec(errors)?.[0] ?? `it ended with ${child.signalCode ?? child.exitCode}` };
+  const signal = child.signalCode;
+  return { failure: errorIn(errors) ?? `it ended with ${signal ?? child.exitCode}`, signal };
 }

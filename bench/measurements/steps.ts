@@ -1,7 +1,7 @@
 import type { Lab } from "../harness/lab.ts";
 import { figure, MB, median, spread } from "../report/figures.ts";
-import { paragraphs, type Section, table, type Target } from "../report/section.ts";
-import { failuresIn, isComplete, judge, overFloor, samplesOf, whyIncomplete } from "../report/series.ts";
+import { judge, paragraphs, type Section, table, type Target } from "../report/section.ts";
+import { failuresIn, isComplete, overFloor, samplesOf, whyIncomplete } from "../report/series.ts";
 import type { Timing } from "../worker/job.ts";
 import { requestsIn, runsIn, type Series, timeRounds, type Timings } from "./timings.ts";
 

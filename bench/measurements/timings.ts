@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import type { Contender } from "../harness/contenders.ts";
 import type { Lab } from "../harness/lab.ts";
+import { isWhole } from "../harness/script.ts";
 import { type Failure, runWorker } from "../harness/spawn.ts";
 import type { TimedJob, Timing } from "../worker/job.ts";
 
@@ -56,10 +57,11 @@ async function timeOnce(lab: Lab, { name, driver, variant }: Contender, load: Lo
   const flags = profile && name === "fairlead" ? ["--cpu-prof", `--cpu-prof-dir=${profile}`] : [];
   const result = await runWorker<Timing>("timed", job, flags);
   rmSync(folder, { recursive: true });
+  const lastRequests = endpoint.takeLastRequests();
   if ("failure" in result || result.timedOut) return result;
   if (endpoint.requests !== requestsIn(load)) {
     return { failure: `it made ${endpoint.requests} requests, not ${requestsIn(load)}` };
   }
-  if (endpoint.wholeHistories() !== runsIn(load)) return { failure: "it did not send every tool and result" };
+  if (lastRequests.filter(isWhole).length !== runsIn(load)) return { failure: "it did not send every tool and result" };
   return result;
 }

@@ -1,3 +1,5 @@
+import { figure, median } from "./figures.ts";
+
 export interface Target {
   goal: string;
   isMet: boolean;
@@ -23,3 +25,9 @@ export function table(header: string[], rows: (string | number)[][]): string {
 export const paragraphs = (...parts: string[]) => parts.filter(Boolean).join("\n\n");
 
 export const targetLine = ({ goal, isMet, found }: Target) => `- ${isMet ? "met" : "MISSED"}: ${goal}: ${found}`;
+
+/** Judges the median. With no values, the target is missed. */
+export function judge(goal: string, values: number[], unit: string, isMet: (value: number) => boolean): Target {
+  if (values.length === 0) return { goal, isMet: false, found: "no figure" };
+  return { goal, isMet: isMet(median(values)), found: figure(median(values)) + unit };
+}

@@ -1,7 +1,5 @@
 import { runsIn, type Series, type Timings } from "../measurements/timings.ts";
 import type { Timing } from "../worker/job.ts";
-import { figure, median } from "./figures.ts";
-import type { Target } from "./section.ts";
 
 /** A series that broke or reached the cap has no figures, whatever its earlier rounds gave. */
 export const isComplete = (series: Series) => !series.capped && !series.failure;
@@ -21,12 +19,8 @@ export function whyIncomplete({ load }: Timings, { capped, failure }: Series): s
   return `timed out after ${capped.calls} of ${runsIn(load) * load.steps} calls`;
 }
 
-export function failuresIn({ series }: Timings): string[] {
-  return series.flatMap(({ contender, failure }) => (failure ? [`${contender.name}: ${failure}`] : []));
-}
-
-/** Judges the median. With no values, the target is missed. */
-export function judge(goal: string, values: number[], unit: string, isMet: (value: number) => boolean): Target {
-  if (values.length === 0) return { goal, isMet: false, found: "no figure" };
-  return { goal, isMet: isMet(median(values)), found: figure(median(values)) + unit };
+export function failuresIn({ load, series }: Timings): string[] {
+  return series.flatMap(({ contender, failure }) =>
+    failure ? [`${contender.name}, ${runsIn(load)} x ${load.steps} steps: ${failure}`] : [],
+  );
 }

@@ -24,7 +24,7 @@ const cap = setTimeout(() => finish(job, withDisk(soFar(), true)), job.capMs);
 
 for (let batch = 0; batch < job.batches; batch++) {
   const runs = Array.from({ length: job.atOnce }, (_, run) => driver.run(`run-${batch}-${run}`));
-  for (const { text } of await Promise.all(runs)) assert.equal(text, FINAL_TEXT, "A run gave the wrong answer.");
+  for (const text of await Promise.all(runs)) assert.equal(text, FINAL_TEXT, "A run gave the wrong answer.");
 }
 const spent = soFar();
 clearTimeout(cap);

@@ -2,7 +2,7 @@ export const TOOL_COUNT = 20;
 /** The only tool that the mock calls. The others fill the request. */
 export const CALLED_TOOL = "echo";
 export const TEXT_DESCRIPTION = "The text";
-const PADDING = "a kilobyte of plain text. ".repeat(40).trim();
+export const PADDING = "a kilobyte of plain text. ".repeat(40).trim();
 
 const parameters = {
   type: "object",
@@ -20,6 +20,7 @@ export interface BenchTool {
 
 /** The argument of a run's call, counted from 0. */
 export const itemOf = (index: number) => `item-${index}`;
+export const indexOf = (item: string) => Number(item.split("-")[1]);
 export const resultOf = (item: string) => `${item} ${PADDING}`;
 
 export function benchTools(act: (item: string) => void | Promise<void>): BenchTool[] {
