@@ -5,6 +5,7 @@ import { hasPostgres } from "../support/postgres.ts";
 import { depot, until, usePostgres } from "./support.ts";
 
 const PROMPTS = ["ship look ship", "refund ship", "ship nap ship", "child refund", "ship hibernate ship"];
+const byText = (a, b) => a.localeCompare(b);
 
 describe.runIf(hasPostgres && isFull)("real workers", () => {
   const postgres = usePostgres({});
@@ -33,7 +34,9 @@ describe.runIf(hasPostgres && isFull)("real workers", () => {
           const waits = (await runtime.list({ status: "waiting", hasOpenWait: true, limit: 300 })).flatMap(
             (run) => run.waits,
           );
-          await Promise.all(waits.map(({ id, kind }) => kind === "approval" && runtime.approve(id, { waitMs: 0 })));
+          await Promise.all(
+            waits.filter(({ kind }) => kind === "approval").map(({ id }) => runtime.approve(id, { waitMs: 0 })),
+          );
           await sleep(300);
         }
       })();
@@ -80,11 +83,11 @@ describe.runIf(hasPostgres && isFull)("real workers", () => {
       const [made, unknown, happened] = [writesThatAre("ok"), writesThatAre("unknown"), new Set(project.effects)];
       expect(happened.size).toBe(project.effects.length);
       expect(made.length + unknown.length).toBe(600);
-      expect([...happened].filter((call) => !unknown.includes(call)).toSorted()).toEqual(made.toSorted());
+      expect([...happened].filter((call) => !unknown.includes(call)).toSorted(byText)).toEqual(made.toSorted(byText));
       const unsettled = (await runtime.list({ hasUnsettled: true })).flatMap((run) =>
         run.unsettled.map(({ id }) => id),
       );
-      expect(unsettled.toSorted()).toEqual(unknown.toSorted());
+      expect(unsettled.toSorted(byText)).toEqual(unknown.toSorted(byText));
       expect(writesThatAre("unknown", journals.slice(200))).toEqual([]);
       expect((await Array.fromAsync(runtime.audit.verify())).filter(({ damage }) => !damage)).toHaveLength(300);
       expect(Math.min(afterKill.held, afterPause.held, unknown.length)).toBeGreaterThan(0);

@@ -11,22 +11,13 @@ import { openPostgresStore } from "../../src/stores/postgres/store.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";
 import { startServer } from "../server/support.ts";
 import { hasPostgres, PASSWORD } from "../support/postgres.ts";
-import { blocking, calls, eventsOf, open, results, spy, tempFolder } from "../support/runs.ts";
+import { blocking, calls, eventsOf, results, spy, tempFolder } from "../support/runs.ts";
 import { settled } from "../triggers/support.ts";
-import { until, usePostgres } from "./support.ts";
-
-const callThen = (tool) => (view) => (view.step === 0 ? calls(tool) : "Done");
-
-/** One process on a machine of its own. With `pools` it is a worker, of none or of some. */
-async function node(store, script, { pools, runtime, ...options } = {}) {
-  const opened = await open(script, { store, ...options, runtime: { stateDir: tempFolder(), ...runtime } });
-  if (pools) await opened.runtime.work({ pools });
-  return opened;
-}
+import { callThen, node, until, usePostgres } from "./support.ts";
 
 describe.runIf(hasPostgres)("on Postgres", () => {
   const postgres = usePostgres();
-  const inSchema = (store, text, values) => postgres.sql(text.replaceAll("@", readAddress(store).schema), values);
+  const { inSchema } = postgres;
 
   test("with no worker, a runtime carries its own runs as it does on SQLite", async () => {
     const [store, pay] = [postgres.newStore(), spy({ execute: () => `paid with ${PASSWORD}` })];

@@ -103,7 +103,7 @@ describe.runIf(hasPostgres)("machines that share only Postgres", () => {
     await sleep(200);
     leave.abort();
     await Promise.all(held);
-    expect(ran.toSorted().join()).toBe("a,a,brisk,brisk,brisk,brisk,own,own");
+    expect(ran.toSorted((a, b) => a.localeCompare(b)).join()).toBe("a,a,brisk,brisk,brisk,brisk,own,own");
     expect(fetches).toBe(2);
   });
 
@@ -111,8 +111,8 @@ describe.runIf(hasPostgres)("machines that share only Postgres", () => {
     const store = postgres.newStore();
     const principals = { ci: { rateLimit: { calls: 5, perMs: 600_000 } } };
     const runtimeOptions = () => ({ store, principals, agents: [agent({ name: "desk" })], stateDir: newStateDir() });
-    const serve = { rateLimit: { calls: 600_000, perMs: 600_000 } };
-    const both = await twice(() => startServer({ runtimeOptions: runtimeOptions(), serve }));
+    const settings = { rateLimit: { calls: 600_000, perMs: 600_000 } };
+    const both = await twice(() => startServer({ runtimeOptions: runtimeOptions(), serve: settings }));
     const burst = (token) => times(12, (index) => both[index % 2].request("GET /v1/accounts", { token }));
     const limited = await burst(await both[0].key("ci"));
     expect(limited.filter(({ ok }) => ok)).toHaveLength(5);
@@ -179,7 +179,7 @@ describe.runIf(hasPostgres)("machines that share only Postgres", () => {
     const token = await one.key("dana");
     async function wayBack() {
       const { url } = await (await one.request("POST /v1/accounts/shop/link", { token })).json();
-      return `GET ${String(await consent(url, "dana")).slice(one.url.length)}`;
+      return `GET ${(await consent(url, "dana")).slice(one.url.length)}`;
     }
     const [replaced, back] = [await wayBack(), await wayBack()];
     expect((await other.request(replaced)).status).toBe(400);

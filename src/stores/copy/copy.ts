@@ -45,7 +45,7 @@ export async function copyTables(source: DatabaseSync, node: Node, query: Query)
   }
 
   // Workers look at their queues each second, so the jobs need no announcement.
-  const addJobs = async () => void (await node.waker.add(query, owed.splice(0)));
+  const addJobs = () => node.waker.add(query, owed.splice(0));
   for (const table of TABLES) {
     copied.rows[table.name] = await (table === TREES
       ? fill(query, table.name, rowsOf(source, { ...table, derive: place }), addJobs)

@@ -39,7 +39,7 @@ export async function fill(
   query: Query,
   table: string,
   rows: Iterable<Row>,
-  afterBatch?: () => Promise<void>,
+  afterBatch?: () => Promise<unknown>,
 ): Promise<number> {
   const columns = await query<{ name: string; type: string; isSerial: boolean }>(COLUMNS, [table]);
   let count = 0;

@@ -147,9 +147,19 @@ function appendValues({ tree, previous, hashes, encoded, machine }: Chained, app
     undefined,
   );
   return [
-    ...[tree, after, previous, hashes.at(-1) ?? previous, encoded.map(({ body }) => body), hashes],
-    ...[Math.floor(events.at(-1)?.at ?? 0), status, epoch, release, events.some(tiesToMachine) ? machine : null],
-    ...[[...blobs.keys()], [...blobs.values()]],
+    tree,
+    after,
+    previous,
+    hashes.at(-1) ?? previous,
+    encoded.map(({ body }) => body),
+    hashes,
+    Math.floor(events.at(-1)?.at ?? 0),
+    status,
+    epoch,
+    release,
+    events.some(tiesToMachine) ? machine : null,
+    [...blobs.keys()],
+    [...blobs.values()],
     ...(["id", "open", "isNew"] as const).map((field) => [...entries.values()].map((entry) => entry[field])),
     ...sumValues(marks),
   ];

@@ -120,13 +120,14 @@ export function postgresRecords(database: Database): Records {
     putSubscription: (subscription, replaces) =>
       database.attempt((inside, isRetry) => putSubscription(inside, subscription, replaces, isRetry)),
     subscriptions: (wanted) => bodies(query(...subscriptionsQuery(wanted))),
-    removeSubscription: async (tree, id) =>
-      void (await query("DELETE FROM subscriptions WHERE tree = $1 AND id = $2", [tree, id])),
+    async removeSubscription(tree, id) {
+      await query("DELETE FROM subscriptions WHERE tree = $1 AND id = $2", [tree, id]);
+    },
   };
 }
 
 /** On a retry, finding our own revision means that the first try got through. */
-export async function putSubscription(
+async function putSubscription(
   query: Query,
   subscription: Subscription,
   replaces?: string,

@@ -20,7 +20,9 @@ export class Watchers {
     const callback = { onChange };
     this.#trees.set(tree, watched);
     watched.callbacks.add(callback);
-    return () => void (watched.callbacks.delete(callback) && watched.callbacks.size === 0 && this.#trees.delete(tree));
+    return () => {
+      if (watched.callbacks.delete(callback) && watched.callbacks.size === 0) this.#trees.delete(tree);
+    };
   }
 
   tell(tree: string): void {

@@ -9,7 +9,7 @@ export interface Seal {
   sealedAt: string;
 }
 
-export function sealOf(database: DatabaseSync): Seal | undefined {
+function sealOf(database: DatabaseSync): Seal | undefined {
   if (!database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'fairlead_seal'").get()) return undefined;
   const row = database.prepare("SELECT destination, sealedAt FROM fairlead_seal").get();
   return row && { destination: String(row.destination), sealedAt: String(row.sealedAt) };
