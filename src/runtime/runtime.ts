@@ -391,7 +391,7 @@ export class Runtime implements AsyncDisposable {
   async work(options: WorkOptions = {}): Promise<void> {
     rejectUnknownOptions("work()", options, ["pools", "concurrency", "log"]);
     if (options.log) this.#host.store.cluster?.logTo(options.log);
-    await this.#trees.work(readWork(options));
+    await this.#trees.work(readWork(options), options.log);
   }
 
   /** The tools that an agent has now, and what kept any from being listed. `outages` are the warnings that may pass. */

@@ -11,6 +11,7 @@ import {
 import { Journal } from "../core/journal/journal.ts";
 import { known, rootOf, type TreeState } from "../core/journal/state.ts";
 import { type Run, viewRun } from "../core/journal/view.ts";
+import type { Log } from "../core/log.ts";
 import { drive } from "../core/run/drive.ts";
 import type { Host, LoadedAgent } from "../core/run/scope.ts";
 import type { Observer } from "./internals.ts";
@@ -45,6 +46,7 @@ interface OpenTree {
 const IDLE_TREES = 8;
 /** How often a caller checks that a run which another process owns still has that owner. */
 const OWNER_CHECK_MS = 500;
+const PUT_OFF_MS = 15_000;
 const ORPHANED: Rest = {
   status: "stopped",
   cause: "interrupted",
@@ -62,6 +64,8 @@ export class Trees {
   readonly #uses = new Set<Promise<unknown>>();
   readonly #advancing = new Set<string>();
   readonly #observers = new Set<Observer>();
+  /** Set once this process is a worker. */
+  #workLog: Log | undefined;
   #closed = false;
 
   constructor(host: Host, engine: Engine, receivers: readonly Receiver[], source: Source | undefined) {
@@ -201,9 +205,10 @@ export class Trees {
     for (const until of timersOf(state)) if (until > after) await this.#engine.wake(tree, until);
   }
 
-  async work(options: Parameters<Required<Engine>["work"]>[0]): Promise<void> {
+  async work(options: Parameters<Required<Engine>["work"]>[0], log: Log = () => {}): Promise<void> {
     if (!this.#engine.work)
       throw new FairleadError("usage", "Workers need `store` to be a postgres:// URL. On SQLite, call recover().");
+    this.#workLog ??= log;
     await this.#engine.work(options);
   }
 
@@ -287,11 +292,20 @@ export class Trees {
     for (const look of open.followers) look();
   }
 
+  /** A worker has no caller to tell, and the timer that it was woken for would not fire again. */
+  async #putOff(open: OpenTree, obstacle: string): Promise<void> {
+    const { tree, state } = open.journal;
+    if (this.#workLog && rootOf(state).rest) await this.#engine.wake(tree, this.#host.clock.now() + PUT_OFF_MS);
+    this.#workLog?.("warn", "run put off", { run: tree, error: obstacle });
+    await this.#noteObstacle(open, obstacle);
+  }
+
   async #advance(journal: Journal, hindrance: Hindrance | undefined): Promise<void> {
     const { state, tree } = journal;
     const open = known(this.#open, tree);
     const startedAt = this.#host.clock.now();
-    if (journal.isOwner) return;
+    // A timer can outlast its tree, which has been pruned.
+    if (journal.isOwner || state.runs.size === 0) return;
     // A timer that another machine's clock has fired may not be due by ours.
     if (!hasWork(state, startedAt)) return this.scheduleTimers(journal, startedAt);
     if (hindrance && !state.cancel)
@@ -304,7 +318,7 @@ export class Trees {
       if (mismatch) throw new FairleadError("usage", mismatch);
       if (!hindrance) agent = await this.#host.loadAgent(name);
     } catch (error) {
-      if (!state.cancel) return this.#noteObstacle(open, messageOf(error));
+      if (!state.cancel) return this.#putOff(open, messageOf(error));
     }
     if (await journal.claim()) await this.#drive(journal, agent, startedAt);
   }

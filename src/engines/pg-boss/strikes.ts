@@ -8,6 +8,7 @@ const MAX_STRIKES = 4;
 /** The lock also waits for a wake that is still being committed, whose job may have been dropped as a repeat of this one. */
 const STRIKE = `WITH old AS (SELECT key, strikes FROM trees WHERE id = $1 FOR NO KEY UPDATE)
   UPDATE trees SET strikes = old.strikes + (old.strikes < $2)::integer FROM old WHERE trees.key = old.key RETURNING old.strikes`;
+const UNSTRIKE = "UPDATE trees SET strikes = strikes - 1 WHERE id = $1 AND strikes > 0";
 
 /** Counts the advances of each tree that began and never ended well, and parks one that keeps killing its worker. */
 export class Strikes {
@@ -18,11 +19,14 @@ export class Strikes {
     this.#database = database;
   }
 
-  /** The strike is given before `advance`, and taken back unless that rejects or the process dies. */
+  /**
+   * The strike is given before `advance`, and taken back unless that rejects or the process dies. Earlier ones stand until
+   * the tree rests, since an advance may do nothing: the dead owner's lease has yet to run out, or the workspace is elsewhere.
+   */
   async guard(tree: string, advance: (hindrance?: Hindrance) => Promise<void>): Promise<void> {
     const finish = async (strikes: number) => {
       await advance(strikes >= MAX_STRIKES ? parked(strikes) : undefined);
-      await this.#database.query("UPDATE trees SET strikes = 0 WHERE id = $1 AND strikes > 0", [tree], "unstrike");
+      if (strikes < MAX_STRIKES) await this.#database.query(UNSTRIKE, [tree], "unstrike");
     };
     const strikes = await this.#strike(tree, SUSPECT);
     if (strikes < SUSPECT) return finish(strikes);

@@ -49,7 +49,9 @@ export class Worker {
     this.#every(2000, () => this.#touch());
     this.#every(500, async () => this.#isDraining || fireTimers(node, queues));
     this.#every(1000, () => queues.boss.supervise(this.#names[1 + Math.floor(Math.random() * this.#pools.length)]));
-    this.#every(2000, () => clearAfterGone(node, queues));
+    this.#every(2000, () => clearAfterGone(node, queues, "recent"));
+    // For those that went while no worker was there to see it.
+    this.#every(15_000, () => clearAfterGone(node, queues, "all"));
     this.#every(15_000, () => createAll().then(() => wakeNeglected(node, this.#pools)));
   }
 

@@ -73,7 +73,7 @@ export class Bulletins {
       if (payload.startsWith(this.#sender)) return;
       for (const bulletin of unpack(payload)) for (const hearer of this.#hearers) hearer(bulletin);
     });
-    await client.query(`LISTEN ${this.#database.address.schema}`);
+    await client.query(`LISTEN "${this.#database.address.schema}"`);
     return client;
   }
 

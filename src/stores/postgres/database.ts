@@ -124,7 +124,7 @@ export class Database {
 
   async #prepare(client: ClientBase): Promise<void> {
     client.on("error", () => {});
-    await client.query(`SET search_path = ${this.address.schema}; ${SESSION}`);
+    await client.query(`SET search_path = "${this.address.schema}"; ${SESSION}`);
   }
 
   #failure(cause: unknown): FairleadError {

@@ -177,7 +177,7 @@ export async function versionOf(
   const [exists] = await query("SELECT FROM pg_tables WHERE schemaname = $1 AND tablename = 'fairlead_format'", [
     schema,
   ]);
-  const [row] = exists ? await query<{ version: number }>(`SELECT version FROM ${schema}.fairlead_format`) : [];
+  const [row] = exists ? await query<{ version: number }>(`SELECT version FROM "${schema}".fairlead_format`) : [];
   if (!row || row.version <= migrations.length) return row?.version;
   throw new FairleadError(
     "store",
@@ -199,6 +199,6 @@ async function create(query: Query, schema: string): Promise<void> {
       `The schema \`${schema}\` has another program's tables. Name a new one with ?schema= in the URL.`,
     );
   // A role that may not create schemas is refused even with IF NOT EXISTS.
-  if (!found.exists) await query(`CREATE SCHEMA ${schema}`);
+  if (!found.exists) await query(`CREATE SCHEMA "${schema}"`);
   await query("CREATE TABLE fairlead_format AS SELECT 0 AS version");
 }
