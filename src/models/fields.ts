@@ -46,3 +46,13 @@ export function objectText(text: string): string {
   if (parsed.problem !== undefined) return "{}";
   return text.trimStart().startsWith("{") ? text : JSON.stringify(parsed.value);
 }
+
+/** Nothing, unless the text is the JSON of an object. */
+export function parseObject(text: string): JsonObject | undefined {
+  try {
+    const value: Json = JSON.parse(text);
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

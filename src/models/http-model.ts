@@ -10,7 +10,7 @@ import { loadPricing } from "./prices.ts";
 import { type EncodedRequest, originOf, type Post, type Protocol, type Settings } from "./protocol.ts";
 import { readReply, readUnstreamed } from "./read-reply.ts";
 import { adaptSchema } from "./schema/adapt.ts";
-import { createFetch } from "./transport.ts";
+import { createTransport } from "./transport.ts";
 
 const PROTOCOLS: Record<Api, () => Promise<Protocol>> = {
   anthropic: async () => (await import("./anthropic/protocol.ts")).anthropic,
@@ -44,6 +44,7 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
     ...(providerTools.length > 0 && { providerTools }),
   };
   const encode = encoderOf(protocol, settings);
+  const connect = async () => protocol.connect(endpoint, await createTransport(baseUrl, env));
   let connecting: Promise<Post> | undefined;
 
   return {
@@ -60,13 +61,13 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
     price,
     adaptSchema: protocol.adaptSchema ?? adaptSchema,
     async *stream(request, signal) {
-      const post = await (connecting ??= createFetch(baseUrl, env).then((fetch) => protocol.connect(endpoint, fetch)));
+      const post = await (connecting ??= connect());
       const encoded = encode(request);
-      const response = await post(encoded, signal).catch((error: unknown) => {
+      const body = await post(encoded, signal).catch((error: unknown) => {
         throw error instanceof ModelError ? error : requestFailure(error, endpoint);
       });
       const read = encoded.isUnstreamed ? readUnstreamed : readReply;
-      yield* read(response, protocol.assembler(settings, endpoint, request), endpoint);
+      yield* read(body, protocol.assembler(settings, endpoint, request), endpoint);
     },
   };
 }

@@ -2,7 +2,8 @@ import type { JsonObject } from "../core/json.ts";
 import type { ModelChunk, ModelReply, ModelRequest } from "../core/model.ts";
 import type { Api } from "./built-in.ts";
 import type { Endpoint } from "./endpoint.ts";
-import type { Fetch } from "./transport.ts";
+import type { ResponseBody } from "./response-body.ts";
+import type { Transport } from "./transport.ts";
 
 export type ProviderTool = { definition: JsonObject; usdPerCall: number; maxUses: number };
 
@@ -43,7 +44,7 @@ export interface EncodedRequest {
 }
 
 /** Sends one request. Rejects with the SDK's error unless the status is 2xx. */
-export type Post = (request: EncodedRequest, signal: AbortSignal) => Promise<Response>;
+export type Post = (request: EncodedRequest, signal: AbortSignal) => Promise<ResponseBody>;
 
 /** Builds one reply from the events of a stream. */
 export interface Assembler {
@@ -70,7 +71,7 @@ export interface Protocol {
   encoder(settings: Settings): (request: ModelRequest) => EncodedRequest;
   assembler(settings: Settings, endpoint: Endpoint, request: ModelRequest): Assembler;
   /** Loads the SDK, unless the endpoint has a `client`. */
-  connect(endpoint: Endpoint, fetch: Fetch): Promise<Post>;
+  connect(endpoint: Endpoint, transport: Transport): Promise<Post>;
 }
 
 /** Ids, signatures and other opaque fields go back only to the endpoint and model that issued them. */

@@ -1,8 +1,11 @@
+import { isRecord } from "../core/json.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { type Fetch, IDLE_TIMEOUT_MS } from "./transport.ts";
+import { parseObject } from "./fields.ts";
+import { bodyOfStream, type ResponseBody } from "./response-body.ts";
+import { isAnswered, readRefusal, type Route, type Transport } from "./transport.ts";
 
 /** The options that both SDKs share. Each is given, since a missing one would be read from the environment. */
-export function clientOptions({ baseUrl, apiKey, headers, query }: Endpoint, fetch: Fetch) {
+export function clientOptions({ baseUrl, apiKey, headers, query }: Endpoint) {
   return {
     baseURL: baseUrl,
     // With no key the SDKs look for one in variables and profiles. The header below keeps this stand-in off the wire.
@@ -13,49 +16,79 @@ export function clientOptions({ baseUrl, apiKey, headers, query }: Endpoint, fet
       ...headers,
     },
     defaultQuery: query,
-    fetch,
-    maxRetries: 0,
     logLevel: "off",
-    // Later than the transport's own, whose error says more.
-    timeout: 2 * IDLE_TIMEOUT_MS,
   } as const;
 }
 
-/** As much of the Anthropic and OpenAI clients as we use. */
-interface SdkClient {
+/** As much of a user's own Anthropic or OpenAI client as we use. */
+interface OwnClient {
   post(path: string, options: object): { asResponse(): Promise<Response> };
+}
+
+/** What an SDK knows that the transport does not: how a request is addressed and signed, and what a refusal means. */
+interface Sdk {
+  client: {
+    buildRequest(options: {
+      method: "post";
+      path: string;
+      headers?: Record<string, string>;
+      body: Uint8Array;
+      stream: true;
+    }): Promise<{ url: string; req: { headers: Headers } }>;
+  };
+  errorOf(status: number, body: object | undefined, text: string | undefined, headers: Headers): Error;
 }
 
 type Send = (
   path: string,
   body: Buffer,
   options: { signal: AbortSignal; headers?: Record<string, string> },
-) => Promise<Response>;
+) => Promise<ResponseBody>;
 
-/** Posts through the user's own client, or else through the one that `create` makes. */
-export async function sender({ client }: Endpoint, create: () => Promise<SdkClient>): Promise<Send> {
-  if (isSdkClient(client)) {
-    // The clients for Azure, Bedrock and Vertex read and rewrite the body, so it cannot go as bytes.
-    return (path, body, options) =>
-      client.post(path, { ...options, body: JSON.parse(body.toString()), stream: true, maxRetries: 0 }).asResponse();
+/** Posts through the user's own client, or else over the transport, as the SDK that `load` gives would. */
+export async function sender({ client }: Endpoint, transport: Transport, load: () => Promise<Sdk>): Promise<Send> {
+  if (isOwnClient(client)) {
+    return async (path, body, options) => {
+      // The clients for Azure, Bedrock and Vertex read and rewrite the body, so it cannot go as bytes.
+      const request = client.post(path, { ...options, body: JSON.parse(body.toString()), stream: true, maxRetries: 0 });
+      return bodyOfStream((await request.asResponse()).body);
+    };
   }
-  const ours = await create();
-  return (path, body, options) => ours.post(path, { ...options, body, stream: true }).asResponse();
+  const sdk = await load();
+  // Our key is fixed, so all requests to a path are alike but for their bodies.
+  const routes = new Map<string, Route>();
+  return async (path, body, { signal, headers }) => {
+    const key = headers ? path + JSON.stringify(headers) : path;
+    let route = routes.get(key);
+    if (!route) {
+      const { url, req } = await sdk.client.buildRequest({ method: "post", path, headers, body, stream: true });
+      // These describe this machine, and retries that the SDK does not make.
+      const sent = [...req.headers].filter(([name]) => !name.startsWith("x-stainless-"));
+      routes.set(key, (route = transport(url, Object.fromEntries(sent))));
+    }
+    const response = await route(body, signal);
+    if (isAnswered(response)) return response.body;
+    const refusal = await readRefusal(response);
+    const parsed = parseObject(refusal.text);
+    throw sdk.errorOf(refusal.status, parsed, parsed ? undefined : refusal.text, refusal.headers);
+  };
 }
 
-function isSdkClient(client: object | undefined): client is SdkClient {
+function isOwnClient(client: object | undefined): client is OwnClient {
   return client !== undefined && "post" in client;
 }
 
 /** For both of OpenAI's APIs. */
-export function openAiSender(endpoint: Endpoint, fetch: Fetch): Promise<Send> {
-  return sender(endpoint, async () => {
+export function openAiSender(endpoint: Endpoint, transport: Transport): Promise<Send> {
+  return sender(endpoint, transport, async () => {
     const { OpenAI } = await import("./sdks/openai.ts");
     const ambient = { adminAPIKey: null, organization: null, project: null, webhookSecret: null };
-    return withoutVariable(
-      "OPENAI_CUSTOM_HEADERS",
-      () => new OpenAI({ ...clientOptions(endpoint, fetch), ...ambient }),
-    );
+    return {
+      client: withoutVariable("OPENAI_CUSTOM_HEADERS", () => new OpenAI({ ...clientOptions(endpoint), ...ambient })),
+      // Some servers do not wrap their error.
+      errorOf: (status, body, ...rest) =>
+        OpenAI.APIError.generate(status, isRecord(body) && !body.error ? { error: body } : body, ...rest),
+    };
   });
 }
 

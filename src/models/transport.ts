@@ -1,15 +1,24 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { urlToHttpOptions } from "node:url";
 import type { Env } from "./credentials.ts";
 import { isLoopback } from "./endpoint.ts";
+import { bodyOfMessage, readText, type ResponseBody } from "./response-body.ts";
 
-export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
+export interface HttpResponse {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: ResponseBody;
+}
+
+/** Posts to one URL, always with the same headers. */
+export type Route = (body: Uint8Array, signal?: AbortSignal) => Promise<HttpResponse>;
+export type Transport = (url: string | URL, headers: Record<string, string>) => Route;
 
 /** A local model may read a long prompt for minutes before it sends a byte. */
 export const IDLE_TIMEOUT_MS = 600_000;
 /** Under the 5 seconds after which many servers close an idle connection, so that no request races with that. */
 const KEEP_ALIVE_MS = 4000;
-/** How long a server has to end a response that is no longer read, before its connection is given up. */
-const DRAIN_MS = 1000;
+const MAX_REFUSAL_MB = 1;
 
 /** The connection failed before the whole request had left this machine. */
 export class NotSentError extends Error {
@@ -17,69 +26,57 @@ export class NotSentError extends Error {
 }
 
 /**
- * A `fetch` for the SDKs that posts bytes to one server, with less CPU than the global one.
+ * Posts bytes to one server, with a third of the CPU that `fetch` takes.
  * It never follows a redirect or sends a request twice, and its idle connections do not hold the process open.
  */
-export async function createFetch(baseUrl: string, env: Env, idleTimeoutMs = IDLE_TIMEOUT_MS): Promise<Fetch> {
+export async function createTransport(baseUrl: string, env: Env, idleTimeoutMs = IDLE_TIMEOUT_MS): Promise<Transport> {
   const http = baseUrl.startsWith("https:") ? await import("node:https") : await import("node:http");
   // Node reads the proxy variables from `proxyEnv` since 22.21 and 24.5.
   const proxy = { proxyEnv: isLoopback(baseUrl) ? undefined : { ...env } };
-  const agent = new http.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, ...proxy });
+  const keptAlive = new http.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, ...proxy });
   const singleUse = new http.Agent({ keepAlive: false, ...proxy });
 
   // Some servers close a connection after a stream without saying so, and a request that races with that is lost.
   let reuse: "untried" | "works" | "fails" = "untried";
 
-  return (url, { method, headers, body, signal } = {}) =>
-    new Promise((resolve, reject) => {
-      if (url instanceof Request || !(body instanceof Uint8Array)) throw new TypeError("Expected a URL and bytes.");
-      const request = http.request(url, {
-        method,
-        agent: reuse === "fails" ? singleUse : agent,
-        headers: Object.fromEntries(headers instanceof Headers ? headers : new Headers(headers)),
-        signal: signal ?? undefined,
-        timeout: idleTimeoutMs,
+  return (url, headers) => {
+    const { hostname, port, path } = urlToHttpOptions(new URL(url));
+    return (body, signal) =>
+      new Promise((resolve, reject) => {
+        if (signal?.aborted) throw new NotSentError("it was aborted");
+        const agent = reuse === "fails" ? singleUse : keptAlive;
+        const request = http.request({ method: "POST", hostname, port, path, headers, agent, timeout: idleTimeoutMs });
+        let isSent = false;
+        let incoming: IncomingMessage | undefined;
+        const end = (reason: string) => (incoming ?? request).destroy(new Error(reason));
+        const abort = () => end("it was aborted");
+        signal?.addEventListener("abort", abort);
+        request.on("close", () => signal?.removeEventListener("abort", abort));
+        request.on("timeout", () => end(`the server sent nothing for ${idleTimeoutMs / 1000} seconds`));
+        request.on("error", (cause) => {
+          if (request.reusedSocket && reuse === "untried" && !signal?.aborted) reuse = "fails";
+          // An abort may overtake the report that the request has left.
+          reject(isSent || signal?.aborted ? cause : new NotSentError(cause.message, { cause }));
+        });
+        request.on("response", (response) => {
+          incoming = response;
+          if (response.headers.server === "llama.cpp") reuse = "fails";
+          else if (request.reusedSocket && reuse === "untried") reuse = "works";
+          resolve({ status: response.statusCode ?? 0, headers: response.headers, body: bodyOfMessage(response) });
+        });
+        request.end(body, () => (isSent = !request.destroyed));
       });
-      let isSent = false;
-      let incoming: IncomingMessage | undefined;
-      request.on("timeout", () => {
-        (incoming ?? request).destroy(new Error(`the server sent nothing for ${idleTimeoutMs / 1000} seconds`));
-      });
-      request.on("error", (cause) => {
-        if (request.reusedSocket && reuse === "untried" && !signal?.aborted) reuse = "fails";
-        reject(isSent ? cause : new NotSentError(cause.message, { cause }));
-      });
-      request.on("response", (response) => {
-        incoming = response;
-        if (response.headers.server === "llama.cpp") reuse = "fails";
-        else if (request.reusedSocket && reuse === "untried") reuse = "works";
-        try {
-          resolve(toResponse(response));
-        } catch (error) {
-          reject(error);
-          response.destroy();
-        }
-      });
-      request.end(body, () => (isSent = !request.destroyed));
-    });
+  };
 }
 
-/** Throws for a status that `Response` cannot hold. */
-function toResponse(incoming: IncomingMessage): Response {
-  let isRead = true;
-  const body = new ReadableStream<Uint8Array>({
-    start(controller) {
-      incoming.on("data", (bytes: Buffer) => isRead && controller.enqueue(bytes));
-      incoming.on("end", () => isRead && controller.close());
-      incoming.on("error", (error) => controller.error(error));
-    },
-    cancel() {
-      isRead = false;
-      if (incoming.complete) return;
-      const timer = setTimeout(() => incoming.destroy(), DRAIN_MS).unref();
-      incoming.on("close", () => clearTimeout(timer));
-    },
-  });
-  const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  return new Response(body, { status: incoming.statusCode, headers });
+/** Whether the status promises a body that answers the request. */
+export function isAnswered({ status }: HttpResponse): boolean {
+  return status >= 200 && status < 300 && status !== 204 && status !== 205;
+}
+
+/** What a response with another status says. A body that breaks off or is too long counts as none. */
+export async function readRefusal(response: HttpResponse): Promise<{ status: number; text: string; headers: Headers }> {
+  const headers = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  const text = await readText(response.body, MAX_REFUSAL_MB).catch(() => "");
+  return { status: response.status, text, headers: new Headers(headers) };
 }

@@ -5,7 +5,8 @@ import type { AddressInfo } from "node:net";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { loadModel } from "../../src/models/providers.ts";
-import { createFetch } from "../../src/models/transport.ts";
+import { readText } from "../../src/models/response-body.ts";
+import { createTransport } from "../../src/models/transport.ts";
 import { ADAPTERS, ask, failureOf, HELLO, modelOn } from "./harness.ts";
 
 const REPLY = 'data: {"choices":[{"delta":{"content":"hi"},"finish_reason":"stop"}]}\n\ndata: [DONE]\n\n';
@@ -79,7 +80,7 @@ describe.each(ADAPTERS)("$api", ({ api, start }) => {
     await using fake = await start(["ok"]);
     await ask(await loadModel("own/x", { own: { api, baseUrl: fake.url, headers: { "X-Mine": "1" } } }, process.env));
     const { headers } = fake.requests[0]!;
-    expect(JSON.stringify(headers)).not.toMatch(/ambient|authorization|api-key/);
+    expect(JSON.stringify(headers)).not.toMatch(/ambient|authorization|api-key|stainless/);
     expect(headers["x-mine"]).toBe("1");
     expect(process.env.OPENAI_CUSTOM_HEADERS).toBe("x-team: ambient");
   });
@@ -112,8 +113,8 @@ test("the last event ends the reply, though the server holds the response open",
 
 test.each(["before", "after"])("silence %s the headers times out", async (when) => {
   const { baseUrl } = await serve((_, response) => when === "after" && response.flushHeaders());
-  const fetch = await createFetch(baseUrl, {}, 50);
-  const reading = fetch(baseUrl, { method: "POST", body: Buffer.from("{}") }).then((response) => response.text());
+  const route = (await createTransport(baseUrl, {}, 50))(baseUrl, {});
+  const reading = route(Buffer.from("{}")).then(({ body }) => readText(body, 1));
   await expect(reading).rejects.toThrow("sent nothing for 0.05 seconds");
 });
 

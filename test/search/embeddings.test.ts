@@ -125,7 +125,7 @@ test("a local model without its package says what to install", async ({ skip }) 
   );
   const { first, warnings } = indexOf({ local: true });
   expect(await first("refund")).toBe("giveBack");
-  expect(warnings).toEqual([expect.stringContaining("run `npm install @huggingface/transformers`")]);
+  expect(warnings).toEqual([expect.stringContaining("with `npm install @huggingface/transformers`")]);
 });
 
 test.each<[object, string]>([

@@ -45,11 +45,14 @@ export const anthropic: Protocol = {
   addsTools: ({ nativeTools, model }) => nativeTools === true && !/^claude-([a-z]+-)?[1-4]\b/.test(model),
   encoder: messagesEncoder,
   assembler: (settings, _, request) => messagesAssembler(settings, request),
-  async connect(endpoint, fetch) {
-    const send = await sender(endpoint, async () => {
+  async connect(endpoint, transport) {
+    const send = await sender(endpoint, transport, async () => {
       const { Anthropic } = await import("../sdks/anthropic.ts");
-      const options = { ...clientOptions(endpoint, fetch), webhookKey: null, streamIdleTimeout: null };
-      return withoutVariable("ANTHROPIC_CUSTOM_HEADERS", () => new Anthropic({ ...options, openTelemetry: false }));
+      const options = { ...clientOptions(endpoint), webhookKey: null, openTelemetry: false } as const;
+      return {
+        client: withoutVariable("ANTHROPIC_CUSTOM_HEADERS", () => new Anthropic(options)),
+        errorOf: (...refusal) => Anthropic.APIError.generate(...refusal),
+      };
     });
     const configured = endpoint.headers["anthropic-beta"] ?? [];
     return ({ body, betas }, signal) => {

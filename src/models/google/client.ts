@@ -5,6 +5,7 @@ import { isRecord } from "../../core/json.ts";
 import { ModelError } from "../../core/model.ts";
 import type { Endpoint } from "../endpoint.ts";
 import type { Post } from "../protocol.ts";
+import { bodyOfStream } from "../response-body.ts";
 import { NotSentError } from "../transport.ts";
 import { errorIn, statusError } from "./errors.ts";
 
@@ -21,7 +22,7 @@ export function postThrough({ models }: Pick<GoogleGenAI, "models">, { model, ke
     const chunks = await models.generateContentStream({ model, contents: "-", config }).catch((error: unknown) => {
       throw failureOf(error, keySource);
     });
-    return new Response(ReadableStream.from(frames(chunks)));
+    return bodyOfStream(ReadableStream.from(frames(chunks)));
   };
 }
 

@@ -2,7 +2,7 @@ import { FairleadError } from "../../core/errors.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { objectOf } from "../fields.ts";
 import type { Post, Protocol } from "../protocol.ts";
-import type { Fetch } from "../transport.ts";
+import { isAnswered, readRefusal, type Transport } from "../transport.ts";
 import { isGoogleClient, postThrough } from "./client.ts";
 import { statusError } from "./errors.ts";
 import { geminiAssembler } from "./reply.ts";
@@ -36,9 +36,9 @@ export const google: Protocol = {
   usesComputers: ({ model }) => takesComputerUse(model),
   encoder: geminiEncoder,
   assembler: (settings, _, { tools }) => geminiAssembler(settings, tools),
-  async connect(endpoint, fetch) {
+  async connect(endpoint, transport) {
     const { client } = endpoint;
-    return client && isGoogleClient(client) ? postThrough(client, endpoint) : post(endpoint, fetch);
+    return client && isGoogleClient(client) ? postThrough(client, endpoint) : post(endpoint, transport);
   },
 };
 
@@ -53,16 +53,25 @@ function checkEndpoint({ provider, model, client, keySource, config: { options =
   }
 }
 
-function post({ baseUrl, model, query: { key, ...query }, apiKey = key, headers }: Endpoint, fetch: Fetch): Post {
+function post(endpoint: Endpoint, transport: Transport): Post {
+  const {
+    baseUrl,
+    model,
+    query: { key, ...query },
+    apiKey = key,
+    headers,
+  } = endpoint;
   const hasVersion = /\/v\d\w*(\/|$)/.test(new URL(baseUrl).pathname);
   const [, collection = "models", name = model] = /^(models|tunedModels)\/(.+)/.exec(model) ?? [];
   const path = `${hasVersion ? "" : `/${DEFAULT_VERSION}`}/${collection}/${encodeURIComponent(name)}`;
   const url = `${baseUrl}${path}:streamGenerateContent?${new URLSearchParams({ ...query, alt: "sse" }).toString()}`;
   const all = { "content-type": "application/json", ...(apiKey && { "x-goog-api-key": apiKey }), ...headers };
+  const route = transport(url, all);
 
   return async ({ body }, signal) => {
-    const response = await fetch(url, { method: "POST", headers: all, body, signal });
-    if (response.ok) return response;
-    throw statusError(response.status, await response.text().catch(() => ""), response.headers);
+    const response = await route(body, signal);
+    if (isAnswered(response)) return response.body;
+    const refusal = await readRefusal(response);
+    throw statusError(refusal.status, refusal.text, refusal.headers);
   };
 }

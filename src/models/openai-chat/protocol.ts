@@ -41,8 +41,8 @@ export const openAiChat: Protocol = {
       statesCost: isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok,
       bindsReasoning: claudeVersion(settings.model) !== undefined,
     }),
-  async connect(endpoint, fetch) {
-    const send = await openAiSender(endpoint, fetch);
+  async connect(endpoint, transport) {
+    const send = await openAiSender(endpoint, transport);
     return ({ body }, signal) => send("/chat/completions", body, { signal });
   },
 };

@@ -42,8 +42,8 @@ export const openAiResponses: Protocol = {
   encoder: responsesEncoder,
   assembler: (settings, endpoint, request) =>
     request.compact ? compactionAssembler(settings) : responsesAssembler(settings, endpoint, request),
-  async connect(endpoint, fetch) {
-    const send = await openAiSender(endpoint, fetch);
+  async connect(endpoint, transport) {
+    const send = await openAiSender(endpoint, transport);
     return ({ body, path = "/responses" }, signal) => send(path, body, { signal });
   },
 };

@@ -1,7 +1,8 @@
 import { isRecord } from "../../../core/json.ts";
 import type { Env } from "../../../models/credentials.ts";
 import { resolveEndpoint } from "../../../models/endpoint.ts";
-import { createFetch, type Fetch } from "../../../models/transport.ts";
+import { readText } from "../../../models/response-body.ts";
+import { createTransport, isAnswered, type Route } from "../../../models/transport.ts";
 import type { Embed, EmbeddingOptions } from "./options.ts";
 
 /** Several times what a batch of the widest vectors takes as JSON. */
@@ -17,31 +18,22 @@ export function remoteEmbedder({ model, baseUrl, apiKey, headers }: EmbeddingOpt
     ...(endpoint.apiKey !== undefined && { authorization: `Bearer ${endpoint.apiKey}` }),
     ...endpoint.headers,
   };
-  let fetch: Fetch | undefined;
+  let route: Route | undefined;
 
   return async (input, signal) => {
-    fetch ??= await createFetch(address, env);
+    route ??= (await createTransport(address, env))(url, sent);
     const body = Buffer.from(JSON.stringify({ model, input }));
-    const response = await fetch(url, { method: "POST", headers: sent, body, signal }).catch((cause: unknown) => {
+    const response = await route(body, signal).catch((cause: unknown) => {
       throw new Error(`${address} gave no answer`, { cause });
     });
-    const text = await textOf(response, address);
-    if (!response.ok) throw new Error(`${address} answered ${response.status}: ${text}`);
+    const text = await readText(response.body, MAX_REPLY_MB).catch((error: unknown) => {
+      throw error instanceof RangeError ? new Error(`${address} answered with more than ${MAX_REPLY_MB} MB`) : error;
+    });
+    if (!isAnswered(response)) throw new Error(`${address} answered ${response.status}: ${text}`);
     const vectors = vectorsIn(text);
     if (vectors?.length === input.length) return vectors;
     throw new Error(`${address} did not answer with one embedding for each text`);
   };
-}
-
-async function textOf({ body }: Response, address: string): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_REPLY_MB * 2 ** 20) throw new Error(`${address} answered with more than ${MAX_REPLY_MB} MB`);
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
 /** In the order of their `index`, which some servers leave out. */
