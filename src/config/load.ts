@@ -15,6 +15,7 @@ import { boundaryOf, readAgentsMd, readBuiltins } from "./builtins.ts";
 import type { Config, LoadOptions } from "./config.ts";
 import { addEditorServers } from "./editor-servers.ts";
 import { readGateway } from "./gateway.ts";
+import { checkHandOvers } from "./hand-over.ts";
 import { readNotifications } from "./notifications.ts";
 import { readApis } from "./openapi.ts";
 import { placesOf } from "./places.ts";
@@ -76,13 +77,9 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
   const off = [...Object.keys(servers).filter((name) => servers[name]?.status === "disabled"), ...apis.disabled];
   const on = Object.keys({ ...servers, ...settings.openapi }).filter((name) => !off.includes(name));
   const readers = readReaders(settings, source);
-  const all = [
-    readFunctions(functions, source),
-    readers.tools,
-    readTeams(settings, source),
-    ...toolsets,
-    ...apis.toolsets,
-  ];
+  const own = [readFunctions(functions, source), readers.tools, readTeams(settings, source)];
+  checkHandOvers(settings, own.flatMap(Object.keys), [...on, ...off], source);
+  const all = [...own, ...toolsets, ...apis.toolsets];
   const children = [...readers.children, ...teamModels(settings)];
   const tools = readTools(settings, all, { on, off }, source);
   const search = { ...settings.search, cacheDir: join(stateDir, "embeddings"), env };

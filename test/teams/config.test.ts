@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Project, shop } from "../cli/project.ts";
-import { mistakeIn } from "../config/support.ts";
+import { loadJson, mistakeIn } from "../config/support.ts";
 
 test("teams in a config work from the command: a router hands over to an agent, which delegates a refund", async () => {
   const script = ({ step, lastUserText, results }) => {
@@ -45,4 +45,21 @@ test.each([
   [{ ruoter: {} }, /Closest: `router`/],
 ])("a mistake in a team gets its place: %j", async (team, message) => {
   expect(await mistakeIn({ "fairlead.json": { agents: { billing: {} }, teams: { t: team } } })).toMatch(message);
+});
+
+const FRONT = { teams: { front: { plan: {} } }, mcpServers: { shop: { command: "shop" } } };
+
+test.each([
+  [{ handOver: "frnot" }, /^fairlead.json:\d+:\d+: `handOver`: `frnot` is not a team.* Closest: `front`/],
+  [{ handOver: "shpo__ask" }, /`handOver`: `shpo__ask` is not a team/],
+  [{ agents: { desk: { handOver: "fromt" } } }, /`agents\.desk\.handOver`: .* Closest: `front`/],
+  [{ agents: { desk: { handOver: "front", tools: ["shop__*"] } } }, /`tools` leave out `front`/],
+])("a `handOver` to a tool that the agent cannot have stops the load: %j", async (keys, message) => {
+  expect(await mistakeIn({ "fairlead.json": { ...FRONT, ...keys } })).toMatch(message);
+});
+
+test("a `handOver` may name a server's tool, or one that a pattern keeps", async () => {
+  const agents = { desk: { handOver: "front", tools: ["fr*"] } };
+  const config = await loadJson({ ...FRONT, handOver: "shop__ask", agents });
+  expect(config.agents.map(({ handOver }) => handOver)).toEqual(["shop__ask", "front"]);
 });
