@@ -1,6 +1,6 @@
 import { FairleadError, messageOf, rejectUnknownOptions } from "../core/errors.ts";
 import { listTools } from "../core/gate/offer.ts";
-import { planUndo } from "../core/gate/reversals.ts";
+import { planUndo, refuseOutages } from "../core/gate/reversals.ts";
 import type { Answer, NewEvent, Reversal, Source } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
 import { rootOf, type RunState } from "../core/journal/state.ts";
@@ -478,7 +478,10 @@ export class Runtime implements AsyncDisposable {
     if (state.undo?.active) return structuredClone(state.undo.reversals);
     await this.#registry.load(rootOf(state).agent);
     await journal.recall();
-    return planUndo(this.#host, state, to === undefined ? undefined : pick("call", to, [...state.calls.values()]));
+    const oldest = to === undefined ? undefined : pick("call", to, [...state.calls.values()]);
+    const reversals = await planUndo(this.#host, state, oldest);
+    await refuseOutages(this.#host, state, reversals);
+    return reversals;
   }
 }
 

@@ -205,3 +205,30 @@ test("a tool's own undo goes to the destination that its call did", async () => 
   await start();
   expect((await runtime.undo("last")).undo.reversed).toHaveLength(1);
 });
+
+test("an undo does not reach past an effect whose server is down, and passes over one that is gone for good", async () => {
+  const { undone, book: booking } = bookings();
+  const merge = spy({ undo: () => void undone.push("merge") });
+  const store = tempStore();
+  const first = await open([book(1), calls("merge"), book(2), "done"], {
+    store,
+    tools: { book: booking, merge },
+    policy,
+  });
+  await first.start();
+  await first.runtime.close();
+
+  let isDown = true;
+  const forge = { list: () => (isDown ? Promise.reject(new Error("The forge is down.")) : {}) };
+  const { runtime } = await open([], { store, tools: [{ book: booking }, forge], policy });
+  const refusal = { code: "conflict", message: expect.stringMatching(/`merge` is not available now.*forge is down/) };
+  await expect(runtime.planUndo("last")).rejects.toMatchObject(refusal);
+  await expect(runtime.undo("last")).rejects.toMatchObject(refusal);
+  expect(undone).toEqual([]);
+
+  await runtime.undo("last", { to: booking.keys[1] });
+  expect(undone).toEqual(["r2"]);
+  isDown = false;
+  expect((await runtime.undo("last")).undo.notReversed).toMatchObject([{ tool: "merge" }]);
+  expect(undone).toEqual(["r2", "r1"]);
+});

@@ -1,6 +1,6 @@
 import { FairleadError, messageOf } from "../errors.ts";
 import type { Reversal } from "../journal/events.ts";
-import { type CallState, factReader, isWithin, tookEffect, type TreeState } from "../journal/state.ts";
+import { type CallState, factReader, isWithin, known, tookEffect, type TreeState } from "../journal/state.ts";
 import { canonical, type Json, toJson } from "../json.ts";
 import type { Host } from "../run/scope.ts";
 import type { LeafTool } from "../tool.ts";
@@ -43,6 +43,20 @@ export async function planUndo(host: Host, state: TreeState, to: CallState | num
     }
   }
   return reversals;
+}
+
+/** Refuses a plan that passes over an effect whose tool is missing only for now. It would reverse older ones from under it. */
+export async function refuseOutages(host: Host, state: TreeState, reversals: readonly Reversal[]): Promise<void> {
+  for (const { call, tool, by } of reversals) {
+    const { run } = known(state.calls, call);
+    const agent = by ? undefined : await agentOf(host, run).catch(() => {});
+    if (!agent) continue;
+    const { catalog, outages } = await listTools(host, agent, run);
+    if (catalog.entries.has(tool) || outages.length === 0) continue;
+    const why = outages.map(({ message }) => message).join(" ");
+    const remedy = "Try again once it is back, or disable its server in the config to undo the rest without it.";
+    throw new FairleadError("conflict", `Nothing was undone: \`${tool}\` is not available now. ${why} ${remedy}`);
+  }
 }
 
 async function mayHaveEffect(host: Host, state: TreeState, call: CallState): Promise<boolean> {
