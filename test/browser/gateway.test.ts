@@ -29,7 +29,7 @@ describe.skipIf(!canBrowse)("the browser through the gateway", () => {
     const [dana, eli] = [await connect(), await connect({ as: "eli" })];
     const page = await dana.call("browser_navigate", { url: shop.origin });
     const [next, pay] = ["Next", "Pay"].map((name) => ({ ref: refOf(page, name) }));
-    expect((await eli.call("browser_click", next)).text).toContain("No page is open");
+    expect((await eli.call("browser_click", next)).text).toMatch(/No page is open\. Any earlier page was lost/);
     const { content } = await dana.call("browser_screenshot");
     expect(content.filter(({ type }) => type === "image").map(sizeOf)).toEqual(["1280x800"]);
     await dana.call("browser_click", next);
@@ -69,6 +69,8 @@ describe.skipIf(!canBrowse)("the browser through the gateway", () => {
     await first.runtime.close();
 
     const after = await (await open()).connect();
+    for (const input of [pay, { ...pay, tab: "t1" }])
+      expect((await after.call("browser_click", input)).text).toMatch(/page was lost.*browser_navigate/);
     expect(refOf(await after.call("browser_navigate", { url: shop.origin }), "Pay")).toBe(pay.ref);
     expect((await after.call("browser_click", pay)).text).toMatch(/^PENDING/);
     expect(shop.told()).toEqual([]);

@@ -55,6 +55,10 @@ export class Browser {
     this.downloads = new Downloads(setup, this.credentials);
   }
 
+  get hasStarted(): boolean {
+    return this.#starting !== undefined;
+  }
+
   async chromium(context: ToolContext): Promise<Chromium> {
     if (this.isOver) throw new ToolError("The browser has closed. Use browser_navigate to start a new one.");
     const chromium = await (this.#starting ??= this.#start(context));

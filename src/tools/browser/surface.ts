@@ -25,6 +25,9 @@ import { planUpload } from "./upload.ts";
 type AnyStep = Step<Actions>;
 
 const LOST = "The page was lost, with its tabs and logins: the browser that showed it has since closed.";
+/** Nothing records that an outside client had a browser in an earlier process, or one that was closed as idle. */
+const UNSTARTED =
+  "No page is open. Any earlier page was lost, with its tabs and logins: a browser outlasts neither a restart nor a long pause.";
 
 /** Takes each step through its inspection, its preview and its doing, one at a time. */
 export class BrowserSurface implements Surface<Actions> {
@@ -194,12 +197,18 @@ export class BrowserSurface implements Surface<Actions> {
     const browser = this.#browser;
     const result = this.#last.then(async () => {
       browser.origins.recall(context);
+      if (context.caller && !browser.hasStarted && !browser.loss && needsPage(step))
+        throw new ToolError(`${UNSTARTED} Use browser_navigate to start.`);
       const turn = new Turn(browser, context, browser.find(browser.loss === LOST ? undefined : step.tab));
       return work(turn).finally(() => turn.end());
     });
     this.#last = result.catch(() => {});
     return result;
   }
+}
+
+function needsPage(step: AnyStep): boolean {
+  return step.tab !== undefined || !(opensPage(step) || step.action === "screenshot" || step.action === "tabs");
 }
 
 const HELD_ALREADY = "The expectation held even before the action, so it does not show that the action worked.";
