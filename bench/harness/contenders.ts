@@ -27,6 +27,6 @@ export const CONTENDERS: Contender[] = [
   { name: "langgraph", ...langgraph, optional: true },
   { name: "langgraph-sqlite", ...langgraph, variant: "sqlite", durable: true },
   { name: "langgraph-delta", ...langgraph, variant: "delta", durable: true, optional: true },
-  { name: "mastra", ...mastra },
+  { name: "mastra", ...mastra, optional: true },
   { name: "mastra-libsql", ...mastra, variant: "libsql", durable: true },
 ];

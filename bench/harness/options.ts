@@ -12,7 +12,7 @@ const FLAGS = {
   steps: { type: "string", default: "10,100,500" },
   rounds: { type: "string", default: "5" },
   cap: { type: "string", default: "15" },
-  budget: { type: "string", default: "6" },
+  budget: { type: "string", default: "4" },
   dir: { type: "string", default: resolve(BENCH, ".scratch") },
   json: { type: "string" },
   profile: { type: "string" },

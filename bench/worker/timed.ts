@@ -16,11 +16,15 @@ for (let run = 0; run < WARM_UP_RUNS; run++) await warm.run(`warm-up-${run}`);
 await warm.close?.();
 
 const called: string[] = [];
-const counting = benchTools((item) => void called.push(item));
+const counting = benchTools((item) => {
+  // A runtime that never lets the event loop turn would hold back the timer.
+  if (performance.now() - startTime > job.capMs) giveUp();
+  called.push(item);
+});
 const driver = await openDriver(job, counting);
 const startCpu = process.cpuUsage();
 const startTime = performance.now();
-const cap = setTimeout(() => finish(job, withDisk(soFar(), true)), job.capMs);
+const cap = setTimeout(giveUp, job.capMs);
 
 for (let batch = 0; batch < job.batches; batch++) {
   const runs = Array.from({ length: job.atOnce }, (_, run) => driver.run(`run-${batch}-${run}`));
@@ -33,6 +37,10 @@ await driver.close?.();
 const items = Array.from({ length: job.steps * job.atOnce * job.batches }, (_, call) => itemOf(call % job.steps));
 assert.deepEqual(called.toSorted(), items.toSorted(), "The tool did not run once for each call.");
 finish(job, withDisk(spent, false));
+
+function giveUp(): never {
+  finish(job, withDisk(soFar(), true));
+}
 
 function soFar() {
   const { user, system } = process.cpuUsage(startCpu);
