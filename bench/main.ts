@@ -32,10 +32,10 @@ try {
 
 async function bench(options: Options): Promise<void> {
   const contenders = options.measurements.every((name) => name === "install") ? [] : options.contenders;
-  if (contenders.some(({ peer }) => peer)) await installPeers();
   const lab = await openLab(options);
   // A store can hold hundreds of megabytes, so it goes even on Ctrl-C.
   process.on("exit", () => lab.close()).on("SIGINT", () => process.exit(130));
+  if (contenders.some(({ peer }) => peer)) await installPeers();
 
   const setting = describeSetting(contenders);
   console.log(`${setting}\n`);

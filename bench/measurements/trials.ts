@@ -30,10 +30,15 @@ export interface Trial extends Tally {
   failure?: string;
 }
 
-export async function killRun(lab: Lab, contender: Contender, kill: KillPoint): Promise<Killed> {
+export async function killRun(
+  lab: Lab,
+  contender: Contender,
+  kill: KillPoint,
+  durationsMs = [200, 400, 600],
+): Promise<Killed> {
   const { driver, variant } = contender;
   const endpoint = lab.mock.serve(SCRIPT);
-  const job = { driver, variant, baseUrl: endpoint.baseUrl, folder: lab.newFolder(), capMs: CAP_MS };
+  const job = { driver, variant, baseUrl: endpoint.baseUrl, folder: lab.newFolder(), capMs: CAP_MS, durationsMs };
   const doomed: CrashJob = { ...job, kill };
   const result = await runWorker<{ text: string }>("crash", doomed);
   const killed = { contender, kill, job, endpoint };

@@ -6,8 +6,6 @@ import { began, ended, ledgerIn } from "./ledger.ts";
 import { finish, openDriver } from "./process.ts";
 import { benchTools, indexOf } from "./tools.ts";
 
-/** The calls of a turn take different times, so that a kill finds some finished and some not. */
-const DURATIONS_MS = [200, 400, 600];
 const RUN_ID = "killed";
 const job: CrashJob = JSON.parse(process.argv[2] ?? "");
 
@@ -18,7 +16,7 @@ function note(line: string): void {
 
 const tools = benchTools(async (item) => {
   note(began(item));
-  await sleep(DURATIONS_MS[indexOf(item) % DURATIONS_MS.length]);
+  await sleep(job.durationsMs[indexOf(item) % job.durationsMs.length]);
   note(ended(item));
 });
 const driver = await openDriver(job, tools);

@@ -36,4 +36,6 @@ export interface KillPoint {
 /** Without `kill`, it resumes the run that was killed. */
 export interface CrashJob extends Job {
   kill?: KillPoint;
+  /** The calls of a turn take different times, so that a kill finds some finished and some not. */
+  durationsMs: number[];
 }

@@ -16,10 +16,9 @@ async function crashOnce() {
   const lab = await openLab(parseOptions(["--peers", "none"]));
   onTestFinished(() => lab.close());
   const fairlead = lab.options.contenders.find(({ name }) => name === "fairlead")!;
-  return resumeRun(await killRun(lab, fairlead, { after: began("item-2"), delayMs: 0 }));
+  return resumeRun(await killRun(lab, fairlead, { after: began("item-2"), delayMs: 0 }, [20]));
 }
 
-// The crash trial mostly sleeps, so the two share one test's time.
 test("the benchmark times Fairlead beside the floor, and kills and resumes it", async () => {
   const [report, trial] = await Promise.all([timeSteps(), crashOnce()]);
   expect(report).toMatch(/^\| floor \| 1 \| [\d.]+ \| 1 \| [\d.]+ \| +\|$/m);
