@@ -24,6 +24,8 @@ export interface LoadOptions {
   worktree?: boolean;
   /** MCP servers that an editor brings, by name. One of the config's own wins over one of these. */
   editorServers?: [string, McpServerOptions][];
+  /** For a trial of an eval: the folders that stand in for the workspace, and for the state that tools keep. */
+  trial?: { workspace: string; stateDir: string };
   env: Env;
 }
 

@@ -18,11 +18,18 @@ export class ModuleSource extends Source {
   }
 }
 
-/** The default export. The module reads `process.env` itself, so what `.env` adds is put there first. */
-export async function importConfig(source: Source, dotenv: Readonly<Record<string, string>>): Promise<unknown> {
+/**
+ * The default export. The module reads `process.env` itself, so what `.env` adds is put there first.
+ * It is evaluated once for each `instance`.
+ */
+export async function importConfig(
+  source: Source,
+  dotenv: Readonly<Record<string, string>>,
+  instance = "",
+): Promise<unknown> {
   for (const [name, value] of Object.entries(dotenv)) process.env[name] ??= value;
   // The digest makes a changed file load again in the same process.
-  const url = `${pathToFileURL(source.file).href}?${hash("sha256", source.text).slice(0, 12)}`;
+  const url = `${pathToFileURL(source.file).href}?${hash("sha256", instance + source.text).slice(0, 12)}`;
   let config: unknown;
   try {
     const module: { default?: unknown } = await import(url);

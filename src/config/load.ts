@@ -41,7 +41,7 @@ const LENIENT = [...SERVER_BLOCKS, ["providers"], ["openapi"], ["remoteAgents"],
 /** Reads and checks the config. It starts nothing and writes nothing. Every mistake is a usage error that says where. */
 export async function loadConfig(options: LoadOptions): Promise<Config> {
   const written = await readConfig(options);
-  const places = placesOf(written, options.cwd);
+  const places = placesOf(written, options.cwd, options.trial);
   try {
     return await assemble(written, places, options);
   } catch (error) {
@@ -51,15 +51,21 @@ export async function loadConfig(options: LoadOptions): Promise<Config> {
 }
 
 async function assemble(written: Written, places: ReturnType<typeof placesOf>, flags: LoadOptions): Promise<Config> {
-  const { model } = flags;
+  const { model, trial } = flags;
   const { file, dir, source, env, warnings } = written;
-  const { variables, workspace, stateDir, store } = places;
+  const { variables, workspace, project, stateDir, store } = places;
   const { data, functions } = tidy({ ...written.value, ...(model !== undefined && { model: undefined }) });
-  const settings = { ...readSettings(data, variables, source), ...(model !== undefined && { model }) };
+  const settings = {
+    ...readSettings(data, variables, source),
+    ...(model !== undefined && { model }),
+    ...(trial && { memory: undefined, worktree: false }),
+  };
 
-  const around = { source, file, dir, workspace, stateDir, gaps: variables.gaps, warnings };
-  const builtins = readBuiltins(settings, flags, around);
-  const { root, hidden, readOnly } = boundaryOf(settings, around);
+  const around = { source, file, dir, workspace, project, stateDir, gaps: variables.gaps, warnings };
+  // A trial shares the project's logins and its cache of embeddings, and nothing that a tool changes.
+  const forTools = { ...around, ...trial };
+  const builtins = readBuiltins(settings, flags, forTools);
+  const { root, hidden, readOnly } = boundaryOf(settings, forTools);
   const boundary = { root, hidden: [...hidden, ...(isAbsolute(store) ? storeFiles(store) : [])], readOnly };
   const sandbox = readSandbox(settings.sandbox, ["sandbox"], around);
   const { servers, toolsets } = await readServers(settings, { ...around, confinement: { ...sandbox, boundary } });
@@ -70,7 +76,7 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
     around,
   );
   if (builtins) toolsets.unshift(builtinTools(builtins));
-  toolsets.unshift(...readAgentsMd(settings, around, builtins !== undefined));
+  toolsets.unshift(...readAgentsMd(settings, forTools, builtins !== undefined));
   const apis = readApis(settings.openapi, Object.keys(servers), around);
   const remote = readRemoteAgents(settings.remoteAgents, around);
   toolsets.push(...remote.toolsets);

@@ -19,7 +19,7 @@ export async function locateStore({
 }
 
 /** The variables of a config, its workspace and its store. Throws if either of those has a gap. */
-export function placesOf({ value, env, dir, source }: Written, cwd: string) {
+export function placesOf({ value, env, dir, source }: Written, cwd: string, trial?: LoadOptions["trial"]) {
   const inputs = [value.inputs, isRecord(value.mcp) && value.mcp.inputs].flat();
   const variables = new Variables(env, { configDir: dir }, inputs);
   const read = (key: string) => {
@@ -31,14 +31,15 @@ export function placesOf({ value, env, dir, source }: Written, cwd: string) {
     return text;
   };
   const folder = read("workspace");
-  const workspace = folder === undefined ? resolve(cwd) : resolvePath(dir, folder);
+  const project = folder === undefined ? resolve(cwd) : resolvePath(dir, folder);
+  const workspace = trial?.workspace ?? project;
   variables.define("workspaceFolder", workspace);
   variables.define("workspaceRoot", workspace);
   variables.define("workspaceFolderBasename", basename(workspace));
   const stateDir = resolve(dir, ".fairlead");
   const named = read("store") ?? resolve(stateDir, "fairlead.db");
   const store = named === ":memory:" || /^\w{2,}:\/\//.test(named) ? named : resolvePath(dir, named);
-  return { variables, workspace, stateDir, store };
+  return { variables, workspace, project, stateDir, store };
 }
 
 /** `~` is the home folder. */

@@ -39,7 +39,7 @@ export function findConfig({ cwd, file }: Pick<LoadOptions, "cwd" | "file">): st
   );
 }
 
-export async function readConfig(options: Pick<LoadOptions, "cwd" | "file" | "env">): Promise<Written> {
+export async function readConfig(options: Pick<LoadOptions, "cwd" | "file" | "env" | "trial">): Promise<Written> {
   const cwd = resolve(options.cwd);
   const file = findConfig(options);
   const dir = file === undefined ? cwd : dirname(file);
@@ -59,7 +59,7 @@ export async function readConfig(options: Pick<LoadOptions, "cwd" | "file" | "en
   if (unreadable >= 0) throw source.mistakeAt(unreadable, "This character is not UTF-8. Save the file as UTF-8.");
   const fence = /^\s*```/.exec(text);
   if (fence) throw source.mistakeAt(fence[0].length - 3, "This is a Markdown code fence. Remove it, and the last one.");
-  const value = isModule ? await importConfig(source, dotenv) : await parse(source);
+  const value = isModule ? await importConfig(source, dotenv, options.trial?.workspace) : await parse(source);
   if (value === undefined) warnings.push(`${file} is empty, so it sets nothing.`);
   else if (!isRecord(value))
     throw source.mistake([], 'The config must be an object, as in { "model": "ollama/qwen3" }.');

@@ -16,6 +16,7 @@ import { readOAuth } from "./schema-oauth.ts";
 import { type ServerEntry, serverFields } from "./schema-servers.ts";
 import type { Settings } from "./schema.ts";
 import { formatPath, type Path, type Source } from "./source.ts";
+import { withProgramsOf } from "./trial-servers.ts";
 import type { Gap } from "./variables.ts";
 
 export const SERVER_BLOCKS = [["mcpServers"], ["servers"], ["mcp", "servers"]] as const;
@@ -29,6 +30,8 @@ export interface Surroundings {
   source: Source;
   dir: string;
   workspace: string;
+  /** The config's own workspace, which differs in a trial. */
+  project: string;
   stateDir: string;
   file: string | undefined;
   /** For a server that opts into the sandbox. */
@@ -165,12 +168,12 @@ function addressOf(entry: ServerEntry, fileEnv: object, path: Path, around: Surr
     throw source.mistake(path, "`perPrincipal` needs a `url`: a local program has one `env` for all who call it.");
   }
   const [command = "", ...leading] = [entry.command ?? []].flat().map((word, index) => spell(word, "command", index));
-  return {
+  return withProgramsOf(around, {
     command: expandHome(command.trim()),
     args: [...leading, ...(entry.args ?? []).map((arg, index) => spell(arg, "args", index))],
     env: { ...fileEnv, ...spellAll("environment"), ...spellAll("env") },
     cwd: resolvePath(workspace, entry.cwd ?? "."),
-  };
+  });
 }
 
 /** A near miss of one of our keys is a mistake. Any other key is taken to be some other host's. */

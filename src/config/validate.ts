@@ -30,13 +30,23 @@ export function validate(expanded: Record<string, unknown>, written: unknown, so
   result = configSchema.safeParse(expanded);
   if (result.success) return result.data;
 
-  const guide = new Guide();
-  const mistakes = innermost(result.error.issues)
+  throw mistakesIn(written, result.error.issues, configJsonSchema(), source);
+}
+
+/** A schema's issues with a value, in our own words and in the order of the text, one a line. */
+export function mistakesIn(
+  written: unknown,
+  issues: Issue[],
+  jsonSchema: unknown,
+  source: Pick<Source, "offsetOf" | "describe">,
+): FairleadError {
+  const guide = new Guide(jsonSchema);
+  const mistakes = innermost(issues)
     .slice(0, 10 * MAX_MISTAKES)
     .flatMap((issue) => explain(issue, at(written, pathOf(issue)), guide))
     .toSorted((a, b) => source.offsetOf(a.path) - source.offsetOf(b.path));
   const lines = mistakes.slice(0, MAX_MISTAKES).map(({ path, message }) => source.describe(path, message));
-  throw new FairleadError(
+  return new FairleadError(
     "usage",
     [...lines, ...(mistakes.length > MAX_MISTAKES ? ["There are more."] : [])].join("\n"),
   );
@@ -143,7 +153,11 @@ function at(value: unknown, path: Path): unknown {
 
 /** What the JSON Schema says about a place in the config. */
 class Guide {
-  readonly #root = toJson(configJsonSchema());
+  readonly #root: Json;
+
+  constructor(jsonSchema: unknown) {
+    this.#root = toJson(jsonSchema);
+  }
 
   keys(path: Path): string[] {
     return this.#schemasAt(path).flatMap(({ properties }) => (isJsonObject(properties) ? Object.keys(properties) : []));

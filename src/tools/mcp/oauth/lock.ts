@@ -12,7 +12,7 @@ const PATIENCE_MS = 90_000;
  * Runs `work` while no other caller, in any process, holds the lock at `path`. It is SQLite's file lock, which the
  * system drops when its holder dies and keeps while it is merely slow, so none is ever stale or stolen.
  */
-export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+export async function withLock<T>(path: string, work: () => T | Promise<T>, patienceMs = PATIENCE_MS): Promise<T> {
   const [{ DatabaseSync }, { isBusy }] = await Promise.all([
     import("node:sqlite"),
     import("../../../stores/sqlite/database.ts"),
@@ -21,7 +21,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
   if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
   const lock = new DatabaseSync(path);
   try {
-    for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(POLL_MS * (0.5 + Math.random()))) {
+    for (const deadline = Date.now() + patienceMs; ; await sleep(POLL_MS * (0.5 + Math.random()))) {
       try {
         lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
         break;
