@@ -3,6 +3,7 @@ const layers = [
   "testing",
   "cli",
   "server",
+  "evals",
   "config",
   "runtime",
   "teams",

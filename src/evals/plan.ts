@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { FairleadError, messageOf } from "../core/errors.ts";
+import { digest } from "../core/json.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { checkModel, runIdOfKey } from "../runtime/start.ts";
+import { probe, type TrialPlace, type TrialSetup } from "./candidate.ts";
+import { runCheckCommand } from "./checks/command.ts";
+import { versionOf } from "./checks/function.ts";
+import { judgeAgent } from "./checks/judge.ts";
+import type { EvalOptions, Terms } from "./options.ts";
+import { trialFolder } from "./records.ts";
+import type { Task } from "./tasks/task.ts";
+import type { Plan } from "./trial.ts";
+import { digestFiles, layOver } from "./workspace.ts";
+
+/** What the command adds to the library's options. */
+export interface Surroundings {
+  /** Laid in every workspace, under its fixture. */
+  common?: Readonly<Record<string, string>>;
+  /** Kept out of a fixture: the task file, which holds the answers. */
+  withheld?: string;
+}
+
+/** One go at an eval, over any number of sittings. */
+export interface Round {
+  id: string;
+  isOver: boolean;
+}
+
+export function newRound(): Round {
+  return { id: randomUUID(), isOver: false };
+}
+
+/**
+ * Every trial of a round, in the order to run them. A trial's id is a digest of all that bears on its verdict, so
+ * whatever has changed gets a new trial, and the rest find their own again.
+ */
+export async function planTrials(
+  options: EvalOptions & Surroundings,
+  terms: Terms,
+  { round, folder, stateDir }: { round: Round; folder: string; stateDir: string },
+): Promise<Plan[]> {
+  const { tasks, repeats = 1, version, withheld } = options;
+  const isWanted =
+    (fixture = "") =>
+    (path: string) =>
+      join(fixture, path) !== withheld;
+  const fill = (task: Task) => async (workspace: string) => {
+    await layOver(workspace, options.common);
+    await layOver(workspace, task.fixture, isWanted(task.fixture));
+    await layOver(workspace, task.files);
+  };
+
+  let judge: string | undefined;
+  const tryOut = async (runtime: Runtime, { agent, sandbox = {} }: TrialSetup, { workspace }: TrialPlace) => {
+    const { host, registry } = runtime.internals;
+    checkModel(host, await registry.load(agent.name), { limits: terms.limits });
+    if (tasks.some(({ check }) => check !== undefined)) {
+      await runCheckCommand("true", {
+        workspace,
+        sandbox,
+        timeoutMs: terms.checkTimeoutMs,
+        signal: terms.signal,
+        answer: "",
+      }).catch((error: unknown) => {
+        throw new FairleadError("usage", `Check commands cannot be run here. ${messageOf(error)}`);
+      });
+    }
+    if (terms.judge === undefined || tasks.every((task) => task.judge === undefined)) return;
+    const loaded = await registry.load(judgeAgent(terms.judge));
+    checkModel(host, loaded, {});
+    judge = loaded.model?.id;
+  };
+  const candidates = [];
+  for (const [name, candidate] of Object.entries(options.candidates)) {
+    const prepare = ({ workspace }: TrialPlace) => layOver(workspace, options.common);
+    candidates.push({ name, candidate, version: await probe(candidate, join(folder, "probe"), prepare, tryOut) });
+  }
+
+  const folders = new Map<unknown, string>();
+  for (const path of new Set(tasks.flatMap(({ fixture, checkFiles }) => [fixture, checkFiles])))
+    if (typeof path === "string") folders.set(path, digest(await digestFiles(path, isWanted(path))));
+  const shared = digest([round.id, version, options.common, terms.approve, terms.limits, terms.checkTimeoutMs]);
+  const plans: Plan[] = [];
+  for (const task of tasks) {
+    const own = digest([
+      { ...task, tags: undefined, function: task.function && versionOf(task.function) },
+      [folders.get(task.fixture), folders.get(task.checkFiles), task.judge && judge],
+    ]);
+    const principal = task.principal === undefined ? undefined : { id: task.principal };
+    for (let repeat = 1; repeat <= repeats; repeat++) {
+      for (const { name, candidate, version: agent } of candidates) {
+        const key = digest([shared, own, name, agent, repeat]);
+        const runId = runIdOfKey(principal, key);
+        plans.push({
+          task,
+          name,
+          candidate,
+          repeat,
+          key,
+          runId,
+          folder: trialFolder(stateDir, runId),
+          fill: fill(task),
+        });
+      }
+    }
+  }
+  return plans;
+}

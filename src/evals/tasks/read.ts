@@ -1,0 +1,82 @@
+import { isUtf8 } from "node:buffer";
+import { createReadStream } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { UNREADABLE } from "../../config/text-file.ts";
+import { FairleadError } from "../../core/errors.ts";
+import { plural } from "../../core/text.ts";
+import { decodeProse, whyUnreadable } from "../../tools/text-file.ts";
+import { readCsv } from "./csv.ts";
+import { readDocument, readJsonLines } from "./documents.ts";
+import { describeField, type Entry, type Field, mistakeIn } from "./entry.ts";
+import { explainUnknown, isRemark, keyOf } from "./keys.ts";
+import { checkTask } from "./schema.ts";
+import type { Task } from "./task.ts";
+import { valueOf } from "./values.ts";
+
+const MAX_BYTES = 20_000_000;
+const FORMATS = "A task file ends in .yaml, .jsonl, .json, .csv or .tsv.";
+
+/** The tasks in a file of YAML, JSON Lines, JSON or CSV. Every mistake is a usage error that says where. */
+export async function readTasks(file: string): Promise<Task[]> {
+  const { entries, defaults = [] } = await readEntries(file);
+  if (entries.length === 0) throw new FairleadError("usage", `${file} has no tasks.`);
+  const shared = byKey(defaults);
+  const tasks = new Map<string, { task: Task; entry: Entry }>();
+  for (const [index, entry] of entries.entries()) {
+    const fields = new Map([...shared, ...byKey(entry.fields)]);
+    const given: Record<string, unknown> = { id: `task-${index + 1}` };
+    for (const [key, field] of fields) given[key] = await valueOf(key, field, dirname(resolve(file)));
+    const task = checkTask(given, ([key, ...path], message) => {
+      const field = fields.get(String(key));
+      if (field) return describeField(field, path, message);
+      return `${entry.position()}: ${key === undefined ? "" : `\`${key}\`: `}${message}`;
+    });
+    const first = tasks.get(task.id)?.entry.position();
+    if (first !== undefined)
+      throw new FairleadError("usage", `${entry.position()}: The id \`${task.id}\` is also at ${first}. Change one.`);
+    tasks.set(task.id, { task, entry });
+  }
+  return [...tasks.values()].map(({ task }) => task);
+}
+
+function byKey(fields: Field[]): Map<string, Field> {
+  const found = new Map<string, Field>();
+  for (const field of fields.filter(({ name }) => !isRemark(name))) {
+    const key = keyOf(field.name);
+    if (key === undefined) throw mistakeIn(field, explainUnknown(field.name, "key"));
+    const rival = found.get(key)?.name;
+    if (rival !== undefined)
+      throw mistakeIn(field, `This and \`${rival}\` both stand for \`${key}\`. Start one with _ to have it ignored.`);
+    found.set(key, field);
+  }
+  return found;
+}
+
+async function readEntries(file: string): Promise<{ entries: Entry[]; defaults?: Field[] }> {
+  const extension = extname(file).toLowerCase();
+  if (/^\.(xlsx?|ods|numbers)$/.test(extension))
+    throw new FairleadError("usage", `${file} is a workbook. Save its sheet as CSV.`);
+  const text = await readTaskFile(file);
+  if (/^\.(csv|tsv|txt)$/.test(extension)) return { entries: readCsv(file, text) };
+  if (/^\.ya?ml$/.test(extension)) return readDocument(file, text, "yaml");
+  if (!/^\.(json[cl]?|ndjson)$/.test(extension)) throw new FairleadError("usage", `${file}: ${FORMATS}`);
+  // The two are often given each other's ending.
+  const isLines = /^\s*\{(?!\s*"(tasks|defaults)").*\}[ \t,]*$/m.test(text.trimStart().split("\n", 1)[0] ?? "");
+  const isDocument = /^\.jsonc?$/.test(extension) ? !isLines : /^\s*\[/.test(text);
+  return isDocument ? readDocument(file, text, "json") : { entries: readJsonLines(file, text) };
+}
+
+async function readTaskFile(file: string): Promise<string> {
+  const bytes = await buffer(createReadStream(file, { end: MAX_BYTES })).catch((error: unknown) => {
+    throw new FairleadError("usage", `${file} cannot be read: ${whyUnreadable(error)}.`);
+  });
+  if (bytes.length > MAX_BYTES)
+    throw new FairleadError("usage", `${file} is over the limit of ${plural(MAX_BYTES, "byte")}. Split it.`);
+  const text = decodeProse(bytes);
+  if (text === undefined) throw new FairleadError("usage", `${file} is not text. ${FORMATS}`);
+  const unreadable = isUtf8(bytes) ? -1 : text.indexOf(UNREADABLE);
+  if (unreadable < 0) return text;
+  const line = text.slice(0, unreadable).split("\n").length;
+  throw new FairleadError("usage", `${file}:${line}: A character here is not UTF-8. Save the file as UTF-8.`);
+}
