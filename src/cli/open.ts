@@ -7,6 +7,7 @@ import { findConfig } from "../config/read.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import { suggest } from "../core/text.ts";
+import { findTrial, storeIn, type TrialPlace } from "../evals/places.ts";
 import type { Mode } from "../policies/modes.ts";
 import type { Agent } from "../runtime/agent.ts";
 import { createRuntime, type RuntimeOptions } from "../runtime/create.ts";
@@ -76,6 +77,7 @@ export async function configFor({
   worktree,
   mode,
   editorServers,
+  trial,
   cwd = process.cwd(),
 }: Pick<GlobalOptions, "config"> &
   Partial<Omit<LoadOptions, "file" | "env">> & { agent?: string; mode?: Mode }): Promise<Config> {
@@ -87,6 +89,7 @@ export async function configFor({
     builtins,
     worktree,
     editorServers,
+    trial,
     env: process.env,
   });
   const withFlags = (each: Agent): Agent => ({
@@ -129,6 +132,19 @@ export async function withStore<T>(options: GlobalOptions, work: (runtime: Runti
   const store = await findStore(options);
   const { stateDir } = isPostgresUrl(store) ? await locateStore({ cwd: process.cwd(), file: options.config }) : {};
   return withRuntime({ store, stateDir }, work);
+}
+
+/** The same, on the store that has this run. A trial of an eval has one of its own. */
+export async function withStoreOf<T>(
+  options: GlobalOptions,
+  runId: string,
+  work: (runtime: Runtime, trial?: TrialPlace) => Promise<T>,
+): Promise<T> {
+  const { stateDir } = await locateStore({ cwd: process.cwd(), file: options.config }).catch(() => ({
+    stateDir: resolve(".fairlead"),
+  }));
+  const trial = findTrial(stateDir, runId);
+  return trial ? withRuntime({ store: storeIn(trial) }, (runtime) => work(runtime, trial)) : withStore(options, work);
 }
 
 /** Options for a runtime that records inputs and runs nothing. It knows the config's secrets, if the config loads. */

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { EXIT } from "./exit-codes.ts";
 import { addDeciding } from "./program/deciding.ts";
+import { addEvals } from "./program/evals.ts";
 import { addLabels } from "./program/labels.ts";
 import { addLooking } from "./program/looking.ts";
 import { addNotifications } from "./program/notifications.ts";
@@ -55,6 +56,7 @@ export async function execute(args: readonly string[], { json }: { json: boolean
   addLabels(program, lazy);
   addNotifications(program, lazy);
   addPolicy(program, lazy);
+  addEvals(program.commandsGroup("Test:"), lazy);
   addSetup(program.commandsGroup("Set up:"), lazy);
   program.helpCommand("help [command]", "print help for a command");
 

@@ -1,17 +1,12 @@
 import { mkdir, rm } from "node:fs/promises";
-import { join } from "node:path";
 import { FairleadError } from "../core/errors.ts";
 import { digest, isRecord } from "../core/json.ts";
 import type { Agent } from "../runtime/agent.ts";
 import { createRuntime, type RuntimeOptions } from "../runtime/create.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
-
-/** A trial's own folders. Give both to `builtinTools`. */
-export interface TrialPlace {
-  workspace: string;
-  stateDir: string;
-}
+import { placeIn, storeIn, type TrialPlace } from "./places.ts";
+import { digestFiles } from "./workspace.ts";
 
 /** An agent with what its runtime needs. `agents` are the others that it may start, and `sandbox` is for check commands. */
 export interface TrialSetup extends Pick<
@@ -24,14 +19,6 @@ export interface TrialSetup extends Pick<
 
 /** Makes the agent anew for each trial, so that trials share nothing. */
 export type Candidate = (place: TrialPlace) => Agent | TrialSetup | PromiseLike<Agent | TrialSetup>;
-
-export function placeIn(folder: string): TrialPlace {
-  return { workspace: join(folder, "workspace"), stateDir: join(folder, "state") };
-}
-
-export function storeIn({ stateDir }: TrialPlace): string {
-  return join(stateDir, "fairlead.db");
-}
 
 /** Lends a runtime that has the candidate, with no triggers and no notifications. */
 export async function withCandidate<T>(
@@ -67,6 +54,7 @@ export async function probe(
   await mkdir(place.workspace, { recursive: true });
   try {
     await prepare(place);
+    const files = await digestFiles(place.workspace, () => true);
     return await withCandidate(candidate, place, async (runtime, setup) => {
       const loaded = await runtime.internals.registry.load(setup.agent.name);
       await tryOut(runtime, setup, place);
@@ -79,6 +67,7 @@ export async function probe(
         loaded.output?.jsonSchema,
         model,
         instructions,
+        files,
         tools.toSorted((a, b) => a.join().localeCompare(b.join())),
       ]);
     });

@@ -1,23 +1,24 @@
 import { randomUUID } from "node:crypto";
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { checkModel, runIdOfKey } from "../runtime/start.ts";
-import { probe, type TrialPlace, type TrialSetup } from "./candidate.ts";
+import { probe, type TrialSetup } from "./candidate.ts";
 import { runCheckCommand } from "./checks/command.ts";
 import { versionOf } from "./checks/function.ts";
 import { judgeAgent } from "./checks/judge.ts";
 import type { EvalOptions, Terms } from "./options.ts";
-import { trialFolder } from "./records.ts";
+import { trialFolder, type TrialPlace } from "./places.ts";
 import type { Task } from "./tasks/task.ts";
 import type { Plan } from "./trial.ts";
 import { digestFiles, layOver } from "./workspace.ts";
 
 /** What the command adds to the library's options. */
 export interface Surroundings {
-  /** Laid in every workspace, under its fixture. */
-  common?: Readonly<Record<string, string>>;
+  /** These paths of a folder are copied into every workspace, under its fixture. */
+  common?: { folder: string; paths: readonly string[] };
   /** Kept out of a fixture: the task file, which holds the answers. */
   withheld?: string;
 }
@@ -47,7 +48,7 @@ export async function planTrials(
     (path: string) =>
       join(fixture, path) !== withheld;
   const fill = (task: Task) => async (workspace: string) => {
-    await layOver(workspace, options.common);
+    await copyCommon(workspace, options);
     await layOver(workspace, task.fixture, isWanted(task.fixture));
     await layOver(workspace, task.files);
   };
@@ -74,14 +75,14 @@ export async function planTrials(
   };
   const candidates = [];
   for (const [name, candidate] of Object.entries(options.candidates)) {
-    const prepare = ({ workspace }: TrialPlace) => layOver(workspace, options.common);
+    const prepare = ({ workspace }: TrialPlace) => copyCommon(workspace, options);
     candidates.push({ name, candidate, version: await probe(candidate, join(folder, "probe"), prepare, tryOut) });
   }
 
   const folders = new Map<unknown, string>();
   for (const path of new Set(tasks.flatMap(({ fixture, checkFiles }) => [fixture, checkFiles])))
     if (typeof path === "string") folders.set(path, digest(await digestFiles(path, isWanted(path))));
-  const shared = digest([round.id, version, options.common, terms.approve, terms.limits, terms.checkTimeoutMs]);
+  const shared = digest([round.id, version, terms.approve, terms.limits, terms.checkTimeoutMs]);
   const plans: Plan[] = [];
   for (const task of tasks) {
     const own = digest([
@@ -107,4 +108,10 @@ export async function planTrials(
     }
   }
   return plans;
+}
+
+async function copyCommon(workspace: string, { common }: Surroundings): Promise<void> {
+  if (!common) return;
+  for (const path of common.paths)
+    await cp(join(common.folder, path), join(workspace, path), { recursive: true, dereference: true });
 }

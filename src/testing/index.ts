@@ -1,3 +1,4 @@
+export { replay, ReplayError, type ReplayOptions } from "../evals/replay/replay.ts";
 export { engineContract } from "./contracts/engine.ts";
 export { modelContract, type ModelSubject } from "./contracts/model.ts";
 export { sandboxContract } from "./contracts/sandbox.ts";

@@ -4,7 +4,7 @@ import { checkFilesAreHere } from "../../runtime/home.ts";
 import { workspaceOptions } from "../../tools/builtins/assemble.ts";
 import { runDiff } from "../../tools/workspace/run-diff.ts";
 import { EXIT } from "../exit-codes.ts";
-import { findStore, withStore } from "../open.ts";
+import { findStore, withStoreOf } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
 import { configForRun } from "../reopen.ts";
 import { paragraph } from "../terminal/layout.ts";
@@ -13,9 +13,10 @@ import { patchLines } from "../terminal/patch.ts";
 import { MARKS } from "../terminal/style.ts";
 
 export async function diff(options: GlobalOptions, id: string): Promise<number> {
-  const { patch, changes, evidence } = await withStore(options, async (runtime) => {
+  const { patch, changes, evidence } = await withStoreOf(options, id, async (runtime, trial) => {
     const events = await runtime.audit.events(id);
     return runDiff(events, async () => {
+      if (trial) return workspaceOptions({ use: [], ...trial }, undefined);
       await checkFilesAreHere(runtime.internals.host, events);
       return workspaceOf(options, await findStore(options), events);
     });

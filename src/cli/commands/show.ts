@@ -3,7 +3,7 @@ import { formatUsd } from "../../core/text.ts";
 import { escapeJson, showJson } from "../../display/escape.ts";
 import type { SentRequest } from "../../runtime/audit.ts";
 import { EXIT } from "../exit-codes.ts";
-import { warn, withStore } from "../open.ts";
+import { warn, withStoreOf } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { type Line, printJson, printResult, stdout } from "../terminal/output.ts";
@@ -17,7 +17,7 @@ interface Options extends GlobalOptions {
 
 export function show(options: Options, id: string): Promise<number> {
   const { request } = options;
-  return withStore(options, async (runtime) => {
+  return withStoreOf(options, id, async (runtime) => {
     const run = await runtime.get(id);
     if (request !== undefined) {
       printRequest(options, await runtime.audit.request(run.id, request === true ? -1 : request));

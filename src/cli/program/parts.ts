@@ -17,9 +17,9 @@ export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }
 
-export function withLimits(command: Command): Command {
+export function withLimits(command: Command, heading = "Limits, for the whole run:"): Command {
   return command
-    .optionsGroup("Limits, for the whole run:")
+    .optionsGroup(heading)
     .option("--usd <n>", "dollars", parseAmount)
     .option("--tokens <n>", "tokens, in and out", parseCount)
     .option("--steps <n>", "replies of the model", parseCount)

@@ -48,7 +48,7 @@ export function commandLine(command: string, indent = "  "): Line {
 }
 
 /** Pads each column but the last to its widest cell. */
-function align(rows: readonly (readonly string[])[]): string[][] {
+export function align(rows: readonly (readonly string[])[]): string[][] {
   const widths = rows[0]?.map((_, index) => rows.reduce((most, cells) => Math.max(most, width(cells[index] ?? "")), 0));
   return rows.map((cells) =>
     cells.map((cell, index) =>

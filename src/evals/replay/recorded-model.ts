@@ -1,0 +1,93 @@
+import { CALL_TOOL } from "../../core/gate/exposure.ts";
+import { known, type RunState } from "../../core/journal/state.ts";
+import { type Model, type ModelCall, ModelError, type ModelReply, NO_TOKENS } from "../../core/model.ts";
+import type { Classifier } from "../../core/policy.ts";
+import { describeCall } from "../calls.ts";
+import { nameOf } from "./beats.ts";
+import { pathOfRun } from "./paths.ts";
+import type { Stage } from "./stage.ts";
+import type { Take } from "./take.ts";
+
+const ID = "replay/recording";
+/** These are the gate's words, and so are for the gate to say again. Any other refusal came of how the call was written. */
+const REFUSED_BY_GATE = /^(Not run: (invalid arguments|only a script)|No tool named)/;
+
+/** Gives each run the replies that the run in its place had. */
+export function recordedModel(stage: Stage): Model {
+  const { take } = stage;
+  const taken = new Map<RunState, number>();
+  return {
+    id: ID,
+    price: () => 0,
+    async *stream({ messages }, signal) {
+      const run = [...stage.state.runs.values()].find(
+        ({ request, history }) => request && history.at(-1) === messages.at(-1),
+      );
+      if (!run) throw new ModelError("No run of the replay made this request.");
+      const index = taken.get(run) ?? 0;
+      const turn = take.turnsOf(run)[index];
+      stage.requests.set(pathOfRun(run), index + 1);
+      stage.changed();
+      if (!turn && take.isWhole && !take.endsInRequest(run)) {
+        const last = messages.at(-1);
+        const why = last?.role === "user" ? ` It would tell the model: ${last.text}` : "";
+        stage.diverge({
+          message: `${nameOf(run)} now asks its model for reply ${index + 1}, which the recording lacks.${why}`,
+        });
+      }
+      await stage.reach(turn?.event.cursor ?? Infinity, signal);
+      if (!turn) return;
+      // The recorded request was made again after an interruption, and had a later message in it.
+      if (run.inbox.filter(({ isNote }) => !isNote).length > turn.unheard)
+        throw new ModelError("A message is yet to be heard.", { transient: true, unbilled: true });
+
+      taken.set(run, index + 1);
+      const { event } = turn;
+      if (event.type === "run.rested") throw new ModelError(event.reason ?? "", { unbilled: true });
+      const { text, finish, usage = NO_TOKENS, usd, providerCalls, calls } = event;
+      stage.clock.callIds.push(...calls.map(({ id }) => id));
+      yield {
+        type: "reply",
+        reply: { text, finish, usage, usd, providerCalls, calls: calls.map((call) => asWritten(take, call)) },
+      };
+    },
+  };
+}
+
+function asWritten(take: Take, call: ModelCall): ModelReply["calls"][number] {
+  const [proposed] = take.eventsOf(call, "call.proposed");
+  const { outcome, attempts, sighting, tool } = known(take.state.calls, call.id);
+  const isMiswritten =
+    outcome?.status === "error" &&
+    outcome.kind === "input" &&
+    attempts === 0 &&
+    !sighting &&
+    !REFUSED_BY_GATE.test(outcome.message);
+  // Whether tools are called through `call_tool` depends on the model.
+  const meant =
+    call.name === CALL_TOOL.name && proposed ? { name: tool, arguments: JSON.stringify(proposed.input) } : call;
+  return { name: meant.name, arguments: meant.arguments, ...(isMiswritten && { problem: outcome.message }) };
+}
+
+/** Holds each recorded score to the classifier's present thresholds. */
+export function recordedClassifier(stage: Stage, classifier: Classifier): Classifier {
+  const echo: Model = {
+    id: ID,
+    price: () => 0,
+    async *stream({ instructions: text }) {
+      yield { type: "reply", reply: { text, calls: [], finish: "stop", usage: NO_TOKENS } };
+    },
+  };
+  return {
+    ...classifier,
+    model: async () => echo,
+    request: ({ callId }) => ({ instructions: callId, messages: [], tools: [], maxOutputTokens: 1 }),
+    read({ text: callId }) {
+      const score = stage.take.eventsOf(stage.recorded(callId), "call.scored").at(-1)?.score;
+      if (score) return score.risk === undefined ? score : { ...score, action: classifier.actionAt(score.risk) };
+      const call = describeCall(known(stage.state.calls, callId));
+      stage.diverge({ message: `The call ${call} now goes to the classifier, and the recording has no score for it.` });
+      return { action: "ask", reason: "It has no recorded score." };
+    },
+  };
+}
