@@ -258,7 +258,7 @@ export class Trees {
         const { promise, resolve } = Promise.withResolvers<void>();
         wakeUp = resolve;
         const timeLeft = left?.aborted ? 0 : leaveAt - clock.now();
-        if (!journal.isOwner && (round === 0 || timeLeft > 0)) await this.#rouse(open);
+        if (!journal.isOwner && (round === 0 || timeLeft > 0)) await this.#rouse(open, timeLeft <= 0);
         if (timeLeft <= 0) break;
         const cancelCheck = clock.after(Math.min(OWNER_CHECK_MS, timeLeft), resolve);
         await promise;
@@ -276,10 +276,16 @@ export class Trees {
   }
 
   /** Sees to it that a tree with work is advanced, or notes why it cannot be. */
-  async #rouse(open: OpenTree): Promise<void> {
+  async #rouse(open: OpenTree, isLeaving: boolean): Promise<void> {
     const { tree, state } = open.journal;
     const prospect = this.#engine.prospect && (await this.#engine.prospect(tree));
-    if (!prospect || prospect.by === "caller") return this.#engine.wake(tree);
+    if (!prospect || prospect.by === "caller") {
+      await this.#engine.wake(tree);
+      // A caller that does not wait would be gone before the advance found that the agent is missing.
+      if (isLeaving && !state.cancel)
+        await this.#agentOf(state).catch((error: unknown) => this.#noteObstacle(open, messageOf(error)));
+      return;
+    }
     if (prospect.by !== "nobody") return;
     // A cancel needs no agent, so any process can carry it out.
     if (state.cancel) await this.#attempt(tree, { until: Infinity });
@@ -313,14 +319,18 @@ export class Trees {
 
     let agent: LoadedAgent | undefined;
     try {
-      const { agent: name, source } = rootOf(state);
-      const mismatch = mismatchOf(source, this.#source);
-      if (mismatch) throw new FairleadError("usage", mismatch);
-      if (!hindrance) agent = await this.#host.loadAgent(name);
+      if (!hindrance) agent = await this.#agentOf(state);
     } catch (error) {
       if (!state.cancel) return this.#putOff(open, messageOf(error));
     }
     if (await journal.claim()) await this.#drive(journal, agent, startedAt);
+  }
+
+  async #agentOf(state: TreeState): Promise<LoadedAgent> {
+    const { agent, source } = rootOf(state);
+    const mismatch = mismatchOf(source, this.#source);
+    if (mismatch) throw new FairleadError("usage", mismatch);
+    return this.#host.loadAgent(agent);
   }
 
   async #drive(journal: Journal, agent: LoadedAgent | undefined, startedAt: number): Promise<void> {

@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { hasProgram } from "../support/programs.ts";
+import { calls, open, spy } from "../support/runs.ts";
 import { button, consoleSuite, decideBy, eventually, sees } from "./suite.ts";
 import { PHONE } from "./support.ts";
 
@@ -56,6 +58,24 @@ describe.runIf(hasProgram("chromium", "apt-get install chromium") && hasProgram(
       await sees(page, /Approved by morgan/);
       await sees(page, /^Done$/);
       expect(scene.effects()).toEqual([refund("1042")]);
+    });
+
+    test("an approval for an agent that the server lacks says that the run is not carried on", async () => {
+      const pay = spy();
+      const { runtime, start } = await open([calls("pay"), "Paid."], {
+        store: join(suite.scene.folder, "state/fairlead.db"),
+        tools: { pay },
+      });
+      const { id } = await start();
+      await runtime.close();
+
+      const page = await suite.open();
+      await button(page, "Approve").click();
+      await sees(page, /answer is recorded, but this server cannot carry the run on\. .*desk/);
+      await button(page, "Dismiss").click();
+      await page.getByText("answer is recorded").waitFor({ state: "detached" });
+      expect((await suite.scene.admin.get(id)).status).toBe("stopped");
+      expect(pay.inputs).toEqual([]);
     });
 
     test("keys approve, edit, deny and allow, and a second press does not decide the next request", async () => {

@@ -1,11 +1,13 @@
 import type { InfiniteData } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
+import type { Run } from "../../../src/core/journal/view.ts";
 import type { InboxItem, Page } from "../../../src/server/client.ts";
 import { queryClient, useAction } from "../api/queries.ts";
 import { toast } from "../ui/toasts.tsx";
 
 /** A second tap or key press that was meant for the last request must not decide the one that took its place. */
 const ARMING_MS = 700;
+const NOT_CARRIED_ON = "Your answer is recorded, but this server cannot carry the run on.";
 
 export type ItemOf<Kind> = Extract<InboxItem, { kind: Kind }>;
 
@@ -29,8 +31,8 @@ export function useIsArmed(step: string | boolean | undefined): boolean {
 /** Sends one decision. `said` is the confirmation, as in "Approved refund". */
 export function useDecide({ item, onDone, isInDialog }: DecisionProps) {
   const action = useAction(
-    ({ send }: { said: string; send: () => Promise<unknown> }) => send(),
-    (_, { said }) => {
+    ({ send }: { said: string; send: () => Promise<Run> }) => send(),
+    (run, { said }) => {
       queryClient.setQueryData<InfiniteData<Page<InboxItem>>>(
         ["inbox"],
         (data) =>
@@ -39,12 +41,13 @@ export function useDecide({ item, onDone, isInDialog }: DecisionProps) {
             pages: data.pages.map((page) => ({ ...page, items: page.items.filter(({ id }) => id !== item.id) })),
           },
       );
-      toast(said, isInDialog ? undefined : item.run.id);
+      const caveat = run.cause === "unavailable" ? `${NOT_CARRIED_ON} ${run.reason}` : undefined;
+      toast(said, isInDialog ? undefined : item.run.id, caveat);
       // The person may have gone elsewhere while the server answered.
       if (isInDialog || location.hash.includes(item.id)) onDone();
     },
   );
-  return { action, decide: (said: string, send: () => Promise<unknown>) => action.mutate({ said, send }) };
+  return { action, decide: (said: string, send: () => Promise<Run>) => action.mutate({ said, send }) };
 }
 
 export type Decider = ReturnType<typeof useDecide>;

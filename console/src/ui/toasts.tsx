@@ -1,15 +1,19 @@
-import { Check } from "lucide-react";
+import { Check, TriangleAlert } from "lucide-react";
 import { Cell } from "../cell.ts";
+import { Sentence } from "./text.tsx";
 
 const SHOWN_MS = 5000;
 
-const current = new Cell<{ text: string; runId?: string } | undefined>(undefined);
+const current = new Cell<{ text: string; runId?: string; caveat?: string } | undefined>(undefined);
 
-/** Says that something was done. What went wrong is never a toast: it stays beside its button. */
-export function toast(text: string, runId?: string): void {
-  const shown = { text, runId };
+/**
+ * Says that something was done. What went wrong is never a toast: it stays beside its button.
+ * One with a `caveat` stays until it is dismissed or replaced.
+ */
+export function toast(text: string, runId?: string, caveat?: string): void {
+  const shown = { text, runId, caveat };
   current.set(shown);
-  setTimeout(() => current.get() === shown && current.set(undefined), SHOWN_MS);
+  if (caveat === undefined) setTimeout(() => current.get() === shown && current.set(undefined), SHOWN_MS);
 }
 
 export function Toasts() {
@@ -18,9 +22,19 @@ export function Toasts() {
     <div className="toasts" role="status">
       {shown && (
         <p>
-          <Check aria-hidden />
+          {shown.caveat ? <TriangleAlert aria-hidden /> : <Check aria-hidden />}
           <span className="clip">{shown.text}</span>
           {shown.runId && <a href={`#/runs/${shown.runId}`}>Open the run</a>}
+        </p>
+      )}
+      {shown?.caveat && (
+        <p className="caveat">
+          <span>
+            <Sentence text={shown.caveat} />
+          </span>
+          <button type="button" onClick={() => current.set(undefined)}>
+            Dismiss
+          </button>
         </p>
       )}
     </div>
