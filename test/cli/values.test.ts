@@ -1,6 +1,8 @@
+import { stripVTControlCharacters } from "node:util";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { answerFrom } from "../../src/cli/options.ts";
+import { summaryRow } from "../../src/cli/terminal/calls.ts";
 import { parseAmount, parseDuration } from "../../src/cli/values.ts";
 import type { Wait } from "../../src/index.ts";
 
@@ -49,4 +51,12 @@ test("an answer is JSON unless it is plain text or the question asks for text", 
     "[1]",
   ]);
   expect(() => answerFrom("{broken", undefined)).toThrow("malformed");
+});
+
+test("a list of calls names what an action in a browser was aimed at", () => {
+  const on = { origin: "https://example.com", role: "button", name: "Void\u001B[2J", document: "6bc5fe93942e" };
+  const line = summaryRow({ tool: "browser_click", input: { ref: "e38", on } }, "x");
+  expect(stripVTControlCharacters(line(120))).toMatch(
+    /browser_click button "Void\\u001b\[2J" at https:\/\/example.com {"ref":"e38"}$/i,
+  );
 });

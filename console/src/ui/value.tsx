@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../src/core/json.ts";
 import { shorten } from "../../../src/core/text.ts";
 import { escapeLine, showJson } from "../../../src/display/escape.ts";
+import { targetIn } from "../../../src/display/target.ts";
 import { Exact } from "./text.tsx";
 
 /** A larger or deeper value reads better, and draws faster, as JSON. */
@@ -83,20 +84,6 @@ function Fields({ value, schema, depth }: { value: JsonObject; schema: Json | un
         );
       })}
     </dl>
-  );
-}
-
-/** What an action in a browser or on a desktop is aimed at, as in `button "Void" at https://example.com`. */
-function targetIn(on: Json | undefined): string | undefined {
-  const { role, name, window, origin, application } = isJsonObject(on) ? on : {};
-  const [place, title] = [origin ?? application, name ?? window];
-  if (typeof place !== "string") return undefined;
-  const words = [role, title && showJson(title), role || title ? "at" : "", place];
-  return escapeLine(
-    words
-      .filter((word) => typeof word === "string")
-      .filter(Boolean)
-      .join(" "),
   );
 }
 

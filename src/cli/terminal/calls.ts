@@ -1,9 +1,11 @@
 import type { JournalEvent, Outcome } from "../../core/journal/events.ts";
 import type { CallSummary } from "../../core/journal/view.ts";
+import { isJsonObject } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
 import { formatDuration } from "../../display/duration.ts";
 import { escapeLine } from "../../display/escape.ts";
 import { summaryIn } from "../../display/plan.ts";
+import { targetIn } from "../../display/target.ts";
 import { previewJson } from "./format.ts";
 import { paragraph, row } from "./layout.ts";
 import type { CallEntry } from "./ledger.ts";
@@ -36,7 +38,10 @@ export function callRow(call: CallEntry, mark: string, tail = ""): Line {
 }
 
 export function summaryRow({ tool, input }: Pick<CallSummary, "tool" | "input">, mark: string): Line {
-  return row(`  ${mark} `, escapeLine(shorten(tool, 100)), previewJson(input));
+  const { on, ...rest } = isJsonObject(input) ? input : {};
+  const target = targetIn(on);
+  const detail = target ? `${target} ${previewJson(rest)}` : previewJson(input);
+  return row(`  ${mark} `, escapeLine(shorten(tool, 100)), detail);
 }
 
 /** A remark under a line of that depth. */
