@@ -32,36 +32,44 @@ export function isJson(value: unknown, depth = 0): value is Json {
  * The nearest JSON to any value, as a copy. `mapText` sees every string and key.
  * Throws on a circular value, or one nested deeper than `MAX_DEPTH`.
  */
-export function toJson(value: unknown, mapText: (text: string) => string = (text) => text): Json {
-  const ancestors = new Set<object>();
-  const text = (raw: string) => mapText(raw.toWellFormed());
+export function toJson(value: unknown, mapText?: (text: string) => string): Json {
+  return convert(value, mapText, []);
+}
 
-  function convert(item: unknown): Json {
-    if (typeof item === "string") return text(item);
-    if (typeof item === "boolean") return item;
-    if (typeof item === "number") return Number.isFinite(item) ? item + 0 : String(item);
-    if (typeof item === "bigint") return item.toString();
-    if (typeof item !== "object" || item === null) return null;
-    if (ancestors.has(item)) throw new TypeError("it refers to itself");
-    if (ancestors.size >= MAX_DEPTH) throw new TypeError(`it is nested more than ${MAX_DEPTH} levels deep`);
-    ancestors.add(item);
-    const converted = convertObject(item);
-    ancestors.delete(item);
-    return converted;
+type MapText = ((text: string) => string) | undefined;
+
+function convertText(text: string, mapText: MapText): string {
+  return mapText ? mapText(text.toWellFormed()) : text.toWellFormed();
+}
+
+function convert(item: unknown, mapText: MapText, ancestors: object[]): Json {
+  if (typeof item === "string") return convertText(item, mapText);
+  if (typeof item === "boolean") return item;
+  if (typeof item === "number") return Number.isFinite(item) ? item + 0 : String(item);
+  if (typeof item === "bigint") return item.toString();
+  if (typeof item !== "object" || item === null) return null;
+  if (ancestors.includes(item)) throw new TypeError("it refers to itself");
+  if (ancestors.length >= MAX_DEPTH) throw new TypeError(`it is nested more than ${MAX_DEPTH} levels deep`);
+  ancestors.push(item);
+  const converted = convertObject(item, mapText, ancestors);
+  ancestors.pop();
+  return converted;
+}
+
+function convertObject(item: object, mapText: MapText, ancestors: object[]): Json {
+  if (item instanceof Uint8Array) {
+    const bytes = Buffer.from(item);
+    return (mapText ? Buffer.from(mapText(bytes.toString("latin1")), "latin1") : bytes).toString("base64");
   }
-
-  function convertObject(item: object): Json {
-    if (item instanceof Uint8Array)
-      return Buffer.from(mapText(Buffer.from(item).toString("latin1")), "latin1").toString("base64");
-    if (Array.isArray(item) || item instanceof Set) return Array.from(item, convert);
-    if (item instanceof Error) return text(item.message);
-    if ("toJSON" in item && typeof item.toJSON === "function") return convert(item.toJSON());
-    const entries: [unknown, unknown][] = item instanceof Map ? [...item] : Object.entries(item);
-    const kept = entries.filter(([, member]) => member !== undefined && typeof member !== "function");
-    return Object.fromEntries(kept.map(([key, member]) => [text(String(key)), convert(member)]));
+  if (Array.isArray(item) || item instanceof Set) return Array.from(item, (each) => convert(each, mapText, ancestors));
+  if (item instanceof Error) return convertText(item.message, mapText);
+  if ("toJSON" in item && typeof item.toJSON === "function") return convert(item.toJSON(), mapText, ancestors);
+  const kept: [string, Json][] = [];
+  for (const [key, member] of item instanceof Map ? item : Object.entries(item)) {
+    if (member !== undefined && typeof member !== "function")
+      kept.push([convertText(String(key), mapText), convert(member, mapText, ancestors)]);
   }
-
-  return convert(value);
+  return Object.fromEntries(kept);
 }
 
 /** The type of what `toJson` makes of a `T`. */
@@ -81,9 +89,13 @@ export type AsJson<T> = unknown extends T
 
 /** JSON text with sorted keys, so that equal values give equal text. */
 export function canonical(value: unknown): string {
-  return JSON.stringify(value, (_, item: unknown) =>
-    isRecord(item) ? Object.fromEntries(Object.entries(item).toSorted(([a], [b]) => (a < b ? -1 : 1))) : item,
-  );
+  return typeof value === "object" ? JSON.stringify(value, withSortedKeys) : JSON.stringify(value);
+}
+
+function withSortedKeys(_: string, item: unknown): unknown {
+  if (!isRecord(item)) return item;
+  const keys = Object.keys(item);
+  return keys.length < 2 ? item : Object.fromEntries(keys.toSorted().map((key) => [key, item[key]]));
 }
 
 export function digest(value: unknown): string {

@@ -59,7 +59,11 @@ export class Secrets {
   }
 
   foundIn(value: Json): boolean {
-    return this.#spellings.size > 0 && JSON.stringify(this.redactValue(value)) !== JSON.stringify(value);
+    if (this.#spellings.size === 0 || value === null) return false;
+    if (typeof value === "string") return this.redact(value) !== value;
+    if (typeof value !== "object") return false;
+    if (Array.isArray(value)) return value.some((item) => this.foundIn(item));
+    return Object.entries(value).some(([key, item]) => this.foundIn(key) || this.foundIn(item));
   }
 }
 

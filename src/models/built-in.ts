@@ -50,6 +50,8 @@ export const BUILT_IN_PROVIDERS: Readonly<
   },
 };
 
+const BY_NAME = new Map<string, BuiltInProvider>(Object.entries(BUILT_IN_PROVIDERS));
+
 export function builtInProvider(name: string): BuiltInProvider | undefined {
-  return Object.entries(BUILT_IN_PROVIDERS).find(([known]) => known === name)?.[1];
+  return BY_NAME.get(name);
 }

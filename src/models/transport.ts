@@ -15,7 +15,7 @@ export type Route = (body: Uint8Array, signal?: AbortSignal) => Promise<HttpResp
 export type Transport = (url: string | URL, headers: Record<string, string>) => Route;
 
 /** A local model may read a long prompt for minutes before it sends a byte. */
-export const IDLE_TIMEOUT_MS = 600_000;
+const IDLE_TIMEOUT_MS = 600_000;
 /** Under the 5 seconds after which many servers close an idle connection, so that no request races with that. */
 const KEEP_ALIVE_MS = 4000;
 const MAX_REFUSAL_MB = 1;

@@ -109,8 +109,9 @@ export function statusAfter<Before>(tree: string, status: Before, event: Stamped
 
 /** Whether the append only begins a tree with a read that costs nothing. If a power cut lost it, nobody would have been misled. */
 export function opensFreeRead({ after, events }: Append): boolean {
+  if (after > 0) return false;
   const last = events.at(-1);
-  if (after > 0 || last?.type !== "call.started" || events.some(({ charges }) => charges?.length)) return false;
+  if (last?.type !== "call.started" || events.some(({ charges }) => charges?.length)) return false;
   return (
     last.attempt?.effect === "read" && !last.spent?.usd && events.filter(({ type }) => type === last.type).length === 1
   );

@@ -21,12 +21,14 @@ export async function validate(call: CallState, entry: Entry, secrets: Secrets):
     const result = await entry.validate(call.input);
     if (result.problem !== undefined) return result;
     // A secret that the schema put in is kept from the journal. What the model wrote is never rewritten.
-    const render = (value: unknown) => (secrets.foundIn(call.input) ? toJson(value) : secrets.redactValue(value));
+    const isWritten = secrets.foundIn(call.input);
+    const render = (value: unknown) => (isWritten ? toJson(value) : secrets.redactValue(value));
     const pinned = pinnedInput(call, entry) ?? render(result.value);
-    const isCarried = (value: unknown) => isJson(value) && (!secrets.foundIn(value) || secrets.foundIn(call.input));
+    const isCarried = (value: unknown) => isJson(value) && (isWritten || !secrets.foundIn(value));
+    const isAllCarried = isCarried(result.value);
     const { sighting } = call;
     const input = () => {
-      const value = restore(pinned, result.value, isCarried);
+      const value = isAllCarried ? toJson(pinned) : restore(pinned, result.value, isCarried);
       return sighting && Object.keys(sighting.on).length > 0 && isRecord(value)
         ? { ...value, on: toJson(sighting.on) }
         : value;

@@ -28,7 +28,7 @@ export function nextMessages(run: RunState, { take = 0, notes = [], previews = {
       // The other outcomes are the runtime's own advice, which the model must not take for data.
       const isData = (outcome.status === "ok" || outcome.status === "error") && text.trim() !== "";
       return {
-        text: isData && gathered.some(({ kind }) => kind === "untrusted") ? delimit(text) : text,
+        text: isData && gathered.some(({ kind }) => kind === "untrusted") ? delimited(outcome, text) : text,
         isError: outcome.status !== "ok",
         ...(images && { images }),
         ...(files && { files }),
@@ -44,6 +44,15 @@ export function nextMessages(run: RunState, { take = 0, notes = [], previews = {
     messages.push({ role: "tools", before: run.sent.tools, after: run.tools });
   }
   return messages;
+}
+
+const delimitedTexts = new WeakMap<Outcome, { text: string; delimited: string }>();
+
+/** A step makes its messages three times: to plan a compaction, to reserve, and in the fold. */
+function delimited(outcome: Outcome, text: string): string {
+  let last = delimitedTexts.get(outcome);
+  if (last?.text !== text) delimitedTexts.set(outcome, (last = { text, delimited: delimit(text) }));
+  return last.delimited;
 }
 
 function isConfirmed(call: CallState): boolean {

@@ -64,17 +64,15 @@ export function planCompaction(
   const hasGrown = run.lastFinish !== undefined && run.lastFinish !== "pause" && !run.isCompacted;
   if (!isOverflow && !hasGrown) return undefined;
 
-  const all = [...run.history, ...nextMessages(run, additions)];
-  const allowance = allowanceOf(model, run.said);
-  const isCrowded = !fits(
-    loadOf(all.filter((message) => message.role !== "user" || !run.said.includes(message))),
-    allowance,
-  );
-  const isForced = isOverflow || isCrowded;
+  const added = nextMessages(run, additions);
+  const past = weigh(run.history);
+  const isForced = isOverflow || ((past.hasLoad || hasLoad(added)) && isCrowded(run, model, added));
   if (!isForced && limit === Infinity) return undefined;
-  const [fixed, size] = [fixedBytes(setup), totalBytes(all)];
-  if (!isForced && tokensOf(run, all, fixed + size, contextWindow) <= limit) return undefined;
+  const [fixed, size] = [fixedBytes(setup), past.bytes + totalBytes(added)];
+  if (!isForced && tokensOf(run, added, fixed + size, contextWindow) <= limit) return undefined;
 
+  const all = [...run.history, ...added];
+  const allowance = allowanceOf(model, run.said);
   const roomWithin = (tokens: number) => (tokens - fixed / MOST_BYTES_PER_TOKEN) * BYTES_PER_TOKEN;
   const fitting = isOverflow ? Math.min(size * AFTER_OVERFLOW, acceptedBytes(all)) : size;
   const room = Math.max(MIN_BYTES.room, Math.min(roomWithin(limit), fitting));
@@ -110,6 +108,31 @@ export function outgrowsWindow(run: RunState, model: AgentModel, setup: Setup, a
   return (fixedBytes(setup) + totalBytes(nextMessages(run, additions))) / MOST_BYTES_PER_TOKEN > model.contextWindow;
 }
 
+const weights = new WeakMap<Message[], { messages: number; bytes: number; hasLoad: boolean }>();
+
+/** Looks only at what is new, since a history grows until it is replaced. */
+function weigh(history: Message[]): { bytes: number; hasLoad: boolean } {
+  const before = weights.get(history) ?? { messages: 0, bytes: 0, hasLoad: false };
+  const fresh = history.slice(before.messages);
+  const weight = {
+    messages: history.length,
+    bytes: before.bytes + totalBytes(fresh),
+    hasLoad: before.hasLoad || hasLoad(fresh),
+  };
+  weights.set(history, weight);
+  return weight;
+}
+
+function hasLoad(messages: Message[]): boolean {
+  const { images, bytes } = loadOf(messages);
+  return images + bytes > 0;
+}
+
+function isCrowded({ history, said }: RunState, model: AgentModel, added: Message[]): boolean {
+  const others = [...history, ...added].filter((message) => message.role !== "user" || !said.includes(message));
+  return !fits(loadOf(others), allowanceOf(model, said));
+}
+
 /** An overflow does not say by how much, and there is one retry. What the last reply answered is known to fit. */
 function acceptedBytes(messages: Message[]): number {
   const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
@@ -127,9 +150,9 @@ function fixedBytes({ instructions, tools }: Setup): number {
 }
 
 /** What the provider last counted, unless that cannot have fitted, and an estimate of the rest. */
-function tokensOf({ measured }: RunState, messages: Message[], bytes: number, contextWindow: number): number {
+function tokensOf({ measured, history }: RunState, added: Message[], bytes: number, contextWindow: number): number {
   if (!measured || measured.tokens > contextWindow * 2) return bytes / BYTES_PER_TOKEN;
-  const counted = measured.tokens + totalBytes(messages.slice(measured.messages)) / BYTES_PER_TOKEN;
+  const counted = measured.tokens + totalBytes([...history.slice(measured.messages), ...added]) / BYTES_PER_TOKEN;
   return Math.max(bytes / MOST_BYTES_PER_TOKEN, counted);
 }
 

@@ -266,15 +266,10 @@ export class Scope {
   }
 
   /** Awaits outside code, such as a policy or a toolset, that has no way to be aborted. */
-  async unlessHalted<T>(promise: Promise<T>): Promise<T> {
-    promise.catch(() => {});
-    await this.next(
-      (done) =>
-        void promise.then(
-          () => done(),
-          () => done(),
-        ),
-    );
-    return promise;
+  unlessHalted<T>(promise: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const unlink = this.onHalt(() => reject(HALTED));
+      promise.then(resolve, reject).then(unlink, unlink);
+    });
   }
 }

@@ -9,18 +9,20 @@ export async function streamReply(
   streamed: { text: string; isQuiet: boolean },
 ): Promise<ModelReply> {
   const controller = new AbortController();
+  let isAborted = false;
   const aborted = Promise.withResolvers<never>();
   const unlink = scope.onHalt(({ aborts }) => {
     if (aborts === "nothing") return;
+    isAborted = true;
     controller.abort();
     aborted.reject(new ModelError("The request was aborted."));
   });
 
   async function read(): Promise<ModelReply> {
-    if (controller.signal.aborted) throw new ModelError("The request was not sent.", { unbilled: true });
+    if (isAborted) throw new ModelError("The request was not sent.", { unbilled: true });
     let reply: ModelReply | undefined;
     for await (const chunk of model.stream(request, controller.signal)) {
-      if (controller.signal.aborted) break;
+      if (isAborted) break;
       if (chunk.type === "reply") reply = chunk.reply;
       else if (!streamed.isQuiet)
         scope.pass.journal.show({ type: `${chunk.type}.delta`, run: scope.run.id, text: chunk.text });

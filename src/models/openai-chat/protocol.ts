@@ -1,10 +1,16 @@
 import { FairleadError } from "../../core/errors.ts";
+import { memoize } from "../body.ts";
 import { claudeVersion } from "../claude.ts";
-import { isOpenAiHost, isServedBy } from "../endpoint.ts";
+import { type Endpoint, isOpenAiHost, isServedBy } from "../endpoint.ts";
 import { originOf, type Protocol } from "../protocol.ts";
 import { openAiSender } from "../sdk.ts";
 import { chatAssembler } from "./reply.ts";
 import { chatEncoder } from "./request.ts";
+
+const habitsOf = memoize((endpoint: Endpoint) => ({
+  statesCost: isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok,
+  bindsReasoning: claudeVersion(endpoint.model) !== undefined,
+}));
 
 /** OpenAI Chat Completions, which most other servers also speak. */
 export const openAiChat: Protocol = {
@@ -36,11 +42,7 @@ export const openAiChat: Protocol = {
     };
   },
   encoder: chatEncoder,
-  assembler: (settings, endpoint) =>
-    chatAssembler(originOf(settings), {
-      statesCost: isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok,
-      bindsReasoning: claudeVersion(settings.model) !== undefined,
-    }),
+  assembler: (settings, endpoint) => chatAssembler(originOf(settings), habitsOf(endpoint)),
   async connect(endpoint, transport) {
     const send = await openAiSender(endpoint, transport);
     return ({ body }, signal) => send("/chat/completions", body, { signal });

@@ -9,6 +9,8 @@ import { refuseIfSealed } from "./seal.ts";
 /** "FAIR" in ASCII. */
 const APPLICATION_ID = 0x46414952;
 const BUSY_TIMEOUT_MS = 10_000;
+/** The log starts over at this length. Syncing a file that has not grown takes half the CPU. */
+const LOG_PAGES = 250;
 
 /** The format's version is the number of these that have been applied. Add to the end, and never edit one. */
 export const MIGRATIONS: readonly string[] = [
@@ -130,6 +132,7 @@ export async function openDatabase(path: string, migrations = MIGRATIONS): Promi
     await useWriteAheadLog(database);
     refuseIfSealed(database, path);
     database.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST");
+    database.exec(`PRAGMA wal_autocheckpoint = ${LOG_PAGES}`);
     if (!isCurrent) migrate(database, migrations);
     return database;
   } catch (error) {

@@ -169,6 +169,7 @@ class SqliteStore implements Store {
 
   /** Applies all the charges, or none if one would pass its cap. */
   #charge(charges: Charge[]): boolean {
+    if (charges.length === 0) return true;
     const fits = ({ account, unit, cap }: Charge) => {
       const same = charges.filter((other) => other.account === account && other.unit === unit);
       return (
