@@ -30,19 +30,19 @@ export async function serve(place: Place, port: number) {
 /** Starts a Node program. Its `greeting` is what it prints, up to the line that shows it to be listening. */
 export async function startServer({ folder, env, defer }: Place, args: string[], lastLine: RegExp) {
   const child = spawn(process.execPath, args, { cwd: folder, env, stdio: ["ignore", "pipe", "pipe"] });
-  defer(() => stop(child, "SIGTERM"));
+  defer(() => kill(child, "SIGTERM"));
   // A server's log has a line for each request, which would bury the story.
   createInterface(child.stderr).on("line", (line) => line.includes('"level":"info"') || console.error(line));
   let greeting = "";
   for await (const line of createInterface(child.stdout)) {
     greeting += line;
-    if (lastLine.test(line)) return { greeting, stop: (signal: NodeJS.Signals) => stop(child, signal) };
+    if (lastLine.test(line)) return { greeting, stop: (signal: NodeJS.Signals) => kill(child, signal) };
   }
   throw new Error(`This did not start: node ${args.join(" ")}`);
 }
 
 /** Gives the signal that ended it, if one did. */
-async function stop(child: ChildProcess, signal: NodeJS.Signals): Promise<NodeJS.Signals | null> {
+async function kill(child: ChildProcess, signal: NodeJS.Signals): Promise<NodeJS.Signals | null> {
   if (child.kill(signal)) await once(child, "exit");
   return child.signalCode;
 }

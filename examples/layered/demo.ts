@@ -1,7 +1,10 @@
 // node examples/layered/demo.ts [--wait]
+import { setImmediate } from "node:timers/promises";
 import { parseArgs, styleText } from "node:util";
 import type { JournalEvent } from "fairlead";
+import { isJsonObject, type Json } from "../../src/core/json.ts";
 import { escapeLine } from "../../src/display/escape.ts";
+import { targetIn } from "../../src/display/target.ts";
 import { say } from "../support-desk/command.ts";
 import { setStage, type Stage } from "./stage.ts";
 import {
@@ -16,8 +19,8 @@ import {
 
 const waitsForYou = readFlags().wait;
 const cleanUps: (() => unknown)[] = [];
-const interrupted = new Promise<void>((resolve) => {
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve());
+const interrupted = new Promise<true>((resolve) => {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve(true));
 });
 
 try {
@@ -26,8 +29,11 @@ try {
   const stage = await setStage((cleanUp) => cleanUps.push(cleanUp));
   await Promise.race([tell(stage), interrupted]);
 } catch (error) {
-  console.error(error instanceof Error ? error.message : error);
-  process.exitCode = 1;
+  // Ctrl-C also ends the programs that the story is using, which is no failure.
+  if (!(await Promise.race([interrupted, setImmediate(false)]))) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  }
 } finally {
   while (cleanUps.length > 0) await cleanUps.pop()?.();
   // After Ctrl-C the story may still be in the middle of a step.
@@ -62,7 +68,7 @@ async function tell(stage: Stage): Promise<void> {
   say("5. fairlead undo");
   const { reversed = [], notReversed = [] } = (await undo(stage, id)).undo ?? {};
   show(reversed.map(({ tool }) => `Reversed: ${tool}`));
-  show(notReversed.map(({ tool, reason }) => `Not reversed: ${tool}. ${reason}`));
+  show(notReversed.map(({ tool, input, reason }) => `Not reversed: ${tool}${aimOf(input)}. ${reason}`));
   showMain();
 
   say("6. fairlead audit verify");
@@ -84,6 +90,11 @@ function narrator(): (event: JournalEvent) => void {
       show([`${indent}The check \`${event.fact.command}\` ${event.fact.passed ? "passes" : "fails"}.`]);
     if (event.type === "signal.received") show(["  A push notification comes from the carrier."]);
   };
+}
+
+function aimOf(input: Json): string {
+  const target = targetIn(isJsonObject(input) ? input.on : undefined);
+  return target ? `, ${target}` : "";
 }
 
 function show(lines: string[]): void {

@@ -1,13 +1,18 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { fairlead } from "../../examples/layered/command.ts";
 import { setStage } from "../../examples/layered/stage.ts";
 import * as story from "../../examples/layered/story.ts";
 import { gitIn } from "../../examples/layered/world/forge.ts";
+import { inRepository } from "../cli/project.ts";
+import { launchChromium } from "../support/chromium.ts";
+import { isFull } from "../support/mode.ts";
 import { hasProgram } from "../support/programs.ts";
+import { tempFolder } from "../support/runs.ts";
 
 const canRun = hasProgram("chromium", "apt-get install chromium") && hasProgram("bwrap", "apt-get install bubblewrap");
 
@@ -63,7 +68,7 @@ test.runIf(canRun)("the layered example goes from a webhook to an undo", { timeo
   // No request declared a server's tool, and each that was used had been found by a search.
   const isServers = (name) => /^(forge|shop|monitor)__/.test(name);
   const offered = (await client.tools("default")).items.map(({ name }) => name);
-  expect(offered.filter(isServers).length).toBeGreaterThan(130);
+  expect(offered.filter(isServers)).toHaveLength(145);
   const declared = model.requests.flatMap(({ body }) => body.tools.map((tool) => tool.function.name));
   expect(declared).toContain("search_tools");
   expect(declared.filter(isServers)).toEqual([]);
@@ -154,4 +159,60 @@ test.runIf(canRun)("the layered example goes from a webhook to an undo", { timeo
   await cleanUp();
   await expect.poll(() => processesOf(stage.root), { timeout: 30_000 }).toEqual([]);
   expect(existsSync(stage.root)).toBe(false);
+});
+
+/** The demo, as a terminal's foreground job: Ctrl-C goes to its whole process group. */
+function startDemo(...args) {
+  const folder = tempFolder();
+  const child = spawn(process.execPath, [inRepository("examples/layered/demo.ts"), ...args], {
+    env: { ...process.env, TMPDIR: folder, NO_COLOR: "1" },
+    detached: true,
+  });
+  const closed = once(child, "close");
+  const pressCtrlC = () => child.exitCode === null && process.kill(-child.pid, "SIGINT");
+  onTestFinished(async () => void (pressCtrlC() && (await closed)));
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
+  return {
+    pressCtrlC,
+    async prints(pattern) {
+      await expect.poll(() => output, { timeout: 200_000 }).toMatch(pattern);
+      return pattern.exec(output)[0];
+    },
+    async expectTidyEnd() {
+      const [code] = await closed;
+      expect(code, output).toBe(0);
+      await expect.poll(() => processesOf(folder), { timeout: 30_000 }).toEqual([]);
+      expect(readdirSync(folder)).toEqual([]);
+    },
+  };
+}
+
+describe.runIf(canRun && isFull)("the demo", { timeout: 300_000 }, () => {
+  test("tells the whole story", async () => {
+    const demo = startDemo();
+    await demo.expectTidyEnd();
+    await demo.prints(/HTTP 401[^]*fails[^]*passes[^]*push[^]*is merged[^]*main: \w+ Revert[^]*is intact/);
+  });
+
+  test("with --wait leaves the merge to a person, who may refuse it", async () => {
+    const demo = startDemo("--wait");
+    const link = await demo.prints(/http\S+sign-in\S+/);
+    await using browser = await launchChromium();
+    const page = await browser.newPage();
+    await page.goto(link);
+    await page.getByRole("button", { name: "Deny", exact: true }).click();
+    await page.getByLabel(/reason/i).fill("Not today");
+    await page.keyboard.press("Control+Enter");
+    expect(await demo.prints(/was not merged[^]*Ctrl-C/)).not.toContain("Merge pull request");
+    demo.pressCtrlC();
+    await demo.expectTidyEnd();
+  });
+
+  test.each([/Starting/, /browser_type/])("leaves nothing behind after Ctrl-C at %s", async (moment) => {
+    const demo = startDemo();
+    await demo.prints(moment);
+    demo.pressCtrlC();
+    await demo.expectTidyEnd();
+  });
 });
