@@ -1,10 +1,10 @@
-// Compiles src/ into dist/, and the console into dist/console/.
+// Builds src/ and its types into dist/, and the console into dist/console/.
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { build } from "vite";
-import { bundleSdks } from "./bundle-sdks.ts";
+import { bundle } from "./bundle.ts";
 
 rmSync("dist", { recursive: true, force: true });
-execFileSync("tsc", { stdio: "inherit", shell: process.platform === "win32" });
-await bundleSdks();
+execFileSync("tsc", ["--emitDeclarationOnly"], { stdio: "inherit", shell: process.platform === "win32" });
+await bundle();
 await build({ configFile: "console/vite.config.ts" });

@@ -81,7 +81,7 @@ function isOwnClient(client: object | undefined): client is OwnClient {
 /** For both of OpenAI's APIs. */
 export function openAiSender(endpoint: Endpoint, transport: Transport): Promise<Send> {
   return sender(endpoint, transport, async () => {
-    const { OpenAI } = await import("./sdks/openai.ts");
+    const { OpenAI } = await import("openai");
     const ambient = { adminAPIKey: null, organization: null, project: null, webhookSecret: null };
     return {
       client: withoutVariable("OPENAI_CUSTOM_HEADERS", () => new OpenAI({ ...clientOptions(endpoint), ...ambient })),

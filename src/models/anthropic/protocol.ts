@@ -47,7 +47,7 @@ export const anthropic: Protocol = {
   assembler: (settings, _, request) => messagesAssembler(settings, request),
   async connect(endpoint, transport) {
     const send = await sender(endpoint, transport, async () => {
-      const { Anthropic } = await import("../sdks/anthropic.ts");
+      const { Anthropic } = await import("@anthropic-ai/sdk");
       const options = { ...clientOptions(endpoint), webhookKey: null, openTelemetry: false } as const;
       return {
         client: withoutVariable("ANTHROPIC_CUSTOM_HEADERS", () => new Anthropic(options)),

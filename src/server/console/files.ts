@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { extname, join, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { codeOf } from "../../tools/workspace/paths.ts";
 
 /** This module is as deep under `src` as under `dist`. */
-export const BUILD_FOLDER = join(import.meta.dirname, "../../../dist/console");
+export const BUILD_FOLDER = fileURLToPath(new URL("../../../dist/console", import.meta.url));
 export const INDEX = "index.html";
 
 const TEXT_TYPES = new Map([

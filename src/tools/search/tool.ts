@@ -4,8 +4,9 @@ import type { ToolSearch } from "../../core/gate/exposure.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool-result.ts";
 import { type Tool, tool, type ToolSummary } from "../../core/tool.ts";
+import { declare } from "../code/declarations.ts";
 import { checkEmbeddingOptions } from "./embeddings/options.ts";
-import type { SearchOptions, ToolIndex } from "./index.ts";
+import { createToolIndex, type SearchOptions, type ToolIndex } from "./index.ts";
 
 export interface SearchSettings extends SearchOptions {
   /** Tools are deferred when their definitions come to more than this: 10,000 by default, or half the model's window. */
@@ -36,7 +37,7 @@ function searchTool(tools: readonly ToolSummary[], options: SearchOptions, addsT
   const unseen = tools.filter(({ exposure }) => exposure !== "direct");
   const searched = unseen.length > 0 ? unseen : tools;
   const byName = new Map(searched.map((summary) => [summary.name, summary]));
-  let index: Promise<ToolIndex> | undefined;
+  let index: ToolIndex | undefined;
   return tool({
     description: `Find more tools, by keywords for what you want done or by exact name. ${overview(searched)}`,
     inputSchema: {
@@ -52,15 +53,15 @@ function searchTool(tools: readonly ToolSummary[], options: SearchOptions, addsT
     untrusted: false,
     timeoutMs: 600_000,
     async execute({ query, limit }, context) {
-      index ??= import("./index.ts").then(({ createToolIndex }) => createToolIndex(searched, options));
-      const found = (await (await index).search(query, limit, { signal: context.signal })).flatMap(
+      index ??= createToolIndex(searched, options);
+      const found = (await index.search(query, limit, { signal: context.signal })).flatMap(
         ({ name }) => byName.get(name) ?? [],
       );
       const given = withinBudget(found);
       const deferred = given.filter(({ exposure }) => exposure === "deferred").map(({ name }) => name);
       if (deferred.length > 0) await context.record({ type: "found", tools: deferred });
       const output = found.map(({ exposure: _exposure, ...summary }) => summary);
-      return new ToolResult(output, [await describeFound(given, addsTools), ...mention(found, given)].join("\n"));
+      return new ToolResult(output, [describeFound(given, addsTools), ...mention(found, given)].join("\n"));
     },
   });
 }
@@ -93,7 +94,7 @@ function headline({ name, description }: ToolSummary): string {
   return `${name}: ${shorten(description.replaceAll(/\s+/g, " "), 100)}`;
 }
 
-async function describeFound(found: ToolSummary[], addsTools: boolean): Promise<string> {
+function describeFound(found: ToolSummary[], addsTools: boolean): string {
   if (found.length === 0) return "No tool matches. Try other words, or fewer.";
   const forCode = found.filter(({ exposure }) => exposure === "code");
   const others = found.filter(({ exposure }) => exposure !== "code");
@@ -103,9 +104,6 @@ async function describeFound(found: ToolSummary[], addsTools: boolean): Promise<
         JSON.stringify({ name, description, inputSchema, examples }),
       );
   if (others.length > 0) lines.unshift(addsTools ? "These are now among your tools:" : "Call these with call_tool:");
-  if (forCode.length > 0) {
-    const { declare } = await import("../code/declarations.ts");
-    lines.push("Call these from run_code:", declare(forCode));
-  }
+  if (forCode.length > 0) lines.push("Call these from run_code:", declare(forCode));
   return lines.join("\n");
 }

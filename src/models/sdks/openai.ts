@@ -1,2 +1,0 @@
-// The build replaces this module with a bundle of what it exports.
-export { OpenAI } from "openai";
