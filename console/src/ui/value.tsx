@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../src/core/json.ts";
 import { shorten } from "../../../src/core/text.ts";
-import { escapeLine, showJson } from "../../../src/display/escape.ts";
+import { showJson } from "../../../src/display/escape.ts";
 import { targetIn } from "../../../src/display/target.ts";
 import { Exact } from "./text.tsx";
 
