@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fairlead } from "../../examples/layered/command.ts";
 import { setStage } from "../../examples/layered/stage.ts";
 import * as story from "../../examples/layered/story.ts";
@@ -169,29 +169,37 @@ function startDemo(...args) {
     detached: true,
   });
   const closed = once(child, "close");
-  const pressCtrlC = () => child.exitCode === null && process.kill(-child.pid, "SIGINT");
-  onTestFinished(async () => void (pressCtrlC() && (await closed)));
+  const pressCtrlC = () => child.exitCode === null && process.kill(-child.pid!, "SIGINT");
+  onTestFinished(async () => {
+    if (pressCtrlC()) await closed;
+  });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
   return {
     pressCtrlC,
     async prints(pattern) {
-      await expect.poll(() => output, { timeout: 200_000 }).toMatch(pattern);
+      await vi.waitUntil(() => pattern.test(output) || child.stdout.closed, { timeout: 200_000 });
+      expect(output).toMatch(pattern);
       return pattern.exec(output)[0];
     },
-    async expectTidyEnd() {
+    async end() {
       const [code] = await closed;
-      expect(code, output).toBe(0);
-      await expect.poll(() => processesOf(folder), { timeout: 30_000 }).toEqual([]);
-      expect(readdirSync(folder)).toEqual([]);
+      return { code, output, folder };
     },
   };
+}
+
+async function expectTidyEnd(demo) {
+  const { code, output, folder } = await demo.end();
+  expect(code, output).toBe(0);
+  await expect.poll(() => processesOf(folder), { timeout: 30_000 }).toEqual([]);
+  expect(readdirSync(folder)).toEqual([]);
 }
 
 describe.runIf(canRun && isFull)("the demo", { timeout: 300_000 }, () => {
   test("tells the whole story", async () => {
     const demo = startDemo();
-    await demo.expectTidyEnd();
+    await expectTidyEnd(demo);
     await demo.prints(/HTTP 401[^]*fails[^]*passes[^]*push[^]*is merged[^]*main: \w+ Revert[^]*is intact/);
   });
 
@@ -206,13 +214,13 @@ describe.runIf(canRun && isFull)("the demo", { timeout: 300_000 }, () => {
     await page.keyboard.press("Control+Enter");
     expect(await demo.prints(/was not merged[^]*Ctrl-C/)).not.toContain("Merge pull request");
     demo.pressCtrlC();
-    await demo.expectTidyEnd();
+    await expectTidyEnd(demo);
   });
 
   test.each([/Starting/, /browser_type/])("leaves nothing behind after Ctrl-C at %s", async (moment) => {
     const demo = startDemo();
     await demo.prints(moment);
     demo.pressCtrlC();
-    await demo.expectTidyEnd();
+    await expectTidyEnd(demo);
   });
 });
