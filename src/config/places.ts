@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
 import { isRecord } from "../core/json.ts";
+import { isPostgresUrl, namesStore, STORE_RULE } from "../stores/postgres/address.ts";
 import type { Config, LoadOptions } from "./config.ts";
 import { readConfig, type Written } from "./read.ts";
 import { Variables } from "./variables.ts";
@@ -38,7 +39,8 @@ export function placesOf({ value, env, dir, source }: Written, cwd: string, tria
   variables.define("workspaceFolderBasename", basename(workspace));
   const stateDir = resolve(dir, ".fairlead");
   const named = read("store") ?? resolve(stateDir, "fairlead.db");
-  const store = named === ":memory:" || /^\w{2,}:\/\//.test(named) ? named : resolvePath(dir, named);
+  if (!namesStore(named)) throw source.mistake(["store"], `It ${STORE_RULE}`);
+  const store = named === ":memory:" || isPostgresUrl(named) ? named : resolvePath(dir, named);
   return { variables, workspace, project, stateDir, store };
 }
 

@@ -7,7 +7,7 @@ import type { Engine } from "../core/engine.ts";
 import { FairleadError } from "../core/errors.ts";
 import type { Store } from "../core/store.ts";
 import { localEngine } from "../engines/local.ts";
-import { isPostgresUrl } from "../stores/postgres/address.ts";
+import { isPostgresUrl, namesStore, STORE_RULE } from "../stores/postgres/address.ts";
 
 interface Surroundings {
   clock: Clock;
@@ -23,11 +23,7 @@ export async function openStorage(
   if (typeof store === "string" && isPostgresUrl(store)) return openCluster(store, around);
   const engine = localEngine(around.clock);
   if (typeof store !== "string") return { store, engine };
-  if (store === "" || /^[a-z][a-z\d+]+:\/\//i.test(store))
-    throw new FairleadError(
-      "usage",
-      'The `store` must be the path of a SQLite file, ":memory:", or a postgres:// URL.',
-    );
+  if (!namesStore(store)) throw new FairleadError("usage", `The \`store\` ${STORE_RULE}`);
   const { openSqliteStore } = await import("../stores/sqlite/store.ts");
   return { store: await openSqliteStore(store === ":memory:" ? store : resolve(store)), engine };
 }

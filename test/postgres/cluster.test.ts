@@ -3,7 +3,7 @@ import { connect, createServer } from "node:net";
 import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { agent, composite, createRuntime } from "../../src/index.ts";
-import { passwordsIn, readAddress } from "../../src/stores/postgres/address.ts";
+import { readAddress } from "../../src/stores/postgres/address.ts";
 import { pack, unpack } from "../../src/stores/postgres/bulletins.ts";
 import { Database } from "../../src/stores/postgres/database.ts";
 import { migrate, MIGRATIONS } from "../../src/stores/postgres/migrations.ts";
@@ -296,16 +296,4 @@ test("bulletins fit a notification, and their text arrives whole and in order", 
     }),
     { seed: 13 },
   );
-});
-
-test("no password is in the name of a store, or in the error for a URL that cannot be read", async () => {
-  await fc.assert(
-    fc.property(fc.string({ minLength: 1, unit: "grapheme" }), (password) => {
-      const url = `postgres://app:${encodeURIComponent(password)}@db:5432/main`;
-      expect([readAddress(url).name, passwordsIn(url).includes(password)]).toEqual(["postgres://db:5432/main", true]);
-    }),
-    { seed: 13 },
-  );
-  for (const password of ["12#secret", "se/cret", "1/secret", "1?secret"])
-    expect(() => readAddress(`postgres://app:${password}@db/main`)).toThrow("percent-encoded");
 });

@@ -25,6 +25,8 @@ export async function worker(options: GlobalOptions & { pool?: string[]; concurr
     pools: options.pool ?? settings.pools,
     concurrency: options.concurrency ?? settings.concurrency,
   });
+  if (work.pools.length === 0)
+    throw new FairleadError("usage", "A worker needs a pool. Name one with --pool, or in `worker.pools`.");
   for (const warning of config.warnings) jsonLog("warn", warning);
   for (const pool of work.pools.filter((each) => !config.agents.some(({ pool: own = "default" }) => own === each)))
     jsonLog("warn", `No agent of the config is in the pool \`${pool}\`.`);

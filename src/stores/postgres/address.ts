@@ -13,6 +13,15 @@ export function isPostgresUrl(store: string): boolean {
   return /^postgres(ql)?:\/\//i.test(store);
 }
 
+/** Another driver's connection string, or a mistyped URL. Taken for a path, it would put its password in a folder's name. */
+const CONNECTION_STRING = /^\s*(?:[a-z][\w+:]+:\/\/|postgres(?:ql)?:)|(?:^|[\s;])(?:host|dbname|password)\s*=/i;
+
+export const STORE_RULE = 'must be the path of a SQLite file, ":memory:", or a postgres:// URL.';
+
+export function namesStore(text: string): boolean {
+  return isPostgresUrl(text) || (text !== "" && !CONNECTION_STRING.test(text));
+}
+
 export function readAddress(store: string): Address {
   const url = parse(store);
   if (!url)
@@ -50,6 +59,6 @@ export function placeOf({ name, schema }: Address): string {
 /** The text without the user and password of any Postgres URL in it, however that is malformed. */
 export function withoutLogins(text: string): string {
   return text
-    .replace(/(postgres(?:ql)?:\/+)(?!USER:PASSWORD@)\S*@/gi, "$1")
+    .replace(/(postgres(?:ql)?:\/+)(?!\/|USER:PASSWORD@)\S*@/gi, "$1")
     .replace(/(postgres(?:ql)?:\/\S*?password=)\S*/gi, "$1[redacted]");
 }
