@@ -65,7 +65,9 @@ function asWritten(take: Take, call: ModelCall): ModelReply["calls"][number] {
     !REFUSED_BY_GATE.test(outcome.message);
   // Whether tools are called through `call_tool` depends on the model.
   const meant =
-    call.name === CALL_TOOL.name && proposed ? { name: tool, arguments: JSON.stringify(proposed.input) } : call;
+    proposed && (call.name === CALL_TOOL.name || isMiswritten)
+      ? { name: tool, arguments: JSON.stringify(proposed.input) }
+      : call;
   return { name: meant.name, arguments: meant.arguments, ...(isMiswritten && { problem: outcome.message }) };
 }
 

@@ -53,7 +53,7 @@ function findHeader(lines: string[]): (Row & { delimiter: string }) | undefined 
       const isHeader = known >= 2 && names.some((name) => keyOf(name) === "prompt");
       if (isHeader) return { cells: names, line: index + 1, delimiter };
       // Failing that, the likeliest row gets the error that names its misspelt column.
-      const score = 2 * known + names.filter((name) => name !== "" && name.length < 30 && closestKey(name)).length;
+      const score = 2 * known + names.filter((name) => name.length > 2 && name.length < 30 && closestKey(name)).length;
       if (score > (best?.score ?? 1)) best = { cells: names, line: index + 1, delimiter, score };
     }
   }
