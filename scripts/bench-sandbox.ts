@@ -1,15 +1,18 @@
 // Times a cold start: from a new process's first import to the end of `bash -c true`, with a proxy to reach.
-// Usage: node scripts/bench-sandbox.ts [ROUNDS]
+// Usage: node scripts/bench-sandbox.ts [ROUNDS]. The other contender needs ripgrep.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The source with its types stripped beforehand, which would otherwise count as start-up. */
+const COMPILED = new URL("../node_modules/.cache/bench-sandbox/", import.meta.url);
 
 /** Each loads and sets up what it needs, and gives a function that runs the command in a new sandbox. */
 const CONTENDERS: Record<string, (root: string) => Promise<() => Promise<void>>> = {
   async bubblewrap(root) {
-    // The build, since stripping types would count as start-up.
-    const built = (path: string) => import(new URL(`../dist/sandbox/${path}.js`, import.meta.url).href);
+    const built = (path: string) => import(new URL(`sandbox/${path}.js`, COMPILED).href);
     const { createSandbox }: typeof import("../src/sandbox/create.ts") = await built("create");
     const { startProxy }: typeof import("../src/sandbox/egress/proxy.ts") = await built("egress/proxy");
     const proxy = await startProxy({ allowedHosts: ["example.com"], onDecision() {} });
@@ -48,6 +51,7 @@ if (contender) {
   process.exit(0);
 }
 
+execFileSync("npx", ["tsc", "--outDir", fileURLToPath(COMPILED)], { cwd: join(import.meta.dirname, "..") });
 const root = realpathSync(mkdtempSync(join(tmpdir(), "fairlead-bench-")));
 try {
   execFileSync("git", ["init", "--quiet", root]);
