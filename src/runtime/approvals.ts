@@ -40,6 +40,7 @@ export interface Proposal extends Described {
 export class Approvals {
   readonly #host: Host;
 
+  /** @internal */
   constructor(host: Host) {
     this.#host = host;
   }

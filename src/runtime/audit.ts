@@ -30,6 +30,7 @@ export class Audit {
   readonly #host: Host;
   readonly #trees: Trees;
 
+  /** @internal */
   constructor(host: Host, trees: Trees) {
     this.#host = host;
     this.#trees = trees;

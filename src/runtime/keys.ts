@@ -21,6 +21,7 @@ const PRINTABLE = /^[^\p{C}\s]([^\p{C}]{0,198}[^\p{C}\s])?$/u;
 export class Keys {
   readonly #host: Host;
 
+  /** @internal */
   constructor(host: Host) {
     this.#host = host;
   }

@@ -50,6 +50,7 @@ const PASSING_TOOLS = ["read_result", PROPOSE_PLAN];
 export class PolicyTrials {
   readonly #host: Host;
 
+  /** @internal */
   constructor(host: Host) {
     this.#host = host;
   }

@@ -92,6 +92,7 @@ export class Runtime implements AsyncDisposable {
   readonly #source: Source | undefined;
   #closing: Promise<void> | undefined;
 
+  /** @internal */
   constructor({ host, registry, principals, trees, triggers, notifications, source }: Parts) {
     this.#host = host;
     this.#registry = registry;

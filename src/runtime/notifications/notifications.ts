@@ -29,6 +29,7 @@ export class Notifications {
   #senders: Promise<Outbox[]> | undefined;
   #isClosed = false;
 
+  /** @internal */
   constructor(host: Host, trees: Trees, receivers: readonly Receiver[]) {
     this.#host = host;
     this.#trees = trees;

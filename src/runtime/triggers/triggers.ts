@@ -38,6 +38,7 @@ export class Triggers {
   readonly #sweepers = new Map<string, Sweeper>();
   #cancelPruning: (() => void) | undefined;
 
+  /** @internal */
   constructor(parts: Parts, trees: Trees, all: readonly Trigger[], timetables: ReadonlyMap<string, Timetable>) {
     this.all = all;
     this.#parts = parts;
