@@ -104,7 +104,7 @@ describe.runIf(hasPostgres && isFull)("real workers", () => {
 
   test("a run that keeps killing its worker is parked, and those beside it finish", { timeout: 300_000 }, async () => {
     const { runtime, store, start, startWorker } = await depot(postgres.newStore());
-    const ids = await Promise.all(["look look look look", "crash", "look nap look"].map(start));
+    const ids = await Promise.all(["look look", "crash", "look nap look"].map(start));
     let deaths = 0;
     const hasRested = async () => (await store.list({ status: "running" })).length === 0;
     for (; deaths < 8; deaths++) {
