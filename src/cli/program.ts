@@ -22,17 +22,11 @@ Exit codes: 0 done, 1 failed,
 2 bad usage or config, 3 waiting,
 4 stopped.`;
 
-/** Runs the command that the arguments name, and gives its exit code. Throws a `CommanderError` for bad usage. */
-export async function execute(args: readonly string[], { json }: { json: boolean }): Promise<number> {
+/** Every command and flag. */
+export function createProgram(lazy: Lazy, writeHelp: (text: string) => void): Command {
   const { version }: { version: string } = JSON.parse(
     readFileSync(new URL("../../package.json", import.meta.url), "utf8"),
   );
-  let exitCode: number = EXIT.done;
-  let help = "";
-  const lazy: Lazy = (load) =>
-    async function (...values) {
-      exitCode = await (await load())(this.optsWithGlobals(), ...values);
-    };
   const program = new Command("fairlead")
     .description("Run agents that act on real systems: every action passes one gate and lands in one journal.")
     .option("--config <file>", "use this config file")
@@ -42,8 +36,8 @@ export async function execute(args: readonly string[], { json }: { json: boolean
     .addHelpText("after", EPILOGUE)
     .configureHelp({ showGlobalOptions: true, minWidthToWrap: 12, subcommandTerm: (command) => command.name() })
     .configureOutput({
-      writeOut: (text) => (help += text),
-      writeErr: (text) => (help += text),
+      writeOut: writeHelp,
+      writeErr: writeHelp,
       outputError: () => {},
       getErrHelpWidth: () => Math.min(stdout.columns, 100),
       getOutHelpWidth: () => Math.min(stdout.columns, 100),
@@ -59,6 +53,18 @@ export async function execute(args: readonly string[], { json }: { json: boolean
   addEvals(program.commandsGroup("Test:"), lazy);
   addSetup(program.commandsGroup("Set up:"), lazy);
   program.helpCommand("help [command]", "print help for a command");
+  return program;
+}
+
+/** Runs the command that the arguments name, and gives its exit code. Throws a `CommanderError` for bad usage. */
+export async function execute(args: readonly string[], { json }: { json: boolean }): Promise<number> {
+  let exitCode: number = EXIT.done;
+  let help = "";
+  const lazy: Lazy = (load) =>
+    async function (...values) {
+      exitCode = await (await load())(this.optsWithGlobals(), ...values);
+    };
+  const program = createProgram(lazy, (text) => (help += text));
 
   try {
     await program.parseAsync(args, { from: "user" });
@@ -69,7 +75,7 @@ export async function execute(args: readonly string[], { json }: { json: boolean
       throw new CommanderError(EXIT.usage, error.code, "A command is needed: one of those above.");
     }
     if (!json) stdout.write(help);
-    else printJson(error.code === "commander.version" ? { version } : { help });
+    else printJson(error.code === "commander.version" ? { version: program.version() } : { help });
   }
   return exitCode;
 }
