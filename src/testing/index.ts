@@ -1,8 +1,9 @@
 export { replay, ReplayError, type ReplayOptions } from "../evals/replay/replay.ts";
+export type { ContractCase } from "./contracts/case.ts";
 export { engineContract } from "./contracts/engine.ts";
 export { modelContract, type ModelSubject } from "./contracts/model.ts";
 export { sandboxContract } from "./contracts/sandbox.ts";
-export { type ContractCase, storeContract } from "./contracts/store.ts";
+export { storeContract } from "./contracts/store.ts";
 export {
   fakeAnthropic,
   fakeGemini,

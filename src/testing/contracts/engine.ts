@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { DEFAULT_POOL, type Engine } from "../../core/engine.ts";
-import type { ContractCase } from "./store.ts";
+import type { ContractCase } from "./case.ts";
 
 interface Advance {
   tree: string;

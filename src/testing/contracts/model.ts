@@ -1,8 +1,8 @@
+import type { ContractCase } from "./case.ts";
 import { FAILURES } from "./model/failures.ts";
 import { HISTORIES, switchesTo } from "./model/histories.ts";
 import { REPLIES } from "./model/replies.ts";
 import { type ModelSubject, Scene } from "./model/scene.ts";
-import type { ContractCase } from "./store.ts";
 
 export type { ModelSubject };
 

@@ -1,8 +1,8 @@
+import type { ContractCase } from "./case.ts";
 import { FILES, TOOLCHAINS } from "./sandbox/files.ts";
 import { NETWORK, PROXY } from "./sandbox/network.ts";
 import { PROCESSES } from "./sandbox/processes.ts";
 import { type CreateSandbox, Scene } from "./sandbox/scene.ts";
-import type { ContractCase } from "./store.ts";
 
 /**
  * What the tools need of a sandbox. Inside, it takes only bash and the POSIX utilities.

@@ -1,16 +1,14 @@
 import assert from "node:assert/strict";
-import type { DeliveryRecord } from "../../core/delivery.ts";
-import type { Store } from "../../core/store.ts";
+import type { DeliveryRecord } from "../../../core/delivery.ts";
+import { ids, type Requirements } from "./parts.ts";
 
 function delivery(id: string, differences: Partial<DeliveryRecord> = {}): DeliveryRecord {
   const plain = { trigger: "hook", eventId: id, receivedAt: 1000, failures: 0, replays: 0, revision: "1" };
   return { id, status: "pending", dueAt: 0, ...plain, ...differences };
 }
 
-const ids = (found: DeliveryRecord[]) => found.map(({ id }) => id);
-
-/** Of the triggers' inbox. The second store stands for another process. */
-export const DELIVERY_REQUIREMENTS: Record<string, (store: Store, other: Store) => Promise<void>> = {
+/** The triggers' inbox. */
+export const DELIVERIES: Requirements = {
   async "of two who add one delivery, one does, and it reads back exactly"({ deliveries }, other) {
     const odd = "nul \0, lone \ud800";
     const [first, content] = [delivery("d1", { key: odd, type: odd }), { payload: { [odd]: odd } }];
