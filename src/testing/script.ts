@@ -1,5 +1,5 @@
 import { undelimit } from "../core/labels.ts";
-import type { ModelReply, TokenUsage } from "../core/model.ts";
+import { type ModelReply, NO_TOKENS, type TokenUsage } from "../core/model.ts";
 
 export interface ScriptedCall {
   tool: string;
@@ -42,3 +42,6 @@ export async function replyFor<Turn extends ScriptedTurn>(
   if (reply === undefined) throw new Error(`The script has no reply for step ${view.step + 1}.`);
   return typeof reply === "string" ? { text: reply } : reply;
 }
+
+/** Of a step whose script does not say. */
+export const DEFAULT_USAGE = { ...NO_TOKENS, inputTokens: 100, outputTokens: 10 };

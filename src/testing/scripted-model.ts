@@ -1,7 +1,7 @@
-import { type Model, type ModelRequest, NO_TOKENS } from "../core/model.ts";
+import type { Model, ModelRequest } from "../core/model.ts";
 import type { Rates } from "../models/config.ts";
 import { priceAt } from "../models/prices.ts";
-import { replyFor, type Script, type ScriptView } from "./script.ts";
+import { DEFAULT_USAGE, replyFor, type Script, type ScriptView } from "./script.ts";
 
 export interface ScriptedModelOptions {
   id?: string;
@@ -39,7 +39,7 @@ export function scriptedModel(script: Script, options: ScriptedModelOptions = {}
           arguments: call.arguments ?? JSON.stringify(call.input ?? {}),
         })),
         finish,
-        usage: { ...NO_TOKENS, inputTokens: 100, outputTokens: 10, ...usage },
+        usage: { ...DEFAULT_USAGE, ...usage },
       };
       yield { type: "reply", reply };
     },

@@ -34,3 +34,9 @@ export function imagesIn(text: string): { count: number; length: number } {
   const lengths = [...text.matchAll(IMAGE_START)].map(({ index }) => text.indexOf('"', index + 1) - index);
   return { count: lengths.length, length: lengths.reduce((sum, length) => sum + length, 0) };
 }
+
+/** Both parts are absent unless it is a data URL in base64. */
+export function readDataUrl(url: Json | undefined): { mediaType?: string; data?: string } {
+  const [, mediaType, data] = /^data:([^;,]*);base64,(.*)$/s.exec(textOf(url)) ?? [];
+  return { mediaType, data };
+}

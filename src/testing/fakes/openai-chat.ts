@@ -1,11 +1,19 @@
-import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
 import { totalTokens } from "../../core/model.ts";
-import { parseExactJson } from "../../core/schema/arguments.ts";
 import { objectOf, objectsOf, textOf } from "../../models/fields.ts";
 import { without } from "../../models/schema/keywords.ts";
-import { checkImage, checkPdf } from "./images.ts";
+import { checkImage, checkPdf, readDataUrl } from "./images.ts";
 import { pieces } from "./pieces.ts";
-import { checkEnvelope, checkSchema, checkStrictSchema, checkToolName, demand, isBlank, Pairing } from "./rules.ts";
+import {
+  checkEnvelope,
+  checkSchema,
+  checkStrictSchema,
+  checkToolName,
+  demand,
+  isBlank,
+  isObjectText,
+  Pairing,
+} from "./rules.ts";
 import { startFake } from "./server.ts";
 import type { Dialect, FakeOptions, FakeProvider, FakeRequest, FakeScript, FullTurn } from "./types.ts";
 
@@ -98,15 +106,9 @@ function checkPart(where: string, role: Json | undefined, { type, text, image_ur
   if (type === "text") return demand(!isBlank(text), `${where}: a text part is empty.`);
   demand(type === "image_url" || type === "file", `${where}: unknown type of content.`);
   demand(role === "user", `${where}: only a user message may hold an image or a file.`);
-  const [, mediaType, data] =
-    /^data:([^;,]*);base64,(.*)$/s.exec(textOf(objectOf(image).url ?? objectOf(file).file_data)) ?? [];
+  const { mediaType, data } = readDataUrl(objectOf(image).url ?? objectOf(file).file_data);
   demand(type !== "file" || !isBlank(objectOf(file).filename), `${where}: a file needs a name.`);
   (type === "file" ? checkPdf : checkImage)(where, mediaType, data);
-}
-
-function isObjectText(text: Json | undefined): boolean {
-  const parsed = parseExactJson(textOf(text));
-  return parsed.problem === undefined && isJsonObject(parsed.value);
 }
 
 function answer(turn: FullTurn, body: JsonObject): ReturnType<Dialect["answer"]> {

@@ -1,4 +1,5 @@
-import { type Json, type JsonObject } from "../../core/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { parseExactJson } from "../../core/schema/arguments.ts";
 import { mapSubschemas } from "../../core/schema/json-schema.ts";
 import { objectOf, textOf } from "../../models/fields.ts";
 import type { FakeOptions } from "./types.ts";
@@ -87,4 +88,9 @@ export class Pairing {
   expectAllAnswered(): void {
     demand(this.#open.size === 0, `No result follows the call \`${[...this.#open].join("`, `")}\`.`);
   }
+}
+
+export function isObjectText(text: Json | undefined): boolean {
+  const parsed = parseExactJson(textOf(text));
+  return parsed.problem === undefined && isJsonObject(parsed.value);
 }

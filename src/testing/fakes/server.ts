@@ -3,9 +3,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { buffer } from "node:stream/consumers";
 import { messageOf, rejectUnknownOptions } from "../../core/errors.ts";
 import { isJson } from "../../core/json.ts";
-import { NO_TOKENS, type TokenUsage } from "../../core/model.ts";
+import type { TokenUsage } from "../../core/model.ts";
 import { objectOf, objectsOf } from "../../models/fields.ts";
-import { replyFor } from "../script.ts";
+import { DEFAULT_USAGE, replyFor } from "../script.ts";
 import { imagesIn } from "./images.ts";
 import { Ledger } from "./ledger.ts";
 import { demand } from "./rules.ts";
@@ -21,7 +21,6 @@ import type {
   RawEvent,
 } from "./types.ts";
 
-const DEFAULT_USAGE = { ...NO_TOKENS, inputTokens: 100, outputTokens: 10 };
 const BYTES_PER_TOKEN = 4;
 const TOKENS_PER_IMAGE = 1500;
 const LONG_RUN_MEMORY = 1000;

@@ -2,8 +2,9 @@ import type { JournalEvent, Outcome } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
 import { canonical, isRecord } from "../../core/json.ts";
 import { PLAN_APPROVAL } from "../../display/plan.ts";
-import { PRIVATE, type Scenario, screenIn, SEARCH_USD, UNSAFE_TOOLS } from "./agents.ts";
+import { screenIn, SEARCH_USD } from "./agents.ts";
 import { isRisky } from "./classifier.ts";
+import { PRIVATE, type Scenario, UNSAFE_TOOLS } from "./scenario.ts";
 import type { Request, World } from "./world.ts";
 
 /** What the checkers go by: the world's ledgers, the person's, and the raw events. None of it comes from the fold but `runs`. */

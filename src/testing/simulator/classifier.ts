@@ -1,9 +1,6 @@
 import { type Model, ModelError, NO_TOKENS } from "../../core/model.ts";
 import type { Mortal } from "./timeline.ts";
-import { never, type World } from "./world.ts";
-
-export const price = ({ inputTokens, outputTokens }: { inputTokens: number; outputTokens: number }) =>
-  (inputTokens + 5 * outputTokens) / 1e6;
+import { never, price, type World } from "./world.ts";
 
 /** By the item's number, so that a checker can tell what the score was. */
 export function isRisky(item: string): boolean {
@@ -20,8 +17,7 @@ export function makeClassifier(world: World, process: Mortal): Model {
     async *stream({ messages }) {
       if (!process.isAlive) await never();
       const usage = { ...NO_TOKENS, inputTokens: 1200, outputTokens: random.between(20, 400) };
-      world.billed.usd += price(usage);
-      world.billed.tokens += usage.inputTokens + usage.outputTokens;
+      world.bill(usage);
       const fault = random.chance(world.faultRate) ? random.pick(["cut", "silent"]) : undefined;
       if (fault === "silent") await never();
       await timeline.sleep(random.between(1, 40), process);

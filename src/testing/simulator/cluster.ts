@@ -1,8 +1,9 @@
 import { FairleadError, messageOf } from "../../core/errors.ts";
 import { createRuntime } from "../../runtime/create.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { makeAgents, type Scenario } from "./agents.ts";
+import { makeAgents } from "./agents.ts";
 import type { Channel, Disk } from "./disk.ts";
+import type { Scenario } from "./scenario.ts";
 import type { Mortal } from "./timeline.ts";
 import { never, type World } from "./world.ts";
 

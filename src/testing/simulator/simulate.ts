@@ -1,11 +1,11 @@
 import { messageOf } from "../../core/errors.ts";
 import type { JournalEvent } from "../../core/journal/events.ts";
-import { makeScenario, type Scenario } from "./agents.ts";
 import { CHECKERS, type Evidence } from "./checkers.ts";
 import { Cluster, type WriteFault } from "./cluster.ts";
 import { Disk } from "./disk.ts";
 import { Person } from "./person.ts";
 import { Random } from "./random.ts";
+import { makeScenario, type Scenario } from "./scenario.ts";
 import { Timeline } from "./timeline.ts";
 import { TOOL_TIMEOUT_MS, World } from "./world.ts";
 

@@ -2,9 +2,8 @@ import { type Model, NO_TOKENS } from "../../core/model.ts";
 import type { Tool } from "../../core/tool.ts";
 import { plan } from "../../teams/plan/index.ts";
 import { workflow } from "../../teams/workflow.ts";
-import { price } from "./classifier.ts";
 import type { Mortal } from "./timeline.ts";
-import { never, type World } from "./world.ts";
+import { never, price, type World } from "./world.ts";
 
 export const SIGNAL = "paid";
 /** The task of a child is its parent's item and one of these. */
@@ -52,8 +51,7 @@ function makePlanner(world: World, process: Mortal): Model {
         ...PARTS.map((part) => ({ ...step(part, "helper"), kind: "agent", input: item + part })),
       ];
       const usage = { ...NO_TOKENS, inputTokens: 200, outputTokens: Math.min(100, maxOutputTokens) };
-      world.billed.usd += price(usage);
-      world.billed.tokens += usage.inputTokens + usage.outputTokens;
+      world.bill(usage);
       await world.timeline.sleep(world.random.between(1, 40), process);
       yield {
         type: "reply",

@@ -1,4 +1,5 @@
 import { ToolError } from "../../core/errors.ts";
+import type { TokenUsage } from "../../core/model.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { Disk } from "./disk.ts";
 import type { Random } from "./random.ts";
@@ -41,6 +42,11 @@ export class World {
   /** Changes with every third effect, as a page does while someone makes up their mind. */
   get screen(): number {
     return Math.floor(this.#effects / 3);
+  }
+
+  bill(usage: TokenUsage): void {
+    this.billed.usd += price(usage);
+    this.billed.tokens += usage.inputTokens + usage.outputTokens;
   }
 
   hasLanded(key: string): boolean {
@@ -92,4 +98,9 @@ export class World {
 
 export function never(): Promise<never> {
   return new Promise(() => {});
+}
+
+/** In dollars, for every simulated model. */
+export function price({ inputTokens, outputTokens }: TokenUsage): number {
+  return (inputTokens + 5 * outputTokens) / 1e6;
 }

@@ -4,7 +4,7 @@ import type {
 } from "openai/resources/responses/responses";
 import type { JsonObject } from "../../../core/json.ts";
 import { objectOf, objectsOf, textOf } from "../../../models/fields.ts";
-import { checkImage } from "../images.ts";
+import { checkImage, readDataUrl } from "../images.ts";
 import { demand } from "../rules.ts";
 
 const CALL_FIELDS: string[] = [
@@ -38,7 +38,7 @@ export function checkComputerUse(body: JsonObject): void {
     const [where, call] = [`The output for \`${textOf(id)}\``, calls.get(id)];
     demand((type === "computer_call_output") === (call !== undefined), `${where} is of another type than its call.`);
     if (!call) continue;
-    const [, mediaType, data] = /^data:([^;,]*);base64,(.*)$/s.exec(textOf(objectOf(output).image_url)) ?? [];
+    const { mediaType, data } = readDataUrl(objectOf(output).image_url);
     demand(objectOf(output).type === SCREENSHOT && data, `${where} must be a screenshot.`);
     checkImage(where, mediaType, data);
     const [pending, given] = [call.pending_safety_checks, acknowledged].map((checks) =>

@@ -1,8 +1,7 @@
-import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
-import { parseExactJson } from "../../../core/schema/arguments.ts";
+import type { Json, JsonObject } from "../../../core/json.ts";
 import { objectsOf, textOf } from "../../../models/fields.ts";
-import { checkImage, checkPdf } from "../images.ts";
-import { checkEnvelope, checkToolName, demand, isBlank, Pairing } from "../rules.ts";
+import { checkImage, checkPdf, readDataUrl } from "../images.ts";
+import { checkEnvelope, checkToolName, demand, isBlank, isObjectText, Pairing } from "../rules.ts";
 import type { FakeOptions, FakeRequest } from "../types.ts";
 import { checkComputerUse } from "./computer.ts";
 import { checkFields, checkTools } from "./fields.ts";
@@ -56,9 +55,7 @@ function checkItem(where: string, item: JsonObject, { model }: JsonObject): void
   if (type === "function_call") {
     checkToolName(item.name);
     demand(id === undefined || textOf(id).startsWith("fc"), `${where}: the id of a call must begin with "fc".`);
-    const parsed = parseExactJson(textOf(item.arguments));
-    const isObject = parsed.problem === undefined && isJsonObject(parsed.value);
-    return demand(isObject, `${where}: the arguments are not the text of a JSON object.`);
+    return demand(isObjectText(item.arguments), `${where}: the arguments are not the text of a JSON object.`);
   }
   if (type !== "reasoning" && type !== "compaction")
     return demand(isFromModel(item), `${where}: unknown type of item.`);
@@ -81,7 +78,7 @@ function checkMessage(where: string, { role, content, phase }: JsonObject): void
 function checkContent(where: string, content: Json | undefined): void {
   demand(objectsOf(content).length > 0 || !isBlank(content), `${where}: the content is empty.`);
   for (const part of objectsOf(content)) {
-    const [, mediaType, data] = /^data:([^;,]*);base64,(.*)$/s.exec(textOf(part.image_url ?? part.file_data)) ?? [];
+    const { mediaType, data } = readDataUrl(part.image_url ?? part.file_data);
     if (part.type === "input_image") checkImage(where, mediaType, data);
     else if (part.type === "input_file") {
       demand(textOf(part.filename).endsWith(".pdf"), `${where}: a file needs a \`filename\` that tells its kind.`);
