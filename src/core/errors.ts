@@ -96,3 +96,8 @@ export function rejectUnknownOptions(where: string, options: unknown, known: rea
     throw new FairleadError("usage", `${where} has no option \`${unknown}\`.${suggest(unknown, known)}`);
   }
 }
+
+/** The `code` of an error from the system or a library, such as `ENOENT`. */
+export function codeOf(error: unknown): unknown {
+  return isRecord(error) ? error.code : undefined;
+}

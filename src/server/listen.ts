@@ -2,8 +2,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { FairleadError, messageOf } from "../core/errors.ts";
-import { codeOf } from "../tools/workspace/paths.ts";
+import { codeOf, FairleadError, messageOf } from "../core/errors.ts";
 
 /** Longer than the 60 s for which proxies commonly keep a connection, so that it is they who close it. */
 const KEEP_ALIVE_MS = 65_000;

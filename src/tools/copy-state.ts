@@ -2,13 +2,13 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import type { Documents } from "../core/shared.ts";
 import { isWithin } from "../sandbox/boundary.ts";
+import { realOf } from "../sandbox/paths.ts";
 import { loginKey, savedIn } from "./mcp/oauth/token-file.ts";
 import { FolderNotes } from "./memory/folder-notes.ts";
 import { contentOf } from "./memory/notes.ts";
 import { StoredNotes } from "./memory/stored-notes.ts";
 import { Ledger } from "./provenance/ledger.ts";
 import { StoredLabels } from "./provenance/stored-labels.ts";
-import { realOf } from "./workspace/paths.ts";
 
 export interface CopiedState {
   notes: number;

@@ -2,7 +2,7 @@ import { existsSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isWithin } from "../boundary.ts";
-import { list, orAbsent, readLine, realPath } from "../view/paths.ts";
+import { list, orAbsent, readLine, realPath } from "../lenient-fs.ts";
 import { inheritedVariables, SYSTEM, toolchains } from "../view/toolchains.ts";
 import { type View, viewOf } from "../view/workspace.ts";
 import { couldNotStart, type Driver, SandboxUnavailable } from "./driver.ts";

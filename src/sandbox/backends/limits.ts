@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
+import { readLine } from "../lenient-fs.ts";
 import type { Control, SandboxOptions } from "../sandbox.ts";
-import { readLine } from "../view/paths.ts";
 
 export const DEFAULT_LIMITS = { memoryMb: 4096, processes: 2048 };
 

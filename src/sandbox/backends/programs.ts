@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { isWithin } from "../boundary.ts";
-import { realPath } from "../view/paths.ts";
+import { realPath } from "../lenient-fs.ts";
 
 export function isExecutable(path: string): boolean {
   try {

@@ -3,7 +3,7 @@ import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isWithin } from "../boundary.ts";
-import { list, orAbsent, realPath } from "../view/paths.ts";
+import { list, orAbsent, realPath } from "../lenient-fs.ts";
 import { inheritedVariables, toolchains } from "../view/toolchains.ts";
 import { type View, viewOf } from "../view/workspace.ts";
 import { couldNotStart, type Driver, SandboxUnavailable } from "./driver.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { findProgram, outputOf } from "../backends/programs.ts";
-import { readLine, realPath } from "./paths.ts";
+import { readLine, realPath } from "../lenient-fs.ts";
 
 export interface GitSettings {
   name?: string;

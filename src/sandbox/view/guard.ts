@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync, renameSync, watch } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { accessTo, type Boundary, isWithin } from "../boundary.ts";
-import { list, orAbsent } from "./paths.ts";
+import { list, orAbsent } from "../lenient-fs.ts";
 
 interface Guarded {
   boundary: Boundary;

@@ -1,6 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { isFolder, orAbsent } from "./paths.ts";
+import { isFolder, orAbsent } from "../lenient-fs.ts";
 
 const MAX_BLANK_BYTES = 2 ** 20;
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { accessTo, type Boundary } from "../boundary.ts";
-import { orAbsent } from "./paths.ts";
+import { orAbsent } from "../lenient-fs.ts";
 
 /** Installed packages: large, and not the user's own files. */
 const PASSED_OVER = new Set(["node_modules", "site-packages", "__pycache__"]);

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { orAbsent } from "./paths.ts";
+import { orAbsent } from "../lenient-fs.ts";
 
 /** The process may exit while sandboxes run. */
 const inUse = new Set<string>();

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { isExecutable, pathEntries } from "../backends/programs.ts";
 import { isWithin } from "../boundary.ts";
-import { list, orAbsent, realPath } from "./paths.ts";
+import { list, orAbsent, realPath } from "../lenient-fs.ts";
 
 export const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"];
 

@@ -4,11 +4,12 @@ import { dirname, join, resolve } from "node:path";
 import { FairleadError } from "../../core/errors.ts";
 import type { Supervision } from "../backends/supervise.ts";
 import { accessTo, type Boundary, isWithin } from "../boundary.ts";
+import { isFolder, orAbsent, realPath } from "../lenient-fs.ts";
+import { expandHome } from "../paths.ts";
 import type { Launch, SandboxOptions } from "../sandbox.ts";
 import { gitFiles, gitSettings, linkedWorktree } from "./git.ts";
 import { guard } from "./guard.ts";
 import { masksIn } from "./masks.ts";
-import { isFolder, orAbsent, realPath } from "./paths.ts";
 import { scan } from "./scan.ts";
 import { makeScratch, removeScratch } from "./scratch.ts";
 
@@ -34,7 +35,7 @@ export interface View {
 
 export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxOptions): Promise<View> {
   const { root } = given;
-  const extra = (options.readOnly ?? []).map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));
+  const extra = (options.readOnly ?? []).map((path) => resolve(root, expandHome(path)));
   checkPaths(root, cwd, extra);
   const hiddenAround = given.hidden.filter((path) => path !== root && isWithin(path, root));
   checkApart(extra, hiddenAround, root);

@@ -11,9 +11,9 @@ import { escapeLine } from "../../display/escape.ts";
 import { acceptAttachments, type Attachment } from "../../runtime/attachments.ts";
 import { acceptMessage } from "../../runtime/inputs.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
+import { realOf } from "../../sandbox/paths.ts";
 import { labelledPlace } from "../../tools/builtins/places.ts";
 import { WorkspaceLabels } from "../../tools/provenance/workspace-labels.ts";
-import { realOf } from "../../tools/workspace/paths.ts";
 import type { Project } from "./context.ts";
 
 type Place = Pick<Project, "workspace" | "builtins">;

@@ -4,7 +4,7 @@ import { extname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { codeOf } from "../../tools/workspace/paths.ts";
+import { codeOf } from "../../core/errors.ts";
 
 /** This module is as deep under `src` as under `dist`. */
 export const BUILD_FOLDER = fileURLToPath(new URL("../../../dist/console", import.meta.url));

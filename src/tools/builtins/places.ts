@@ -1,12 +1,12 @@
-import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { expandHome } from "../../sandbox/paths.ts";
 import { storeFiles } from "../../stores/sqlite/files.ts";
 import type { LabelledPlace } from "../provenance/workspace-labels.ts";
 import type { Shelves } from "../skills/folders.ts";
 import type { BuiltinOptions } from "./options.ts";
 
 function pathOf(given: string): string {
-  return resolve(given.replace(/^~(?=$|[\\/])/, () => homedir()));
+  return resolve(expandHome(given));
 }
 
 export function memoryFolder({ memory, stateDir = ".fairlead" }: BuiltinOptions): string {

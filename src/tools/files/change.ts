@@ -2,7 +2,7 @@ import type { ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { recordArtifacts } from "../shell/artifacts.ts";
 import { markBeyondUndo } from "../workspace/marks.ts";
-import { fromRaw, type RawPath, toRaw } from "../workspace/paths.ts";
+import { fromRaw, type RawPath, toRaw } from "../workspace/raw-path.ts";
 import type { Gap, Workspace } from "../workspace/types.ts";
 import type { Place } from "./locate.ts";
 

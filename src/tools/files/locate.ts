@@ -5,7 +5,7 @@ import { getSystemErrorMap } from "node:util";
 import { ToolError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
 import { accessTo, type Boundary, isWithin } from "../../sandbox/boundary.ts";
-import { ifMissing } from "../workspace/paths.ts";
+import { ifMissing } from "../../sandbox/paths.ts";
 
 const MAX_LINKS = 40;
 

@@ -2,8 +2,7 @@ import { stripTypeScriptTypes } from "node:module";
 import { extname } from "node:path";
 import { compileFunction } from "node:vm";
 import type { ParseError } from "jsonc-parser";
-import { messageOf } from "../../core/errors.ts";
-import { codeOf } from "../workspace/paths.ts";
+import { codeOf, messageOf } from "../../core/errors.ts";
 
 const MAX_CHECKED_LENGTH = 2_000_000;
 /** JSON files whose readers accept comments and trailing commas. */

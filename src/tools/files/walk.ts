@@ -2,7 +2,7 @@ import type { Dirent } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { accessTo, type Boundary, isWithin } from "../../sandbox/boundary.ts";
-import { fromRaw } from "../workspace/paths.ts";
+import { fromRaw } from "../workspace/raw-path.ts";
 import type { Workspace } from "../workspace/types.ts";
 import { inFolder } from "./disk.ts";
 

@@ -1,5 +1,5 @@
 import { ProtocolError, ProtocolErrorCode, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
-import { causes, type ErrorKind, messageOf, ToolError } from "../../core/errors.ts";
+import { causes, codeOf, type ErrorKind, messageOf, ToolError } from "../../core/errors.ts";
 import { classify } from "../../core/failure.ts";
 import { isRecord } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
@@ -92,7 +92,7 @@ export function startProblem(options: McpServerOptions, error: unknown, ending: 
     return `${origin}${pathname}: ${causeOf(error).replace(/\.$/, "")}. ${fix}`;
   }
   const { command } = options;
-  const code = isRecord(error) ? error.code : undefined;
+  const code = codeOf(error);
   if (code === "ENOTDIR") return `${causeOf(error)}. Check its \`cwd\`.`;
   if (code === "EACCES") return `\`${command}\` may not be run. Make it executable.`;
   if (code === "ENOENT") {

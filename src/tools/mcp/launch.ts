@@ -3,6 +3,7 @@ import type { Readable, Writable } from "node:stream";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import spawn from "cross-spawn";
 import type { EgressDecision } from "../../sandbox/egress/types.ts";
+import { realOf } from "../../sandbox/paths.ts";
 import type { Confinement, StdioServerOptions } from "./options.ts";
 
 const HAS_GROUPS = process.platform !== "win32";
@@ -76,8 +77,8 @@ async function launchConfined(
   try {
     const real = {
       root: realpathSync(boundary.root),
-      hidden: boundary.hidden.map(realIfThere),
-      readOnly: boundary.readOnly.map(realIfThere),
+      hidden: boundary.hidden.map(realOf),
+      readOnly: boundary.readOnly.map(realOf),
     };
     const confined = await sandbox.start({
       argv: [command, ...args],
@@ -94,13 +95,5 @@ async function launchConfined(
   } catch (error) {
     await proxy.close();
     throw error;
-  }
-}
-
-function realIfThere(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
   }
 }

@@ -1,8 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, ToolError } from "../../core/errors.ts";
+import { codeOf, messageOf, ToolError } from "../../core/errors.ts";
 import { readSmallFile, whyUnreadable } from "../text-file.ts";
-import { codeOf } from "../workspace/paths.ts";
 import { nameOf, type Note, noteOf, Notes, type Swap } from "./notes.ts";
 
 /** A person may write more than the agent may. */

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isRecord } from "../../core/json.ts";
+import { codeOf } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import { type Credentials, readBytes, send } from "./http.ts";
 
@@ -25,7 +25,7 @@ export function specReader(root: URL, credentials: Credentials): (address: strin
 
   async function fromDisk(url: URL): Promise<Buffer> {
     const file = await realpath(url).catch((error: unknown) => {
-      throw isRecord(error) && error.code === "ENOENT" ? new Error("there is no such file") : error;
+      throw codeOf(error) === "ENOENT" ? new Error("there is no such file") : error;
     });
     if (url.href !== root.href) {
       const path = relative(await realpath(dirname(fileURLToPath(root))), file);

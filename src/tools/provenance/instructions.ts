@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
-import { list } from "../../sandbox/view/paths.ts";
+import { list } from "../../sandbox/lenient-fs.ts";
+import { realOf } from "../../sandbox/paths.ts";
 import { oncePerRun } from "../skills/per-run.ts";
-import { realOf } from "../workspace/paths.ts";
 import { take } from "./carry.ts";
 import { type LabelledPlace, WorkspaceLabels } from "./workspace-labels.ts";
 

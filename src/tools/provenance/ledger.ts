@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Label, Labels } from "../../core/labels.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
-import { realOf } from "../workspace/paths.ts";
+import { makePrivateFolder, realOf } from "../../sandbox/paths.ts";
 
 /** Named workspaces are apart from `files`, since their folders lie inside the workspace that they are copies of. */
 export type Area = "files" | "workspaces" | "memory";
@@ -48,8 +48,7 @@ export class Ledger {
   add(area: Area, path: string, labels: Labels, since?: number): void {
     if (labels.length === 0) return;
     const rows = labels.map(({ kind, source }) => [area, this.#keyOf(path), kind, source, Number(since !== undefined)]);
-    const folder = dirname(this.#file);
-    if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(join(folder, ".gitignore"), "*\n");
+    makePrivateFolder(dirname(this.#file));
     this.#open((database) => {
       const values = rows.map(() => "(?, ?, ?, ?, ?, ?)").join();
       const insert = database.prepare(`INSERT OR IGNORE INTO labels VALUES ${values}`);

@@ -2,7 +2,7 @@ import { join, relative, sep } from "node:path";
 import picomatch from "picomatch";
 import type { Label, Labels } from "../../core/labels.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
-import { parentsOf, realOf } from "../workspace/paths.ts";
+import { parentsOf, realOf } from "../../sandbox/paths.ts";
 import { KINDS, type MarkedPaths } from "./marked-options.ts";
 
 /** The workspace's paths that the user has marked private or untrusted. */

@@ -3,9 +3,9 @@ import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import { plural, sliceText } from "../../core/text.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
-import { list } from "../../sandbox/view/paths.ts";
+import { list } from "../../sandbox/lenient-fs.ts";
+import { realOf } from "../../sandbox/paths.ts";
 import { proseOf, readSmallFile, whyUnreadable } from "../text-file.ts";
-import { realOf } from "../workspace/paths.ts";
 import { confined } from "./confine.ts";
 import { oncePerRun } from "./per-run.ts";
 

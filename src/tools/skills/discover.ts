@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
 import { plural, shorten } from "../../core/text.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
-import { isFolder, list, realPath } from "../../sandbox/view/paths.ts";
+import { isFolder, list, realPath } from "../../sandbox/lenient-fs.ts";
+import { realOf } from "../../sandbox/paths.ts";
 import { proseOf, readSmallFile, whyUnreadable } from "../text-file.ts";
-import { realOf } from "../workspace/paths.ts";
 import { confined, type Confines } from "./confine.ts";
 import { candidatesIn, type Shelves, skillAt, type SkillFolder } from "./folders.ts";
 import { oneLine, parseSkill, type SkillFile } from "./front-matter.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { isWithin } from "../../sandbox/boundary.ts";
-import { list, realPath } from "../../sandbox/view/paths.ts";
-import { realOf } from "../workspace/paths.ts";
+import { list, realPath } from "../../sandbox/lenient-fs.ts";
+import { realOf } from "../../sandbox/paths.ts";
 
 /** Where skills are looked for. All paths are absolute. */
 export interface Shelves {

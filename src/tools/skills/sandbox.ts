@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { accessTo, isWithin } from "../../sandbox/boundary.ts";
 import { createSandbox } from "../../sandbox/create.ts";
+import { isFolder } from "../../sandbox/lenient-fs.ts";
 import type { Sandbox, SandboxOptions } from "../../sandbox/sandbox.ts";
-import { isFolder } from "../../sandbox/view/paths.ts";
 import { scan } from "../../sandbox/view/scan.ts";
 import { type Shelves, skillPlaces } from "./folders.ts";
 

@@ -2,7 +2,7 @@ import { basename, join, relative, sep } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { plural, shorten, sliceText, suggest } from "../../core/text.ts";
 import type { ToolResult } from "../../core/tool-result.ts";
-import { isFolder, list } from "../../sandbox/view/paths.ts";
+import { isFolder, list } from "../../sandbox/lenient-fs.ts";
 import { decodeProse, readSmallFile, whyUnreadable } from "../text-file.ts";
 import { confined, isHidden } from "./confine.ts";
 import { readSkillFile, type Skill } from "./discover.ts";

@@ -2,10 +2,10 @@ import { statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { accessTo, type Boundary, isWithin } from "../../sandbox/boundary.ts";
-import { list } from "../../sandbox/view/paths.ts";
+import { list } from "../../sandbox/lenient-fs.ts";
+import { realOf } from "../../sandbox/paths.ts";
 import { CHILDREN_FOLDER } from "./children/record.ts";
 import { isNamedRoot } from "./named.ts";
-import { realOf } from "./paths.ts";
 import type { WorkspaceOptions } from "./types.ts";
 
 /** The boundary of the workspace, or of a run's copy of it, where the same files are protected. */

@@ -3,8 +3,8 @@ import { copyFile, lstat, mkdir, readlink, symlink } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
+import { ifMissing } from "../../sandbox/paths.ts";
 import { filesUnder, type View } from "../files/walk.ts";
-import { ifMissing } from "./paths.ts";
 
 const MAX_FILES = 20_000;
 const MAX_MB = 500;

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
-import { delimiter, isAbsolute } from "node:path";
-import { ToolError } from "../../core/errors.ts";
+import { existsSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { codeOf, ToolError } from "../../core/errors.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
-import { codeOf, realOf } from "./paths.ts";
+import { realOf } from "../../sandbox/paths.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -48,4 +49,10 @@ export function fields(output: Buffer): string[] {
 
 export function asInput(lines: readonly string[]): Buffer {
   return Buffer.from(lines.map((line) => `${line}\0`).join(""), "latin1");
+}
+
+/** The top of the git repository that holds a folder. */
+export function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }

@@ -4,7 +4,7 @@ import { ToolError } from "../../core/errors.ts";
 import type { Fact } from "../../core/journal/facts.ts";
 import type { CallContext, Resource, ToolContext } from "../../core/tool-context.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
-import { realOf } from "./paths.ts";
+import { realOf } from "../../sandbox/paths.ts";
 import { Shadow } from "./shadow.ts";
 
 /** Its first word has the store keep the tree on this machine. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { repositoryOf } from "./paths.ts";
+import { repositoryOf } from "./git.ts";
 import type { Shadow } from "./shadow.ts";
 
 /** The ignore rules that come from outside the root. A child's copy was given those of its source. */

@@ -1,6 +1,7 @@
 import type { RecordedFact } from "../../core/journal/facts.ts";
+import { realOf } from "../../sandbox/paths.ts";
 import { boundaryAt } from "./bounds.ts";
-import { type RawPath, realOf } from "./paths.ts";
+import type { RawPath } from "./raw-path.ts";
 import { type Delta, isSame, Shadow, toChange } from "./shadow.ts";
 import { snapshot } from "./snapshot.ts";
 import { endingOf, spansOf } from "./spans.ts";

@@ -4,7 +4,7 @@ import type { Fact } from "../../core/journal/facts.ts";
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { accessTo, type Boundary } from "../../sandbox/boundary.ts";
 import { linkedWorktree } from "../../sandbox/view/git.ts";
-import { fromRaw, onDisk, type RawPath, toRaw } from "./paths.ts";
+import { fromRaw, onDisk, type RawPath, toRaw } from "./raw-path.ts";
 import type { Delta } from "./shadow.ts";
 
 const KEY = "workspace.beyondUndo";

@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
-import { ToolError } from "../../core/errors.ts";
+import { codeOf, ToolError } from "../../core/errors.ts";
 import type { Fact } from "../../core/journal/facts.ts";
 import { isRecord } from "../../core/json.ts";
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
+import { makePrivateFolder, realOf } from "../../sandbox/paths.ts";
 import { folderName, principalFolder } from "../memory/names.ts";
 import { Ledger } from "../provenance/ledger.ts";
-import { codeOf, realOf } from "./paths.ts";
 import { Shadow } from "./shadow.ts";
 
 const KEY = "workspace.named";
@@ -102,9 +102,8 @@ export class NamedWorkspace {
   }
 
   #makeFolderFor(path: string): void {
+    makePrivateFolder(resolve(path, "../.."));
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    const ignore = resolve(path, "../../.gitignore");
-    if (!existsSync(ignore)) writeFileSync(ignore, "*\n");
   }
 }
 

@@ -1,12 +1,12 @@
 import { constants } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { join } from "node:path";
-import { ToolError } from "../../core/errors.ts";
+import { codeOf, ToolError } from "../../core/errors.ts";
 import type { JournalEvent } from "../../core/journal/events.ts";
 import { accessTo } from "../../sandbox/boundary.ts";
+import { ifMissing } from "../../sandbox/paths.ts";
 import { atEntry } from "../files/disk.ts";
 import { factsOutsideCopies } from "./children/record.ts";
-import { codeOf, ifMissing } from "./paths.ts";
 
 const { O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = constants;
 

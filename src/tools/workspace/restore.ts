@@ -1,8 +1,10 @@
 import { hash } from "node:crypto";
 import { chmod, lstat, mkdir, readFile, readlink, rename, rm, rmdir, symlink, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
+import { codeOf } from "../../core/errors.ts";
 import { type Boundary, isWithin } from "../../sandbox/boundary.ts";
-import { codeOf, fromRaw, ifMissing, onDisk, parentsOf, type RawPath } from "./paths.ts";
+import { ifMissing, parentsOf } from "../../sandbox/paths.ts";
+import { fromRaw, onDisk, type RawPath } from "./raw-path.ts";
 import { type Delta, EXECUTABLE_MODE, holds, LINK_MODE, type Reader, type Shadow } from "./shadow.ts";
 
 /** Puts one file back as it was before a call. Gives the reason if it must stay as it is. Safe to repeat. */

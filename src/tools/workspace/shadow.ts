@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { asInput, fields, git, GitError, type GitOptions } from "./git.ts";
-import { fromRaw, type RawPath, writeWhole } from "./paths.ts";
+import { fromRaw, type RawPath } from "./raw-path.ts";
 import type { FileChange } from "./types.ts";
 
 const CONFIG = `[core]
@@ -188,4 +188,11 @@ export class Shadow {
 
 function versionOf(mode = "", blob = ""): Version | undefined {
   return Number(mode) === 0 ? undefined : { mode, blob };
+}
+
+/** Another process sees all of it or none. */
+export function writeWhole(path: string, content: string): void {
+  const temporary = `${path}.${randomUUID()}.lock`;
+  writeFileSync(temporary, content);
+  renameSync(temporary, path);
 }

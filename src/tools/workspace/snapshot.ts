@@ -1,11 +1,13 @@
 import { accessSync, constants, existsSync, linkSync, lstatSync, readFileSync, renameSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { join, relative } from "node:path";
+import { codeOf } from "../../core/errors.ts";
 import { accessTo, type Boundary, isWithin } from "../../sandbox/boundary.ts";
+import { parentsOf } from "../../sandbox/paths.ts";
 import { asInput, fields, GitError, type GitOptions } from "./git.ts";
 import { inheritedRules } from "./ignore.ts";
-import { codeOf, fromRaw, onDisk, parentsOf, type RawPath, toRaw, writeWhole } from "./paths.ts";
-import type { Shadow } from "./shadow.ts";
+import { fromRaw, onDisk, type RawPath, toRaw } from "./raw-path.ts";
+import { type Shadow, writeWhole } from "./shadow.ts";
 import type { Gap, Survey } from "./types.ts";
 
 const MAX_FILE_MB = 20;

@@ -2,8 +2,9 @@ import { existsSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs"
 import { lstat } from "node:fs/promises";
 import type { RecordedFact } from "../../core/journal/facts.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
-import { ifMissing, onDisk, type RawPath, writeWhole } from "./paths.ts";
-import type { Shadow } from "./shadow.ts";
+import { ifMissing } from "../../sandbox/paths.ts";
+import { onDisk, type RawPath } from "./raw-path.ts";
+import { type Shadow, writeWhole } from "./shadow.ts";
 import { type Snapshot, snapshot } from "./snapshot.ts";
 
 const BEAT_MS = 100;

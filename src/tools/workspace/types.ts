@@ -1,7 +1,7 @@
 import type { Fact, FactReader } from "../../core/journal/facts.ts";
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
-import type { RawPath } from "./paths.ts";
+import type { RawPath } from "./raw-path.ts";
 
 export interface WorkspaceOptions {
   root: string;

@@ -5,7 +5,7 @@ import type { Boundary } from "../../sandbox/boundary.ts";
 import { checkAtHome, checkNotLost } from "./home.ts";
 import { exclusively } from "./lock.ts";
 import { GIT_HISTORY, markedBy } from "./marks.ts";
-import { fromRaw } from "./paths.ts";
+import { fromRaw } from "./raw-path.ts";
 import { restore } from "./restore.ts";
 import type { Shadow } from "./shadow.ts";
 import { endingOf, settlePending, spansOf } from "./spans.ts";

@@ -1,4 +1,5 @@
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
+import { realOf } from "../../sandbox/paths.ts";
 import { inheritLabels } from "../provenance/workspace-labels.ts";
 import { boundaryAt } from "./bounds.ts";
 import { betweenCheckpoints } from "./change.ts";
@@ -8,7 +9,6 @@ import { copyWorkspace } from "./copy.ts";
 import { hasEffect } from "./effect.ts";
 import { checkAtHome, checkNotLost, tieTo } from "./home.ts";
 import { NamedWorkspace } from "./named.ts";
-import { realOf } from "./paths.ts";
 import { Shadow } from "./shadow.ts";
 import { survey } from "./snapshot.ts";
 import type { Workspace, WorkspaceOptions } from "./types.ts";

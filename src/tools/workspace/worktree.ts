@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
-import { git, GitError } from "./git.ts";
+import { makePrivateFolder } from "../../sandbox/paths.ts";
+import { git, GitError, repositoryOf } from "./git.ts";
 import { lost } from "./home.ts";
-import { repositoryOf } from "./paths.ts";
 
 /** Checks out the current commit, with no branch, in a folder of the run's own, and records that. */
 export async function addWorktree(root: string, stateDir: string, context: ToolContext): Promise<void> {
@@ -30,8 +30,7 @@ export async function addWorktree(root: string, stateDir: string, context: ToolC
   );
 
   const folder = join(stateDir, "worktrees");
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, ".gitignore"), "*\n");
+  makePrivateFolder(folder);
   const path = join(folder, context.runId);
   const problem = `The worktree ${path} could not be made. Mend the cause, or leave out \`--worktree\`.`;
   // One that is there but not on record was left by a crash, before any call could use it.

@@ -4,7 +4,7 @@ import { expandHome } from "../../../config/places.ts";
 import type { Source } from "../../../config/source.ts";
 import { isRecord } from "../../../core/json.ts";
 import { TOKEN_PREFIX } from "../../../runtime/keys.ts";
-import { realOf } from "../../../tools/workspace/paths.ts";
+import { realOf } from "../../../sandbox/paths.ts";
 import type { Block } from "./hosts.ts";
 
 const GATEWAY = "fairlead";

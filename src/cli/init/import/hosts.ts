@@ -8,7 +8,7 @@ import { readText, UNREADABLE } from "../../../config/text-file.ts";
 import { FairleadError } from "../../../core/errors.ts";
 import { isRecord } from "../../../core/json.ts";
 import { isWithin } from "../../../sandbox/boundary.ts";
-import { realOf } from "../../../tools/workspace/paths.ts";
+import { realOf } from "../../../sandbox/paths.ts";
 
 /** Claude Code keeps its history in the same file. */
 const MAX_BYTES = 50_000_000;

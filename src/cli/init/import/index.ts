@@ -7,7 +7,7 @@ import { FairleadError } from "../../../core/errors.ts";
 import { isRecord } from "../../../core/json.ts";
 import { plural } from "../../../core/text.ts";
 import { escapeLine } from "../../../display/escape.ts";
-import { realOf } from "../../../tools/workspace/paths.ts";
+import { realOf } from "../../../sandbox/paths.ts";
 import { configFor } from "../../open.ts";
 import { shortPath } from "../../terminal/format.ts";
 import { choose } from "../../terminal/prompts.ts";

@@ -1,8 +1,9 @@
 import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import { digest, isRecord } from "../../../core/json.ts";
+import { digest } from "../../../core/json.ts";
 import type { Documents } from "../../../core/shared.ts";
+import { ifMissing } from "../../../sandbox/paths.ts";
 import type { ServerAccess } from "./access.ts";
 import { withLease, withLock } from "./lock.ts";
 import type { OAuthOptions } from "./options.ts";
@@ -131,8 +132,7 @@ export class TokenFile {
       // Most servers have no login, and an exception on each of their calls would be slow.
       return statSync(this.#path, { throwIfNoEntry: false }) && readFileSync(this.#path, "utf8");
     } catch (error) {
-      if (isRecord(error) && (error.code === "ENOENT" || error.code === "ENOTDIR")) return undefined;
-      throw error;
+      return ifMissing(error);
     }
   }
 

@@ -1,7 +1,8 @@
 import { lstat } from "node:fs/promises";
 import { messageOf } from "../../../core/errors.ts";
 import type { Boundary } from "../../../sandbox/boundary.ts";
-import { fromRaw, ifMissing, onDisk } from "../paths.ts";
+import { ifMissing } from "../../../sandbox/paths.ts";
+import { fromRaw, onDisk } from "../raw-path.ts";
 import { restore } from "../restore.ts";
 import type { Delta, Shadow } from "../shadow.ts";
 import type { Conflict } from "./three-way.ts";

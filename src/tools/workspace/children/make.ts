@@ -1,12 +1,12 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { ChildWorktree } from "../../../core/child.ts";
 import type { ToolContext } from "../../../core/tool-context.ts";
+import { makePrivateFolder, realOf } from "../../../sandbox/paths.ts";
 import { boundaryAt } from "../bounds.ts";
 import { inheritedRules } from "../ignore.ts";
 import { exclusively } from "../lock.ts";
-import { realOf, writeWhole } from "../paths.ts";
-import { Shadow } from "../shadow.ts";
+import { Shadow, writeWhole } from "../shadow.ts";
 import { snapshot, survey } from "../snapshot.ts";
 import type { WorkspaceOptions } from "../types.ts";
 import { CHILDREN_FOLDER, type ChildCopy, copyId, note, noteOn, rootOf } from "./record.ts";
@@ -54,9 +54,7 @@ export async function ensureCopy(
 /** The copy gets the source's index and ignore rules, so that its checkpoints cover the same files. */
 async function checkOut(shadow: Shadow, copy: ChildCopy, signal: AbortSignal): Promise<void> {
   const root = rootOf(copy);
-  const children = join(copy.options.stateDir, CHILDREN_FOLDER);
-  mkdirSync(children, { recursive: true, mode: 0o700 });
-  writeFileSync(join(children, ".gitignore"), "*\n");
+  makePrivateFolder(join(copy.options.stateDir, CHILDREN_FOLDER));
   mkdirSync(root, { recursive: true });
   writeWhole(shadow.fileFor(root, "rules"), inheritedRules(shadow, copy.source).join("\n"));
   await shadow.withScratch(async (scratch) => {

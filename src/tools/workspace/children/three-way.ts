@@ -1,7 +1,8 @@
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { accessTo, type Boundary } from "../../../sandbox/boundary.ts";
-import { fromRaw, ifMissing, onDisk, parentsOf, type RawPath } from "../paths.ts";
+import { ifMissing, parentsOf } from "../../../sandbox/paths.ts";
+import { fromRaw, onDisk, type RawPath } from "../raw-path.ts";
 import { type Delta, isSame, LINK_MODE, type Shadow, type Version } from "../shadow.ts";
 import type { Merge } from "../types.ts";
 

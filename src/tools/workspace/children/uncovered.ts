@@ -1,9 +1,11 @@
 import { constants, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { copyFile, lstat, mkdir, readdir, readlink, symlink } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
+import { codeOf } from "../../../core/errors.ts";
 import { accessTo, type Boundary } from "../../../sandbox/boundary.ts";
+import { ifMissing, parentsOf } from "../../../sandbox/paths.ts";
 import { inBatches } from "../copy.ts";
-import { codeOf, fromRaw, ifMissing, parentsOf, type RawPath } from "../paths.ts";
+import { fromRaw, type RawPath } from "../raw-path.ts";
 import type { Gap } from "../types.ts";
 import { type ChildCopy, folderOf, rootOf } from "./record.ts";
 
