@@ -2,7 +2,7 @@ import { FairleadError } from "../core/errors.ts";
 import type { JournalEvent, RunEvent } from "../core/journal/events.ts";
 import type { Run, Wait } from "../core/journal/view.ts";
 import { escapeText, showJson } from "../display/escape.ts";
-import { type Approval, type Proposal, viewApproval } from "../runtime/approvals.ts";
+import { type Approval, type Proposal, viewApproval } from "../runtime/policy/approvals.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { FollowOptions } from "../runtime/trees.ts";
 import { exitCodeOf } from "./exit-codes.ts";

@@ -9,7 +9,7 @@ import type { Log } from "../core/log.ts";
 import { suggest } from "../core/text.ts";
 import { findTrial, storeIn, type TrialPlace } from "../evals/places.ts";
 import type { Mode } from "../policies/modes.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import { createRuntime, type RuntimeOptions } from "../runtime/create.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { decisionUrl } from "../server/console/links.ts";

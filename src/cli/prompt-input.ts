@@ -5,7 +5,7 @@ import type { Readable } from "node:stream";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
-import type { Attachment } from "../runtime/attachments.ts";
+import type { Attachment } from "../runtime/inputs/attachments.ts";
 import { imageTypeOf } from "../tools/image-type.ts";
 import { warn } from "./open.ts";
 

@@ -1,5 +1,5 @@
 import type { Config } from "../config/config.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { isPostgresUrl } from "../stores/postgres/address.ts";
 import { mayHaveLogin } from "../tools/mcp/oauth/options.ts";

@@ -1,7 +1,7 @@
 import { messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
 import { compileConditions } from "../policies/conditions.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import type { Tools } from "../tools/combine.ts";
 import { selectTools } from "../tools/reshape.ts";
 import type { SearchSettings } from "../tools/search/tool.ts";

@@ -1,8 +1,8 @@
 import type { Providers } from "../models/providers.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
+import type { ReaderOptions } from "../runtime/agents/quarantined-reader.ts";
 import type { NotificationOptions } from "../runtime/notifications/options.ts";
-import type { PrincipalOptions } from "../runtime/principals.ts";
-import type { ReaderOptions } from "../runtime/reader.ts";
+import type { PrincipalOptions } from "../runtime/policy/principals.ts";
 import type { TriggerOptions } from "../runtime/triggers/options.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import type { RemoteAgentOptions } from "../tools/a2a/options.ts";

@@ -1,7 +1,7 @@
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import { rulesPolicy } from "../policies/rules.ts";
-import { type Agent, checkAgent } from "../runtime/agent.ts";
+import { type Agent, checkAgent } from "../runtime/agents/agent.ts";
 import { agentTools, servedTools } from "./gateway-tools.ts";
 import { gateway, type GatewaySettings } from "./schema-gateway.ts";
 import type { Settings } from "./schema.ts";

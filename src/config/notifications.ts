@@ -1,6 +1,6 @@
 import { messageOf } from "../core/errors.ts";
 import { glob, suggest } from "../core/text.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import { checkReceiver, type NotificationOptions } from "../runtime/notifications/options.ts";
 import type { Settings } from "./schema.ts";
 import type { Source } from "./source.ts";

@@ -1,8 +1,8 @@
 import { messageOf } from "../core/errors.ts";
 import { builtInProvider } from "../models/built-in.ts";
 import { checkProviders, type Providers } from "../models/providers.ts";
-import type { Agent } from "../runtime/agent.ts";
-import { isPinned } from "../runtime/placement.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
+import { isPinned } from "../runtime/cluster/placement.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
 import type { Gap } from "./variables.ts";

@@ -1,7 +1,7 @@
 import { messageOf } from "../core/errors.ts";
 import type { Tool } from "../core/tool.ts";
-import type { Agent } from "../runtime/agent.ts";
-import { quarantinedReader } from "../runtime/reader.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
+import { quarantinedReader } from "../runtime/agents/quarantined-reader.ts";
 import type { Settings } from "./schema.ts";
 import type { Source } from "./source.ts";
 

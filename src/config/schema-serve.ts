@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { POOL_NAME, POOL_NAME_RULE } from "../runtime/work.ts";
+import { POOL_NAME, POOL_NAME_RULE } from "../runtime/cluster/work.ts";
 import { a2aServer } from "./schema-a2a.ts";
 import { count, milliseconds, name } from "./schema-parts.ts";
 

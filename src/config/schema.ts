@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { EFFORTS } from "../core/model.ts";
 import { isStandardSchema, type Schema } from "../core/schema/schema.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import type { Tools } from "../tools/combine.ts";
 import { auth } from "./schema-auth.ts";
 import { builtinFields } from "./schema-builtins.ts";

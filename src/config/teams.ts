@@ -1,7 +1,7 @@
 import { messageOf } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import type { CompositeTool } from "../core/tool.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import { delegate } from "../teams/delegate.ts";
 import { peers } from "../teams/peers.ts";
 import { plan } from "../teams/plan/index.ts";

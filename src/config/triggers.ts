@@ -1,6 +1,6 @@
 import { messageOf } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import { readTrigger, type TriggerOptions } from "../runtime/triggers/options.ts";
 import { loadTimetable } from "../runtime/triggers/schedule.ts";
 import { problemWithSenders } from "./schema-chat.ts";

@@ -1,7 +1,7 @@
 import { mkdir, rm } from "node:fs/promises";
 import { FairleadError } from "../core/errors.ts";
 import { digest, isRecord } from "../core/json.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import { createRuntime, type RuntimeOptions } from "../runtime/create.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";

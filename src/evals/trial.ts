@@ -7,7 +7,7 @@ import type { Run } from "../core/journal/view.ts";
 import { isJsonObject, toJson } from "../core/json.ts";
 import { totalTokens } from "../core/model.ts";
 import { shorten } from "../core/text.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { runIdOfKey, type RunOptions } from "../runtime/start.ts";
 import { callsIn, describeCall } from "./calls.ts";

@@ -4,13 +4,13 @@ import type { Journal } from "../core/journal/journal.ts";
 import type { TreeState } from "../core/journal/state.ts";
 import type { Run } from "../core/journal/view.ts";
 import type { Host } from "../core/run/scope.ts";
-import type { BudgetLine } from "./budget-lines.ts";
+import type { Registry } from "./agents/registry.ts";
 import type { Inbox } from "./inbox.ts";
-import type { Principals } from "./principals.ts";
-import type { Registry } from "./registry.ts";
-import type { Relay, RelayOptions } from "./relay.ts";
-import type { Watcher } from "./streams.ts";
+import type { Principals } from "./policy/principals.ts";
+import type { Relay, RelayOptions } from "./relay/relay.ts";
 import type { FollowOptions } from "./trees.ts";
+import type { BudgetLine } from "./trees/budget-lines.ts";
+import type { Watcher } from "./trees/streams.ts";
 
 /** The state has folded the event, and perhaps some later ones. */
 export type Observer = (event: JournalEvent, state: TreeState) => void;

@@ -3,7 +3,7 @@ import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import type { Host } from "../core/run/scope.ts";
 import { type ApiKey, type Role, ROLES } from "../core/store.ts";
 import { shorten, suggest } from "../core/text.ts";
-import { lifetime } from "./standing.ts";
+import { lifetime } from "./policy/standing.ts";
 
 export interface KeyOptions {
   /** Whom its requests are from. Several keys may stand for one principal. */

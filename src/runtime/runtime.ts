@@ -9,12 +9,12 @@ import { canonical, digest, type Json } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
 import type { Host } from "../core/run/scope.ts";
 import type { TreeQuery } from "../core/store.ts";
-import type { Agent } from "./agent.ts";
-import { Approvals } from "./approvals.ts";
-import { acceptAttachments } from "./attachments.ts";
+import type { Agent } from "./agents/agent.ts";
+import type { Registry } from "./agents/registry.ts";
 import { Audit } from "./audit.ts";
-import { budgetLines } from "./budget-lines.ts";
+import { readWork, type WorkOptions } from "./cluster/work.ts";
 import { Inbox } from "./inbox.ts";
+import { acceptAttachments } from "./inputs/attachments.ts";
 import {
   acceptArguments,
   acceptJson,
@@ -23,24 +23,24 @@ import {
   submitMessage,
   submitSettlement,
   submitSignal,
-} from "./inputs.ts";
+} from "./inputs/submit.ts";
 import type { Internals } from "./internals.ts";
 import { Keys } from "./keys.ts";
 import { findInRun, findRun, pick } from "./lookup.ts";
-import { Memo } from "./memo.ts";
 import type { Notifications } from "./notifications/notifications.ts";
-import { PolicyTrials } from "./policy-trials.ts";
-import { type Armed, recoverRuns } from "./recover.ts";
-import type { Registry } from "./registry.ts";
-import { Relay } from "./relay.ts";
-import type { StandingOptions } from "./standing.ts";
+import { Approvals } from "./policy/approvals.ts";
+import type { StandingOptions } from "./policy/standing.ts";
+import { PolicyTrials } from "./policy/trials.ts";
+import { Relay } from "./relay/relay.ts";
 import { acceptLimits, checkModel, runIdOfKey, type RunOptions, startEvent, submitStart } from "./start.ts";
-import { type RunStream, toStream, watchTree } from "./streams.ts";
 import { describeTools, type ToolInfo } from "./tool-info.ts";
 import { type ToolStats, toolStats } from "./tool-stats.ts";
 import { FOLLOW_KEYS, type FollowOptions, type Trees } from "./trees.ts";
+import { budgetLines } from "./trees/budget-lines.ts";
+import { Memo } from "./trees/memo.ts";
+import { type Armed, recoverRuns } from "./trees/recover.ts";
+import { type RunStream, toStream, watchTree } from "./trees/streams.ts";
 import type { Triggers } from "./triggers/triggers.ts";
-import { readWork, type WorkOptions } from "./work.ts";
 
 /** `by` names the person, for the audit trail. */
 export type DecisionOptions = FollowOptions & { by?: string };

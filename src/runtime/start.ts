@@ -8,10 +8,10 @@ import { NO_TOKENS } from "../core/model.ts";
 import { unknownPriceMessage } from "../core/run/request-bound.ts";
 import type { Host, LoadedAgent } from "../core/run/scope.ts";
 import { validator } from "../core/schema/schema.ts";
-import type { Agent } from "./agent.ts";
-import type { Attachment } from "./attachments.ts";
-import { acceptJson } from "./inputs.ts";
-import { poolFor } from "./placement.ts";
+import type { Agent } from "./agents/agent.ts";
+import { poolFor } from "./cluster/placement.ts";
+import type { Attachment } from "./inputs/attachments.ts";
+import { acceptJson } from "./inputs/submit.ts";
 import { FOLLOW_KEYS, type FollowOptions } from "./trees.ts";
 
 export interface RunOptions<Context = unknown> extends FollowOptions {

@@ -14,11 +14,11 @@ import { type Run, viewRun } from "../core/journal/view.ts";
 import type { Log } from "../core/log.ts";
 import { drive } from "../core/run/drive.ts";
 import type { Host, LoadedAgent } from "../core/run/scope.ts";
+import { mismatchOf } from "./cluster/placement.ts";
 import type { Observer } from "./internals.ts";
-import { marksOf } from "./marks.ts";
 import { debtsOf } from "./notifications/debts.ts";
 import type { Receiver } from "./notifications/options.ts";
-import { mismatchOf } from "./placement.ts";
+import { marksOf } from "./trees/marks.ts";
 
 /** How a caller watches, and interrupts, a run that it has set going. */
 export interface FollowOptions {

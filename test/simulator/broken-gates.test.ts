@@ -34,7 +34,7 @@ const FAULTS = [
   ],
   [
     "a wait takes two answers",
-    "runtime/inputs.ts",
+    "runtime/inputs/submit.ts",
     "if (isOpen(wait)) return;",
     "if (!wait.closed) return;",
     "took 2 answers",

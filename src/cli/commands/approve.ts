@@ -1,5 +1,5 @@
 import type { Conditions } from "../../policies/conditions.ts";
-import type { StandingOptions } from "../../runtime/standing.ts";
+import type { StandingOptions } from "../../runtime/policy/standing.ts";
 import { type GlobalOptions, jsonFrom, userName } from "../options.ts";
 import { withRunOf } from "../reopen.ts";
 

@@ -1,6 +1,6 @@
 import { plural } from "../../core/text.ts";
 import { formatDuration } from "../../display/duration.ts";
-import type { Decision, ReplayedCall } from "../../runtime/policy-trials.ts";
+import type { Decision, ReplayedCall } from "../../runtime/policy/trials.ts";
 import { EXIT } from "../exit-codes.ts";
 import { agentIn, configFor, findStore, warn, withRuntime, withStore } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom, jsonFrom } from "../options.ts";

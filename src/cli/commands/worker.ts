@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { DEFAULT_GRACE_MS } from "../../config/schema-serve.ts";
 import { FairleadError } from "../../core/errors.ts";
-import { readWork } from "../../runtime/work.ts";
+import { readWork } from "../../runtime/cluster/work.ts";
 import { jsonLog } from "../../server/log.ts";
 import { isPostgresUrl } from "../../stores/postgres/address.ts";
 import { EXIT } from "../exit-codes.ts";

@@ -3,7 +3,7 @@ import { isAiSdkModel } from "../../models/ai-sdk/detect.ts";
 import { builtInProvider } from "../../models/built-in.ts";
 import { resolveEndpoint } from "../../models/endpoint.ts";
 import type { ModelChoice } from "../../models/ensembles/load.ts";
-import type { Agent } from "../../runtime/agent.ts";
+import type { Agent } from "../../runtime/agents/agent.ts";
 import { placeOf, readAddress } from "../../stores/postgres/address.ts";
 import type { McpServerOptions } from "../../tools/mcp/options.ts";
 import { loadApi } from "../../tools/openapi/load.ts";

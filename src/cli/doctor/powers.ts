@@ -1,4 +1,4 @@
-import type { Agent } from "../../runtime/agent.ts";
+import type { Agent } from "../../runtime/agents/agent.ts";
 import type { ToolInfo } from "../../runtime/tool-info.ts";
 import { paragraph } from "../terminal/layout.ts";
 import type { Line } from "../terminal/output.ts";

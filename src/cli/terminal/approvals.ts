@@ -1,5 +1,5 @@
 import { escapeLine } from "../../display/escape.ts";
-import type { Approval, Proposal } from "../../runtime/approvals.ts";
+import type { Approval, Proposal } from "../../runtime/policy/approvals.ts";
 import { formatTime, joinFacts } from "./format.ts";
 import { commandLine, paragraph } from "./layout.ts";
 import type { Line } from "./output.ts";

@@ -1,6 +1,6 @@
 import type { CallSummary, Report, Run, UndoReport } from "../../core/journal/view.ts";
 import { formatUsd } from "../../core/text.ts";
-import type { Approval, Proposal } from "../../runtime/approvals.ts";
+import type { Approval, Proposal } from "../../runtime/policy/approvals.ts";
 import { describeGiven, describeProposal } from "./approvals.ts";
 import { remark, summaryRow } from "./calls.ts";
 import { factLines } from "./facts.ts";

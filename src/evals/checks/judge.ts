@@ -1,7 +1,7 @@
 import { delimit } from "../../core/labels.ts";
 import { shorten } from "../../core/text.ts";
 import type { ModelChoice } from "../../models/ensembles/load.ts";
-import { agent } from "../../runtime/agent.ts";
+import { agent } from "../../runtime/agents/agent.ts";
 import { describeCall } from "../calls.ts";
 import type { Task, TrialCall } from "../tasks/task.ts";
 

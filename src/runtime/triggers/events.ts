@@ -5,7 +5,7 @@ import { clip } from "../../core/run/transcript.ts";
 import { glob, shorten } from "../../core/text.ts";
 import { compileConditions } from "../../policies/conditions.ts";
 import { valueAt } from "../../tools/templates.ts";
-import type { Attachment } from "../attachments.ts";
+import type { Attachment } from "../inputs/attachments.ts";
 import type { Trigger } from "./options.ts";
 
 /** Something that happened outside. */

@@ -3,7 +3,7 @@ import { isJson, isRecord, type Json } from "../../core/json.ts";
 import { type AgentLimits, checkLimits, LIMIT_KEYS } from "../../core/limits.ts";
 import { checkRetry, type RetryOptions } from "../../core/retry.ts";
 import { compileConditions, type Conditions } from "../../policies/conditions.ts";
-import type { PrincipalOptions } from "../principals.ts";
+import type { PrincipalOptions } from "../policy/principals.ts";
 import { loadTimetable, type ScheduleOptions, type Timetable } from "./schedule.ts";
 import { SOURCES, type SourceOptions } from "./sources.ts";
 

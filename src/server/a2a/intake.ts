@@ -5,8 +5,8 @@ import { digest, type Json } from "../../core/json.ts";
 import { type Attachments, IMAGE_TYPES } from "../../core/model.ts";
 import type { Host } from "../../core/run/scope.ts";
 import { shorten } from "../../core/text.ts";
-import { acceptAttachments, type Attachment } from "../../runtime/attachments.ts";
-import { acceptJson, acceptMessage } from "../../runtime/inputs.ts";
+import { acceptAttachments, type Attachment } from "../../runtime/inputs/attachments.ts";
+import { acceptJson, acceptMessage } from "../../runtime/inputs/submit.ts";
 
 /** A caller's message, checked and redacted. */
 export interface Intake {

@@ -1,5 +1,5 @@
 import type { AgentContext, ClientCapabilities } from "@agentclientprotocol/sdk";
-import type { Agent } from "../../runtime/agent.ts";
+import type { Agent } from "../../runtime/agents/agent.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { RunOptions } from "../../runtime/start.ts";
 import type { BuiltinOptions } from "../../tools/builtins/options.ts";

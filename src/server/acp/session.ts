@@ -3,7 +3,7 @@ import { type ContentBlock, type PromptResponse, RequestError } from "@agentclie
 import { FairleadError, messageOf } from "../../core/errors.ts";
 import { titleOf } from "../../core/journal/title.ts";
 import type { Run } from "../../core/journal/view.ts";
-import { submitMessage } from "../../runtime/inputs.ts";
+import { submitMessage } from "../../runtime/inputs/submit.ts";
 import { checkModel, startEvent, submitStart } from "../../runtime/start.ts";
 import type { Action, Parts } from "./ask.ts";
 import { Attendance } from "./attendance.ts";

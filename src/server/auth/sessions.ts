@@ -3,7 +3,7 @@ import { rejectUnknownOptions } from "../../core/errors.ts";
 import type { Host } from "../../core/run/scope.ts";
 import { type Role, ROLES, type Session } from "../../core/store.ts";
 import { checkHolder, isLive } from "../../runtime/keys.ts";
-import { lifetime } from "../../runtime/standing.ts";
+import { lifetime } from "../../runtime/policy/standing.ts";
 
 export const SESSION_PREFIX = "fls_";
 const SESSION_MS = 7 * 86_400_000;

@@ -2,7 +2,7 @@ import { FairleadError } from "../../core/errors.ts";
 import type { Answer, NewEvent, RunEvent } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { digest } from "../../core/json.ts";
-import { acceptJson, acceptMessage, refuseMessage, submitAnswer } from "../../runtime/inputs.ts";
+import { acceptJson, acceptMessage, refuseMessage, submitAnswer } from "../../runtime/inputs/submit.ts";
 import { checkModel, derivedRunId, startEvent } from "../../runtime/start.ts";
 import { fitAnswer } from "../answers.ts";
 import { obstacleTo } from "../api/access.ts";

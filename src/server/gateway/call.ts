@@ -11,7 +11,7 @@ import {
 import { declaresTasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { FairleadError } from "../../core/errors.ts";
 import { shorten, suggest } from "../../core/text.ts";
-import type { Relayed, Stay } from "../../runtime/relay.ts";
+import type { Relayed, Stay } from "../../runtime/relay/relay.ts";
 import { type Menu, outagesOf } from "./menu.ts";
 import { olderTaskOf } from "./older-tasks.ts";
 import { callerOf, relayAsking } from "./passthrough/index.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProtocolError, ProtocolErrorCode, RELATED_TASK_META_KEY, type Server } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import type { Relayed } from "../../runtime/relay.ts";
+import type { Relayed } from "../../runtime/relay/relay.ts";
 import { shortfallOf } from "./report.ts";
 import type { Session } from "./session.ts";
 import { handOver } from "./stay.ts";

@@ -1,7 +1,7 @@
 import { type ErrorKind, FairleadError, messageOf } from "../../core/errors.ts";
 import type { Cause, Outcome } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
-import type { Relayed } from "../../runtime/relay.ts";
+import type { Relayed } from "../../runtime/relay/relay.ts";
 import { Refusal } from "../context.ts";
 import type { Hub } from "./session.ts";
 

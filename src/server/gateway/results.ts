@@ -2,7 +2,7 @@ import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server"
 import type { Outcome } from "../../core/journal/events.ts";
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
-import type { Relayed } from "../../runtime/relay.ts";
+import type { Relayed } from "../../runtime/relay/relay.ts";
 import { nativeResult } from "./passthrough/index.ts";
 import { doubtsOf, type Report, REPORT_KEY, type Shortfall, shortfallOf } from "./report.ts";
 import type { Hub } from "./session.ts";

@@ -1,5 +1,5 @@
 import type { Principal } from "../../core/journal/events.ts";
-import type { Relay } from "../../runtime/relay.ts";
+import type { Relay } from "../../runtime/relay/relay.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Log } from "../context.ts";
 

@@ -1,6 +1,6 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
 import type { RunEvent } from "../../core/journal/events.ts";
-import type { Relayed, Stay } from "../../runtime/relay.ts";
+import type { Relayed, Stay } from "../../runtime/relay/relay.ts";
 import { readProgress } from "../../tools/mcp/relayed.ts";
 import type { Session } from "./session.ts";
 

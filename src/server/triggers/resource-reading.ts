@@ -4,7 +4,7 @@ import { digest, isJsonObject, type Json, type JsonObject } from "../../core/jso
 import type { Labels } from "../../core/labels.ts";
 import { suggest } from "../../core/text.ts";
 import { isOwed } from "../../runtime/notifications/debts.ts";
-import { callOf } from "../../runtime/repeats.ts";
+import { callOf } from "../../runtime/relay/repeats.ts";
 import type { ResourceOptions } from "../../runtime/triggers/sources.ts";
 import { readNative } from "../../tools/mcp/native.ts";
 import { type StandIn, standInOf } from "../../tools/mcp/relayed.ts";

@@ -2,7 +2,7 @@ import { ToolError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
 import { ToolPause } from "../../core/tool-result.ts";
 import { composite, type LeafTool, type Tool, tool, type ToolOptions } from "../../core/tool.ts";
-import { type Agent, agent } from "../../runtime/agent.ts";
+import { type Agent, agent } from "../../runtime/agents/agent.ts";
 import { makeClassifier } from "./classifier.ts";
 import { makeModel } from "./model.ts";
 import { PRIVATE, type Scenario } from "./scenario.ts";

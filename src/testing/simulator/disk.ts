@@ -12,8 +12,8 @@ import {
   statusAfter,
   titleIn,
 } from "../../stores/indexing.ts";
-import { MemoryDeliveries } from "../../stores/memory-deliveries.ts";
-import { MemoryRecords } from "../../stores/memory-records.ts";
+import { MemoryDeliveries } from "../../stores/memory/deliveries.ts";
+import { MemoryRecords } from "../../stores/memory/records.ts";
 import type { Mortal } from "./timeline.ts";
 
 interface Tree extends Omit<TreeSummary, "cursor"> {

@@ -8,7 +8,7 @@ import {
 import type { Catalog } from "../../../core/gate/catalog.ts";
 import type { Success } from "../../../core/gate/results.ts";
 import type { Tool } from "../../../core/tool.ts";
-import type { Relayed, RelayedCall } from "../../../runtime/relay.ts";
+import type { Relayed, RelayedCall } from "../../../runtime/relay/relay.ts";
 import { toolPrefix } from "../../../tools/mcp/options.ts";
 import { type StandIn, standInOf } from "../../../tools/mcp/relayed.ts";
 import { REPORT_KEY, type Shortfall, shortfallOf, shortfallOfError } from "../report.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { tool } from "../../../core/tool.ts";
-import type { Agent } from "../../../runtime/agent.ts";
+import type { Agent } from "../../../runtime/agents/agent.ts";
 import type { FakeTurn } from "../../fakes/index.ts";
 import type { ModelSubject, Requirements, Scene, Served } from "./scene.ts";
 

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Model, type ModelChunk, ModelError, type ModelReply, type ModelRequest } from "../../../core/model.ts";
-import { type Agent, agent } from "../../../runtime/agent.ts";
+import { type Agent, agent } from "../../../runtime/agents/agent.ts";
 import { createRuntime } from "../../../runtime/create.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import type { FakeOptions, FakeProvider, FakeScript } from "../../fakes/index.ts";

@@ -1,5 +1,5 @@
-import { dayOf } from "../core/clock.ts";
-import type { Cost, Outcome, StampedEvent } from "../core/journal/events.ts";
+import { dayOf } from "../../core/clock.ts";
+import type { Cost, Outcome, StampedEvent } from "../../core/journal/events.ts";
 import {
   type CallState,
   isFallback,
@@ -7,12 +7,12 @@ import {
   lastApproval,
   type RunState,
   type TreeState,
-} from "../core/journal/state.ts";
-import { digest } from "../core/json.ts";
-import { NO_TOKENS } from "../core/model.ts";
-import type { Mark, Subject } from "../core/store.ts";
-import { hasCommand } from "../policies/standing-commands.ts";
-import { latencyCounter } from "./tool-stats.ts";
+} from "../../core/journal/state.ts";
+import { digest } from "../../core/json.ts";
+import { NO_TOKENS } from "../../core/model.ts";
+import type { Mark, Subject } from "../../core/store.ts";
+import { hasCommand } from "../../policies/standing-commands.ts";
+import { latencyCounter } from "../tool-stats.ts";
 
 type EventOf<Type> = Extract<StampedEvent, { type: Type }>;
 

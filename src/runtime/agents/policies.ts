@@ -1,11 +1,11 @@
-import type { AgentModel } from "../core/ensemble.ts";
-import type { Model } from "../core/model.ts";
-import type { Policy } from "../core/policy.ts";
-import type { ModelChoice } from "../models/ensembles/load.ts";
-import { classifier } from "../policies/classifier.ts";
-import { modePolicy, modeTools } from "../policies/modes.ts";
-import { rulesPolicy } from "../policies/rules.ts";
-import type { Tools } from "../tools/combine.ts";
+import type { AgentModel } from "../../core/ensemble.ts";
+import type { Model } from "../../core/model.ts";
+import type { Policy } from "../../core/policy.ts";
+import type { ModelChoice } from "../../models/ensembles/load.ts";
+import { classifier } from "../../policies/classifier.ts";
+import { modePolicy, modeTools } from "../../policies/modes.ts";
+import { rulesPolicy } from "../../policies/rules.ts";
+import type { Tools } from "../../tools/combine.ts";
 import type { Agent } from "./agent.ts";
 
 /** What an agent's `policy` comes to. */

@@ -1,24 +1,24 @@
-import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import { policyCall } from "../core/gate/admission.ts";
-import { agentOf } from "../core/gate/agent-of.ts";
-import type { Entry } from "../core/gate/catalog.ts";
-import { guardsOn, judge, termsOn, withPrincipal } from "../core/gate/judgement.ts";
-import { listTools } from "../core/gate/offer.ts";
-import { validate } from "../core/gate/validation.ts";
-import type { JournalEvent, Principal, StampedEvent } from "../core/journal/events.ts";
-import { fold } from "../core/journal/fold.ts";
-import { type CallState, emptyState, known, lineage, rootOf, type TreeState } from "../core/journal/state.ts";
-import type { CallSummary } from "../core/journal/view.ts";
-import { isJsonObject } from "../core/json.ts";
-import type { Label } from "../core/labels.ts";
-import type { Classifier, Terms, Verdict } from "../core/policy.ts";
-import type { Host } from "../core/run/scope.ts";
-import { suggest } from "../core/text.ts";
-import type { Effect } from "../core/tool.ts";
-import { modePolicy, PROPOSE_PLAN } from "../policies/modes.ts";
+import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import { policyCall } from "../../core/gate/admission.ts";
+import { agentOf } from "../../core/gate/agent-of.ts";
+import type { Entry } from "../../core/gate/catalog.ts";
+import { guardsOn, judge, termsOn, withPrincipal } from "../../core/gate/judgement.ts";
+import { listTools } from "../../core/gate/offer.ts";
+import { validate } from "../../core/gate/validation.ts";
+import type { JournalEvent, Principal, StampedEvent } from "../../core/journal/events.ts";
+import { fold } from "../../core/journal/fold.ts";
+import { type CallState, emptyState, known, lineage, rootOf, type TreeState } from "../../core/journal/state.ts";
+import type { CallSummary } from "../../core/journal/view.ts";
+import { isJsonObject } from "../../core/json.ts";
+import type { Label } from "../../core/labels.ts";
+import type { Classifier, Terms, Verdict } from "../../core/policy.ts";
+import type { Host } from "../../core/run/scope.ts";
+import { suggest } from "../../core/text.ts";
+import type { Effect } from "../../core/tool.ts";
+import { modePolicy, PROPOSE_PLAN } from "../../policies/modes.ts";
+import { acceptArguments, acceptJson } from "../inputs/submit.ts";
+import { findRun } from "../lookup.ts";
 import { type ClassifierReport, reportOnScores } from "./classifier-report.ts";
-import { acceptArguments, acceptJson } from "./inputs.ts";
-import { findRun } from "./lookup.ts";
 
 /** `score` means that it is for the classifier to say. */
 export interface Decision extends Terms {

@@ -1,5 +1,5 @@
-import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import { type Attachments, type Document, type Image, IMAGE_TYPES } from "../core/model.ts";
+import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import { type Attachments, type Document, type Image, IMAGE_TYPES } from "../../core/model.ts";
 
 /** An image or a PDF for the model to see. Text `data` is base64. */
 export interface Attachment {

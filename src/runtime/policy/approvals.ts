@@ -1,10 +1,10 @@
-import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import { canonical } from "../core/json.ts";
-import type { Host } from "../core/run/scope.ts";
-import type { StandingApproval, Streak } from "../core/store.ts";
-import { shorten } from "../core/text.ts";
-import { describeReach, hasExpired, isSameSubject } from "../policies/standing.ts";
-import { checkApprover } from "./inputs.ts";
+import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import { canonical } from "../../core/json.ts";
+import type { Host } from "../../core/run/scope.ts";
+import type { StandingApproval, Streak } from "../../core/store.ts";
+import { shorten } from "../../core/text.ts";
+import { describeReach, hasExpired, isSameSubject } from "../../policies/standing.ts";
+import { checkApprover } from "../inputs/submit.ts";
 import { lifetime } from "./standing.ts";
 
 /** So many clean approvals in a row earn a proposal. */

@@ -11,8 +11,8 @@ import type {
   Subscription,
   SubscriptionQuery,
   Tally,
-} from "../core/store.ts";
-import { labelsAfter, SPEND_AMOUNTS } from "./indexing.ts";
+} from "../../core/store.ts";
+import { labelsAfter, SPEND_AMOUNTS } from "../indexing.ts";
 
 /** The records that span runs, for a store that is held in memory. */
 export class MemoryRecords {

@@ -1,6 +1,6 @@
-import { DEFAULT_POOL } from "../core/engine.ts";
-import { FairleadError } from "../core/errors.ts";
-import type { Log } from "../core/log.ts";
+import { DEFAULT_POOL } from "../../core/engine.ts";
+import { FairleadError } from "../../core/errors.ts";
+import type { Log } from "../../core/log.ts";
 
 export interface WorkOptions {
   /** Whose runs this process takes: `["default"]` by default. With none it executes nothing, not even what it starts. */

@@ -1,16 +1,16 @@
-import { FairleadError } from "../core/errors.ts";
-import type { ApprovalRequest } from "../core/gate/approval.ts";
-import { rootOf, type TreeState, type WaitState } from "../core/journal/state.ts";
-import { isJson, isRecord, type Json, type JsonObject } from "../core/json.ts";
-import type { Host } from "../core/run/scope.ts";
-import { placeOf } from "../core/sighting.ts";
-import type { StandingApproval } from "../core/store.ts";
-import { plural, shorten } from "../core/text.ts";
-import type { Conditions } from "../policies/conditions.ts";
-import { PLAN_GUARD } from "../policies/modes.ts";
-import { narrowCommands } from "../policies/standing-commands.ts";
-import { describeReach, type Reach, reaches } from "../policies/standing.ts";
-import { subjectOf } from "./marks.ts";
+import { FairleadError } from "../../core/errors.ts";
+import type { ApprovalRequest } from "../../core/gate/approval.ts";
+import { rootOf, type TreeState, type WaitState } from "../../core/journal/state.ts";
+import { isJson, isRecord, type Json, type JsonObject } from "../../core/json.ts";
+import type { Host } from "../../core/run/scope.ts";
+import { placeOf } from "../../core/sighting.ts";
+import type { StandingApproval } from "../../core/store.ts";
+import { plural, shorten } from "../../core/text.ts";
+import type { Conditions } from "../../policies/conditions.ts";
+import { PLAN_GUARD } from "../../policies/modes.ts";
+import { narrowCommands } from "../../policies/standing-commands.ts";
+import { describeReach, type Reach, reaches } from "../../policies/standing.ts";
+import { subjectOf } from "../trees/marks.ts";
 
 /** How far an approval goes beyond its own call. */
 export interface StandingOptions {

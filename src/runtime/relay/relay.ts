@@ -1,17 +1,17 @@
-import { FairleadError } from "../core/errors.ts";
-import { listTools } from "../core/gate/offer.ts";
-import type { NewEvent, Outcome, Principal, RelayTerms, Source } from "../core/journal/events.ts";
-import type { Journal } from "../core/journal/journal.ts";
-import { rootOf } from "../core/journal/state.ts";
-import type { Run } from "../core/journal/view.ts";
-import { digest, type JsonObject } from "../core/json.ts";
-import type { Host } from "../core/run/scope.ts";
-import { acceptArguments } from "./inputs.ts";
-import type { Registry } from "./registry.ts";
+import { FairleadError } from "../../core/errors.ts";
+import { listTools } from "../../core/gate/offer.ts";
+import type { NewEvent, Outcome, Principal, RelayTerms, Source } from "../../core/journal/events.ts";
+import type { Journal } from "../../core/journal/journal.ts";
+import { rootOf } from "../../core/journal/state.ts";
+import type { Run } from "../../core/journal/view.ts";
+import { digest, type JsonObject } from "../../core/json.ts";
+import type { Host } from "../../core/run/scope.ts";
+import type { Registry } from "../agents/registry.ts";
+import { acceptArguments } from "../inputs/submit.ts";
+import { derivedRunId, runIdOfKey, startEvent, submitStart } from "../start.ts";
+import type { Trees } from "../trees.ts";
 import { answersRepeat, asksInVain, callOf, doubtsOf, editsOf, hasAsked, outcomeOf } from "./repeats.ts";
-import { derivedRunId, runIdOfKey, startEvent, submitStart } from "./start.ts";
 import { type Stay, stayWith } from "./stay.ts";
-import type { Trees } from "./trees.ts";
 
 /** One call of an outside client's. */
 export interface RelayedCall {

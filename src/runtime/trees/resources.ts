@@ -1,8 +1,8 @@
-import type { Clock } from "../core/clock.ts";
-import type { Journal } from "../core/journal/journal.ts";
-import type { Resources } from "../core/run/scope.ts";
-import type { Store } from "../core/store.ts";
-import type { Resource } from "../core/tool-context.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { Journal } from "../../core/journal/journal.ts";
+import type { Resources } from "../../core/run/scope.ts";
+import type { Store } from "../../core/store.ts";
+import type { Resource } from "../../core/tool-context.ts";
 
 /** How long a waiting run keeps its shell. */
 const KEEP_MS = 600_000;

@@ -1,9 +1,9 @@
-import { DEFAULT_POOL, NO_POOL } from "../core/engine.ts";
-import { FairleadError } from "../core/errors.ts";
-import type { Source } from "../core/journal/events.ts";
-import type { Host } from "../core/run/scope.ts";
-import { isPostgresUrl } from "../stores/postgres/address.ts";
-import type { Agent } from "./agent.ts";
+import { DEFAULT_POOL, NO_POOL } from "../../core/engine.ts";
+import { FairleadError } from "../../core/errors.ts";
+import type { Source } from "../../core/journal/events.ts";
+import type { Host } from "../../core/run/scope.ts";
+import { isPostgresUrl } from "../../stores/postgres/address.ts";
+import type { Agent } from "../agents/agent.ts";
 
 /** The pool that a new run belongs to. A worker knows only the config, so it gets no run that flags have changed. */
 export function poolFor({ store }: Host, { name, pool }: Agent, source: Source = {}): string | undefined {

@@ -1,19 +1,19 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import type { AsJson } from "../core/json.ts";
-import { type AgentLimits, BUDGET_UNITS, checkLimits, LIMIT_KEYS } from "../core/limits.ts";
-import { type Effort, EFFORTS } from "../core/model.ts";
-import { checkRetry, type RetryOptions } from "../core/retry.ts";
-import type { BatchPolicy } from "../core/run/scope.ts";
-import { checkOwnSchema, type Infer, type Schema } from "../core/schema/schema.ts";
-import { suggest } from "../core/text.ts";
-import type { Tool } from "../core/tool.ts";
-import type { Toolset } from "../core/toolset.ts";
-import { checkModelChoice, type ModelChoice } from "../models/ensembles/load.ts";
-import { type RuleOptions, type Rules, rulesPolicy } from "../policies/rules.ts";
-import { combine, type Tools } from "../tools/combine.ts";
-import { checkSearch, type SearchSettings } from "../tools/search/tool.ts";
-import { POOL_NAME, POOL_NAME_RULE } from "./work.ts";
+import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import type { AsJson } from "../../core/json.ts";
+import { type AgentLimits, BUDGET_UNITS, checkLimits, LIMIT_KEYS } from "../../core/limits.ts";
+import { type Effort, EFFORTS } from "../../core/model.ts";
+import { checkRetry, type RetryOptions } from "../../core/retry.ts";
+import type { BatchPolicy } from "../../core/run/scope.ts";
+import { checkOwnSchema, type Infer, type Schema } from "../../core/schema/schema.ts";
+import { suggest } from "../../core/text.ts";
+import type { Tool } from "../../core/tool.ts";
+import type { Toolset } from "../../core/toolset.ts";
+import { checkModelChoice, type ModelChoice } from "../../models/ensembles/load.ts";
+import { type RuleOptions, type Rules, rulesPolicy } from "../../policies/rules.ts";
+import { combine, type Tools } from "../../tools/combine.ts";
+import { checkSearch, type SearchSettings } from "../../tools/search/tool.ts";
+import { POOL_NAME, POOL_NAME_RULE } from "../cluster/work.ts";
 
 type InputOf<T> =
   T extends Tool<infer Input>

@@ -1,5 +1,5 @@
-import { LOST } from "../core/gate/scoring.ts";
-import type { JournalEvent } from "../core/journal/events.ts";
+import { LOST } from "../../core/gate/scoring.ts";
+import type { JournalEvent } from "../../core/journal/events.ts";
 
 export interface ClassifierReport {
   scored: number;

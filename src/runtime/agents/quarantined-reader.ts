@@ -1,13 +1,13 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
-import { FairleadError, rejectUnknownOptions, ToolError } from "../core/errors.ts";
-import { type Json, toJson } from "../core/json.ts";
-import { delimit } from "../core/labels.ts";
-import { openingIn } from "../core/schema/closed.ts";
-import { type Infer, isStandardSchema, type Schema } from "../core/schema/schema.ts";
-import { composite, type CompositeTool } from "../core/tool.ts";
-import type { ModelChoice } from "../models/ensembles/load.ts";
-import type { CallTemplate } from "../tools/override-options.ts";
-import { checkTemplate, fillTemplate } from "../tools/templates.ts";
+import { FairleadError, rejectUnknownOptions, ToolError } from "../../core/errors.ts";
+import { type Json, toJson } from "../../core/json.ts";
+import { delimit } from "../../core/labels.ts";
+import { openingIn } from "../../core/schema/closed.ts";
+import { type Infer, isStandardSchema, type Schema } from "../../core/schema/schema.ts";
+import { composite, type CompositeTool } from "../../core/tool.ts";
+import type { ModelChoice } from "../../models/ensembles/load.ts";
+import type { CallTemplate } from "../../tools/override-options.ts";
+import { checkTemplate, fillTemplate } from "../../tools/templates.ts";
 import { type Agent, checkAgent } from "./agent.ts";
 
 export interface ReaderOptions<S extends Schema = Schema> {

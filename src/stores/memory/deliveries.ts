@@ -1,5 +1,5 @@
-import type { DeliveryContent, DeliveryRecord, DeliveryStore } from "../core/delivery.ts";
-import type { JsonObject } from "../core/json.ts";
+import type { DeliveryContent, DeliveryRecord, DeliveryStore } from "../../core/delivery.ts";
+import type { JsonObject } from "../../core/json.ts";
 
 const copy = <T>(value: T): T => value && JSON.parse(JSON.stringify(value));
 
