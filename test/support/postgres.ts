@@ -13,7 +13,7 @@ import { hasProgram } from "./programs.ts";
 /** Debian keeps the server's programs off the PATH. */
 const DEBIAN = "/usr/lib/postgresql";
 const newest = existsSync(DEBIAN) ? readdirSync(DEBIAN).toSorted((a, b) => b - a)[0] : undefined;
-const program = (name) => (newest ? join(DEBIAN, newest, "bin", name) : name);
+export const program = (name) => (newest ? join(DEBIAN, newest, "bin", name) : name);
 
 export const hasPostgres = hasProgram(program("initdb"), "sudo apt-get install postgresql");
 export const PASSWORD = "pass/word-for-tests";
