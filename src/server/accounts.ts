@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import type { Store } from "../core/store.ts";
 import { isScope } from "../tools/mcp/oauth/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
-import { listOf } from "./api/replies.ts";
+import { listOf } from "./api/replies/parts.ts";
 import { PRIVATE_HEADERS, type Routes } from "./api/route.ts";
 import { AccountLinks } from "./auth/account-links.ts";
 import { baseOf } from "./auth/metadata.ts";

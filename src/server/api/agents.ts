@@ -1,6 +1,6 @@
 import { GATEWAY_AGENT } from "../../config/gateway.ts";
 import { ANY_ROLE } from "./access.ts";
-import * as replies from "./replies.ts";
+import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
 import type { Service } from "./service.ts";

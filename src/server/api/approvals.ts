@@ -1,5 +1,5 @@
 import { ANY_ROLE, listedPrincipal, missing, requireOther } from "./access.ts";
-import * as replies from "./replies.ts";
+import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
 import type { Service } from "./service.ts";

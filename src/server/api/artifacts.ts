@@ -4,7 +4,7 @@ import { checkFilesAreHere } from "../../runtime/home.ts";
 import { openArtifact } from "../../tools/workspace/open-artifact.ts";
 import { Refusal } from "../context.ts";
 import { ANY_ROLE, missing } from "./access.ts";
-import * as replies from "./replies.ts";
+import * as replies from "./replies/index.ts";
 import { PRIVATE_HEADERS, type Routes } from "./route.ts";
 import type { Service } from "./service.ts";
 

@@ -5,7 +5,7 @@ import { workspaceOptions } from "../../tools/builtins/assemble.ts";
 import { runDiff } from "../../tools/workspace/run-diff.ts";
 import { Refusal } from "../context.ts";
 import { ANY_ROLE } from "./access.ts";
-import * as replies from "./replies.ts";
+import * as replies from "./replies/index.ts";
 import type { Routes } from "./route.ts";
 import type { Service } from "./service.ts";
 import type { WorkspaceDiff } from "./types.ts";

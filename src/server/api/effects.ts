@@ -1,11 +1,11 @@
 import { digest } from "../../core/json.ts";
 import { Refusal } from "../context.ts";
 import { ANY_ROLE, requireOther } from "./access.ts";
-import * as replies from "./replies.ts";
+import { ACTING, following } from "./acting.ts";
+import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
-import { ACTING } from "./runs.ts";
-import { following, type Service } from "./service.ts";
+import type { Service } from "./service.ts";
 import type { UndoPlan } from "./types.ts";
 
 /** Settling and undoing. */

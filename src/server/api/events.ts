@@ -3,7 +3,7 @@ import type { Identity } from "../context.ts";
 import { stoppingRefusal } from "../errors.ts";
 import { ANY_ROLE } from "./access.ts";
 import { followRun } from "./follow.ts";
-import * as replies from "./replies.ts";
+import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
 import type { Service } from "./service.ts";

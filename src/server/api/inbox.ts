@@ -2,10 +2,10 @@ import type { Decision } from "../../runtime/inbox.ts";
 import type { Identity } from "../context.ts";
 import { ANY_ROLE, missing, obstacleTo } from "./access.ts";
 import { ToolLookUp } from "./inbox-tools.ts";
-import * as replies from "./replies.ts";
+import { pageQuery } from "./paging.ts";
+import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
-import { pageQuery } from "./runs.ts";
 import type { Service } from "./service.ts";
 import type { InboxItem } from "./types.ts";
 

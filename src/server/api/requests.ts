@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { DELIVERY_STATUSES } from "../../core/delivery.ts";
 import { IMAGE_TYPES } from "../../core/model.ts";
 import { MAX_KEY_LENGTH } from "../../runtime/start.ts";
 import type { ApproveBody, MessageBody, StartBody } from "./types.ts";
@@ -142,3 +143,26 @@ export const startHeaders = z.object({
 });
 
 export const streamHeaders = z.object({ "last-event-id": cursor.optional().describe("Comes before `after`.") });
+
+
+export const DELIVERY_ID = /^delivery_[\da-f]{24}$/;
+const text = z.string().min(1);
+
+export const deliveryQuery = z.strictObject({
+  trigger: text.optional(),
+  status: z.enum(DELIVERY_STATUSES).optional(),
+  before: z
+    .string()
+    .regex(DELIVERY_ID, "It must be the id of a delivery.")
+    .optional()
+    .describe("The last one of the previous page."),
+  limit: z.coerce.number().int().min(1).max(MAX_PAGE).default(50),
+});
+
+export const fire = z.strictObject({
+  id: text.optional().describe("With one, a repeat acts once."),
+  type: text.optional(),
+  sender: text.optional(),
+  key: text.optional(),
+  payload: z.unknown().optional(),
+});

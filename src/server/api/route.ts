@@ -4,7 +4,7 @@ import { readJson } from "../body.ts";
 import { type Identity, Refusal, type ServerEnv } from "../context.ts";
 import { problemsWith } from "../problems.ts";
 import { requireRole } from "./access.ts";
-import { failure } from "./replies.ts";
+import { failure } from "./replies/parts.ts";
 
 interface Route<Path, Query, Headers, Body> {
   /** Its name in the OpenAPI document. */

@@ -1,31 +1,12 @@
 import type { Run } from "../../core/journal/view.ts";
 import type { Identity } from "../context.ts";
-import { ANY_ROLE, listedPrincipal, missing, requireOwner } from "./access.ts";
-import * as replies from "./replies.ts";
+import { ANY_ROLE, requireOwner } from "./access.ts";
+import { ACTING, following } from "./acting.ts";
+import { pageOfRuns } from "./paging.ts";
+import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
-import { following, type Service } from "./service.ts";
-import type { Page, RunQuery } from "./types.ts";
-
-const PAGE = 50;
-
-/** What every route that gives a run some input has. */
-export const ACTING = { method: "post", query: requests.acting, reply: replies.run } as const;
-
-/** The query as this caller may make it. */
-export async function pageQuery(service: Service, identity: Identity, query: RunQuery) {
-  const { limit = PAGE, before } = query;
-  const principal = listedPrincipal(identity, query.principal);
-  if (before !== undefined && (await service.find(identity, "run", before)).id !== before) throw missing("run");
-  return { ...query, principal, limit };
-}
-
-export async function pageOfRuns(service: Service, identity: Identity, query: RunQuery): Promise<Page<Run>> {
-  const { limit, ...filters } = await pageQuery(service, identity, query);
-  const runs = await service.runtime.list({ ...filters, limit: limit + 1 });
-  const items = runs.slice(0, limit).map((run) => service.show(identity, run));
-  return { items, next: runs.length > limit ? items.at(-1)?.id : undefined };
-}
+import type { Service } from "./service.ts";
 
 export function addRuns(routes: Routes, service: Service): void {
   const { runtime, runSlots } = service;

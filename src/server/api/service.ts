@@ -85,8 +85,3 @@ export class Service {
     return hasRole(identity, "admin") ? text : this.#mask(text);
   }
 }
-
-/** How long an acting route stays with its run. */
-export function following({ wait = 0 }: { wait?: number }): { waitMs: number } {
-  return { waitMs: Math.round(wait * 1000) };
-}

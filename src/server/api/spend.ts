@@ -1,7 +1,7 @@
 import { dayOf } from "../../core/clock.ts";
 import { Refusal } from "../context.ts";
 import { ANY_ROLE, listedPrincipal } from "./access.ts";
-import * as replies from "./replies.ts";
+import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
 import type { Service } from "./service.ts";

@@ -5,7 +5,7 @@ import { describeTools, type ToolInfo } from "../../runtime/tool-info.ts";
 import { toolPrefix } from "../../tools/mcp/options.ts";
 import { createToolIndex } from "../../tools/search/index.ts";
 import { ANY_ROLE } from "./access.ts";
-import * as replies from "./replies.ts";
+import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
 import type { Service } from "./service.ts";

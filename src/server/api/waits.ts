@@ -2,11 +2,12 @@ import type { Run } from "../../core/journal/view.ts";
 import type { ApproveOptions } from "../../runtime/runtime.ts";
 import { Refusal } from "../context.ts";
 import { ANY_ROLE, requireOther } from "./access.ts";
-import * as replies from "./replies.ts";
+import { ACTING, following } from "./acting.ts";
+import { pageOfRuns } from "./paging.ts";
+import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";
 import type { Routes } from "./route.ts";
-import { ACTING, pageOfRuns } from "./runs.ts";
-import { following, type Service } from "./service.ts";
+import type { Service } from "./service.ts";
 import type { OpenWait } from "./types.ts";
 
 function openWaitsOf({ id, principal, waits }: Run): OpenWait[] {

@@ -6,7 +6,6 @@ import {
   type ModelRequest,
   NO_TOKENS,
 } from "../../core/model.ts";
-import { tool } from "../../core/tool.ts";
 import { PRIVATE, type Scenario, UNSAFE_TOOLS } from "./scenario.ts";
 import { SCRIPTS } from "./scripts.ts";
 import type { Mortal } from "./timeline.ts";

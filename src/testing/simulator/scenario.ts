@@ -1,5 +1,4 @@
 import type { AgentLimits } from "../../core/limits.ts";
-import { tool } from "../../core/tool.ts";
 import type { Random } from "./random.ts";
 import { PARTS } from "./teams.ts";
 
