@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
+import { version } from "../version.ts";
 import { EXIT } from "./exit-codes.ts";
 import { addDeciding } from "./program/deciding.ts";
 import { addEvals } from "./program/evals.ts";
@@ -24,9 +24,6 @@ Exit codes: 0 done, 1 failed,
 
 /** Every command and flag. */
 export function createProgram(lazy: Lazy, writeHelp: (text: string) => void): Command {
-  const { version }: { version: string } = JSON.parse(
-    readFileSync(new URL("../../package.json", import.meta.url), "utf8"),
-  );
   const program = new Command("fairlead")
     .description("Run agents that act on real systems: every action passes one gate and lands in one journal.")
     .option("--config <file>", "use this config file")

@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { Hono } from "hono";
+import type { Log } from "../core/log.ts";
 import type { Store } from "../core/store.ts";
 import { isScope } from "../tools/mcp/oauth/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
@@ -7,7 +8,7 @@ import { listOf } from "./api/replies/parts.ts";
 import { PRIVATE_HEADERS, type Routes } from "./api/route.ts";
 import { AccountLinks } from "./auth/account-links.ts";
 import { baseOf } from "./auth/metadata.ts";
-import type { Log, ServerEnv } from "./context.ts";
+import type { ServerEnv } from "./identity.ts";
 
 const CALLBACK_PATH = "/oauth/callback";
 

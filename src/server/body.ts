@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { Json } from "../core/json.ts";
 import { parseExactJson } from "../core/schema/arguments.ts";
 import { plural } from "../core/text.ts";
-import { Refusal } from "./context.ts";
+import { Refusal } from "./refusal.ts";
 
 /** Leaves room under the journal's own limit for what a run wraps round a value. */
 export const MAX_NESTING = 64;

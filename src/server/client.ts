@@ -2,7 +2,7 @@ import type { RunEvent } from "../core/journal/events.ts";
 import type { Run } from "../core/journal/view.ts";
 import type { Limits } from "../core/limits.ts";
 import type * as Api from "./api/types.ts";
-import type { Identity } from "./context.ts";
+import type { Identity } from "./identity.ts";
 
 // This file imports only types, and uses only what a browser has.
 

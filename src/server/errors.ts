@@ -1,14 +1,6 @@
 import { FairleadError, messageOf } from "../core/errors.ts";
-import { type Log, Refusal } from "./context.ts";
-
-export function stoppingRefusal(): Refusal {
-  const headers = { "retry-after": "1", connection: "close" };
-  return new Refusal("unavailable", "The server is stopping. Try again: no run is lost.", headers);
-}
-
-export function outageRefusal(): Refusal {
-  return new Refusal("unavailable", "The database is away. Try again: no run is lost.", { "retry-after": "1" });
-}
+import type { Log } from "../core/log.ts";
+import { Refusal } from "./refusal.ts";
 
 /** The reply to anything that a route throws. What is not the caller's fault is told only to the log. */
 export function responseTo(error: unknown, log: Log, mask: (text: string) => string): Response {

@@ -15,8 +15,9 @@ import { listenForTriggers } from "./triggers/index.ts";
 
 export { gatewayAgent } from "../config/gateway.ts";
 export type { GatewaySettings } from "../config/schema-gateway.ts";
+export type { Log } from "../core/log.ts";
 export type { LinkOptions } from "./auth/sessions.ts";
-export type { Log } from "./context.ts";
+
 export type { ServerOptions } from "./settings.ts";
 export { traceRuns } from "./telemetry/spans.ts";
 

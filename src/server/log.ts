@@ -1,4 +1,4 @@
-import type { Log } from "./context.ts";
+import type { Log } from "../core/log.ts";
 
 /** One JSON object a line, on standard error. */
 export const jsonLog: Log = (level, message, fields) => {

@@ -1,8 +1,9 @@
 import type { Handler } from "hono";
 import { requireRole } from "./api/access.ts";
 import { readJson } from "./body.ts";
-import { Refusal, type ServerEnv } from "./context.ts";
 import type { Gateway } from "./gateway/index.ts";
+import type { ServerEnv } from "./identity.ts";
+import { Refusal } from "./refusal.ts";
 
 const PARSE_ERROR = -32_700;
 

@@ -1,6 +1,6 @@
 import { messageOf } from "../core/errors.ts";
+import type { Log } from "../core/log.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { Log } from "./context.ts";
 
 const INTERVAL_MS = 10_000;
 

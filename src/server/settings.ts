@@ -4,11 +4,11 @@ import { gateway, type GatewaySettings } from "../config/schema-gateway.ts";
 import { DEFAULT_GRACE_MS, DEFAULT_HOST, DEFAULT_PORT, serve, type ServeSettings } from "../config/schema-serve.ts";
 import { telemetry, type TelemetrySettings } from "../config/schema-telemetry.ts";
 import { FairleadError } from "../core/errors.ts";
+import type { Log } from "../core/log.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { McpServerOptions } from "../tools/mcp/options.ts";
 import { BUILD_FOLDER } from "./console/files.ts";
-import type { Log } from "./context.ts";
 import { jsonLog } from "./log.ts";
 import { problemsWith } from "./problems.ts";
 

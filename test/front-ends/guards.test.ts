@@ -1,11 +1,11 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { Refusal } from "../../src/server/context.ts";
 import { intakeOf, readRunInput } from "../../src/server/front-ends/ag-ui/request.ts";
 import { uiMessagesOf } from "../../src/server/front-ends/ai-sdk/messages.ts";
 import { readChatRequest } from "../../src/server/front-ends/ai-sdk/request.ts";
 import { Teller } from "../../src/server/front-ends/teller.ts";
 import { Transcript } from "../../src/server/front-ends/transcript.ts";
+import { Refusal } from "../../src/server/refusal.ts";
 import { isFull } from "../support/mode.ts";
 import { userTexts } from "../support/runs.ts";
 import { scene, until } from "./support.ts";

@@ -3,7 +3,7 @@ import { onTestFinished, vi } from "vitest";
 import type { Role } from "../../src/core/store.ts";
 import { createRuntime, type RuntimeOptions } from "../../src/index.ts";
 import { type AuthOptions, createAuth } from "../../src/server/auth/index.ts";
-import type { ServerEnv } from "../../src/server/context.ts";
+import type { ServerEnv } from "../../src/server/identity.ts";
 
 /** The middleware in front of a route that answers with the caller's identity. */
 export async function guardedApp(options: Partial<AuthOptions> = {}, runtimeOptions: RuntimeOptions = {}) {

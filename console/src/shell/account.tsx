@@ -1,5 +1,5 @@
 import { LogOut } from "lucide-react";
-import type { Identity } from "../../../src/server/context.ts";
+import type { Identity } from "../../../src/server/identity.ts";
 import { signOut } from "../api/session.ts";
 import { Segments } from "../ui/controls.tsx";
 import { Dialog } from "../ui/dialog.tsx";

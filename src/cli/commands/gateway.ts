@@ -1,7 +1,7 @@
 import type { Config } from "../../config/config.ts";
 import { FairleadError } from "../../core/errors.ts";
+import type { Log } from "../../core/log.ts";
 import { suggest } from "../../core/text.ts";
-import type { Log } from "../../server/context.ts";
 import { workspaceOf } from "../../server/gateway/session.ts";
 import { serveGatewayOnStdio } from "../../server/gateway/stdio.ts";
 import { EXIT } from "../exit-codes.ts";

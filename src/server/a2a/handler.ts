@@ -10,7 +10,7 @@ import type { JsonObject } from "../../core/json.ts";
 import type { Mask } from "../api/privacy.ts";
 import type { Service } from "../api/service.ts";
 import { bearerIn } from "../auth/identify.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import { isFinal, needsCaller, type Status } from "./conversation.ts";
 import type { Caller, Found } from "./conversations.ts";
 import { followTask } from "./follow.ts";

@@ -6,7 +6,7 @@ import { missing, requireRole } from "../api/access.ts";
 import { pathMask } from "../api/privacy.ts";
 import type { Service } from "../api/service.ts";
 import { baseOf } from "../auth/metadata.ts";
-import type { ServerEnv } from "../context.ts";
+import type { ServerEnv } from "../identity.ts";
 import type { Settings } from "../settings.ts";
 import { cardOf } from "./card.ts";
 import { versionIn } from "./dialect.ts";

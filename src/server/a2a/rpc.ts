@@ -15,7 +15,7 @@ import { shorten } from "../../core/text.ts";
 import { PRIVATE_HEADERS } from "../api/route.ts";
 import { eventStream, SSE_HEADERS } from "../api/sse.ts";
 import { isJsonType, readJson } from "../body.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import { versionIn, VERSIONS } from "./dialect.ts";
 import { type Exchange, Handler, type Parts } from "./handler.ts";
 import { shapeProblem, withLegacyDefaults } from "./shape.ts";

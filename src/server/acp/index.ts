@@ -13,7 +13,7 @@ import {
 import { FairleadError, messageOf } from "../../core/errors.ts";
 import type { Source } from "../../core/journal/events.ts";
 import type { Store } from "../../core/store.ts";
-import { version } from "../version.ts";
+import { version } from "../../version.ts";
 import { checkFolder, listSessions, type Selection, sourceOfSession } from "./catalog.ts";
 import type { Project } from "./context.ts";
 import { Session } from "./session.ts";

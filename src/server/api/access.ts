@@ -1,7 +1,8 @@
 import type { Run } from "../../core/journal/view.ts";
 import type { Role } from "../../core/store.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { hasRole, type Identity, Refusal } from "../context.ts";
+import { hasRole, type Identity } from "../identity.ts";
+import { Refusal } from "../refusal.ts";
 
 export const ANY_ROLE: readonly Role[] = ["run", "approve"];
 

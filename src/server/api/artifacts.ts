@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { Readable } from "node:stream";
 import { checkFilesAreHere } from "../../runtime/home.ts";
 import { openArtifact } from "../../tools/workspace/open-artifact.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import { ANY_ROLE, missing } from "./access.ts";
 import * as replies from "./replies/index.ts";
 import { PRIVATE_HEADERS, type Routes } from "./route.ts";

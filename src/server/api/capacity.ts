@@ -1,7 +1,7 @@
 import type { Principal } from "../../core/journal/events.ts";
 import { plural } from "../../core/text.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 
 const SOON = { "retry-after": "1" };
 

@@ -3,7 +3,7 @@ import type { JournalEvent } from "../../core/journal/events.ts";
 import { checkFilesAreHere } from "../../runtime/home.ts";
 import { workspaceOptions } from "../../tools/builtins/assemble.ts";
 import { runDiff } from "../../tools/workspace/run-diff.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import { ANY_ROLE } from "./access.ts";
 import * as replies from "./replies/index.ts";
 import type { Routes } from "./route.ts";

@@ -1,5 +1,5 @@
 import { digest } from "../../core/json.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import { ANY_ROLE, requireOther } from "./access.ts";
 import { ACTING, following } from "./acting.ts";
 import * as replies from "./replies/index.ts";

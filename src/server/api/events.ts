@@ -1,6 +1,6 @@
 import type { RunEvent } from "../../core/journal/events.ts";
-import type { Identity } from "../context.ts";
-import { stoppingRefusal } from "../errors.ts";
+import type { Identity } from "../identity.ts";
+import { stoppingRefusal } from "../refusal.ts";
 import { ANY_ROLE } from "./access.ts";
 import { followRun } from "./follow.ts";
 import * as replies from "./replies/index.ts";

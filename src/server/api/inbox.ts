@@ -1,5 +1,5 @@
 import type { Decision } from "../../runtime/inbox.ts";
-import type { Identity } from "../context.ts";
+import type { Identity } from "../identity.ts";
 import { ANY_ROLE, missing, obstacleTo } from "./access.ts";
 import { ToolLookUp } from "./inbox-tools.ts";
 import { pageQuery } from "./paging.ts";

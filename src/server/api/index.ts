@@ -1,5 +1,5 @@
 import type { Hono } from "hono";
-import type { ServerEnv } from "../context.ts";
+import type { ServerEnv } from "../identity.ts";
 import { addAgents } from "./agents.ts";
 import { addApprovals } from "./approvals.ts";
 import { addArtifacts } from "./artifacts.ts";

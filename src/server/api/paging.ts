@@ -1,5 +1,5 @@
 import type { Run } from "../../core/journal/view.ts";
-import type { Identity } from "../context.ts";
+import type { Identity } from "../identity.ts";
 import { listedPrincipal, missing } from "./access.ts";
 import type { Service } from "./service.ts";
 import type { Page, RunQuery } from "./types.ts";

@@ -1,8 +1,9 @@
 import { OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
 import type { Role } from "../../core/store.ts";
 import { readJson } from "../body.ts";
-import { type Identity, Refusal, type ServerEnv } from "../context.ts";
+import type { Identity, ServerEnv } from "../identity.ts";
 import { problemsWith } from "../problems.ts";
+import { Refusal } from "../refusal.ts";
 import { requireRole } from "./access.ts";
 import { failure } from "./replies/parts.ts";
 

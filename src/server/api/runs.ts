@@ -1,5 +1,5 @@
 import type { Run } from "../../core/journal/view.ts";
-import type { Identity } from "../context.ts";
+import type { Identity } from "../identity.ts";
 import { ANY_ROLE, requireOwner } from "./access.ts";
 import { ACTING, following } from "./acting.ts";
 import { pageOfRuns } from "./paging.ts";

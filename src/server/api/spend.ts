@@ -1,5 +1,5 @@
 import { dayOf } from "../../core/clock.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import { ANY_ROLE, listedPrincipal } from "./access.ts";
 import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";

@@ -1,4 +1,4 @@
-import type { Identity } from "../context.ts";
+import type { Identity } from "../identity.ts";
 import { missing } from "./access.ts";
 import * as replies from "./replies/index.ts";
 import * as requests from "./requests.ts";

@@ -1,6 +1,6 @@
 import type { Run } from "../../core/journal/view.ts";
 import type { ApproveOptions } from "../../runtime/runtime.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import { ANY_ROLE, requireOther } from "./access.ts";
 import { ACTING, following } from "./acting.ts";
 import { pageOfRuns } from "./paging.ts";

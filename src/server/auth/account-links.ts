@@ -1,5 +1,6 @@
 import { ToolError } from "../../core/errors.ts";
 import type { Principal } from "../../core/journal/events.ts";
+import type { Log } from "../../core/log.ts";
 import type { Documents } from "../../core/shared.ts";
 import type { Store } from "../../core/store.ts";
 import { shorten } from "../../core/text.ts";
@@ -8,7 +9,7 @@ import { accountOf } from "../../tools/mcp/oauth/index.ts";
 import type { PendingLinks } from "../../tools/mcp/oauth/links.ts";
 import { isPerPrincipal } from "../../tools/mcp/oauth/options.ts";
 import { checkServerOptions, type McpServerOptions } from "../../tools/mcp/options.ts";
-import { type Log, Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import { type Limiter, limiterOn } from "./cluster-limiter.ts";
 import { tooMany } from "./limiter.ts";
 

@@ -3,7 +3,8 @@ import { cors } from "hono/cors";
 import { isLoopbackName } from "../../config/schema-auth.ts";
 import { FairleadError } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
-import { Refusal, type ServerEnv } from "../context.ts";
+import type { ServerEnv } from "../identity.ts";
+import { Refusal } from "../refusal.ts";
 
 export interface HostSettings {
   /** Where clients reach the server. It may be taken from the request, where none is configured. */

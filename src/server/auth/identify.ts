@@ -1,6 +1,7 @@
 import type { AuthSettings } from "../../config/schema-auth.ts";
+import type { Log } from "../../core/log.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import type { Identity, Log } from "../context.ts";
+import type { Identity } from "../identity.ts";
 import { Rejection } from "./rejection.ts";
 
 const MAKE_A_KEY = "`fairlead keys create PRINCIPAL` makes one.";

@@ -2,8 +2,9 @@ import { createRemoteJWKSet, customFetch, errors, type JWTVerifyGetKey } from "j
 import { isSecureUrl, type OidcSettings } from "../../config/schema-auth.ts";
 import { causes, messageOf } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
+import type { Log } from "../../core/log.ts";
 import { shorten } from "../../core/text.ts";
-import { type Log, Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 
 const TIMEOUT_MS = 5000;
 /** The issuer is left alone for this long after it fails, and after it has been asked for its keys. */

@@ -1,6 +1,6 @@
 import { BoundedMap } from "../../core/bounded-map.ts";
 import type { RateLimit } from "../../core/shared.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 
 export const DEFAULT_RATE_LIMIT: RateLimit = { calls: 60_000, perMs: 60_000 };
 

@@ -1,6 +1,6 @@
 import { type Context, Hono } from "hono";
 import type { AuthSettings } from "../../config/schema-auth.ts";
-import type { ServerEnv } from "../context.ts";
+import type { ServerEnv } from "../identity.ts";
 import { scopeToRun } from "./claims.ts";
 import type { Rejection } from "./rejection.ts";
 

@@ -1,8 +1,10 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import type { Log } from "../../core/log.ts";
 import { PRIVATE_HEADERS } from "../api/route.ts";
 import { readJson } from "../body.ts";
-import { type Identity, type Log, Refusal, type ServerEnv } from "../context.ts";
+import type { Identity, ServerEnv } from "../identity.ts";
+import { Refusal } from "../refusal.ts";
 import type { Limiter } from "./cluster-limiter.ts";
 import type { SessionCookie } from "./cookie.ts";
 import { bearerIn, type Identify } from "./identify.ts";

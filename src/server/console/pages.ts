@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import type { ServerEnv } from "../context.ts";
+import type { ServerEnv } from "../identity.ts";
 import { type BuiltFile, INDEX, readBuild } from "./files.ts";
 
 const POLICY = [

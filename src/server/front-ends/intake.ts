@@ -7,8 +7,8 @@ import type { Host } from "../../core/run/scope.ts";
 import { shorten } from "../../core/text.ts";
 import { acceptAttachments, type Attachment } from "../../runtime/inputs/attachments.ts";
 import { acceptMessage } from "../../runtime/inputs/submit.ts";
-import { Refusal } from "../context.ts";
 import { problemsWith } from "../problems.ts";
+import { Refusal } from "../refusal.ts";
 import type { Said } from "./parts.ts";
 import { digestOf, type Transcript } from "./transcript.ts";
 

@@ -1,6 +1,7 @@
 import type { Rest } from "../../core/journal/events.ts";
 import { eventStream, SSE_HEADERS } from "../api/sse.ts";
-import { type Identity, Refusal } from "../context.ts";
+import type { Identity } from "../identity.ts";
+import { Refusal } from "../refusal.ts";
 import { feedOf, followTurn } from "./follow.ts";
 import type { Intake } from "./intake.ts";
 import type { Turn } from "./parts.ts";

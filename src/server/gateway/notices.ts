@@ -1,5 +1,5 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import { watchTools } from "./changes.ts";
 import { mcpServerOf } from "./protocol.ts";
 import type { Session } from "./session.ts";

@@ -1,6 +1,6 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { HIDDEN_OUTAGE } from "../../runtime/outages.ts";
-import { version } from "../version.ts";
+import { version } from "../../version.ts";
 import { callTool } from "./call.ts";
 import { type Menu, menuOf, pageOf } from "./menu.ts";
 import { OLDER_TASKS_CAPABILITY, serveOlderTasks } from "./older-tasks.ts";

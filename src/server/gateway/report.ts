@@ -2,7 +2,7 @@ import { type ErrorKind, FairleadError, messageOf } from "../../core/errors.ts";
 import type { Cause, Outcome } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
 import type { Relayed } from "../../runtime/relay/relay.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 import type { Hub } from "./session.ts";
 
 /** The key in a result's `_meta`, and in a JSON-RPC error's `data`, that holds the `Report`. */

@@ -1,7 +1,7 @@
 import type { Principal } from "../../core/journal/events.ts";
+import type { Log } from "../../core/log.ts";
 import type { Relay } from "../../runtime/relay/relay.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import type { Log } from "../context.ts";
 
 /** What all of a gateway's clients share. */
 export interface Hub {

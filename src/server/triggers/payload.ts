@@ -1,6 +1,6 @@
 import type { Json } from "../../core/json.ts";
 import { isNestedBeyond, MAX_NESTING } from "../body.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 
 const UTF8 = new TextDecoder();
 

@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import type { WebhookSettings } from "../../config/schema-webhook.ts";
 import { standardSignature } from "../../runtime/triggers/standard-webhooks.ts";
-import { Refusal } from "../context.ts";
+import { Refusal } from "../refusal.ts";
 
 /** How far a signed time may be from ours. */
 const TOLERANCE_MS = 300_000;

@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   Client,
@@ -14,6 +13,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { type JsonObject, toJson } from "../../core/json.ts";
+import { version } from "../../version.ts";
 import { type ElicitResponse, readElicitation } from "./elicitation.ts";
 import { sender } from "./exchange.ts";
 import type { ListedTool } from "./listing.ts";
@@ -31,7 +31,6 @@ const CAPABILITIES: ClientCapabilities = {
   elicitation: { form: {}, url: {} },
   extensions: { "io.modelcontextprotocol/tasks": {} },
 };
-const { version }: { version: string } = createRequire(import.meta.url)("../../../package.json");
 
 export interface Request {
   method: string;

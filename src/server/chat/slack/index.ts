@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import type { SlackSettings } from "../../../config/schema-chat.ts";
 import { loadPeer } from "../../../core/peer.ts";
 import { readBytes } from "../../body.ts";
-import { Refusal } from "../../context.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Listener, Station } from "../../triggers/listener.ts";
 import { readPayload } from "../../triggers/payload.ts";
 import { checkTime, isSame } from "../../triggers/signatures.ts";

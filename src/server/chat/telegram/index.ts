@@ -2,7 +2,7 @@ import type { TelegramSettings } from "../../../config/schema-chat.ts";
 import { loadPeer } from "../../../core/peer.ts";
 import { Lease } from "../../../stores/lease.ts";
 import { readJson } from "../../body.ts";
-import { Refusal } from "../../context.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Listener, Station } from "../../triggers/listener.ts";
 import { isSame } from "../../triggers/signatures.ts";
 import { Chat } from "../chat.ts";

@@ -4,7 +4,8 @@ import { factReader, type TreeState } from "../core/journal/state.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { callOfToken, PUSH_PATH, signalOf } from "../tools/a2a/push.ts";
 import { readBytes } from "./body.ts";
-import { Refusal, type ServerEnv } from "./context.ts";
+import type { ServerEnv } from "./identity.ts";
+import { Refusal } from "./refusal.ts";
 
 export const PUSH_ROUTE = `${PUSH_PATH}/:run`;
 

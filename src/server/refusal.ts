@@ -1,19 +1,3 @@
-import type { Principal } from "../core/journal/events.ts";
-import type { Role } from "../core/store.ts";
-
-/** Who a request is from. */
-export interface Identity {
-  principal: Principal;
-  roles: readonly Role[];
-}
-
-/** What the middleware leaves for a route. */
-export interface ServerEnv {
-  Variables: { identity: Identity };
-}
-
-export type { Log } from "../core/log.ts";
-
 const STATUS = {
   usage: 400,
   unauthenticated: 401,
@@ -42,7 +26,11 @@ export class Refusal extends Error {
   }
 }
 
-/** `admin` includes the other roles. */
-export function hasRole({ roles }: Identity, role: Role): boolean {
-  return roles.includes(role) || roles.includes("admin");
+export function stoppingRefusal(): Refusal {
+  const headers = { "retry-after": "1", connection: "close" };
+  return new Refusal("unavailable", "The server is stopping. Try again: no run is lost.", headers);
+}
+
+export function outageRefusal(): Refusal {
+  return new Refusal("unavailable", "The database is away. Try again: no run is lost.", { "retry-after": "1" });
 }
