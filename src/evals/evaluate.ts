@@ -2,7 +2,7 @@ import { mkdir, realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { FairleadError } from "../core/errors.ts";
 import { legalName } from "../core/gate/catalog.ts";
-import { withLock } from "../tools/mcp/oauth/lock.ts";
+import { withLock } from "../tools/file-lock.ts";
 import { checkOptions, type EvalOptions, type Terms } from "./options.ts";
 import { newRound, planTrials, type Round, type Surroundings } from "./plan.ts";
 import { loadRecord, makeEvalsFolder, saveRecord } from "./records.ts";

@@ -1,9 +1,8 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.ts";
-import { isBusy } from "../../stores/sqlite/database.ts";
+import { type FileLock, tryLock } from "../file-lock.ts";
 import { whyUnreadable } from "../text-file.ts";
 
 const TRIES = 200;
@@ -11,7 +10,7 @@ const PAUSE_MS = 25;
 
 /**
  * Replaces a note's file in one step, if it `isUnchanged`, and says whether it did. `null` is no file.
- * A lock keeps other processes out between the look and the change. It is SQLite's, which dies with its holder.
+ * A lock keeps other processes out between the look and the change.
  */
 export async function swapFile(
   folder: string,
@@ -20,16 +19,17 @@ export async function swapFile(
 ): Promise<boolean> {
   for (let tries = 0; tries < TRIES; tries++) {
     signal.throwIfAborted();
-    let lock: DatabaseSync | undefined;
+    let lock: FileLock | undefined;
     try {
       makeFolder(folder);
-      lock = new DatabaseSync(join(folder, ".lock"));
-      lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
-      if (!isUnchanged()) return false;
-      put(folder, file, to);
-      return true;
+      lock = await tryLock(join(folder, ".lock"));
+      if (lock) {
+        if (!isUnchanged()) return false;
+        put(folder, file, to);
+        return true;
+      }
     } catch (error) {
-      if (!isBusy(error)) throw new ToolError(`The memory in ${folder} cannot be changed: ${whyUnreadable(error)}.`);
+      throw new ToolError(`The memory in ${folder} cannot be changed: ${whyUnreadable(error)}.`);
     } finally {
       lock?.close();
     }

@@ -1,8 +1,7 @@
-import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.ts";
 import type { Resource, ToolContext } from "../../core/tool-context.ts";
-import { isBusy } from "../../stores/sqlite/database.ts";
+import { type FileLock, tryLock } from "../file-lock.ts";
 import type { Shadow } from "./shadow.ts";
 
 const TRIES = 20;
@@ -13,14 +12,14 @@ const GRACE_MS = 5000;
 /** One resource key for each lock, whichever agent of a tree asks for it. */
 const keys = new Map<string, { holders: number }>();
 
-/** An exclusive SQLite transaction, which the system drops the moment that the process dies. */
+/** A folder's lock, as a tree holds it. */
 class Lock implements Resource {
-  readonly #database: DatabaseSync;
+  readonly #file: FileLock;
   readonly #onClose: () => void;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(database: DatabaseSync, onClose: () => void) {
-    this.#database = database;
+  constructor(file: FileLock, onClose: () => void) {
+    this.#file = file;
     this.#onClose = onClose;
   }
 
@@ -34,7 +33,7 @@ class Lock implements Resource {
     const patience = new AbortController();
     await Promise.race([this.#last, sleep(GRACE_MS, undefined, { signal: patience.signal })]);
     patience.abort();
-    this.#database.close();
+    this.#file.close();
     this.#onClose();
   }
 }
@@ -68,16 +67,10 @@ export async function exclusively<T>(
   });
 }
 
-async function acquire(path: string, root: string, { workspace }: ToolContext): Promise<DatabaseSync> {
+async function acquire(path: string, root: string, { workspace }: ToolContext): Promise<FileLock> {
   for (let tries = 0; tries < TRIES; tries++) {
-    const database = new DatabaseSync(path);
-    try {
-      database.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
-      return database;
-    } catch (error) {
-      database.close();
-      if (!isBusy(error)) throw error;
-    }
+    const lock = await tryLock(path);
+    if (lock) return lock;
     await sleep(PAUSE_MS);
   }
   const or = workspace === undefined ? ", or give this run a copy of its own with `--worktree`" : "";

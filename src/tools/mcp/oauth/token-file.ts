@@ -4,8 +4,9 @@ import { z } from "zod";
 import { digest } from "../../../core/json.ts";
 import type { Documents } from "../../../core/shared.ts";
 import { ifMissing } from "../../../sandbox/paths.ts";
+import { withLock } from "../../file-lock.ts";
 import type { ServerAccess } from "./access.ts";
-import { withLease, withLock } from "./lock.ts";
+import { withLease } from "./lease.ts";
 import type { OAuthOptions } from "./options.ts";
 
 const challengeSchema = z.object({ scope: z.string().optional(), resourceMetadataUrl: z.url().optional() });
