@@ -12,6 +12,7 @@ const SIZES = small
   ? { waves: 1, runs: 50, waiting: 4000, rounds: 1 }
   : { waves: 3, runs: 300, waiting: 100_000, rounds: 3 };
 const [SLOW_MS, FAST_MS, REPLIES] = [1000, 100, 3];
+const WRITTEN = `SELECT txid_current() AS commits, pg_current_wal_lsn() - '0/0' AS log, pg_database_size(current_database()) AS size`;
 
 const line = (cells: readonly (string | number)[]) => console.log(`| ${cells.join(" | ")} |`);
 const heading = (...cells: string[]) => (console.log(), line(cells), line(cells.map(() => "---")));
@@ -66,7 +67,14 @@ try {
   console.log(
     `On ${cpus().length} cores (${cpus()[0]?.model.trim()}), with Node ${process.versions.node} and PostgreSQL ${version.split(" ")[0]}:`,
   );
+  const [before] = await postgres.sql(WRITTEN);
   await compareWorkers(empty);
+  const [after] = await postgres.sql(WRITTEN);
+  const { length } = await empty.store.list();
+  const each = (name: string, unit = 1) => ((after[name] - before[name]) / length / unit).toFixed(0);
+  console.log(
+    `\nA run took about ${each("commits")} commits, ${each("log", 1000)} KB of write-ahead log and ${each("size", 1000)} KB of tables.`,
+  );
   await compareWaiting(empty, crowded);
 } finally {
   await postgres.close();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { tool } from "../../src/index.ts";
-import { scriptedModel } from "../../src/testing/scripted-model.ts";
+import { scriptedModel } from "../../src/testing/index.ts";
 
 const write = tool({ description: "Write", inputSchema: { type: "object" }, execute: () => "x".repeat(1000) });
 

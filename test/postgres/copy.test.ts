@@ -11,6 +11,7 @@ import { TABLES } from "../../src/stores/copy/tables.ts";
 import { openPostgresStore } from "../../src/stores/postgres/store.ts";
 import { openDatabase } from "../../src/stores/sqlite/database.ts";
 import { openSqliteStore } from "../../src/stores/sqlite/store.ts";
+import { isFull } from "../support/mode.ts";
 import { hasPostgres } from "../support/postgres.ts";
 import { calls, open, spy, tempFolder, tempStore } from "../support/runs.ts";
 import { until, usePostgres } from "./support.ts";
@@ -206,7 +207,7 @@ describe.runIf(hasPostgres)("store copy", () => {
     expect(unsealStore(path)).toBeUndefined();
   });
 
-  test("keeps nothing of a copy that differs, and names a chain that was already broken", async () => {
+  test.runIf(isFull)("keeps nothing of a copy that differs, and names a chain that was already broken", async () => {
     const [{ path }, to] = [await fullStore(), postgres.newStore()];
     const [store, schema] = [await openTarget(to), schemaOf(to)];
     await postgres.sql(`CREATE FUNCTION ${schema}.spoil() RETURNS trigger LANGUAGE plpgsql

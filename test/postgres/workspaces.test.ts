@@ -109,39 +109,42 @@ describe.runIf(hasPostgres)("a workspace on one of several machines", () => {
     expect(there.model.requests).toEqual([]);
   });
 
-  test("another machine refuses the diff, an artifact and the pruning, and has the undo made at home", async () => {
-    const { store, home, away } = cluster({ use: ["files", "shell"] });
-    const here = await home.start();
-    const make = ["shell", { command: "echo made > out.txt" }];
-    const [run, own] = [await here.run([make]), await here.run([WRITE], { workspace: true })];
-    const [first] = await eventsOf(here.runtime, "call.recorded", run.id);
-    expect(first.fact.key).toBe("workspace.used");
-    const there = await away.start();
+  test.runIf(isFull)(
+    "another machine refuses the diff, an artifact and the pruning, and has the undo made at home",
+    async () => {
+      const { store, home, away } = cluster({ use: ["files", "shell"] });
+      const here = await home.start();
+      const make = ["shell", { command: "echo made > out.txt" }];
+      const [run, own] = [await here.run([make]), await here.run([WRITE], { workspace: true })];
+      const [first] = await eventsOf(here.runtime, "call.recorded", run.id);
+      expect(first.fact.key).toBe("workspace.used");
+      const there = await away.start();
 
-    for (const [{ runtime }, { builtins }, status, text] of [
-      [there, away, 409, `on the machine ${home.name}`],
-      [here, home, 200, "made"],
-    ]) {
-      const { fetch: ask } = await serverOn(runtime, builtins);
-      for (const path of ["diff", "artifacts/out.txt"]) {
-        const response = await ask(`/v1/runs/${run.id}/${path}`);
-        expect([response.status, await response.text()]).toEqual([status, expect.stringContaining(text)]);
+      for (const [{ runtime }, { builtins }, status, text] of [
+        [there, away, 409, `on the machine ${home.name}`],
+        [here, home, 200, "made"],
+      ]) {
+        const { fetch: ask } = await serverOn(runtime, builtins);
+        for (const path of ["diff", "artifacts/out.txt"]) {
+          const response = await ask(`/v1/runs/${run.id}/${path}`);
+          expect([response.status, await response.text()]).toEqual([status, expect.stringContaining(text)]);
+        }
       }
-    }
 
-    away.write("out.txt", "made\n");
-    expect((await there.runtime.undo(run.id)).undo.reversed).toHaveLength(1);
-    expect([existsSync(home.at("out.txt")), existsSync(away.at("out.txt"))]).toEqual([false, true]);
+      away.write("out.txt", "made\n");
+      expect((await there.runtime.undo(run.id)).undo.reversed).toHaveLength(1);
+      expect([existsSync(home.at("out.txt")), existsSync(away.at("out.txt"))]).toEqual([false, true]);
 
-    const kept = [{ id: own.id, reason: expect.stringContaining(home.name) }];
-    expect(await there.runtime.audit.prune({ olderThanMs: 0 })).toEqual({ removed: [run.id], kept });
-    const abandoning = { olderThanMs: 0, dryRun: true, abandonWorkspaces: true };
-    expect((await there.runtime.audit.prune(abandoning)).removed).toEqual([own.id]);
-    const { root } = (await usesOf(here.runtime, own.id)).at(-1).fact.value;
-    await using looker = await createRuntime({ store, stateDir: home.stateDir });
-    expect((await looker.audit.prune({ olderThanMs: 0 })).removed).toEqual([own.id]);
-    expect(existsSync(root)).toBe(false);
-  });
+      const kept = [{ id: own.id, reason: expect.stringContaining(home.name) }];
+      expect(await there.runtime.audit.prune({ olderThanMs: 0 })).toEqual({ removed: [run.id], kept });
+      const abandoning = { olderThanMs: 0, dryRun: true, abandonWorkspaces: true };
+      expect((await there.runtime.audit.prune(abandoning)).removed).toEqual([own.id]);
+      const { root } = (await usesOf(here.runtime, own.id)).at(-1).fact.value;
+      await using looker = await createRuntime({ store, stateDir: home.stateDir });
+      expect((await looker.audit.prune({ olderThanMs: 0 })).removed).toEqual([own.id]);
+      expect(existsSync(root)).toBe(false);
+    },
+  );
 
   test("a run that no worker may take is not carried on by a command on another machine", async () => {
     const { home, away } = cluster();
@@ -162,25 +165,28 @@ describe.runIf(hasPostgres)("a workspace on one of several machines", () => {
   };
   const cases = Object.entries(FOLDERS).flatMap(([name, folder]) => [
     { name, fate: "new and empty", lose: replaceWithEmpty, ...folder },
-    ...(isFull ? [{ name, fate: "gone", lose: (root) => rmSync(root, { recursive: true }), ...folder }] : []),
+    { name, fate: "gone", lose: (root) => rmSync(root, { recursive: true }), ...folder },
   ]);
   let shared;
 
-  test.each(cases)("a $name that is $fate is reported", async ({ steps, options, builtins, lose, isMerge }) => {
-    const home = machine((shared ??= postgres.newStore()), "home", builtins);
-    if (builtins) home.commit();
-    const { runtime, run, approve } = await home.start({ pools: null });
-    const waiting = await run(steps, options);
-    const { root } = (await usesOf(runtime, waiting.id)).at(-1).fact.value;
-    lose(builtins ? join(root, "..") : root);
+  test.each(isFull ? cases : cases.slice(0, 2))(
+    "a $name that is $fate is reported",
+    async ({ steps, options, builtins, lose, isMerge }) => {
+      const home = machine((shared ??= postgres.newStore()), "home", builtins);
+      if (builtins) home.commit();
+      const { runtime, run, approve } = await home.start({ pools: null });
+      const waiting = await run(steps, options);
+      const { root } = (await usesOf(runtime, waiting.id)).at(-1).fact.value;
+      lose(builtins ? join(root, "..") : root);
 
-    const { status } = await approve(waiting);
-    const outcomes = (await eventsOf(runtime, "call.finished", waiting.id)).map(({ outcome }) => outcome.message);
-    expect(outcomes).toContainEqual(expect.stringMatching(/workspace is lost|is gone, with what was done/));
-    expect(isMerge || status === "failed").toBe(true);
-    expect(existsSync(join(root, "out.txt"))).toBe(false);
-    expect(root === home.root || existsSync(home.at("who.txt"))).toBe(true);
-  });
+      const { status } = await approve(waiting);
+      const outcomes = (await eventsOf(runtime, "call.finished", waiting.id)).map(({ outcome }) => outcome.message);
+      expect(outcomes).toContainEqual(expect.stringMatching(/workspace is lost|is gone, with what was done/));
+      expect(isMerge || status === "failed").toBe(true);
+      expect(existsSync(join(root, "out.txt"))).toBe(false);
+      expect(root === home.root || existsSync(home.at("who.txt"))).toBe(true);
+    },
+  );
 
   test("a run goes on in a root that was restored, or that someone has only cleared out", async () => {
     const home = machine((shared ??= postgres.newStore()), "home");
