@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isRecord } from "../core/json.ts";
 import { shorten, suggest } from "../core/text.ts";
+import { Refusal } from "./refusal.ts";
 
 const MAX_PROBLEMS = 5;
 
@@ -25,4 +26,11 @@ function keysAt(schema: unknown, path: readonly PropertyKey[]): string[] {
   if (schema instanceof z.ZodArray) return keysAt(schema.element, path.slice(1));
   if (!(schema instanceof z.ZodObject)) return [];
   return path.length === 0 ? Object.keys(schema.shape) : keysAt(schema.shape[String(path[0])], path.slice(1));
+}
+
+/** Throws a `Refusal` that starts with `what`, unless the value fits. */
+export function checked<Schema extends z.ZodType>(what: string, schema: Schema, value: unknown): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  throw new Refusal("usage", `${what} cannot be used. ${problemsWith(schema, value, result.error)}`);
 }

@@ -8,6 +8,8 @@ export interface Attachment {
   name?: string;
 }
 
+export const ATTACHMENT_TYPES = [...IMAGE_TYPES, "application/pdf"] as const;
+
 const MAX_COUNT = 20;
 /** In base64. Providers refuse a request that is much larger. */
 const MAX_LENGTH = 20_000_000;
@@ -27,7 +29,7 @@ export function acceptAttachments(given: readonly Attachment[] = []): Attachment
     if (mediaType === "application/pdf") files.push({ mediaType, data, name: name.toWellFormed() });
     else if (IMAGE_TYPES.includes(mediaType)) images.push({ mediaType, data });
     else {
-      const known = [...IMAGE_TYPES, "application/pdf"].join(", ");
+      const known = ATTACHMENT_TYPES.join(", ");
       throw new FairleadError(
         "usage",
         `An attachment's \`mediaType\` must be one of ${known}. Put text in the message.`,

@@ -149,17 +149,17 @@ export class Conversation {
   }
 
   #gather(task: TaskRecord, event: JournalEvent): void {
-    const isRoots = event.run === this.tree;
+    const isOfRoot = event.run === this.tree;
     switch (event.type) {
       case "model.replied":
-        if (isRoots) task.result = { text: event.text };
+        if (isOfRoot) task.result = { text: event.text };
         return;
       case "output.accepted":
-        if (isRoots) task.result = { text: "", output: event.output };
+        if (isOfRoot) task.result = { text: "", output: event.output };
         return;
       case "call.proposed":
         task.hasCalled = true;
-        if (isRoots && event.take !== undefined) this.#handedOver = event.call;
+        if (isOfRoot && event.take !== undefined) this.#handedOver = event.call;
         return;
       case "call.recorded":
         if (event.fact.type === "artifact") task.files.add(event.fact.path);

@@ -1,12 +1,11 @@
-import { isUtf8 } from "node:buffer";
 import { type Message, type Part, Role } from "@a2a-js/sdk";
 import { ContentTypeNotSupportedError, RequestMalformedError } from "@a2a-js/sdk/errors";
 import { digest, type Json } from "../../core/json.ts";
-import { type Attachments, IMAGE_TYPES } from "../../core/model.ts";
+import type { Attachments } from "../../core/model.ts";
 import type { Host } from "../../core/run/scope.ts";
-import { shorten } from "../../core/text.ts";
 import { acceptAttachments, type Attachment } from "../../runtime/inputs/attachments.ts";
 import { acceptJson, acceptMessage } from "../../runtime/inputs/submit.ts";
+import { asAttachment, asText, SEE_ATTACHED, whyUnreadable } from "../files.ts";
 
 /** A caller's message, checked and redacted. */
 export interface Intake {
@@ -22,7 +21,6 @@ export interface Intake {
 }
 
 const MAX_ID_LENGTH = 255;
-const ATTACHED_TYPES = [...IMAGE_TYPES, "application/pdf"] as const;
 
 export function takeIn(host: Host, message: Message | undefined): Intake {
   if (!message) throw new RequestMalformedError("`message` is missing.");
@@ -37,7 +35,7 @@ export function takeIn(host: Host, message: Message | undefined): Intake {
   const pieces = parts.map(read);
   const attachments = acceptAttachments(pieces.filter((piece) => typeof piece !== "string"));
   const words = pieces.filter((piece) => typeof piece === "string");
-  const text = acceptMessage(host, words.length > 0 ? words.join("\n\n") : "See the attached.");
+  const text = acceptMessage(host, words.length > 0 ? words.join("\n\n") : SEE_ATTACHED);
   const given = parts.find(({ content }) => content?.$case === "data")?.content;
   return {
     id,
@@ -64,11 +62,9 @@ function read({ content, mediaType, filename }: Part): string | Attachment {
   // It is never fetched here. The agent's own tools may, under its policy.
   if (content.$case === "url") return `${title}: ${content.value}`;
 
-  const attached = ATTACHED_TYPES.find((type) => type === mediaType);
-  if (attached) return { mediaType: attached, data: content.value, ...(filename && { name: filename }) };
-  // Text goes by too many media types to list, so its bytes decide.
-  if (isUtf8(content.value) && !content.value.includes(0)) return `${title}:\n${content.value.toString()}`;
-  throw new ContentTypeNotSupportedError(
-    `A file of the type \`${shorten(mediaType, 80)}\` cannot be read. Send UTF-8 text, or one of ${ATTACHED_TYPES.join(", ")}.`,
-  );
+  const attachment = asAttachment(content.value, mediaType, filename);
+  if (attachment) return attachment;
+  const text = asText(content.value);
+  if (text === undefined) throw new ContentTypeNotSupportedError(whyUnreadable(mediaType));
+  return `${title}:\n${text}`;
 }

@@ -1,10 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ContentBlock } from "@agentclientprotocol/sdk";
 import { FairleadError } from "../../core/errors.ts";
 import { delimit, type Labels, mix, NO_LABELS } from "../../core/labels.ts";
-import { type Attachments, IMAGE_TYPES } from "../../core/model.ts";
+import type { Attachments } from "../../core/model.ts";
 import type { Host } from "../../core/run/scope.ts";
 import { shorten } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
@@ -14,14 +13,13 @@ import { isWithin } from "../../sandbox/boundary.ts";
 import { realOf } from "../../sandbox/paths.ts";
 import { labelledPlace } from "../../tools/builtins/places.ts";
 import { WorkspaceLabels } from "../../tools/provenance/workspace-labels.ts";
+import { asAttachment, asText, SEE_ATTACHED, whyUnreadable } from "../files.ts";
 import type { Project } from "./context.ts";
 
 type Place = Pick<Project, "workspace" | "builtins">;
 
 /** A prompt, checked and redacted. */
 export type Message = { text: string; title?: string; labels?: Labels } & Attachments;
-
-const ATTACHED_TYPES = [...IMAGE_TYPES, "application/pdf"] as const;
 const MAX_TITLE_LENGTH = 200;
 const EMBEDDED: Labels = [{ kind: "untrusted", source: "a file from the editor" }];
 
@@ -42,9 +40,9 @@ export function takeIn(host: Host, place: Place, blocks: readonly ContentBlock[]
       words.push(`[${name}]`);
       if (typeof content === "string") contents.push(`[${name}] holds:\n${delimit(host.secrets.redact(content))}`);
       else attachments.push(content);
-    } else attachments.push(attached(block.data, block.mimeType) ?? refuse(block.mimeType));
+    } else attachments.push(asAttachment(block.data, block.mimeType) ?? refuse(block.mimeType));
   }
-  const typed = words.join("").trim() || (attachments.length > 0 ? "See the attached." : "");
+  const typed = words.join("").trim() || (attachments.length > 0 ? SEE_ATTACHED : "");
   const labels = blocks.reduce((held, block) => mix(held, labelsOf(block, place)), NO_LABELS);
   return {
     text: acceptMessage(host, [typed, ...contents].join("\n\n")),
@@ -79,17 +77,10 @@ function labelsOf(block: ContentBlock, { workspace, builtins }: Place): Labels {
   return mix(EMBEDDED, new WorkspaceLabels(labelledPlace(builtins)).of(path, [{ content: path }], NO_LABELS));
 }
 
-function attached(data: string, type: string, name?: string): Attachment | undefined {
-  const mediaType = ATTACHED_TYPES.find((each) => each === type);
-  return mediaType && { mediaType, data, ...(name && { name }) };
-}
-
 function decode(blob: string, type: string, name: string): string | Attachment {
-  const bytes = Buffer.from(blob, "base64");
-  return attached(blob, type, name) ?? (isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : refuse(type));
+  return asAttachment(blob, type, name) ?? asText(Buffer.from(blob, "base64")) ?? refuse(type);
 }
 
 function refuse(type: string): never {
-  const problem = `Content of the type \`${shorten(type || "unknown", 80)}\` cannot be read.`;
-  throw new FairleadError("usage", `${problem} Send UTF-8 text, or one of ${ATTACHED_TYPES.join(", ")}.`);
+  throw new FairleadError("usage", whyUnreadable(type));
 }

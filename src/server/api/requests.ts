@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { DELIVERY_STATUSES } from "../../core/delivery.ts";
-import { IMAGE_TYPES } from "../../core/model.ts";
+import { ATTACHMENT_TYPES } from "../../runtime/inputs/attachments.ts";
 import { MAX_KEY_LENGTH } from "../../runtime/start.ts";
 import type { ApproveBody, MessageBody, StartBody } from "./types.ts";
 
@@ -29,7 +29,7 @@ export const limits = budget
 
 const attachment = z
   .strictObject({
-    mediaType: z.enum([...IMAGE_TYPES, "application/pdf"]),
+    mediaType: z.enum(ATTACHMENT_TYPES),
     data: z.string().describe("Base64."),
     name: word.optional(),
   })

@@ -2,8 +2,7 @@ import { OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
 import type { Role } from "../../core/store.ts";
 import { readJson } from "../body.ts";
 import type { Identity, ServerEnv } from "../identity.ts";
-import { problemsWith } from "../problems.ts";
-import { Refusal } from "../refusal.ts";
+import { checked } from "../problems.ts";
 import { requireRole } from "./access.ts";
 import { failure } from "./replies/parts.ts";
 
@@ -65,10 +64,10 @@ export class Routes {
     this.app.on(method, pattern, async (c) => {
       const identity = c.get("identity");
       requireRole(identity, roles);
-      const query = check("query", route.query ?? NOTHING, lone(c.req.queries()));
-      const headers = check("headers", route.headers ?? ANY_HEADERS, c.req.header());
+      const query = checked("The query", route.query ?? NOTHING, lone(c.req.queries()));
+      const headers = checked("The headers", route.headers ?? ANY_HEADERS, c.req.header());
       const given = route.body && (await readJson(c.req.raw, this.#maxBytes));
-      const body = check("body", route.body ?? NOTHING, given === undefined ? {} : given);
+      const body = checked("The body", route.body ?? NOTHING, given === undefined ? {} : given);
       const result = await handler({ identity, params: c.req.param(), query, headers, body, request: c.req.raw });
       return result instanceof Response ? result : Response.json(result, { status, headers: PRIVATE_HEADERS });
     });
@@ -78,12 +77,6 @@ export class Routes {
 /** A parameter that is repeated stays a list, which no schema takes. */
 function lone(queries: Record<string, string[]>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(queries).map(([key, all]) => [key, all.length === 1 ? all[0] : all]));
-}
-
-function check(where: string, schema: z.ZodObject, value: unknown): Record<string, unknown> {
-  const checked = schema.safeParse(value);
-  if (checked.success) return checked.data;
-  throw new Refusal("usage", `The ${where} cannot be used. ${problemsWith(schema, value, checked.error)}`);
 }
 
 function operationOf(route: Route<string, z.ZodObject, z.ZodObject, z.ZodObject> & { reply: Reply }): RouteConfig {

@@ -11,9 +11,5 @@ export function signInUrl(base: string, code: string): string {
 
 /** Where a wait is decided: in the console, or where that is off through the API. */
 export function decisionUrl(base: string, waitId: string, hasConsole = true): string {
-  return hasConsole ? inboxUrl(base, waitId) : `${base.replace(/\/+$/, "")}/v1/waits/${waitId}`;
-}
-
-function inboxUrl(base: string, waitId: string): string {
-  return `${consoleUrl(base)}#/inbox/${waitId}`;
+  return hasConsole ? `${consoleUrl(base)}#/inbox/${waitId}` : `${base.replace(/\/+$/, "")}/v1/waits/${waitId}`;
 }

@@ -1,13 +1,10 @@
-import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { FairleadError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
-import { IMAGE_TYPES } from "../../core/model.ts";
 import type { Host } from "../../core/run/scope.ts";
-import { shorten } from "../../core/text.ts";
 import { acceptAttachments, type Attachment } from "../../runtime/inputs/attachments.ts";
 import { acceptMessage } from "../../runtime/inputs/submit.ts";
-import { problemsWith } from "../problems.ts";
+import { asAttachment, asText, SEE_ATTACHED, whyUnreadable } from "../files.ts";
 import { Refusal } from "../refusal.ts";
 import type { Said } from "./parts.ts";
 import { digestOf, type Transcript } from "./transcript.ts";
@@ -39,19 +36,12 @@ export interface Intake {
 }
 
 const MAX_NEW_MESSAGES = 20;
-const ATTACHED_TYPES = [...IMAGE_TYPES, "application/pdf"] as const;
 
 export const clientId = z
   .string()
   .min(1)
   .max(255)
   .refine((id) => id.isWellFormed(), "It must be well-formed Unicode");
-
-export function checked<Schema extends z.ZodType>(what: string, schema: Schema, value: unknown): z.output<Schema> {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  throw new Refusal("usage", `${what} cannot be used. ${problemsWith(schema, value, result.error)}`);
-}
 
 /** The user's messages since the agent last spoke. */
 export function trailing<Message extends { role: string }>(messages: Message[]): Message[] {
@@ -93,7 +83,7 @@ function accept(host: Host, message: Posted): Said {
   const pieces = message.read().map(contentOf);
   const attached = pieces.filter((piece) => typeof piece !== "string");
   const words = pieces.filter((piece) => typeof piece === "string").filter((piece) => piece.trim() !== "");
-  const text = acceptMessage(host, words.join("\n\n") || (attached.length > 0 ? "See the attached." : ""));
+  const text = acceptMessage(host, words.join("\n\n") || (attached.length > 0 ? SEE_ATTACHED : ""));
   const attachments = acceptAttachments(attached);
   return { id, text, ...attachments, digest: digestOf(text, attachments) };
 }
@@ -107,10 +97,9 @@ function contentOf(piece: Piece): string | Attachment {
   const data = piece.base64 ?? /^data:[^,]*;base64,(.*)$/s.exec(url)?.[1];
   if (data === undefined) throw new Refusal("usage", "A file must be sent as base64 data, or as an http(s) URL.");
 
-  const attached = ATTACHED_TYPES.find((type) => type === mediaType);
-  if (attached) return { mediaType: attached, data, ...(name && { name }) };
-  const bytes = Buffer.from(data, "base64");
-  if (isUtf8(bytes) && !bytes.includes(0)) return `${title}:\n${bytes.toString()}`;
-  const fix = `Send UTF-8 text, or one of ${ATTACHED_TYPES.join(", ")}.`;
-  throw new Refusal("usage", `A file of the type \`${shorten(mediaType, 80)}\` cannot be read. ${fix}`);
+  const attachment = asAttachment(data, mediaType, name);
+  if (attachment) return attachment;
+  const text = asText(Buffer.from(data, "base64"));
+  if (text === undefined) throw new Refusal("usage", whyUnreadable(mediaType));
+  return `${title}:\n${text}`;
 }

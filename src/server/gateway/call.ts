@@ -4,7 +4,6 @@ import {
   type InputRequiredResult,
   isInputRequiredResult,
   ProtocolError,
-  ProtocolErrorCode,
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
@@ -12,10 +11,10 @@ import { declaresTasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { FairleadError } from "../../core/errors.ts";
 import { shorten, suggest } from "../../core/text.ts";
 import type { Relayed, Stay } from "../../runtime/relay/relay.ts";
+import { legacyTaskOf } from "./legacy-tasks.ts";
 import { type Menu, outagesOf } from "./menu.ts";
-import { olderTaskOf } from "./older-tasks.ts";
 import { callerOf, relayAsking } from "./passthrough/index.ts";
-import { REPORT_KEY, type Shortfall, shortfallOfError } from "./report.ts";
+import { invalid, protocolErrorOf, type Shortfall, shortfallOfError } from "./report.ts";
 import { errorResult, toResult } from "./results.ts";
 import type { Session } from "./session.ts";
 import { handOver, stayOf } from "./stay.ts";
@@ -42,10 +41,9 @@ export async function callTool(
   const { params, context, menu } = request;
   // A 2025 client that asks for a task can take nothing else, so its refusals are errors of the protocol.
   const wantsTask = !context.mcpReq.envelope && "task" in params;
-  const refuse = ({ report, text }: Shortfall) => {
-    if (!wantsTask) return errorResult({ report, text });
-    const code = report.kind === "input" ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
-    throw new ProtocolError(code, text, { [REPORT_KEY]: report });
+  const refuse = (shortfall: Shortfall) => {
+    if (wantsTask) throw protocolErrorOf(shortfall);
+    return errorResult(shortfall);
   };
   const entry = menu.tools.get(params.name);
   if (!entry) return refuse(outageOf(session, menu, params.name));
@@ -66,7 +64,7 @@ export async function callTool(
     };
     if (wantsTask) {
       const started = await relay.call({ ...call, caller: { can: [] } }, { holdMs: 0, maxMs: session.holdMs });
-      return { content: [], task: olderTaskOf(session, started) };
+      return { content: [], task: legacyTaskOf(session, started) };
     }
 
     const stay = stayOf(session, context);
@@ -98,12 +96,7 @@ function outageOf({ server }: Session, { tools, outages }: Menu, name: string): 
       text: `Not run: \`${shown}\` is not available now. ${causes.join(" ")}`,
     };
   }
-  const data = { [REPORT_KEY]: { status: "error", kind: "input" } };
-  throw new ProtocolError(
-    ProtocolErrorCode.InvalidParams,
-    `No tool named \`${shown}\`.${suggest(shown, tools.keys())}`,
-    data,
-  );
+  throw invalid(`No tool named \`${shown}\`.${suggest(shown, tools.keys())}`);
 }
 
 function keyOf({ mcpReq: { _meta: meta } }: ServerContext): string | undefined {

@@ -6,9 +6,9 @@ import type { Runtime } from "../../runtime/runtime.ts";
 import type { Identity } from "../identity.ts";
 import { Refusal } from "../refusal.ts";
 import { type GatewayOptions, openHub } from "./hub.ts";
+import { LegacyHttp } from "./legacy-http.ts";
 import { menuOf } from "./menu.ts";
 import { Notices } from "./notices.ts";
-import { OlderHttp } from "./older-http.ts";
 import { type Errand, mcpServerOf } from "./protocol.ts";
 import { type Session, workspaceOf } from "./session.ts";
 
@@ -34,7 +34,7 @@ export function createGateway(
   const hub = openHub(runtime, settings ?? {}, options);
   const { registry } = runtime.internals;
   const notices = new Notices();
-  const older = new OlderHttp();
+  const legacy = new LegacyHttp();
   let isClosed = false;
   // Servers start now, so that the first client does not wait for a slow one.
   if (registry.has(hub.agent)) runtime.tools(hub.agent).catch(() => {});
@@ -60,7 +60,7 @@ export function createGateway(
       headers.has("mcp-session-id")
     )
       return notices.stream(session, request);
-    if (request.method === "POST" && isOlder(headers, body)) return older.post(session, request, body, errand);
+    if (request.method === "POST" && isLegacy(headers, body)) return legacy.post(session, request, body, errand);
     if (method === "subscriptions/listen") return notices.listen(session, request, body);
     return createMcpHandler(({ era }) => mcpServerOf(session, era, errand)).fetch(request, { parsedBody: body });
   }
@@ -78,7 +78,7 @@ export function createGateway(
   };
 }
 
-function isOlder(headers: Headers, body: unknown): boolean {
+function isLegacy(headers: Headers, body: unknown): boolean {
   // The handler classifies these itself, and it is slow enough not to do twice.
   const { _meta: meta } = isRecord(body) && isRecord(body.params) ? body.params : {};
   if (isRecord(meta) && PROTOCOL_VERSION_META_KEY in meta) return false;

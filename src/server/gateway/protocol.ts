@@ -2,8 +2,8 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { HIDDEN_OUTAGE } from "../../runtime/outages.ts";
 import { version } from "../../version.ts";
 import { callTool } from "./call.ts";
+import { LEGACY_TASKS_CAPABILITY, serveLegacyTasks } from "./legacy-tasks.ts";
 import { type Menu, menuOf, pageOf } from "./menu.ts";
-import { OLDER_TASKS_CAPABILITY, serveOlderTasks } from "./older-tasks.ts";
 import { servePassthrough } from "./passthrough/index.ts";
 import type { Session } from "./session.ts";
 import { tasksExtension } from "./tasks.ts";
@@ -53,8 +53,8 @@ export function mcpServerOf(session: Session, era: "modern" | "legacy", errand?:
   );
   if (isForTools) return endpoint;
 
-  server.registerCapabilities({ ...OTHERS, ...(isLegacy && { tasks: OLDER_TASKS_CAPABILITY }) });
+  server.registerCapabilities({ ...OTHERS, ...(isLegacy && { tasks: LEGACY_TASKS_CAPABILITY }) });
   servePassthrough(server, session);
-  if (isLegacy) serveOlderTasks(server, session);
+  if (isLegacy) serveLegacyTasks(server, session);
   return endpoint;
 }

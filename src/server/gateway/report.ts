@@ -1,9 +1,10 @@
+import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import { type ErrorKind, FairleadError, messageOf } from "../../core/errors.ts";
 import type { Cause, Outcome } from "../../core/journal/events.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
 import type { Relayed } from "../../runtime/relay/relay.ts";
 import { Refusal } from "../refusal.ts";
-import type { Hub } from "./session.ts";
+import type { Hub } from "./hub.ts";
 
 /** The key in a result's `_meta`, and in a JSON-RPC error's `data`, that holds the `Report`. */
 export const REPORT_KEY = "fairlead/call";
@@ -106,4 +107,14 @@ export function shortfallOfError({ log, runtime }: Hub, error: unknown): Shortfa
   }
   const seconds = error instanceof Refusal ? Number(new Headers(error.headers).get("retry-after")) : 0;
   return { report: { status: "error", kind, ...(seconds > 0 && { retryAfterMs: seconds * 1000 }) }, text };
+}
+
+/** For a request whose result has no way to say that it failed. */
+export function protocolErrorOf({ report, text }: Shortfall): ProtocolError {
+  const code = report.kind === "input" ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
+  return new ProtocolError(code, text, { [REPORT_KEY]: report });
+}
+
+export function invalid(text: string): ProtocolError {
+  return protocolErrorOf({ report: { status: "error", kind: "input" }, text });
 }

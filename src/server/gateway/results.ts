@@ -1,13 +1,12 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
-import type { Outcome } from "../../core/journal/events.ts";
+import type { Success } from "../../core/gate/results.ts";
+import { outcomeText } from "../../core/journal/history.ts";
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
 import type { Relayed } from "../../runtime/relay/relay.ts";
+import type { Hub } from "./hub.ts";
 import { nativeResult } from "./passthrough/index.ts";
 import { doubtsOf, type Report, REPORT_KEY, type Shortfall, shortfallOf } from "./report.ts";
-import type { Hub } from "./session.ts";
-
-type Success = Extract<Outcome, { status: "ok" }>;
 
 const REPEAT_NOTE = "This is the stored result of an earlier, identical call. The tool did not run again.";
 const UNDONE_NOTE = "The call has since been undone.";
@@ -51,9 +50,10 @@ function editNote({ tool, input }: Relayed["edits"][number]): string {
   return `The approver changed the arguments of \`${tool}\` to ${shorten(JSON.stringify(input), 2000)}.`;
 }
 
-function render({ output, text, images = [], files = [] }: Success): CallToolResult {
+function render(outcome: Success): CallToolResult {
+  const { output, images = [], files = [] } = outcome;
   const content: ContentBlock[] = [
-    textBlock(text ?? (typeof output === "string" ? output : JSON.stringify(output))),
+    textBlock(outcomeText(outcome)),
     ...images.map(({ data, mediaType }) => ({ type: "image" as const, data, mimeType: mediaType })),
     ...files.map(({ name, data, mediaType }) => ({
       type: "resource" as const,

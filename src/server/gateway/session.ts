@@ -1,21 +1,5 @@
 import type { Principal } from "../../core/journal/events.ts";
-import type { Log } from "../../core/log.ts";
-import type { Relay } from "../../runtime/relay/relay.ts";
-import type { Runtime } from "../../runtime/runtime.ts";
-
-/** What all of a gateway's clients share. */
-export interface Hub {
-  runtime: Runtime;
-  relay: Relay;
-  /** The name of the agent that is served. */
-  agent: string;
-  holdMs: number;
-  log: Log;
-  /** Absent where no HTTP API is served. */
-  approvalUrl?: (waitId: string) => string;
-  /** How a person calls the command so that it finds this store. `fairlead` by default. */
-  command?: string;
-}
+import type { Hub } from "./hub.ts";
 
 /** One client: for a request over HTTP, and for the whole connection on stdio. */
 export interface Session extends Hub {

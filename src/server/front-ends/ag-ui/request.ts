@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Json } from "../../../core/json.ts";
-import { checked, clientId, type Intake, type Piece, type Reply, trailing } from "../intake.ts";
+import { checked } from "../../problems.ts";
+import { clientId, type Intake, type Piece, type Reply, trailing } from "../intake.ts";
 import type { Transcript } from "../transcript.ts";
 
 const entry = z.object({

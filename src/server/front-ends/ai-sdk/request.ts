@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { checked, clientId, type Intake, type Piece, type Reply, trailing } from "../intake.ts";
+import { checked } from "../../problems.ts";
+import { clientId, type Intake, type Piece, type Reply, trailing } from "../intake.ts";
 
 const message = z.object({ id: clientId, role: z.string(), parts: z.array(z.looseObject({ type: z.string() })) });
 const body = z.object({

@@ -19,7 +19,7 @@ import { clientQuestions, respond } from "./questions.ts";
 
 const STATE = /^(run_\w{1,64})\.(wait_\w{1,64})$/;
 
-/** What the client of this request can be asked for. An older one says so only when it has a connection of its own. */
+/** What the client of this request can be asked for. A 2025 client says so only when it has a connection of its own. */
 export function callerOf(server: Server, { mcpReq }: ServerContext): JsonObject {
   const envelope: unknown = mcpReq.envelope;
   const declared = isRecord(envelope) ? envelope[CLIENT_CAPABILITIES_META_KEY] : undefined;

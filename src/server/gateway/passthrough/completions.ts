@@ -1,9 +1,10 @@
 import type { CompleteRequestParams, CompleteResult } from "@modelcontextprotocol/server";
 import { isJsonObject } from "../../../core/json.ts";
 import { shorten } from "../../../core/text.ts";
+import { invalid } from "../report.ts";
 import { ownerOf } from "./directory.ts";
 import { findPrompt } from "./prompts.ts";
-import { invalid, lookUp, serving, successOf, upstreamsOf, type Visit } from "./upstreams.ts";
+import { lookUp, serving, successOf, upstreamsOf, type Visit } from "./upstreams.ts";
 
 /** The protocol's limit. */
 const MAX_VALUES = 100;

@@ -1,7 +1,9 @@
+import { BoundedMap } from "../../../core/bounded-map.ts";
 import { shorten } from "../../../core/text.ts";
+import { invalid } from "../report.ts";
 import type { Session } from "../session.ts";
 import { type Page, pageOf } from "./listings.ts";
-import { invalid, type Upstream, type Visit } from "./upstreams.ts";
+import type { Upstream, Visit } from "./upstreams.ts";
 
 const FRESH_MS = 60_000;
 const MAX_PRINCIPALS = 100;
@@ -14,8 +16,8 @@ interface Directory {
   staleAt: number;
 }
 
-/** By gateway, then by principal, the least recently listed first. */
-const directories = new WeakMap<Session["relay"], Map<string, Directory>>();
+/** By gateway, then by principal. */
+const directories = new WeakMap<Session["relay"], BoundedMap<string, Directory>>();
 
 /**
  * The one of these servers that has a URI or a template: it lists it, or else a template that fits, or else it alone
@@ -71,12 +73,9 @@ async function listAfresh(visit: Visit): Promise<Directory> {
     listAll(visit, "resourceTemplates", "uriTemplate"),
   ]);
   const directory = { uris, templates, staleAt: Date.now() + FRESH_MS };
-  const byPrincipal = directories.get(relay) ?? new Map<string, Directory>();
-  byPrincipal.delete(principal.id);
-  directories.set(relay, byPrincipal.set(principal.id, directory));
-  const [oldest] = byPrincipal.keys();
-  if (byPrincipal.size > MAX_PRINCIPALS && oldest !== undefined) byPrincipal.delete(oldest);
-  return directory;
+  const byPrincipal = directories.get(relay) ?? new BoundedMap<string, Directory>(MAX_PRINCIPALS);
+  directories.set(relay, byPrincipal);
+  return byPrincipal.set(principal.id, directory);
 }
 
 async function listAll(

@@ -7,7 +7,8 @@ import {
 import { isJsonObject, isRecord, type JsonObject } from "../../../core/json.ts";
 import { LIST_METHODS, type Shelf } from "../../../tools/mcp/listing.ts";
 import { readNative } from "../../../tools/mcp/native.ts";
-import { invalid, lookUp, serving, successOf, type Upstream, upstreamsOf, type Visit } from "./upstreams.ts";
+import { invalid } from "../report.ts";
+import { lookUp, serving, successOf, type Upstream, upstreamsOf, type Visit } from "./upstreams.ts";
 
 /** What a principal sees is its own, and may change with any request. */
 const UNCACHED = { ttlMs: 0, cacheScope: "private" } as const;

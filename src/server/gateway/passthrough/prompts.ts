@@ -9,8 +9,9 @@ import type { Success } from "../../../core/gate/results.ts";
 import { isJsonObject } from "../../../core/json.ts";
 import { shorten } from "../../../core/text.ts";
 import { readNative } from "../../../tools/mcp/native.ts";
+import { invalid } from "../report.ts";
 import { metaOf } from "./content.ts";
-import { ask, invalid, serving, successOf, type Upstream, upstreamsOf, type Visit } from "./upstreams.ts";
+import { ask, serving, successOf, type Upstream, upstreamsOf, type Visit } from "./upstreams.ts";
 
 export function getPrompt(
   visit: Visit,

@@ -1,17 +1,11 @@
-import {
-  type InputRequiredResult,
-  ProtocolError,
-  ProtocolErrorCode,
-  type Server,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
+import { type InputRequiredResult, ProtocolError, type Server, type ServerContext } from "@modelcontextprotocol/server";
 import type { Catalog } from "../../../core/gate/catalog.ts";
 import type { Success } from "../../../core/gate/results.ts";
 import type { Tool } from "../../../core/tool.ts";
 import type { Relayed, RelayedCall } from "../../../runtime/relay/relay.ts";
 import { toolPrefix } from "../../../tools/mcp/options.ts";
 import { type StandIn, standInOf } from "../../../tools/mcp/relayed.ts";
-import { REPORT_KEY, type Shortfall, shortfallOf, shortfallOfError } from "../report.ts";
+import { protocolErrorOf, shortfallOf, shortfallOfError } from "../report.ts";
 import type { Session } from "../session.ts";
 import { handOver, stayOf } from "../stay.ts";
 import { callerOf, relayAsking } from "./asking.ts";
@@ -60,7 +54,7 @@ export async function serving<Result>({ session }: Visit, work: () => Promise<Re
     session.admit?.();
     return await work();
   } catch (error) {
-    throw error instanceof ProtocolError ? error : toError(shortfallOfError(session, error));
+    throw error instanceof ProtocolError ? error : protocolErrorOf(shortfallOfError(session, error));
   }
 }
 
@@ -81,18 +75,9 @@ export function lookUp({ session, context }: Visit, upstream: Upstream, input: o
 export function successOf({ session, context }: Visit, relayed: Relayed): Success {
   handOver(session, context, relayed);
   if (relayed.outcome?.status === "ok") return relayed.outcome;
-  throw toError(shortfallOf(session, relayed));
-}
-
-export function invalid(text: string): ProtocolError {
-  return toError({ report: { status: "error", kind: "input" }, text });
+  throw protocolErrorOf(shortfallOf(session, relayed));
 }
 
 function callOf({ agent, principal, workspace }: Session, { tool }: Upstream, input: object): RelayedCall {
   return { agent, principal, workspace, tool, input };
-}
-
-function toError({ report, text }: Shortfall): ProtocolError {
-  const code = report.kind === "input" ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
-  return new ProtocolError(code, text, { [REPORT_KEY]: report });
 }

@@ -7,28 +7,28 @@ import type { Session } from "./session.ts";
 import { handOver } from "./stay.ts";
 import { cancelTask, findTask, follow, isOver, taskOf, taskResult } from "./tasks.ts";
 
-export const OLDER_TASKS_CAPABILITY = { cancel: {}, requests: { tools: { call: {} } } };
+export const LEGACY_TASKS_CAPABILITY = { cancel: {}, requests: { tools: { call: {} } } };
 
 const SCHEMAS = { params: z.looseObject({ taskId: z.string() }) };
 const HOLD_MS = 60_000;
 const RETRY_MS = 1000;
 
 /** A task as 2025-11-25 has it, where a result with `isError` is a failure. */
-export function olderTaskOf(session: Session, relayed: Relayed) {
+export function legacyTaskOf(session: Session, relayed: Relayed) {
   const { ttlMs: ttl, pollIntervalMs: pollInterval, ...task } = taskOf(session, relayed);
   const hasFailed = task.status === "completed" && relayed.outcome?.status !== "ok";
   const failure = hasFailed && { status: "failed", statusMessage: shortfallOf(session, relayed).text };
   return { ...task, ttl, pollInterval, ...failure };
 }
 
-export function serveOlderTasks(server: Server, session: Session): void {
+export function serveLegacyTasks(server: Server, session: Session): void {
   server.setRequestHandler("tasks/get", SCHEMAS, async ({ taskId }) =>
-    olderTaskOf(session, found(await findTask(session, taskId))),
+    legacyTaskOf(session, found(await findTask(session, taskId))),
   );
   server.setRequestHandler("tasks/cancel", SCHEMAS, async ({ taskId }) => {
     if (isOver(found(await follow(session, taskId))))
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, "The task is over, so it cannot be cancelled.");
-    return olderTaskOf(session, found(await cancelTask(session, taskId)));
+    return legacyTaskOf(session, found(await cancelTask(session, taskId)));
   });
   server.setRequestHandler("tasks/result", SCHEMAS, async ({ taskId }, context) => {
     const { signal } = context.mcpReq;

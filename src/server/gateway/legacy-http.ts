@@ -11,7 +11,7 @@ const SESSION_HEADER = "mcp-session-id";
  * Serves the POSTs of 2025 clients, a server for each. Such a client cancels in a request of its own, and numbers its
  * requests as every other does, so it is given a session id. That only tells clients apart: no state hangs on it.
  */
-export class OlderHttp {
+export class LegacyHttp {
   /** What ends each request in flight. */
   readonly #inFlight = new Map<string, Set<() => void>>();
 
