@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { MAX_TIMEOUT_MS } from "../tools/mcp/options.ts";
+import { MAX_TIMER_MS } from "../core/clock.ts";
 
 export const name = z.string().regex(/\S/, "It cannot be empty.");
 export const amount = z.number().min(0);
 export const count = z.int().min(1);
-export const milliseconds = z.number().positive().max(MAX_TIMEOUT_MS);
+export const milliseconds = z.number().positive().max(MAX_TIMER_MS);
 export const patterns = z.array(name).meta({ examples: [["github__get_*"]] });
 
 /** A value that only a TypeScript config can hold. It is left out of the JSON Schema. */

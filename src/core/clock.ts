@@ -20,3 +20,6 @@ export function tick(clock: Clock): Promise<void> {
 export function dayOf(time: number): string {
   return new Date(time).toISOString().slice(0, 10);
 }
+
+/** The longest delay that `setTimeout` can hold, about 25 days. A longer one would fire at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;

@@ -101,3 +101,18 @@ function withSortedKeys(_: string, item: unknown): unknown {
 export function digest(value: unknown): string {
   return hash("sha256", canonical(value));
 }
+
+/** Text as it is, and any other value as JSON. */
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** Text that is a JSON object or array, as that value. Anything else as it is. */
+export function readAsJson<T>(result: T): T | Json {
+  if (typeof result !== "string" || !/^\s*[[{]/.test(result)) return result;
+  try {
+    return toJson(JSON.parse(result));
+  } catch {
+    return result;
+  }
+}

@@ -1,4 +1,5 @@
 import { type Json, toJson } from "./json.ts";
+import { escapeRegExp } from "./text.ts";
 
 const REDACTED = "[redacted]";
 /** Shorter values would match ordinary words. */
@@ -10,6 +11,10 @@ export class Secrets {
   /** By how they start, longest first. A server that refreshes many accounts' tokens has too many for one pattern. */
   readonly #lengths = new Map<string, number[]>();
   #starts: RegExp | undefined;
+
+  constructor(values: Iterable<string | undefined> = []) {
+    this.add(values);
+  }
 
   /** Also covers the value as it looks inside JSON text, in a URL, in a form and in base64. */
   add(values: Iterable<string | undefined>): void {
@@ -40,7 +45,7 @@ export class Secrets {
   redact(text: string): string {
     const clean = text.toWellFormed();
     if (this.#spellings.size === 0) return clean;
-    const starts = (this.#starts ??= new RegExp([...this.#lengths.keys()].map(escape).join("|"), "g"));
+    const starts = (this.#starts ??= new RegExp([...this.#lengths.keys()].map(escapeRegExp).join("|"), "g"));
     let [redacted, copiedTo] = ["", 0];
     for (let match; (match = starts.exec(clean));) {
       const { index, 0: start } = match;
@@ -65,8 +70,4 @@ export class Secrets {
     if (Array.isArray(value)) return value.some((item) => this.foundIn(item));
     return Object.entries(value).some(([key, item]) => this.foundIn(key) || this.foundIn(item));
   }
-}
-
-function escape(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -23,6 +23,12 @@ export function suggest(word: string, candidates: Iterable<string>): string {
   return known.length > 0 && known.length <= 20 ? ` Known: ${known.map((name) => `\`${name}\``).join(", ")}.` : "";
 }
 
+/** As `suggest`, where a list of the choices would not help. */
+export function suggestClosest(name: string, names: Iterable<string>): string {
+  const match = closest(name, names);
+  return match === undefined ? "" : ` Closest: \`${match}\`.`;
+}
+
 /** A slice that never splits a surrogate pair: each end moves back to the start of its character. */
 export function sliceText(text: string, start: number, end: number): string {
   const align = (index: number) => (index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index);
@@ -57,3 +63,15 @@ export function glob(pattern: string): (text: string) => boolean {
     return text.length - position >= tail.length && text.endsWith(tail);
   };
 }
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+}
+
+/** One word for a POSIX shell, in which nothing is expanded. */
+export function shellQuote(word: string): string {
+  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** What HTTP allows as the name of a header or a cookie. */
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;

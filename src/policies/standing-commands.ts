@@ -1,4 +1,5 @@
 import { isRecord } from "../core/json.ts";
+import { shellQuote } from "../core/text.ts";
 import { commandParts } from "./command/line.ts";
 import { covers } from "./command/match.ts";
 import type { Part } from "./command/parts.ts";
@@ -68,5 +69,5 @@ function stemOf([program, ...rest]: Word[]): string[] | undefined {
 /** Quoted so that a star in it stays a star. */
 function literal(word: Word): string | undefined {
   if (typeof word !== "string") return undefined;
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word);
 }

@@ -1,10 +1,10 @@
 import { ToolError } from "../core/errors.ts";
-import { canonical, type Json, toJson } from "../core/json.ts";
+import { asText, canonical, type Json, readAsJson, toJson } from "../core/json.ts";
 import { shorten } from "../core/text.ts";
 import type { CallFacts, Effect, HookCall, LeafTool, LookUp, Reconciliation } from "../core/tool.ts";
 import type { CallTemplate, ToolOverride } from "./override-options.ts";
 import { destinationsIn } from "./provenance/destination.ts";
-import { readAsJson, type ResultConditions, testResult, WHOLE } from "./result-conditions.ts";
+import { type ResultConditions, testResult, WHOLE } from "./result-conditions.ts";
 import { type Facts, fillTemplate, valueAt } from "./templates.ts";
 
 type Given<Key extends keyof ToolOverride> = NonNullable<ToolOverride[Key]>;
@@ -120,5 +120,5 @@ function describe(conditions: ResultConditions): string {
 }
 
 function show(result: Json): string {
-  return shorten(typeof result === "string" ? result : JSON.stringify(result), MAX_SHOWN_LENGTH);
+  return shorten(asText(result), MAX_SHOWN_LENGTH);
 }

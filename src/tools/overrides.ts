@@ -1,7 +1,7 @@
 import { legalName } from "../core/gate/catalog.ts";
 import { isRecord } from "../core/json.ts";
 import { isStandardSchema } from "../core/schema/schema.ts";
-import { glob } from "../core/text.ts";
+import { glob, suggestClosest } from "../core/text.ts";
 import { Throttle } from "../core/throttle.ts";
 import type { LeafTool, Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
@@ -14,7 +14,7 @@ import {
   type ToolOverride,
   type ToolOverrides,
 } from "./override-options.ts";
-import { guess, missingHooks, namesOf, reshape } from "./reshape.ts";
+import { missingHooks, namesOf, reshape } from "./reshape.ts";
 import { ThrottleChain } from "./throttle-chain.ts";
 
 export type { ToolOverride, ToolOverrides } from "./override-options.ts";
@@ -54,7 +54,7 @@ export function overrideTools(tools: Tools, overrides: ToolOverrides): Required<
     const names = Object.keys(listed).flatMap(namesOf);
     const unmatched = rules
       .filter(({ matches }) => !names.some(matches))
-      .map(({ pattern }) => `The override of \`${pattern}\` matches no tool.${guess(pattern, names)}`);
+      .map(({ pattern }) => `The override of \`${pattern}\` matches no tool.${suggestClosest(pattern, names)}`);
     return { tools: result, warnings, absences: [...unmatched, ...missingHooks(result)] };
   });
 }

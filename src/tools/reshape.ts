@@ -1,5 +1,5 @@
 import { legalName } from "../core/gate/catalog.ts";
-import { closest, glob } from "../core/text.ts";
+import { glob, suggestClosest } from "../core/text.ts";
 import type { Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
 import { combine, type Tools } from "./combine.ts";
@@ -65,7 +65,7 @@ export function selectTools(
     }
     const unmatched = ((!isQuiet && only) || [])
       .filter((pattern) => !names.some((name) => matches([pattern], name)))
-      .map((pattern) => `\`${pattern}\`, in the tools of ${owner}, matches no tool.${guess(pattern, names)}`);
+      .map((pattern) => `\`${pattern}\`, in the tools of ${owner}, matches no tool.${suggestClosest(pattern, names)}`);
     const already = new Set(missingHooks(listed));
     const missing = missingHooks(kept).filter((warning) => !already.has(warning));
     return { tools: kept, warnings: [], absences: [...unmatched, ...missing] };
@@ -93,13 +93,8 @@ export function missingHooks(tools: Listed): string[] {
       ([role, hook]) => {
         const called = typeof hook === "object" ? hook.tool : hook;
         if (typeof called !== "string" || names.has(called)) return [];
-        return `The ${role} of \`${name}\` calls \`${called}\`, which is not among the tools.${guess(called, names)}`;
+        return `The ${role} of \`${name}\` calls \`${called}\`, which is not among the tools.${suggestClosest(called, names)}`;
       },
     );
   });
-}
-
-export function guess(name: string, names: Iterable<string>): string {
-  const match = closest(name, names);
-  return match === undefined ? "" : ` Closest: \`${match}\`.`;
 }

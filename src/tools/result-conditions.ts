@@ -1,5 +1,6 @@
 import { FairleadError } from "../core/errors.ts";
-import { isRecord, type Json, toJson } from "../core/json.ts";
+import { isRecord, type Json, readAsJson, toJson } from "../core/json.ts";
+import { escapeRegExp } from "../core/text.ts";
 import { type Comparison, compileConditions, type Conditions, type Truth } from "../policies/conditions.ts";
 import { checkTemplate, type Facts, fillTemplate, hasReference, type Root } from "./templates.ts";
 
@@ -14,16 +15,6 @@ export type ResultConditions = Record<
 
 /** Stand-ins of the right type, so that conditions can be checked before their references have values. */
 const SAMPLES: Record<string, Json> = { in: [], notIn: [], gt: 0, gte: 0, lt: 0, lte: 0, exists: true };
-
-/** Text that is a JSON object or array, as that value. Anything else as it is. */
-export function readAsJson<T>(result: T): T | Json {
-  if (typeof result !== "string" || !/^\s*[[{]/.test(result)) return result;
-  try {
-    return toJson(JSON.parse(result));
-  } catch {
-    return result;
-  }
-}
 
 /** Throws a usage error if the conditions, or the references in them, are malformed. */
 export function checkResultConditions(conditions: ResultConditions, roots: readonly Root[]): void {
@@ -68,8 +59,4 @@ function mapOperands(conditions: ResultConditions, map: (operand: Json, operator
       return [path, Object.fromEntries(operands)];
     }),
   );
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }

@@ -1,5 +1,5 @@
 import { FairleadError } from "../core/errors.ts";
-import { isJsonObject, type Json } from "../core/json.ts";
+import { asText, isJsonObject, type Json } from "../core/json.ts";
 import { shorten, suggest } from "../core/text.ts";
 
 export type Root = "input" | "output" | "idempotencyKey";
@@ -38,7 +38,7 @@ export function fillTemplate(template: Json, facts: Facts, quote?: (text: string
         if (typeof part === "string") return part;
         const value = lookUp(facts, part);
         if (value === null) throw new Error(`\`{{${part.join(".")}}}\` is null, which cannot go into text.`);
-        const spelt = typeof value === "string" ? value : JSON.stringify(value);
+        const spelt = asText(value);
         return quote ? quote(spelt) : spelt;
       })
       .join("");

@@ -1,11 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
-import { sliceText } from "../../core/text.ts";
+import { shellQuote, sliceText } from "../../core/text.ts";
 import { createSandbox } from "../../sandbox/create.ts";
 import { startProxy } from "../../sandbox/egress/proxy.ts";
 import type { SandboxOptions } from "../../sandbox/sandbox.ts";
 import { describeEnding } from "../../tools/shell/bash.ts";
 import { launch } from "../../tools/shell/launch.ts";
-import { quote } from "../../tools/shell/protocol.ts";
 
 const TAIL_LENGTH = 2000;
 /** A variable of more than 128 kB keeps any program from starting. */
@@ -33,9 +32,13 @@ export async function runCheckCommand(command: string, place: CommandPlace): Pro
     const { bash } = await launch(createSandbox(sandbox), { boundary, proxy }, signal);
     try {
       const answer = sliceText(place.answer.replaceAll("\0", ""), 0, MAX_ANSWER_LENGTH);
-      const parsed = await bash.run(`export ANSWER=${quote(answer)}; bash -n -c ${quote(command)}`, timeoutMs, signal);
+      const parsed = await bash.run(
+        `export ANSWER=${shellQuote(answer)}; bash -n -c ${shellQuote(command)}`,
+        timeoutMs,
+        signal,
+      );
       if (parsed.exitCode !== 0) throw new Error(`The check \`${command}\` is broken.${tail(parsed.output.text())}`);
-      const { exitCode, output } = await bash.run(`bash -c ${quote(command)}`, timeoutMs, signal);
+      const { exitCode, output } = await bash.run(`bash -c ${shellQuote(command)}`, timeoutMs, signal);
       if (exitCode === 0) return undefined;
       // A path that is missing may be one that the agent was to make. A missing program is not its fault.
       if (exitCode === NOT_FOUND && /^bash: .*command not found$/m.test(output.text()))

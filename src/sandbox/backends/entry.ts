@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { shellQuote } from "../../core/text.ts";
 import { OFFER_LINES } from "../egress/inward.ts";
 import type { EgressProxy } from "../egress/types.ts";
 
@@ -31,12 +32,10 @@ export function entry(argv: readonly string[], { relay }: { relay: boolean }): s
 /** Writes a script that sets the variables, then runs its arguments. They act on nothing outside the sandbox. */
 export function variablesScript(folder: string, variables: Record<string, string>): string {
   const script = join(folder, "variables");
-  const exports = Object.entries(variables).map((pair) => `export ${quote(pair.join("="))}\n`);
+  const exports = Object.entries(variables).map((pair) => `export ${shellQuote(pair.join("="))}\n`);
   writeFileSync(script, `${exports.join("")}exec "$@"\n`);
   return script;
 }
-
-export const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 export function proxyVariables(proxy: EgressProxy | undefined, port: number): Record<string, string> {
   if (!proxy) return {};

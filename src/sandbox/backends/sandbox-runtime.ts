@@ -2,12 +2,13 @@ import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { shellQuote } from "../../core/text.ts";
 import { isWithin } from "../boundary.ts";
 import { list, orAbsent, realPath } from "../lenient-fs.ts";
 import { inheritedVariables, toolchains } from "../view/toolchains.ts";
 import { type View, viewOf } from "../view/workspace.ts";
 import { couldNotStart, type Driver, SandboxUnavailable } from "./driver.ts";
-import { entry, proxyVariables, quote, RELAY, variablesScript } from "./entry.ts";
+import { entry, proxyVariables, RELAY, variablesScript } from "./entry.ts";
 import { limited, limitNote } from "./limits.ts";
 import { markTree } from "./marked.ts";
 import { findProgram, hostPath } from "./programs.ts";
@@ -48,7 +49,7 @@ export const sandboxRuntime: Driver = {
         network: { allowedDomains: [], deniedDomains: [], httpProxyPort: port, socksProxyPort: port },
         filesystem: fileRules({ ...view, writable: [...view.writable, home, temporary] }, boundary.root, library),
       },
-      command: `cd ${quote(cwd)} && exec ${argv.map(quote).join(" ")}`,
+      command: `cd ${shellQuote(cwd)} && exec ${argv.map(shellQuote).join(" ")}`,
     };
     writeFileSync(join(view.scratch, "plan.json"), JSON.stringify(plan));
     return supervise({

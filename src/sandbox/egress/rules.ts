@@ -1,6 +1,7 @@
 import { isIP } from "node:net";
 import { FairleadError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
+import { HEADER_NAME } from "../../core/text.ts";
 import { endpointOf, entryFor, type HostPattern, parsePattern } from "./hosts.ts";
 import type { EgressRules } from "./types.ts";
 
@@ -59,7 +60,7 @@ function readHeaders(entry: string, headers: unknown): Record<string, string> {
   const where = `\`credentials\` for "${entry}"`;
   if (!isRecord(headers)) throw usage(`${where} must be headers, such as { "Authorization": "Bearer ..." }.`);
   const read = Object.entries(headers).map(([name, value]): [string, string] => {
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
+    if (!HEADER_NAME.test(name)) {
       throw usage(`${where} has a header name with a space or a separator. Write { "Name": "value" }.`);
     }
     if (FRAMING_HEADERS.has(name.toLowerCase())) throw usage(`${where} cannot set \`${name}\`. Remove that header.`);

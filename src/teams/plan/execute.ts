@@ -1,12 +1,12 @@
 import { messageOf } from "../../core/errors.ts";
 import { CallError } from "../../core/gate/nested.ts";
-import type { Json } from "../../core/json.ts";
+import { asText, type Json } from "../../core/json.ts";
 import type { CompositeContext } from "../../core/tool-context.ts";
 import type { PlanStep, SheetRow } from "../../display/plan.ts";
 import { type ToolList, WORKER_INSTRUCTIONS } from "./briefs.ts";
 import { callDigest, repeats } from "./check.ts";
 import type { Settings } from "./options.ts";
-import { fill, type Outputs, quoted, textOf } from "./references.ts";
+import { fill, type Outputs, quoted } from "./references.ts";
 
 /** Of each output that goes into an agent's task. */
 const MAX_QUOTED = 20_000;
@@ -81,7 +81,7 @@ export function performer(context: CompositeContext, settings: Settings, { names
   return async (step, outputs, earlier) => {
     try {
       if ("agent" in step)
-        return await delegate(step, textOf(fill(step.task, outputs, (text) => quoted(text, MAX_QUOTED))));
+        return await delegate(step, asText(fill(step.task, outputs, (text) => quoted(text, MAX_QUOTED))));
       const input = fill(step.input, outputs);
       // The check could not see what the references would come to.
       const call = callDigest(step.tool, input);

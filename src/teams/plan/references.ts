@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from "../../core/json.ts";
+import { asText, isJsonObject, type Json } from "../../core/json.ts";
 import { delimit } from "../../core/labels.ts";
 import { shorten } from "../../core/text.ts";
 import type { PlanStep } from "../../display/plan.ts";
@@ -26,9 +26,7 @@ export function fill(template: Json, outputs: Outputs, quote?: (text: string) =>
   return fillTemplate(template, { output: Object.fromEntries(outputs) }, quote);
 }
 
-export const textOf = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
-
 /** A step's result as a model may be shown it: bounded, and marked as data. */
 export function quoted(value: Json, length: number): string {
-  return delimit(shorten(textOf(value), length));
+  return delimit(shorten(asText(value), length));
 }

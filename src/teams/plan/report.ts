@@ -1,11 +1,11 @@
 import { messageOf } from "../../core/errors.ts";
 import type { CallSummary, UndoReport } from "../../core/journal/view.ts";
-import type { Json } from "../../core/json.ts";
+import { asText, type Json } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool-result.ts";
 import { actorOf, type Plan } from "../../display/plan.ts";
 import type { Round } from "./execute.ts";
-import { fill, type Outputs, textOf } from "./references.ts";
+import { fill, type Outputs } from "./references.ts";
 
 const MAX_LENGTH = 500;
 
@@ -13,7 +13,7 @@ const MAX_LENGTH = 500;
 export function answerTo({ steps, answer }: Plan, outputs: Outputs): ToolResult<Json> {
   try {
     const value = fill(answer ?? `{{output.${steps.at(-1)?.id}}}`, outputs);
-    return new ToolResult(value, textOf(value));
+    return new ToolResult(value, asText(value));
   } catch (error) {
     const all = Object.fromEntries(outputs);
     const lead = `Every step finished, but the answer could not be written: ${messageOf(error)}`;
@@ -31,7 +31,7 @@ export function report(why: string, { finished, failures, left }: Round, undo: U
         `${isUnknown ? "Outcome unknown" : "Failed"}: ${step.id} (${actorOf(step)}): ${shorten(message, MAX_LENGTH)}`,
     ),
     ...finished.map(
-      ({ step, output }) => `Finished: ${step.id} (${actorOf(step)}): ${shorten(textOf(output), MAX_LENGTH)}`,
+      ({ step, output }) => `Finished: ${step.id} (${actorOf(step)}): ${shorten(asText(output), MAX_LENGTH)}`,
     ),
     ...(left.length > 0 ? [`Not started: ${left.join(", ")}`] : []),
     ...(undo?.reversed.map((call) => `Reversed: ${spell(call)}`) ?? []),

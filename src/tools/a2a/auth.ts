@@ -1,6 +1,6 @@
 import type { AgentCard, SecurityScheme } from "@a2a-js/sdk";
-import { shorten } from "../../core/text.ts";
-import { HEADER_NAME, type OpenApiAuth } from "../openapi/options.ts";
+import { HEADER_NAME, shorten } from "../../core/text.ts";
+import type { OpenApiAuth } from "../openapi/options.ts";
 import { credentialsIn, isAllowed, type RemoteAgentOptions } from "./options.ts";
 
 const PLACES = ["header", "query", "cookie"] as const;

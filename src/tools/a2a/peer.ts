@@ -39,8 +39,7 @@ export class Peer {
   readonly #secrets: Secrets;
 
   static async connect(settings: Settings): Promise<Peer> {
-    const secrets = new Secrets();
-    secrets.add(secretsIn(settings));
+    const secrets = new Secrets(secretsIn(settings));
     const card = await fetchCard(settings, secrets);
     const chosen = chooseInterface(card, settings);
     const bounds = { origin: new URL(chosen.url).origin, maxBytes: settings.maxResponseBytes, secrets };

@@ -1,11 +1,10 @@
 import { ToolError } from "../../core/errors.ts";
-import type { Json, JsonObject } from "../../core/json.ts";
+import { type Json, type JsonObject, readAsJson } from "../../core/json.ts";
 import { validator } from "../../core/schema/schema.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool-result.ts";
 import { textOf } from "../../models/fields.ts";
 import { readContent } from "../mcp/content.ts";
-import { readAsJson } from "../result-conditions.ts";
 import type { Settings } from "./options.ts";
 import { malformed, type Reply } from "./reply.ts";
 

@@ -1,5 +1,5 @@
 import { messageOf, ToolError } from "../../core/errors.ts";
-import type { Json, JsonObject } from "../../core/json.ts";
+import { asText, isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { plural } from "../../core/text.ts";
 import type { Exchange, Step } from "./exchange.ts";
 import { titleOf } from "./options.ts";
@@ -149,6 +149,5 @@ function isOverdue({ remote }: Exchange, { since }: Following): boolean {
 }
 
 function partOf(value: Json): JsonObject {
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return { data: value };
-  return { text: typeof value === "string" ? value : JSON.stringify(value) };
+  return isJsonObject(value) ? { data: value } : { text: asText(value) };
 }

@@ -1,5 +1,5 @@
 import { ToolError } from "../../core/errors.ts";
-import { shorten, suggest } from "../../core/text.ts";
+import { escapeRegExp, shorten, suggest } from "../../core/text.ts";
 import type { BrowserOptions } from "./options.ts";
 
 export const MASK = "[hidden]";
@@ -9,8 +9,6 @@ export const squeeze = (text: string) =>
     .replace(/[\u200b\u00ad]/g, "")
     .replace(/\s+/g, " ")
     .trim();
-
-const escape = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** The values that are typed by name. All text from a page passes through here, since the runtime redacts only long ones. */
 export class Credentials {
@@ -63,8 +61,8 @@ function spellingsOf(value: string): string[] {
     const bytes = Buffer.from(character).toString("hex").replace(/../g, "%(?:25)?$&");
     const latin = `%${character.charCodeAt(0).toString(16)}`;
     const forms = new Set([JSON.stringify(character).slice(1, -1), character, character.toUpperCase()]);
-    return `(?:${[bytes, ...(/[\u0080-\u00ff]/.test(character) ? [latin] : []), ...[...forms].map(escape)].join("|")})`;
+    return `(?:${[bytes, ...(/[\u0080-\u00ff]/.test(character) ? [latin] : []), ...[...forms].map(escapeRegExp)].join("|")})`;
   });
   const base64 = Buffer.from(value).toString("base64").replace(/=+$/, "");
-  return [escape(value), characters.join(String.raw`[\u200b\u00ad]*`), escape(base64)];
+  return [escapeRegExp(value), characters.join(String.raw`[\u200b\u00ad]*`), escapeRegExp(base64)];
 }

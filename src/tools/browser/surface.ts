@@ -1,5 +1,6 @@
 import { ToolError } from "../../core/errors.ts";
 import { canonical, type JsonObject, toJson } from "../../core/json.ts";
+import { Queue } from "../../core/queue.ts";
 import type { Screenshot } from "../../core/screenshot.ts";
 import type { Sighting } from "../../core/sighting.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
@@ -32,7 +33,7 @@ const UNSTARTED =
 /** Takes each step through its inspection, its preview and its doing, one at a time. */
 export class BrowserSurface implements Surface<Actions> {
   readonly #browser: Browser;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #inspected: string | undefined;
   #doubtedRef: string | undefined;
 
@@ -195,15 +196,13 @@ export class BrowserSurface implements Surface<Actions> {
   /** An outside client may send several calls at once. */
   #inTurn<T>(step: AnyStep, context: ToolContext, work: (turn: Turn) => Promise<T>): Promise<T> {
     const browser = this.#browser;
-    const result = this.#last.then(async () => {
+    return this.#queue.run(async () => {
       browser.origins.recall(context);
       if (context.caller && !browser.hasStarted && !browser.loss && needsPage(step))
         throw new ToolError(`${UNSTARTED} Use browser_navigate to start.`);
       const turn = new Turn(browser, context, browser.find(browser.loss === LOST ? undefined : step.tab));
       return work(turn).finally(() => turn.end());
     });
-    this.#last = result.catch(() => {});
-    return result;
   }
 }
 

@@ -1,10 +1,9 @@
+import { MAX_TIMER_MS } from "../../core/clock.ts";
 import { plural, sliceText } from "../../core/text.ts";
 import type { CodeLimits, Progress, Request } from "./protocol.ts";
 
 const MAX_OUTPUT_LENGTH = 1_000_000;
 const MAX_NAME_LENGTH = 500;
-/** About 25 days, as in Node. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Collects what a script sends out, and bounds it, since all of it takes the host's memory. */
 export class Outbox {

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { ToolError } from "../../core/errors.ts";
+import { messageOf, ToolError } from "../../core/errors.ts";
 import type { Confined } from "../../sandbox/sandbox.ts";
 
 const REPLY_MS = 30_000;
@@ -67,7 +67,7 @@ export class Channel {
           answer(reply);
         }
       } catch (error) {
-        this.#break(error instanceof Error ? error.message : String(error));
+        this.#break(messageOf(error));
       }
     });
     confined.stdout.on("end", () => this.#break("its sandbox ended"));

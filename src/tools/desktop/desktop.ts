@@ -4,6 +4,7 @@ import { BoundedMap } from "../../core/bounded-map.ts";
 import { messageOf, ToolError } from "../../core/errors.ts";
 import type { CommonActions } from "../../core/gui.ts";
 import { canonical, type JsonObject } from "../../core/json.ts";
+import { Queue } from "../../core/queue.ts";
 import type { Screenshot } from "../../core/screenshot.ts";
 import type { Sighting } from "../../core/sighting.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
@@ -46,7 +47,7 @@ export class Desktop implements Surface<CommonActions> {
   readonly #seen = new BoundedMap<string, { likeness: Likeness; hasWaited: boolean }>(MAX_REMEMBERED);
   /** What the model is told for as long as it may have an earlier desktop in mind. */
   #loss: string | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   private constructor(setting: Setting, application: Application, loss: string | undefined) {
     this.#setting = setting;
@@ -100,15 +101,13 @@ export class Desktop implements Surface<CommonActions> {
 
   /** An outside client's calls may overlap. Each trades labels with the workspace, since even an error can quote a file. */
   #inTurn<T>(context: ToolContext, work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(() =>
+    return this.#queue.run(() =>
       asCommand(this.#setting.place, context, (own) => {
         context.signal.throwIfAborted();
         this.#application.egress.begin(own);
         return work();
       }),
     );
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   #judge(step: DesktopStep, plan: Plan): Verdict {

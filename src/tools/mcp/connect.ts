@@ -104,8 +104,7 @@ export async function connect(
 
 /** The end of what a stdio server wrote outside the protocol, to follow a message about it. */
 export function logOf(connection: Connection | undefined, options: McpServerOptions): string {
-  const secrets = new Secrets();
-  secrets.add(credentialsOf(options));
+  const secrets = new Secrets(credentialsOf(options));
   // Redacted before it is cut, so that no half of a credential is left.
   const log = secrets.redact(connection?.process?.stderr ?? "").trim();
   return log && `\nIt last wrote:\n${sliceText(log, Math.max(0, log.length - SHOWN_LOG_LENGTH), log.length)}`;
@@ -118,8 +117,7 @@ function startFailure(
   error: unknown,
   connection?: Connection,
 ): ToolError {
-  const secrets = new Secrets();
-  secrets.add([...credentialsOf(options), ...access.secrets]);
+  const secrets = new Secrets([...credentialsOf(options), ...access.secrets]);
   const problem = secrets.redact(startProblem(options, error, connection?.process?.ending));
   const { kind, retryAfterMs } = classify(accessRefusal(error) ?? error, Date.now());
   const message = `The MCP server \`${name}\` is not available: ${problem}${logOf(connection, options)}`;

@@ -12,12 +12,12 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
+import { MAX_TIMER_MS } from "../../core/clock.ts";
 import { type JsonObject, toJson } from "../../core/json.ts";
 import { version } from "../../version.ts";
 import { type ElicitResponse, readElicitation } from "./elicitation.ts";
 import { sender } from "./exchange.ts";
 import type { ListedTool } from "./listing.ts";
-import { MAX_TIMEOUT_MS } from "./options.ts";
 import { ServerProcess } from "./process.ts";
 import { describeProgress, type Progress } from "./relayed.ts";
 import { watchReplies } from "./replies.ts";
@@ -106,7 +106,7 @@ export class Connection {
   /** Asks which era the server speaks, unless it is known to be the older one. Ends early only through `close`. */
   async open(isLegacy: boolean): Promise<void> {
     await this.#client.connect(this.#transport, {
-      timeout: MAX_TIMEOUT_MS,
+      timeout: MAX_TIMER_MS,
       ...(isLegacy && { prior: { kind: "legacy" } }),
     });
   }
@@ -118,7 +118,7 @@ export class Connection {
     onProgress?: (text: string) => void,
   ): Promise<Record<string, unknown>> {
     const onprogress = onProgress && ((progress: Progress) => onProgress(describeProgress(progress)));
-    const options = { signal, timeout: MAX_TIMEOUT_MS, onprogress };
+    const options = { signal, timeout: MAX_TIMER_MS, onprogress };
     const params =
       capabilities && !this.isLegacy
         ? { ...given, _meta: { [CLIENT_CAPABILITIES_META_KEY]: { ...CAPABILITIES, ...capabilities } } }

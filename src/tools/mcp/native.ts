@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../../core/json.ts";
+import { asText, isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../../core/json.ts";
 import type { Attachments } from "../../core/model.ts";
 import { ToolResult } from "../../core/tool-result.ts";
 import { encodedData } from "./content.ts";
@@ -71,7 +71,7 @@ function redactResource(resource: Fields, redact: Redact): Fields {
 }
 
 function asResult(output: unknown): ToolResult {
-  return new ToolResult(output, typeof output === "string" ? output : JSON.stringify(output));
+  return new ToolResult(output, asText(output));
 }
 
 function sharable({ text, images = [], files = [] }: Kept): (string | undefined)[] {

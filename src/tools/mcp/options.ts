@@ -1,5 +1,6 @@
+import { MAX_TIMER_MS } from "../../core/clock.ts";
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
-import { shorten, suggest } from "../../core/text.ts";
+import { HEADER_NAME, shorten, suggest } from "../../core/text.ts";
 import { type Exposure, EXPOSURES } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import type { SandboxOptions } from "../../sandbox/sandbox.ts";
@@ -47,8 +48,6 @@ export type McpServerOptions = StdioServerOptions | HttpServerOptions;
 
 export const DEFAULT_CONNECT_TIMEOUT_MS = 20_000;
 export const DEFAULT_MAX_TIMEOUT_MS = 600_000;
-/** The longest delay that a timer can hold. */
-export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 const COMMON_KEYS = ["trusted", "connectTimeoutMs", "timeoutMs", "maxTimeoutMs", "exposure", ...DECLARED_KEYS];
 
@@ -72,8 +71,8 @@ export function checkServerOptions(name: string, options: McpServerOptions): voi
   }
   for (const key of ["connectTimeoutMs", "timeoutMs", "maxTimeoutMs"] as const) {
     const ms = options[key];
-    if (ms !== undefined && !(typeof ms === "number" && ms > 0 && ms <= MAX_TIMEOUT_MS)) {
-      throw refuse(`needs \`${key}\` to be a number above 0, and at most ${MAX_TIMEOUT_MS}`);
+    if (ms !== undefined && !(typeof ms === "number" && ms > 0 && ms <= MAX_TIMER_MS)) {
+      throw refuse(`needs \`${key}\` to be a number above 0, and at most ${MAX_TIMER_MS}`);
     }
   }
   if (!("url" in options)) {
@@ -87,7 +86,7 @@ export function checkServerOptions(name: string, options: McpServerOptions): voi
   }
   if (!["http", "sse"].includes(options.transport ?? "http")) throw refuse('needs `transport` to be "http" or "sse"');
   for (const [header, value] of Object.entries(options.headers ?? {})) {
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(header)) {
+    if (!HEADER_NAME.test(header)) {
       throw refuse(`has a header whose name is not legal: \`${shorten(header.replace(/[\s:].*/s, " …"), 60)}\``);
     }
     if (typeof value !== "string" || /[^\t -~\x80-\xff]/.test(value.trim())) {

@@ -1,7 +1,6 @@
 import { ToolError } from "../../core/errors.ts";
-import { canonical, isRecord } from "../../core/json.ts";
+import { canonical, isRecord, readAsJson } from "../../core/json.ts";
 import { ToolResult } from "../../core/tool-result.ts";
-import { readAsJson } from "../result-conditions.ts";
 import { encodedData, readContent } from "./content.ts";
 import { reportedFailure } from "./failures.ts";
 import type { ListedTool } from "./listing.ts";

@@ -1,6 +1,7 @@
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { mapSubschemas, resolveRef } from "../../core/schema/json-schema.ts";
 import { validator } from "../../core/schema/schema.ts";
+import { HEADER_NAME } from "../../core/text.ts";
 
 const HEADER = "x-mcp-header";
 const HEADER_TYPES = new Set<unknown>(["string", "integer", "boolean"]);
@@ -23,7 +24,7 @@ export function isCheckable(schema: JsonObject): boolean {
 /** Whether each argument that is to be mirrored in an HTTP header is a plain field, with a legal name of its own. */
 export function hasLegalHeaders(schema: JsonObject): boolean {
   const names = fieldsOf(schema).flatMap(({ [HEADER]: name, type }) =>
-    typeof name === "string" && /^[\w!#$%&'*+.^`|~-]+$/.test(name) && HEADER_TYPES.has(type) ? name.toLowerCase() : [],
+    typeof name === "string" && HEADER_NAME.test(name) && HEADER_TYPES.has(type) ? name.toLowerCase() : [],
   );
   return new Set(names).size === withSubschemas(schema).filter((each) => HEADER in each).length;
 }

@@ -1,6 +1,7 @@
+import { HEADER_NAME } from "../../core/text.ts";
 import { objectOf, textOf } from "../../models/fields.ts";
 import type { Credentials } from "./http.ts";
-import { authOf, HEADER_NAME, type OpenApiAuth, type OpenApiOptions } from "./options.ts";
+import { authOf, type OpenApiAuth, type OpenApiOptions } from "./options.ts";
 import { basicToken } from "./secrets.ts";
 import type { Spec } from "./spec.ts";
 

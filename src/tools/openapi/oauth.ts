@@ -1,8 +1,7 @@
 import { messageOf, ToolError } from "../../core/errors.ts";
 import { classify } from "../../core/failure.ts";
-import { isRecord } from "../../core/json.ts";
+import { isRecord, readAsJson } from "../../core/json.ts";
 import type { Secrets } from "../../core/secrets.ts";
-import { readAsJson } from "../result-conditions.ts";
 import { NO_CREDENTIALS, readBytes, send } from "./http.ts";
 import type { OpenApiAuth } from "./options.ts";
 import { readText, statusError } from "./response.ts";

@@ -1,8 +1,8 @@
+import { MAX_TIMER_MS } from "../../core/clock.ts";
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
-import { shorten, suggest } from "../../core/text.ts";
+import { HEADER_NAME, shorten, suggest } from "../../core/text.ts";
 import { type Exposure, EXPOSURES } from "../../core/tool.ts";
-import { MAX_TIMEOUT_MS } from "../mcp/options.ts";
 import { checkOverrides, type ToolOverrides } from "../override-options.ts";
 import { type Declared, DECLARED_KEYS, misdeclaredIn } from "../provenance/declared.ts";
 
@@ -52,10 +52,9 @@ export const FILTER_FIELDS = ["operations", "tags", "methods", "paths"] as const
 export const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"] as const;
 /** In base64 this still fits the largest result that the journal keeps. */
 export const MAX_RESPONSE_BYTES = 32_000_000;
-export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 const KEYS = ["spec", "baseUrl", "auth", "headers", "include", "exclude", "idempotencyHeader", "exposure", "tools"];
-const LIMITS = { timeoutMs: MAX_TIMEOUT_MS, maxResponseBytes: MAX_RESPONSE_BYTES };
+const LIMITS = { timeoutMs: MAX_TIMER_MS, maxResponseBytes: MAX_RESPONSE_BYTES };
 const AUTH_FIELDS = {
   bearer: { required: ["token"], optional: [] },
   basic: { required: ["username"], optional: ["password"] },

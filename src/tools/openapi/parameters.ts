@@ -1,8 +1,7 @@
 import type { JsonObject } from "../../core/json.ts";
-import { shorten } from "../../core/text.ts";
+import { HEADER_NAME, shorten } from "../../core/text.ts";
 import { objectOf, objectsOf, textOf } from "../../models/fields.ts";
 import type { Operation } from "./operations.ts";
-import { HEADER_NAME } from "./options.ts";
 import type { Spec } from "./spec.ts";
 
 export type Place = "path" | "query" | "header" | "cookie";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { asText, isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { objectOf } from "../../models/fields.ts";
 import type { Body } from "./body.ts";
 import { isJsonType } from "./parameters.ts";
-import { inPairs, invalid, type Pair, textOf } from "./styles.ts";
+import { inPairs, invalid, type Pair } from "./styles.ts";
 
 interface Payload {
   contentType: string;
@@ -17,7 +17,7 @@ export function encodeBody(body: Body, value: Json, admit: (field: string, pairs
   const { format, mediaType } = body;
   const written = (text: string) => ({ contentType: mediaType, bytes: Buffer.from(text) });
   if (format === "json") return written(JSON.stringify(value));
-  if (format === "text") return written(textOf(value));
+  if (format === "text") return written(asText(value));
   if (format === "file") return readFile("body", objectOf(value), mediaType.includes("*") ? OCTETS : mediaType);
   if (!isJsonObject(value)) throw invalid("body", "is a form, so it must be an object");
   const fields = Object.entries(value).filter(([, field]) => field !== null);
@@ -48,9 +48,9 @@ function multipart({ files, contentTypes }: Body, fields: [string, Json][]): Pay
         ? readFile(name, file, declared ?? OCTETS)
         : {
             contentType: declared ?? (typeof item === "object" && "application/json"),
-            bytes: Buffer.from(textOf(item)),
+            bytes: Buffer.from(asText(item)),
           };
-      const filename = file ? `; filename=${quoted(textOf(file.filename || name))}` : "";
+      const filename = file ? `; filename=${quoted(asText(file.filename || name))}` : "";
       const type = contentType ? `Content-Type: ${contentType}\r\n` : "";
       const head = `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}${filename}\r\n${type}\r\n`;
       return [Buffer.from(head), bytes, Buffer.from("\r\n")];
@@ -62,10 +62,10 @@ function multipart({ files, contentTypes }: Body, fields: [string, Json][]): Pay
 
 function readFile(name: string, { text, base64, contentType }: JsonObject, usualType: string): Payload {
   if ((text === undefined) === (base64 === undefined)) throw invalid(name, "needs either `text` or `base64`");
-  const type = textOf(contentType ?? usualType);
+  const type = asText(contentType ?? usualType);
   if (!/^[\w.+-]+\/[\w.+-]+( *;[ -~]*)?$/.test(type)) throw invalid(name, 'needs a `contentType` such as "image/png"');
-  if (text !== undefined) return { contentType: type, bytes: Buffer.from(textOf(text)) };
-  const digits = textOf(base64 ?? "").replace(/\s/g, "");
+  if (text !== undefined) return { contentType: type, bytes: Buffer.from(asText(text)) };
+  const digits = asText(base64 ?? "").replace(/\s/g, "");
   // Node would skip what it cannot read, and send a damaged file.
   if (/[^\w+/=-]|=[^=]/.test(digits) || digits.length % 4 === 1) throw invalid(name, "has `base64` that is not valid");
   return { contentType: type, bytes: Buffer.from(digits, "base64") };

@@ -1,5 +1,5 @@
 import { ToolError } from "../../core/errors.ts";
-import { isJsonObject, type Json } from "../../core/json.ts";
+import { asText, isJsonObject, type Json } from "../../core/json.ts";
 import type { Encoding } from "./parameters.ts";
 
 // The parameter styles of OpenAPI. Delimiters are written as they are and values are escaped, so no value can add one.
@@ -58,7 +58,7 @@ export function inPairs(encoding: Encoding, given: Json): Pair[] {
   if (explode) {
     const entries = Array.isArray(value) ? value.map((item) => [name, item] as const) : Object.entries(value);
     return entries.flatMap(([key, items]) =>
-      [items].flat().flatMap((item): Pair[] => (item === null ? [] : [[escape(key), write(textOf(item))]])),
+      [items].flat().flatMap((item): Pair[] => (item === null ? [] : [[escape(key), write(asText(item))]])),
     );
   }
   const items = flatten(value);
@@ -67,10 +67,6 @@ export function inPairs(encoding: Encoding, given: Json): Pair[] {
     throw invalid(name, `cannot have "${delimiter}" inside an item`);
   }
   return items.length === 0 ? [] : [[escape(name), items.map(write).join(delimiter ? escape(delimiter) : ",")]];
-}
-
-export function textOf(value: Json): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 /** `filter[tags][0]=a`, to any depth. */
@@ -86,13 +82,13 @@ function bracketed(name: string, prefix: string, value: Json, write: Escape): Pa
 function joined(value: Json, explode: boolean, delimiter: string, write: Escape): string {
   if (!explode || !isJsonObject(value)) return flatten(value).map(write).join(delimiter);
   const entries = Object.entries(value).filter(([, item]) => item !== null);
-  return entries.map(([key, item]) => `${write(key)}=${write(textOf(item))}`).join(delimiter);
+  return entries.map(([key, item]) => `${write(key)}=${write(asText(item))}`).join(delimiter);
 }
 
 /** A list's items, an object's keys and values in turn, or the one value. */
 function flatten(value: Json): string[] {
   const entries = isJsonObject(value) ? Object.entries(value).filter(([, item]) => item !== null) : undefined;
-  return (entries?.flat() ?? [value].flat()).filter((item) => item !== null).map(textOf);
+  return (entries?.flat() ?? [value].flat()).filter((item) => item !== null).map(asText);
 }
 
 function prepared({ isJson }: Encoding, value: Json): Json {

@@ -1,3 +1,4 @@
+import { MAX_TIMER_MS } from "../../core/clock.ts";
 import { type Tool, tool } from "../../core/tool.ts";
 import type { Duty } from "./duties.ts";
 import type { DutyOptions, ShellOptions } from "./options.ts";
@@ -6,8 +7,6 @@ const COMMAND_MS = 120_000;
 const LONG_COMMAND_MS = 600_000;
 /** For starting a sandbox and taking checkpoints: a command's own timeout must always come before the tool's. */
 const MARGIN_MS = 300_000;
-/** A longer timer would fire at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** `shell`: one long-lived bash for each run tree, and one for each child's worktree. */
 export function shellTools(given: ShellOptions): Record<string, Tool> {

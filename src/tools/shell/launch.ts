@@ -1,10 +1,10 @@
 import { messageOf, ToolError } from "../../core/errors.ts";
-import { shorten } from "../../core/text.ts";
+import { shellQuote, shorten } from "../../core/text.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import type { EgressProxy } from "../../sandbox/egress/types.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { Bash } from "./bash.ts";
-import { ARGV, ENVIRONMENT, quote } from "./protocol.ts";
+import { ARGV, ENVIRONMENT } from "./protocol.ts";
 
 /** A container's image may have to be fetched first. */
 const START_MS = 120_000;
@@ -21,7 +21,7 @@ export async function launch(
   });
   const bash = new Bash(confined);
   try {
-    const { report, output } = await bash.run(`cd -- ${quote(folder)}`, START_MS, signal);
+    const { report, output } = await bash.run(`cd -- ${shellQuote(folder)}`, START_MS, signal);
     if (report) return { bash, folder: report.folder };
     const cause = shorten(bash.takeRemarks() || output.text().trim() || "it gave no answer", 600);
     const remedy = "Commands need `bash` and `cat` on the sandbox's PATH. Run `fairlead doctor` to test the sandbox.";

@@ -95,7 +95,3 @@ function readJobs(listing: string): Job[] {
     return [{ pid: Number(pid), command: line.replace(/ &( +\(wd: .*)? ?$/, "").slice(0, 200) }];
   });
 }
-
-export function quote(word: string): string {
-  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}

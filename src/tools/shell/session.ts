@@ -1,4 +1,5 @@
 import { isRecord } from "../../core/json.ts";
+import { Queue } from "../../core/queue.ts";
 import type { Resource, ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { startProxy } from "../../sandbox/egress/proxy.ts";
@@ -49,7 +50,7 @@ export class Session implements Resource {
   #bash: Bash | undefined;
   #folder = "";
   #jobs: Job[] = [];
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
 
   private constructor(options: ShellOptions, log: EgressLog, proxy: EgressProxy) {
     this.#options = options;
@@ -64,9 +65,7 @@ export class Session implements Resource {
 
   /** Commands take turns, since child runs may share the shell. */
   run(command: Command, boundary: Boundary, context: ToolContext): Promise<Ran> {
-    const ran = this.#queue.then(() => this.#run(command, boundary, context));
-    this.#queue = ran.catch(() => {});
-    return ran;
+    return this.#queue.run(() => this.#run(command, boundary, context));
   }
 
   close(): Promise<void> {
@@ -75,7 +74,7 @@ export class Session implements Resource {
 
   async #close(): Promise<void> {
     this.#closing.abort();
-    await this.#queue;
+    await this.#queue.drained();
     await this.#bash?.kill();
     await this.#proxy.close();
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.ts";
+import { Queue } from "../../core/queue.ts";
 import type { Resource, ToolContext } from "../../core/tool-context.ts";
 import { type FileLock, tryLock } from "../file-lock.ts";
 import type { Shadow } from "./shadow.ts";
@@ -16,22 +17,16 @@ const keys = new Map<string, { holders: number }>();
 class Lock implements Resource {
   readonly #file: FileLock;
   readonly #onClose: () => void;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly queue = new Queue();
 
   constructor(file: FileLock, onClose: () => void) {
     this.#file = file;
     this.#onClose = onClose;
   }
 
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => {});
-    return result;
-  }
-
   async close(): Promise<void> {
     const patience = new AbortController();
-    await Promise.race([this.#last, sleep(GRACE_MS, undefined, { signal: patience.signal })]);
+    await Promise.race([this.queue.drained(), sleep(GRACE_MS, undefined, { signal: patience.signal })]);
     patience.abort();
     this.#file.close();
     this.#onClose();
@@ -61,7 +56,7 @@ export async function exclusively<T>(
       throw error;
     }
   });
-  return lock.inTurn(() => {
+  return lock.queue.run(() => {
     context.signal.throwIfAborted();
     return work();
   });

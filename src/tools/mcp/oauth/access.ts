@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { messageOf } from "../../../core/errors.ts";
 import { Secrets } from "../../../core/secrets.ts";
 import type { Documents } from "../../../core/shared.ts";
-import { shorten } from "../../../core/text.ts";
+import { shellQuote, shorten } from "../../../core/text.ts";
 import { credentialsOf } from "../credentials.ts";
 import type { McpServerOptions } from "../options.ts";
 import { type AccountOptions, oauthSecrets } from "./options.ts";
@@ -51,8 +51,9 @@ export class ServerAccess {
 
   /** An error as part of a sentence. An authorization server may quote the form that it was sent. */
   describe(error: unknown): string {
-    const secrets = new Secrets();
-    secrets.add(this.secrets.flatMap((secret) => [secret, new URLSearchParams({ "": secret }).toString().slice(1)]));
+    const secrets = new Secrets(
+      this.secrets.flatMap((secret) => [secret, new URLSearchParams({ "": secret }).toString().slice(1)]),
+    );
     return shorten(secrets.redact(messageOf(error)).replace(/\s+/g, " "), MAX_CAUSE_LENGTH).replace(/[. ]+$/, "");
   }
 
@@ -78,5 +79,5 @@ export class ServerAccess {
 
 function quote(word: string): string {
   if (/^[\w./@:+-]+$/.test(word)) return word;
-  return process.platform === "win32" ? `"${word.replace(/["$`%]/g, "")}"` : `'${word.replaceAll("'", "'\\''")}'`;
+  return process.platform === "win32" ? `"${word.replace(/["$`%]/g, "")}"` : shellQuote(word);
 }

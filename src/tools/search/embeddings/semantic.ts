@@ -1,4 +1,5 @@
 import { messageOf } from "../../../core/errors.ts";
+import { Queue } from "../../../core/queue.ts";
 import { Secrets } from "../../../core/secrets.ts";
 import { shorten, sliceText } from "../../../core/text.ts";
 import type { Env } from "../../../models/credentials.ts";
@@ -29,14 +30,13 @@ export class SemanticRanker {
   readonly #timeoutMs: number;
   readonly #warn: (message: string) => void;
   /** Searches fill `#vectors` in turn, so that no text is paid for twice. */
-  #filling: Promise<unknown> = Promise.resolve();
+  readonly #filling = new Queue();
   #restUntil = 0;
   #canWrite = true;
 
   constructor(texts: string[], options: EmbeddingOptions, { cacheDir, env, warn }: Surroundings) {
     const { model, baseUrl, local, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-    const secrets = new Secrets();
-    secrets.add(embeddingSecrets(options));
+    const secrets = new Secrets(embeddingSecrets(options));
     const url = URL.parse(baseUrl ?? "");
     this.#texts = texts.map(clip);
     this.#embed = local ? localEmbedder(model, cacheDir) : remoteEmbedder(options, env);
@@ -65,9 +65,7 @@ export class SemanticRanker {
   async #compare(query: string, signal: AbortSignal): Promise<Float64Array> {
     const [embedded = []] = await this.#embed([query], signal);
     const wanted = unit(embedded);
-    const filled = this.#filling.then(() => this.#fill(wanted.length, signal));
-    this.#filling = filled.catch(() => {});
-    await filled;
+    await this.#filling.run(() => this.#fill(wanted.length, signal));
     return Float64Array.from(this.#texts, (text) => dot(wanted, this.#vectors.get(text) ?? wanted));
   }
 
