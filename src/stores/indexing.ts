@@ -5,6 +5,8 @@ import { digest } from "../core/json.ts";
 import { mix } from "../core/labels.ts";
 import type { Append, HeldLabels, Mark, TreeQuery, TreeSummary } from "../core/store.ts";
 
+// What a store works out from the events and marks that it is given. It is here so that all stores work it out alike.
+
 export interface IndexEntry {
   id: string;
   /** Set for a wait that is open, and for a write that is in flight or unsettled. An `expiring` wait is an approval. */

@@ -7,8 +7,9 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { createRuntime } from "../../src/index.ts";
 import { decode, encode } from "../../src/stores/codec.ts";
 import { opensFreeRead } from "../../src/stores/indexing.ts";
-import { MIGRATIONS, openDatabase } from "../../src/stores/sqlite/database.ts";
+import { openDatabase } from "../../src/stores/sqlite/database.ts";
 import { GroupCommit } from "../../src/stores/sqlite/group-commit.ts";
+import { MIGRATIONS } from "../../src/stores/sqlite/migrations.ts";
 import { openSqliteStore } from "../../src/stores/sqlite/store.ts";
 import { calls, open, spy, tempFolder, tempStore } from "../support/runs.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
-import { FairleadError, messageOf } from "../../core/errors.ts";
-import { isBusy, openDatabase } from "../sqlite/database.ts";
+import { FairleadError } from "../../core/errors.ts";
+import { isBusy, openDatabase, storeError } from "../sqlite/database.ts";
 import { type Seal, unseal } from "../sqlite/seal.ts";
 
 /** A command that only looks is over by then. */
@@ -42,11 +42,10 @@ function checkExists(path: string): void {
 }
 
 function failure(path: string, cause: unknown): FairleadError {
-  if (cause instanceof FairleadError) return cause;
   if (isBusy(cause))
     return new FairleadError(
       "conflict",
       `Another process has ${path} open. Stop every server, gateway, editor and run that uses it, and try again.`,
     );
-  return new FairleadError("store", `The journal ${path} could not be opened: ${messageOf(cause)}.`, { cause });
+  return storeError("opened", path, cause);
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../core/json.ts";
 
 const copy = <T>(value: T): T => value && JSON.parse(JSON.stringify(value));
 
-/** The triggers' inbox, for a store that is held in memory. */
+/** The triggers' deliveries, for a store that is held in memory. */
 export class MemoryDeliveries {
   readonly #records = new Map<string, DeliveryRecord>();
   readonly #contents = new Map<string, DeliveryContent>();

@@ -1,9 +1,7 @@
 import { realpathSync } from "node:fs";
 import type { DatabaseSync } from "node:sqlite";
 import type { DeliveryStore } from "../../core/delivery.ts";
-import { FairleadError, messageOf } from "../../core/errors.ts";
-import type { Charge, JournalEvent, StampedEvent } from "../../core/journal/events.ts";
-import { TOLERANCE } from "../../core/limits.ts";
+import type { Charge, JournalEvent } from "../../core/journal/events.ts";
 import type {
   ApiKey,
   Append,
@@ -23,33 +21,18 @@ import type {
   TreeQuery,
   TreeSummary,
 } from "../../core/store.ts";
-import { decode, encode, link, verifyChain } from "../codec.ts";
-import { indexEntry, opensFreeRead, searchTextOf, statusAfter, titleIn } from "../indexing.ts";
-import { openDatabase } from "./database.ts";
+import { opensFreeRead } from "../indexing.ts";
+import { openDatabase, storeError } from "./database.ts";
 import { sqliteDeliveries } from "./deliveries.ts";
 import { ownersFolder } from "./files.ts";
 import { GroupCommit } from "./group-commit.ts";
+import { Journals, type TreeRow } from "./journals.ts";
 import { listTrees } from "./list.ts";
 import { Owners } from "./owners.ts";
 import { Records } from "./records.ts";
-import { LIMIT, Statements } from "./statements.ts";
+import { Statements } from "./statements.ts";
 import { listSubscriptions, putSubscription } from "./subscriptions.ts";
-
-interface TreeRow extends Pick<TreeSummary, "id" | "status"> {
-  key: number;
-  cursor: number;
-  head: string;
-  epoch: number;
-  owner: string | null;
-}
-
-interface EventRow {
-  cursor: number;
-  body: string;
-  hash: string;
-}
-
-const POLL_MS = 100;
+import { Watchers } from "./watchers.ts";
 
 /** A store in one SQLite file on a local disk, which any number of processes may share, or in `":memory:"`. */
 export async function openSqliteStore(path: string): Promise<Store> {
@@ -60,11 +43,7 @@ export async function openSqliteStore(path: string): Promise<Store> {
   }
 }
 
-function storeError(verb: string, path: string, cause: unknown): FairleadError {
-  if (cause instanceof FairleadError) return cause;
-  return new FairleadError("store", `The journal ${path} could not be ${verb}: ${messageOf(cause)}.`, { cause });
-}
-
+/** Runs each query, and each change in a shared commit, on the tables' own classes. It keeps only what this process owns. */
 class SqliteStore implements Store {
   readonly path: string | undefined;
   readonly deliveries: DeliveryStore;
@@ -74,11 +53,10 @@ class SqliteStore implements Store {
   readonly #owners: Owners;
   readonly #sql: Statements;
   readonly #records: Records;
+  readonly #journals: Journals;
+  readonly #watchers: Watchers;
   /** The trees that this store owns. A row that names us for any other is left from a release that failed. */
   readonly #held = new Set<string>();
-  readonly #watchers = new Set<{ tree: string; onChange(): void }>();
-  #poll: NodeJS.Timeout | undefined;
-  #dataVersion: number | undefined;
 
   constructor(path: string, database: DatabaseSync) {
     this.path = path === ":memory:" ? undefined : realpathSync(path);
@@ -88,6 +66,8 @@ class SqliteStore implements Store {
     this.#records = new Records(this.#sql);
     this.#commits = new GroupCommit(database);
     this.#owners = new Owners(this.path && ownersFolder(this.path));
+    this.#journals = new Journals(this.#sql, this.#records, this.#owners);
+    this.#watchers = new Watchers(this.#sql);
     this.deliveries = sqliteDeliveries(this.#sql, {
       read: (query) => this.#read(query),
       write: (change) => this.#write(change),
@@ -95,133 +75,25 @@ class SqliteStore implements Store {
   }
 
   async append(tree: string, append: Append): Promise<AppendResult> {
-    const result = await this.#write(() => this.#append(tree, append), !opensFreeRead(append));
+    const result = await this.#write(() => this.#journals.append(tree, append), !opensFreeRead(append));
     if (result === "stored" && append.after === 0 && append.epoch === 1) this.#held.add(tree);
     if (result === "stored" && append.release) this.#held.delete(tree);
-    if (result === "stored" && append.epoch === undefined) {
-      for (const watcher of this.#watchers) if (watcher.tree === tree) watcher.onChange();
-    }
+    if (result === "stored" && append.epoch === undefined) this.#watchers.notify(tree);
     return result;
   }
 
-  #append(id: string, { events, marks = [], after, epoch, release }: Append): AppendResult {
-    const existing = this.#tree(id);
-    if (!existing && after > 0) throw new FairleadError("not_found", `The run ${id} is no longer in the store.`);
-    if (!existing && epoch === 1) this.#owners.announce();
-    else if (epoch !== undefined && (existing?.epoch !== epoch || existing.owner === null)) return "fenced";
-    if ((existing?.cursor ?? 0) !== after) return "behind";
-    if (!this.#charge(events.flatMap(({ charges = [] }) => charges))) return "over-cap";
-
-    const tree = existing ?? this.#create(id, events, epoch);
-    let { cursor, head, status } = tree;
-    for (const event of events) {
-      const { body, blobs } = encode(event);
-      head = link(head, body);
-      status = statusAfter(id, status, event);
-      this.#sql.run("INSERT INTO events VALUES (?, ?, ?, ?)", tree.key, ++cursor, body, head);
-      for (const [hash, text] of blobs) {
-        this.#sql.run("INSERT OR IGNORE INTO blobs VALUES (?, ?)", hash, text);
-        this.#sql.run("INSERT OR IGNORE INTO blob_uses VALUES (?, ?)", tree.key, hash);
-      }
-      const entry = indexEntry(event);
-      if (entry?.isNew) this.#sql.run("INSERT OR REPLACE INTO ids VALUES (?, ?, ?)", entry.id, tree.key, entry.open);
-      else if (entry) this.#sql.run("UPDATE ids SET open = ? WHERE id = ?", entry.open, entry.id);
-    }
-    for (const mark of marks) this.#records.apply(mark);
-    const [updatedAt, owner] = [Math.floor(events.at(-1)?.at ?? 0), release ? null : tree.owner];
-    this.#sql.run(
-      "UPDATE trees SET cursor = ?, head = ?, updatedAt = ?, owner = ? WHERE key = ?",
-      cursor,
-      head,
-      updatedAt,
-      owner,
-      tree.key,
-    );
-    if (status !== tree.status) this.#sql.run("UPDATE trees SET status = ? WHERE key = ?", status, tree.key);
-    return "stored";
-  }
-
-  #create(id: string, events: readonly StampedEvent[], epoch = 0): TreeRow {
-    const [first] = events;
-    if (first?.type !== "run.started") throw new Error("a journal must begin with run.started");
-    const title = titleIn(events);
-    const { lastInsertRowid } = this.#sql.run(
-      "INSERT INTO trees (id, agent, title, searchText, principal, request, status, createdAt, updatedAt, cursor, head, epoch) VALUES (?, ?, ?, ?, ?, ?, 'running', ?, 0, 0, '', ?)",
-      id,
-      first.agent,
-      title,
-      searchTextOf({ title, id, agent: first.agent, principal: first.principal?.id }),
-      first.principal?.id ?? null,
-      first.request ?? null,
-      Math.floor(first.at),
-      epoch,
-    );
-    return {
-      key: Number(lastInsertRowid),
-      id,
-      status: "running",
-      cursor: 0,
-      head: id,
-      epoch,
-      owner: epoch > 0 ? this.#owners.self : null,
-    };
-  }
-
-  /** Applies all the charges, or none if one would pass its cap. */
-  #charge(charges: Charge[]): boolean {
-    if (charges.length === 0) return true;
-    const fits = ({ account, unit, cap }: Charge) => {
-      const same = charges.filter((other) => other.account === account && other.unit === unit);
-      return (
-        cap === undefined ||
-        same.reduce((sum, { amount }) => sum + amount, this.#total(account, unit)) <= cap + TOLERANCE
-      );
-    };
-    if (!charges.every(fits)) return false;
-    for (const { account, unit, amount } of charges) {
-      this.#sql.run(
-        "INSERT INTO totals VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET amount = amount + excluded.amount",
-        account,
-        unit,
-        amount,
-      );
-    }
-    return true;
-  }
-
   read(tree: string, after = 0, limit = -1): Promise<JournalEvent[]> {
-    return this.#read(() =>
-      this.#events(tree, after, limit).map(({ cursor, body }) => decode(cursor, body, this.#blob)),
-    );
+    return this.#read(() => this.#journals.read(tree, after, limit));
   }
 
   watch(tree: string, onChange: () => void): () => void {
-    const watcher = { tree, onChange };
-    this.#watchers.add(watcher);
-    this.#poll ??= setInterval(() => this.#lookForChanges(), POLL_MS).unref();
-    return () => this.#watchers.delete(watcher);
-  }
-
-  #lookForChanges(): void {
-    if (this.#watchers.size === 0) {
-      clearInterval(this.#poll);
-      this.#poll = this.#dataVersion = undefined;
-      return;
-    }
-    const seen = this.#dataVersion;
-    try {
-      this.#dataVersion = this.#sql.all<{ data_version: number }>("PRAGMA data_version")[0]?.data_version;
-    } catch {
-      // The watchers' own reads will report what is wrong.
-      this.#dataVersion = NaN;
-    }
-    if (this.#dataVersion !== seen) for (const watcher of this.#watchers) watcher.onChange();
+    return this.#watchers.add(tree, onChange);
   }
 
   async claim(id: string): Promise<number | undefined> {
     let isOurs = false;
     const claim = () => {
-      const tree = this.#tree(id);
+      const tree = this.#journals.tree(id);
       if (!tree || this.#isOwned(tree)) return undefined;
       this.#owners.announce();
       this.#sql.run("UPDATE trees SET epoch = epoch + 1, owner = ? WHERE key = ?", this.#owners.self, tree.key);
@@ -236,12 +108,13 @@ class SqliteStore implements Store {
   }
 
   async release(tree: string, epoch: number): Promise<void> {
-    if ((await this.#read(() => this.#tree(tree)?.epoch).catch(() => epoch)) === epoch) this.#held.delete(tree);
+    if ((await this.#read(() => this.#journals.tree(tree)?.epoch).catch(() => epoch)) === epoch)
+      this.#held.delete(tree);
     await this.#write(() => this.#sql.run("UPDATE trees SET owner = NULL WHERE id = ? AND epoch = ?", tree, epoch));
   }
 
   hasLiveOwner(tree: string): Promise<boolean> {
-    return this.#read(() => this.#isOwned(this.#tree(tree)));
+    return this.#read(() => this.#isOwned(this.#journals.tree(tree)));
   }
 
   #isOwned(tree: TreeRow | undefined): boolean {
@@ -254,13 +127,11 @@ class SqliteStore implements Store {
   }
 
   find(prefix: string): Promise<Reference[]> {
-    const sql = `SELECT ids.id, trees.id AS tree FROM ids JOIN trees ON key = ids.tree
-                 WHERE ids.id >= ? AND ids.id < ? ORDER BY ids.id LIMIT 10`;
-    return this.#read(() => this.#sql.all<Reference>(sql, prefix, `${prefix}\u{10FFFF}`).map((row) => ({ ...row })));
+    return this.#read(() => this.#journals.find(prefix));
   }
 
   total({ account, unit }: Pick<Charge, "account" | "unit">): Promise<number> {
-    return this.#read(() => this.#total(account, unit));
+    return this.#read(() => this.#journals.total(account, unit));
   }
 
   approvals(query?: { tool: string; run: string }): Promise<StandingApproval[]> {
@@ -316,7 +187,9 @@ class SqliteStore implements Store {
   }
 
   putSubscription(subscription: Subscription, replaces?: string): Promise<boolean> {
-    return this.#write(() => !!this.#tree(subscription.tree) && putSubscription(this.#sql, subscription, replaces));
+    return this.#write(
+      () => !!this.#journals.tree(subscription.tree) && putSubscription(this.#sql, subscription, replaces),
+    );
   }
 
   subscriptions(query: SubscriptionQuery): Promise<Subscription[]> {
@@ -328,7 +201,7 @@ class SqliteStore implements Store {
   }
 
   hashes(tree: string): Promise<string[]> {
-    return this.#read(() => this.#events(tree, 0).map(({ hash }) => hash));
+    return this.#read(() => this.#journals.hashes(tree));
   }
 
   verify(id: string): Promise<ChainReport> {
@@ -336,7 +209,7 @@ class SqliteStore implements Store {
       // One snapshot, so that an append by another process is not taken for damage.
       this.#database.exec("BEGIN");
       try {
-        return verifyChain(this.#tree(id) ?? { id, cursor: 1, head: "" }, this.#events(id, 0), this.#blob);
+        return this.#journals.verify(id);
       } finally {
         this.#database.exec("COMMIT");
       }
@@ -345,25 +218,9 @@ class SqliteStore implements Store {
 
   remove(id: string, cursor: number): Promise<boolean> {
     return this.#write(() => {
-      const tree = this.#tree(id);
+      const tree = this.#journals.tree(id);
       if (!tree || tree.cursor !== cursor || this.#isOwned(tree)) return false;
-      for (const row of this.#events(id, 0)) {
-        const entry = indexEntry(decode(row.cursor, row.body, this.#blob));
-        if (entry?.isNew) this.#sql.run("DELETE FROM ids WHERE id = ?", entry.id);
-      }
-      for (const { hash } of this.#sql.all<{ hash: string }>(
-        "DELETE FROM blob_uses WHERE tree = ? RETURNING hash",
-        tree.key,
-      )) {
-        this.#sql.run(
-          "DELETE FROM blobs WHERE hash = ? AND NOT EXISTS (SELECT 1 FROM blob_uses WHERE hash = blobs.hash)",
-          hash,
-        );
-      }
-      this.#records.forgetRun(id);
-      this.#sql.run("DELETE FROM subscriptions WHERE tree = ?", id);
-      this.#sql.run("DELETE FROM events WHERE tree = ?", tree.key);
-      this.#sql.run("DELETE FROM trees WHERE key = ?", tree.key);
+      this.#journals.remove(tree);
       return true;
     });
   }
@@ -371,30 +228,10 @@ class SqliteStore implements Store {
   async close(): Promise<void> {
     if (!this.#database.isOpen) return;
     this.#commits.flush();
-    clearInterval(this.#poll);
+    this.#watchers.close();
     this.#database.close();
     this.#owners.close();
   }
-
-  #tree(id: string): TreeRow | undefined {
-    return this.#sql.all<TreeRow>("SELECT key, id, status, cursor, head, epoch, owner FROM trees WHERE id = ?", id)[0];
-  }
-
-  #events(tree: string, after: number, limit = -1): EventRow[] {
-    const sql = `SELECT cursor, body, hash FROM events WHERE tree = (SELECT key FROM trees WHERE id = ?)
-                 AND cursor > ? ORDER BY cursor ${LIMIT}`;
-    return this.#sql.all(sql, tree, after, limit);
-  }
-
-  #total(account: string, unit: string): number {
-    return (
-      this.#sql.all<{ amount: number }>("SELECT amount FROM totals WHERE account = ? AND unit = ?", account, unit)[0]
-        ?.amount ?? 0
-    );
-  }
-
-  readonly #blob = (hash: string) =>
-    this.#sql.all<{ body: string }>("SELECT body FROM blobs WHERE hash = ?", hash)[0]?.body;
 
   async #read<T>(query: () => T): Promise<T> {
     try {
