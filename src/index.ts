@@ -49,7 +49,7 @@ export type { KeyOptions } from "./runtime/keys.ts";
 export type { PrincipalOptions } from "./runtime/policy/principals.ts";
 export { quarantinedReader, type ReaderOptions } from "./runtime/agents/quarantined-reader.ts";
 export type { ApproveOptions, Runtime } from "./runtime/runtime.ts";
-export type { RunOptions } from "./runtime/start.ts";
+export type { RunOptions } from "./runtime/inputs/start.ts";
 export type { RunStream } from "./runtime/trees/streams.ts";
 export type { ToolStats } from "./runtime/tool-stats.ts";
 export type { OwedNotification } from "./runtime/notifications/debts.ts";

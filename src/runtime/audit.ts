@@ -8,7 +8,7 @@ import type { Host } from "../core/run/scope.ts";
 import type { ChainReport } from "../core/store.ts";
 import { plural } from "../core/text.ts";
 import { renderRequest } from "../models/providers.ts";
-import { otherHomeOf } from "./home.ts";
+import { otherHomeOf } from "./cluster/home.ts";
 import { findRun } from "./lookup.ts";
 import { isOwed } from "./notifications/debts.ts";
 import type { Trees } from "./trees.ts";

@@ -15,6 +15,7 @@ import { Audit } from "./audit.ts";
 import { readWork, type WorkOptions } from "./cluster/work.ts";
 import { Inbox } from "./inbox.ts";
 import { acceptAttachments } from "./inputs/attachments.ts";
+import { acceptLimits, checkModel, runIdOfKey, type RunOptions, startEvent, submitStart } from "./inputs/start.ts";
 import {
   acceptArguments,
   acceptJson,
@@ -32,7 +33,6 @@ import { Approvals } from "./policy/approvals.ts";
 import type { StandingOptions } from "./policy/standing.ts";
 import { PolicyTrials } from "./policy/trials.ts";
 import { Relay } from "./relay/relay.ts";
-import { acceptLimits, checkModel, runIdOfKey, type RunOptions, startEvent, submitStart } from "./start.ts";
 import { describeTools, type ToolInfo } from "./tool-info.ts";
 import { type ToolStats, toolStats } from "./tool-stats.ts";
 import { FOLLOW_KEYS, type FollowOptions, type Trees } from "./trees.ts";

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { builtinTools, composite, createRuntime } from "../../src/index.ts";
-import { copyStore } from "../../src/runtime/store-copy.ts";
+import { copyStore } from "../../src/runtime/cluster/store-copy.ts";
 import { systemClock } from "../../src/runtime/system-clock.ts";
 import { unsealStore } from "../../src/stores/copy/source.ts";
 import { TABLES } from "../../src/stores/copy/tables.ts";

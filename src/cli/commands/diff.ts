@@ -1,6 +1,6 @@
 import { FairleadError } from "../../core/errors.ts";
 import type { JournalEvent } from "../../core/journal/events.ts";
-import { checkFilesAreHere } from "../../runtime/home.ts";
+import { checkFilesAreHere } from "../../runtime/cluster/home.ts";
 import { workspaceOptions } from "../../tools/builtins/assemble.ts";
 import { runDiff } from "../../tools/workspace/run-diff.ts";
 import { EXIT } from "../exit-codes.ts";

@@ -3,7 +3,7 @@ import { locateStore } from "../../config/places.ts";
 import { FairleadError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
-import { type CopyReport, copyStore } from "../../runtime/store-copy.ts";
+import { type CopyReport, copyStore } from "../../runtime/cluster/store-copy.ts";
 import { unsealStore } from "../../stores/copy/source.ts";
 import { isPostgresUrl } from "../../stores/postgres/address.ts";
 import { EXIT } from "../exit-codes.ts";

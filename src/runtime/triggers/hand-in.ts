@@ -4,9 +4,9 @@ import { FairleadError } from "../../core/errors.ts";
 import type { NewEvent } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { digest } from "../../core/json.ts";
+import { derivedRunId, startEvent } from "../inputs/start.ts";
 import { refuseMessage } from "../inputs/submit.ts";
 import type { Internals } from "../internals.ts";
-import { derivedRunId, startEvent } from "../start.ts";
 import { messageFor } from "./events.ts";
 import type { Trigger } from "./options.ts";
 

@@ -2,7 +2,7 @@ import { BoundedMap } from "../../core/bounded-map.ts";
 import type { Principal } from "../../core/journal/events.ts";
 import { digest } from "../../core/json.ts";
 import type { Store, TreeSummary } from "../../core/store.ts";
-import { derivedRunId } from "../../runtime/start.ts";
+import { derivedRunId } from "../../runtime/inputs/start.ts";
 import { Conversation, type State, type TaskRecord } from "./conversation.ts";
 
 /** Tasks and contexts belong to one principal at one agent. */

@@ -8,7 +8,7 @@ import type { NewEvent, Receipt } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf } from "../../core/journal/state.ts";
 import { digest, type Json } from "../../core/json.ts";
-import { checkModel, startEvent } from "../../runtime/start.ts";
+import { checkModel, startEvent } from "../../runtime/inputs/start.ts";
 import { fitAnswer } from "../answers.ts";
 import type { Service } from "../api/service.ts";
 import { type Conversation, isFinal, isVisit, type Question } from "./conversation.ts";

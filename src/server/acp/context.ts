@@ -1,7 +1,7 @@
 import type { AgentContext, ClientCapabilities } from "@agentclientprotocol/sdk";
 import type { Agent } from "../../runtime/agents/agent.ts";
+import type { RunOptions } from "../../runtime/inputs/start.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import type { RunOptions } from "../../runtime/start.ts";
 import type { BuiltinOptions } from "../../tools/builtins/options.ts";
 
 /** The other end of the connection. */

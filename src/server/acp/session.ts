@@ -3,8 +3,8 @@ import { type ContentBlock, type PromptResponse, RequestError } from "@agentclie
 import { FairleadError, messageOf } from "../../core/errors.ts";
 import { titleOf } from "../../core/journal/title.ts";
 import type { Run } from "../../core/journal/view.ts";
+import { checkModel, startEvent, submitStart } from "../../runtime/inputs/start.ts";
 import { submitMessage } from "../../runtime/inputs/submit.ts";
-import { checkModel, startEvent, submitStart } from "../../runtime/start.ts";
 import type { Action, Parts } from "./ask.ts";
 import { Attendance } from "./attendance.ts";
 import type { Editor, Project } from "./context.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { Readable } from "node:stream";
-import { checkFilesAreHere } from "../../runtime/home.ts";
+import { checkFilesAreHere } from "../../runtime/cluster/home.ts";
 import { openArtifact } from "../../tools/workspace/open-artifact.ts";
 import { Refusal } from "../refusal.ts";
 import { ANY_ROLE, missing } from "./access.ts";

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { DELIVERY_STATUSES } from "../../core/delivery.ts";
 import { ATTACHMENT_TYPES } from "../../runtime/inputs/attachments.ts";
-import { MAX_KEY_LENGTH } from "../../runtime/start.ts";
+import { MAX_KEY_LENGTH } from "../../runtime/inputs/start.ts";
 import type { ApproveBody, MessageBody, StartBody } from "./types.ts";
 
 const MAX_WAIT_SECONDS = 60;

@@ -1,18 +1,18 @@
-import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import type { NewEvent, Principal, Source } from "../core/journal/events.ts";
-import type { Journal } from "../core/journal/journal.ts";
-import { rootOf } from "../core/journal/state.ts";
-import { digest, type Json } from "../core/json.ts";
-import { checkLimits, LIMIT_KEYS, type Limits } from "../core/limits.ts";
-import { NO_TOKENS } from "../core/model.ts";
-import { unknownPriceMessage } from "../core/run/request-bound.ts";
-import type { Host, LoadedAgent } from "../core/run/scope.ts";
-import { validator } from "../core/schema/schema.ts";
-import type { Agent } from "./agents/agent.ts";
-import { poolFor } from "./cluster/placement.ts";
-import type { Attachment } from "./inputs/attachments.ts";
-import { acceptJson } from "./inputs/submit.ts";
-import { FOLLOW_KEYS, type FollowOptions } from "./trees.ts";
+import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import type { NewEvent, Principal, Source } from "../../core/journal/events.ts";
+import type { Journal } from "../../core/journal/journal.ts";
+import { rootOf } from "../../core/journal/state.ts";
+import { digest, type Json } from "../../core/json.ts";
+import { checkLimits, LIMIT_KEYS, type Limits } from "../../core/limits.ts";
+import { NO_TOKENS } from "../../core/model.ts";
+import { unknownPriceMessage } from "../../core/run/request-bound.ts";
+import type { Host, LoadedAgent } from "../../core/run/scope.ts";
+import { validator } from "../../core/schema/schema.ts";
+import type { Agent } from "../agents/agent.ts";
+import { poolFor } from "../cluster/placement.ts";
+import { FOLLOW_KEYS, type FollowOptions } from "../trees.ts";
+import type { Attachment } from "./attachments.ts";
+import { acceptJson } from "./submit.ts";
 
 export interface RunOptions<Context = unknown> extends FollowOptions {
   /** Stored as JSON, and given to every tool. */

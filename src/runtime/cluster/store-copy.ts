@@ -1,17 +1,17 @@
 import type { DatabaseSync } from "node:sqlite";
-import { FairleadError, messageOf } from "../core/errors.ts";
-import { pgBossEngine } from "../engines/pg-boss/engine.ts";
-import { type Copied, copyTables } from "../stores/copy/copy.ts";
-import { openAlone } from "../stores/copy/source.ts";
-import { reserve } from "../stores/copy/target.ts";
-import { placeOf } from "../stores/postgres/address.ts";
-import type { Node } from "../stores/postgres/node.ts";
-import { documentsWithin } from "../stores/postgres/shared.ts";
-import { openPostgresStore } from "../stores/postgres/store.ts";
-import { seal } from "../stores/sqlite/seal.ts";
-import { type CopiedState, copyState } from "../tools/copy-state.ts";
-import { machineAt } from "./storage.ts";
-import { systemClock } from "./system-clock.ts";
+import { FairleadError, messageOf } from "../../core/errors.ts";
+import { pgBossEngine } from "../../engines/pg-boss/engine.ts";
+import { type Copied, copyTables } from "../../stores/copy/copy.ts";
+import { openAlone } from "../../stores/copy/source.ts";
+import { reserve } from "../../stores/copy/target.ts";
+import { placeOf } from "../../stores/postgres/address.ts";
+import type { Node } from "../../stores/postgres/node.ts";
+import { documentsWithin } from "../../stores/postgres/shared.ts";
+import { openPostgresStore } from "../../stores/postgres/store.ts";
+import { seal } from "../../stores/sqlite/seal.ts";
+import { type CopiedState, copyState } from "../../tools/copy-state.ts";
+import { machineAt } from "../storage.ts";
+import { systemClock } from "../system-clock.ts";
 
 export interface CopyReport extends Copied, CopiedState {
   from: string;
