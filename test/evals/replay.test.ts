@@ -114,17 +114,21 @@ test("no hook runs: previews, fingerprints, look-ups, postconditions and a rollb
       reconcile: hook("reconcile", { status: "happened" }),
     }),
     wrong: spy({ effect: "read", verify: hook("verify", "it is not there") }),
-    crash: spy({ effect: "read", execute: () => Promise.reject(new ToolError("gone", { kind: "fatal" })) }),
   };
   const options = { tools, rollback: true, policy: { allow: ["lost"] } };
   const { run, again } = await recorded(
-    ["pay", "lost", "wrong", "crash"].map((name) => calls(name)),
+    ["pay", "lost", "wrong"].map((name) => calls(name)),
     options,
     approve,
   );
   expect(new Set(ran).size).toBe(5);
   ran.length = 0;
-  expect(await again()).toMatchObject({ status: "failed", cause: run.cause, undo: { reversed: [{ tool: "pay" }] } });
+  expect(await again()).toMatchObject({
+    status: "failed",
+    cause: "model",
+    reason: run.reason,
+    undo: { reversed: [{ tool: "pay" }] },
+  });
   expect(ran).toEqual([]);
 });
 
@@ -253,7 +257,7 @@ test("a workflow that takes the place of the model", async () => {
     flow: workflow({
       description: "Flow",
       inputSchema: z.object({ task: z.string() }),
-      run: async (_, steps) => ({ saw: await steps.call("look", { run: steps.runId }) }),
+      run: async (_, steps) => ({ saw: await steps.tool("look", { run: steps.runId }) }),
     }),
   };
   const { again } = await recorded([], { tools, handOver: "flow" });

@@ -47,12 +47,12 @@ export class Beats {
   readonly #states: readonly [TreeState, ...TreeState[]];
   readonly #counts = new Map<string, number>();
   readonly #once = new Set<string>();
-  readonly #isAbandoned: (path: string) => boolean;
+  readonly #isUnsteady: (path: string) => boolean;
 
-  /** The first state is the tree's own. How far a call got that `isAbandoned` was a matter of timing. */
-  constructor(states: readonly [TreeState, ...TreeState[]], isAbandoned: (path: string) => boolean) {
+  /** The first state is the tree's own. The start of a call that `isUnsteady` is no beat. */
+  constructor(states: readonly [TreeState, ...TreeState[]], isUnsteady: (path: string) => boolean) {
     this.#states = states;
-    this.#isAbandoned = isAbandoned;
+    this.#isUnsteady = isUnsteady;
   }
 
   of(event: JournalEvent): Beat | undefined {
@@ -107,7 +107,7 @@ export class Beats {
       }
       case "call.started": {
         const found = ofCall(event.call, "ran");
-        return this.#isAbandoned(found.path) ? undefined : first(found);
+        return this.#isUnsteady(found.path) ? undefined : first(found);
       }
       case "call.finished": {
         const { outcome } = event;
@@ -115,7 +115,9 @@ export class Beats {
         const isComposite = attempts > 0 && !attempt;
         if (isComposite && outcome.status === "ok")
           return ofCall(event.call, `gave ${show(outcome.output)}`, stable(outcome.output));
-        return ofCall(event.call, describeOutcome(outcome), outcome.status);
+        // A recorded write that had not begun, or had paused, is in flight when a replay cancels it.
+        const isCut = outcome.status === "unknown" && this.#isUnsteady(pathOfCall(known(state.calls, event.call)));
+        return ofCall(event.call, describeOutcome(outcome), isCut ? "cancelled" : outcome.status);
       }
       case "wait.opened": {
         const { request, call = "" } = event;

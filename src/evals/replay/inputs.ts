@@ -16,8 +16,14 @@ export function openingOf([started, first]: readonly JournalEvent[]): NewEvent[]
   ];
 }
 
-/** What a person or an outside system did at this point of the recording, as it applies to the replay. */
-export function inputFor(stage: Stage, event: JournalEvent): NewEvent | undefined {
+/** What people and outside systems did at one point of the recording, as it applies to the replay. */
+export function inputsFor(stage: Stage, events: readonly JournalEvent[]): NewEvent[] {
+  const inputs = events.flatMap((event) => inputFor(stage, event) ?? []);
+  const isIdle = rootOf(stage.state).rest?.status === "done" && inputs.every(({ type }) => type === "resume.requested");
+  return isIdle ? [] : inputs;
+}
+
+function inputFor(stage: Stage, event: JournalEvent): NewEvent | undefined {
   const { state, take } = stage;
   const root = rootOf(state);
   const { at: _at, cursor: _cursor, ...input } = event;
@@ -28,7 +34,7 @@ export function inputFor(stage: Stage, event: JournalEvent): NewEvent | undefine
     case "cancel.requested":
       return input;
     case "resume.requested":
-      return root.rest?.status === "done" ? undefined : { ...input, limits: withoutTime(input.limits) };
+      return { ...input, limits: withoutTime(input.limits) };
     case "call.settled": {
       // One that came before the call's end is part of its recorded result.
       const path = input.note === undefined ? undefined : pathOfCall(known(take.state.calls, input.call));

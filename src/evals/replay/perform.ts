@@ -1,15 +1,15 @@
-import type { JournalEvent, NewEvent } from "../../core/journal/events.ts";
+import { isInput, type JournalEvent, type NewEvent } from "../../core/journal/events.ts";
 import { known, rootOf } from "../../core/journal/state.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { timersOf } from "../../runtime/trees.ts";
 import { describeCall } from "../calls.ts";
 import { type Beat, Beats } from "./beats.ts";
-import { approvalFor, approvalsOf, inputFor, openingOf } from "./inputs.ts";
+import { approvalFor, approvalsOf, inputsFor, openingOf } from "./inputs.ts";
 import { pathOfRun } from "./paths.ts";
 import type { Stage } from "./stage.ts";
 
 /** After so long a silence, a result that is held back is taken to be what the replay is waiting for. */
-const OUT_OF_ORDER_MS = 2000;
+const SILENCE_MS = 2000;
 /** A server may have to start, to list its tools. */
 const PATIENCE_MS = 60_000;
 
@@ -31,7 +31,7 @@ export class Performance {
     // The journal is held throughout, so that the stage's state stays the live one.
     await internals.act(this.#tree, { waitMs: 0 }, async ({ state }) => {
       stage.state = state;
-      const beats = new Beats([state, stage.take.state], stage.take.isAbandoned);
+      const beats = new Beats([state, stage.take.state], stage.take.isUnsteady);
       const stop = internals.observe((event) => {
         this.#compare(beats.of(event));
         this.#answerAgain(event);
@@ -50,17 +50,21 @@ export class Performance {
     const stage = this.#stage;
     const { take } = stage;
     const beats = new Map([...take.beats.values()].map((beat) => [beat.cursor, beat]));
+    const arrived: JournalEvent[] = [];
     for (const event of take.events.slice(2)) {
       if (stage.divergence) return;
       stage.moveTo(event);
-      const input = inputFor(stage, event);
-      if (input) await this.#submit(input);
+      if (isInput(event)) arrived.push(event);
+      // Inputs in a row go in together, as a message does with the limits that it brings.
+      const next = take.events[event.cursor];
+      const inputs = next && isInput(next) ? [] : inputsFor(stage, arrived.splice(0));
+      if (inputs.length > 0) await this.#submit(...inputs);
       const beat = beats.get(event.cursor);
       if (beat) await this.#until(() => this.#seen.has(beat.key));
       if (event.type !== "model.requested") continue;
       // A message that came during a request must not come before it.
       const run = known(take.state.runs, event.run);
-      const earlier = take.turnsOf(run).filter((turn) => turn.event.cursor < event.cursor).length;
+      const earlier = take.turnsOf(run).filter((turn) => turn.cursor < event.cursor).length;
       await this.#until(() => (stage.requests.get(pathOfRun(run)) ?? 0) > earlier);
     }
 
@@ -86,13 +90,15 @@ export class Performance {
       return rest && !(rest.status === "waiting" && timersOf(stage.state).some((time) => time <= stage.clock.now()));
     };
     while (!isMet() && !stage.divergence && !isResting()) {
-      const { isHolding } = stage;
-      if (await stage.nextChange(isHolding ? OUT_OF_ORDER_MS : PATIENCE_MS)) continue;
-      if (!isHolding)
+      if (stage.silentMs > 0 && stage.isHolding) return;
+      await stage.nextChange(SILENCE_MS);
+      if (stage.silentMs === 0 || stage.isHolding) continue;
+      // The gate has timers of its own, as for a composite that awaits its results in another order.
+      stage.clock.advanceTo(stage.clock.now() + SILENCE_MS);
+      if (stage.silentMs >= PATIENCE_MS)
         stage.diverge({
-          message: `The replay did nothing for ${PATIENCE_MS / 1000} seconds. A composite tool or a policy may hang.`,
+          message: `Nothing happened for ${PATIENCE_MS / 1000} seconds. A composite tool or a policy may hang.`,
         });
-      return;
     }
   }
 

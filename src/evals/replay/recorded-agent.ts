@@ -1,7 +1,7 @@
 import { SEARCH_TOOLS } from "../../core/gate/exposure.ts";
+import type { LoadedAgent } from "../../core/host.ts";
 import type { Limits } from "../../core/limits.ts";
 import type { Policy } from "../../core/policy.ts";
-import type { LoadedAgent } from "../../core/run/scope.ts";
 import { type Tool, tool } from "../../core/tool.ts";
 import { recordedClassifier, recordedModel } from "./recorded-model.ts";
 import { recordedTool, recordedTools } from "./recorded-tools.ts";

@@ -9,6 +9,7 @@ import type { Stage } from "./stage.ts";
 import type { Take } from "./take.ts";
 
 const ID = "replay/recording";
+const FAILURE = /^(.*?) failed(?: (\d+) times)?: (.*)$/s;
 /** These are the gate's words, and so are for the gate to say again. Any other refusal came of how the call was written. */
 const REFUSED_BY_GATE = /^(Not run: (invalid arguments|only a script)|No tool named)/;
 
@@ -16,8 +17,11 @@ const REFUSED_BY_GATE = /^(Not run: (invalid arguments|only a script)|No tool na
 export function recordedModel(stage: Stage): Model {
   const { take } = stage;
   const taken = new Map<RunState, number>();
+  let id = ID;
   return {
-    id: ID,
+    get id() {
+      return id;
+    },
     price: () => 0,
     async *stream({ messages }, signal) {
       const run = [...stage.state.runs.values()].find(
@@ -35,16 +39,25 @@ export function recordedModel(stage: Stage): Model {
           message: `${nameOf(run)} now asks its model for reply ${index + 1}, which the recording lacks.${why}`,
         });
       }
-      await stage.reach(turn?.event.cursor ?? Infinity, signal);
+      await stage.reach(turn?.cursor ?? Infinity, signal);
       if (!turn) return;
       // The recorded request was made again after an interruption, and had a later message in it.
       if (run.inbox.filter(({ isNote }) => !isNote).length > turn.unheard)
         throw new ModelError("A message is yet to be heard.", { transient: true, unbilled: true });
 
+      const { event, wasRationed } = turn;
+      if (event.type === "run.rested") {
+        // A parent may pass the reason on, so it must come out in the same words.
+        const [, name = ID, times = 1, message = ""] = FAILURE.exec(event.reason ?? "") ?? [];
+        const transient = (run.retry?.failures ?? 0) + 1 < Number(times);
+        if (!transient) taken.set(run, index + 1);
+        id = name;
+        throw new ModelError(message, { transient, unbilled: true });
+      }
       taken.set(run, index + 1);
-      const { event } = turn;
-      if (event.type === "run.rested") throw new ModelError(event.reason ?? "", { unbilled: true });
-      const { text, finish, usage = NO_TOKENS, usd, providerCalls, calls } = event;
+      const { text, usage = NO_TOKENS, usd, providerCalls, calls } = event;
+      // A reply that a budget cut short did not end its run.
+      const finish = event.finish === "length" && wasRationed ? "pause" : event.finish;
       stage.clock.callIds.push(...calls.map(({ id }) => id));
       yield {
         type: "reply",
@@ -64,10 +77,10 @@ function asWritten(take: Take, call: ModelCall): ModelReply["calls"][number] {
     !sighting &&
     !REFUSED_BY_GATE.test(outcome.message);
   // Whether tools are called through `call_tool` depends on the model.
-  const meant =
-    proposed && (call.name === CALL_TOOL.name || isMiswritten)
-      ? { name: tool, arguments: JSON.stringify(proposed.input) }
-      : call;
+  const { input = {} } = proposed ?? {};
+  // Text in place of arguments is what could not be parsed.
+  const text = isMiswritten && typeof input === "string" ? input : JSON.stringify(input);
+  const meant = call.name === CALL_TOOL.name || isMiswritten ? { name: tool, arguments: text } : call;
   return { name: meant.name, arguments: meant.arguments, ...(isMiswritten && { problem: outcome.message }) };
 }
 

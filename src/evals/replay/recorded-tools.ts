@@ -1,9 +1,10 @@
 import { ToolError } from "../../core/errors.ts";
 import type { Success } from "../../core/gate/results.ts";
-import { type CallState, isFallback } from "../../core/journal/state.ts";
+import { type CallState, isFallback, known, lastApproval } from "../../core/journal/state.ts";
+import type { Sighting } from "../../core/sighting.ts";
 import type { CompositeContext, ToolContext } from "../../core/tool-context.ts";
 import { ToolResult } from "../../core/tool-result.ts";
-import type { CompositeTool, LeafTool, Tool } from "../../core/tool.ts";
+import type { CompositeTool, LeafTool, Reconciliation, Tool } from "../../core/tool.ts";
 import { isLookUp } from "./paths.ts";
 import type { Stage } from "./stage.ts";
 
@@ -38,8 +39,9 @@ function recordedLeaf(stage: Stage, tool: LeafTool): LeafTool {
     timeoutMs: NO_TIMEOUT_MS,
     retry: { attempts: 1 },
     execute,
+    reconcile: (_input, { callId }) => reconciliationOf(stage.recorded(callId)),
     undo: typeof tool.undo === "function" ? (input, _output, context) => execute(input, context) : tool.undo,
-    ...(tool.inspect && { inspect: (_input, { callId }) => sightingOf(stage, stage.recorded(callId)) }),
+    ...(tool.inspect && { inspect: (_input, { callId }) => sightingOf(stage, callId) }),
     ...(tool.verify && { verify: (_input, _output, { callId }) => findingOf(stage.recorded(callId)) }),
   };
 }
@@ -63,22 +65,36 @@ async function play(stage: Stage, context: ToolContext): Promise<unknown> {
   if (returned) return resultOf(returned.outcome);
   if (fellBack) throw new ToolError(fellBack.failure.message, { kind: fellBack.failure.kind });
   const outcome = finished?.outcome;
+  if (call && wasFound(call)) throw new ToolError("It did not report.", { uncertain: true });
   if (outcome?.status === "ok") return resultOf(outcome);
   const uncertain = outcome?.status === "unknown" || (call?.attempt?.effect !== "write" && failed?.failure.uncertain);
-  throw new ToolError(outcome?.message ?? "", {
+  // The gate adds its own words to a failure that it is unsure of.
+  throw new ToolError((uncertain ? failed?.failure.message : undefined) ?? outcome?.message ?? "", {
     kind: outcome?.status === "error" ? outcome.kind : "logic",
     uncertain,
   });
+}
+
+/** Whether a write succeeded by being looked up or settled, and not by reporting. */
+function wasFound({ settlement, outcome }: CallState): boolean {
+  return settlement?.happened === true && outcome?.status === "ok";
+}
+
+function reconciliationOf(call: CallState | undefined): Reconciliation {
+  return call && wasFound(call) ? { status: "happened", output: call.settlement?.output } : { status: "unknown" };
 }
 
 function resultOf({ output, text, images, files }: Success): unknown {
   return text === undefined ? output : new ToolResult(output, text, images, files);
 }
 
-function sightingOf({ take }: Stage, call: CallState | undefined) {
-  const sighting = take.eventsOf(call, "call.inspected").at(-1)?.sighting;
+function sightingOf(stage: Stage, callId: string): Sighting {
+  const call = stage.recorded(callId);
+  const sighting = stage.take.eventsOf(call, "call.inspected").at(-1)?.sighting;
   const { outcome, attempts } = call ?? {};
-  if (outcome?.status === "error" && attempts === 0)
+  // What a call was approved for may have gone by the time that it was looked at again.
+  const isLast = !sighting || lastApproval(known(stage.state.calls, callId))?.answer !== undefined;
+  if (outcome?.status === "error" && attempts === 0 && isLast)
     throw new ToolError(outcome.message.replace(/^Not run: /, ""), { kind: outcome.kind });
   return sighting ?? { on: {} };
 }

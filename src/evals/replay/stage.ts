@@ -15,6 +15,8 @@ export class Stage {
   /** The replayed tree. */
   state: TreeState = emptyState();
   divergence: Divergence | undefined;
+  /** For how much real time nothing has happened. */
+  silentMs = 0;
   /** How many times each run has turned to its model, by its place. */
   readonly requests = new Map<string, number>();
   readonly #held = new Set<{ cursor: number; release: () => void }>();
@@ -51,7 +53,12 @@ export class Stage {
   moveTo({ cursor, at }: { cursor: number; at: number }): void {
     this.#cursor = cursor;
     this.clock.advanceTo(at);
-    for (const held of this.#held) if (held.cursor <= cursor && this.#held.delete(held)) held.release();
+    for (const held of this.#held) {
+      if (held.cursor > cursor) continue;
+      this.#held.delete(held);
+      held.release();
+      this.changed();
+    }
   }
 
   diverge(divergence: Divergence): void {
@@ -60,14 +67,15 @@ export class Stage {
   }
 
   changed(): void {
+    this.silentMs = 0;
     this.#onChange();
   }
 
-  /** Says whether anything happened within so much real time. */
-  nextChange(ms: number): Promise<boolean> {
+  /** Resolves when something happens, or after so much real time. */
+  nextChange(ms: number): Promise<void> {
     return new Promise((resolve) => {
-      const timer = setTimeout(() => resolve(false), ms);
-      this.#onChange = () => (clearTimeout(timer), resolve(true));
+      const timer = setTimeout(() => ((this.silentMs += ms), resolve()), ms);
+      this.#onChange = () => (clearTimeout(timer), resolve());
     });
   }
 }

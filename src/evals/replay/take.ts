@@ -1,6 +1,6 @@
 import type { JournalEvent } from "../../core/journal/events.ts";
 import { fold } from "../../core/journal/fold.ts";
-import { type CallState, emptyState, type RunState } from "../../core/journal/state.ts";
+import { type CallState, emptyState, known, type RunState } from "../../core/journal/state.ts";
 import { type Beat, Beats } from "./beats.ts";
 import { pathOfCall, pathOfRun } from "./paths.ts";
 
@@ -9,8 +9,11 @@ export type EventOf<Type extends JournalEvent["type"]> = Extract<JournalEvent, {
 /** What a run's model did at one step: it replied, or failed for good. */
 export interface Turn {
   event: EventOf<"model.replied" | "run.rested">;
+  /** Where the model itself ended. A failed run rests later, after any rollback. */
+  cursor: number;
   /** How many messages came in while it was being asked. */
   unheard: number;
+  wasRationed?: boolean;
 }
 
 /** A recorded run, indexed by the places of its runs and calls. */
@@ -24,7 +27,7 @@ export class Take {
   readonly #runs = new Map<string, RunState>();
   readonly #byCall: Map<string, JournalEvent[]>;
   readonly #turns = new Map<string, Turn[]>();
-  /** Runs whose last request was never answered. */
+  /** Runs whose last request has had no reply, with where that was made or failed. */
   readonly #unanswered = new Map<string, number>();
 
   constructor(events: readonly JournalEvent[]) {
@@ -32,21 +35,27 @@ export class Take {
     const undoAt = events.findIndex((event) => event.type === "undo.requested" && !event.after);
     this.events = undoAt < 0 ? events : events.slice(0, undoAt);
     for (const event of this.events) {
-      fold(this.state, structuredClone(event));
       this.#noteTurn(event);
+      fold(this.state, structuredClone(event));
     }
     for (const call of this.state.calls.values()) this.#calls.set(pathOfCall(call), call);
     for (const run of this.state.runs.values()) this.#runs.set(pathOfRun(run), run);
     this.#byCall = Map.groupBy(this.events, (event) => ("call" in event && event.call) || "");
 
-    const beats = new Beats([this.state], this.isAbandoned);
+    const beats = new Beats([this.state], this.isUnsteady);
     for (const beat of this.events.flatMap((event) => beats.of(event) ?? [])) this.beats.set(beat.key, beat);
     const last = this.events[([...this.beats.values()].at(-1)?.cursor ?? 1) - 1];
     const isWoken = this.events.some(({ type, cursor }) => type === "run.claimed" && cursor > (last?.cursor ?? 0));
     this.isWhole = last?.type === "run.rested" && last.run === events[0]?.run && !isWoken;
   }
 
-  readonly isAbandoned = (path: string): boolean => this.#calls.get(path)?.outcome?.status === "cancelled";
+  /** Whether it was a matter of timing that a call started when it did: it was cancelled, or asked again afterwards. */
+  readonly isUnsteady = (path: string): boolean => {
+    const call = this.#calls.get(path);
+    const [started] = this.eventsOf(call, "call.started");
+    const asked = this.eventsOf(call, "wait.opened").findLast(({ request }) => request.kind === "approval");
+    return call?.outcome?.status === "cancelled" || (asked?.cursor ?? 0) > (started?.cursor ?? Infinity);
+  };
 
   /** The recorded call in the place of this one. */
   callFor(call: CallState): CallState | undefined {
@@ -65,14 +74,21 @@ export class Take {
     return this.#unanswered.has(this.#runs.get(pathOfRun(run))?.id ?? "");
   }
 
+  /** Called before the event is folded. */
   #noteTurn(event: JournalEvent): void {
-    const unheard = this.#unanswered.get(event.run);
-    if (event.type === "model.requested") this.#unanswered.set(event.run, 0);
-    if (event.type === "message.received" && unheard !== undefined) this.#unanswered.set(event.run, unheard + 1);
+    if (event.type === "model.requested" || event.type === "model.failed")
+      this.#unanswered.set(event.run, event.cursor);
     if (event.type !== "model.replied" && !(event.type === "run.rested" && event.cause === "model")) return;
+    const { inbox, request } = known(this.state.runs, event.run);
     const turns = this.#turns.get(event.run) ?? [];
     this.#turns.set(event.run, turns);
-    turns.push({ event, unheard: unheard ?? 0 });
+    const cursor = event.type === "run.rested" ? (this.#unanswered.get(event.run) ?? event.cursor) : event.cursor;
+    turns.push({
+      event,
+      cursor,
+      unheard: inbox.filter(({ isNote }) => !isNote).length,
+      wasRationed: request?.rationed,
+    });
     this.#unanswered.delete(event.run);
   }
 }
