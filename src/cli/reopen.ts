@@ -6,7 +6,7 @@ import type { JournalEvent, Source } from "../core/journal/events.ts";
 import type { Run } from "../core/journal/view.ts";
 import type { RuntimeOptions } from "../runtime/create.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { toolPrefix } from "../tools/mcp/options.ts";
+import { toolPrefix } from "../tools/names.ts";
 import { Follower } from "./follow.ts";
 import { configFor, findStore, recorderOptions, warn, withRuntime } from "./open.ts";
 import type { GlobalOptions } from "./options.ts";

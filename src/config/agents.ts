@@ -3,8 +3,8 @@ import { isRecord } from "../core/json.ts";
 import { compileConditions } from "../policies/conditions.ts";
 import type { Agent } from "../runtime/agents/agent.ts";
 import type { Tools } from "../tools/combine.ts";
-import { selectTools } from "../tools/reshape.ts";
 import type { SearchSettings } from "../tools/search/tool.ts";
+import { selectTools } from "../tools/select.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
 

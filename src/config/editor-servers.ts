@@ -1,7 +1,8 @@
 import { messageOf } from "../core/errors.ts";
 import type { Tools } from "../tools/combine.ts";
 import { mcpServer } from "../tools/mcp/index.ts";
-import { checkServerOptions, type McpServerOptions, toolPrefix } from "../tools/mcp/options.ts";
+import { checkServerOptions, type McpServerOptions } from "../tools/mcp/options.ts";
+import { toolPrefix } from "../tools/names.ts";
 import type { ConfiguredServer } from "./config.ts";
 
 /**

@@ -5,7 +5,8 @@ import type { Toolset } from "../core/toolset.ts";
 import { hideOutages } from "../runtime/outages.ts";
 import { codeTools } from "../tools/code/index.ts";
 import type { Tools } from "../tools/combine.ts";
-import { reshape, selectTools } from "../tools/reshape.ts";
+import { reshape } from "../tools/reshape.ts";
+import { selectTools } from "../tools/select.ts";
 
 /** How stale a look at the workspace's instructions and skills may be. */
 const LOOK_MS = 5000;

@@ -1,6 +1,5 @@
 import { glob, suggest } from "../core/text.ts";
-import { toolPrefix } from "../tools/mcp/options.ts";
-import { namesOf } from "../tools/reshape.ts";
+import { namesOf, toolPrefix } from "../tools/names.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
 

@@ -7,7 +7,7 @@ import { isAiSdkTool } from "../tools/ai-sdk.ts";
 import { builtinTools } from "../tools/builtins/index.ts";
 import type { ToolRecord, Tools } from "../tools/combine.ts";
 import { credentialsOf, isCredentialName } from "../tools/mcp/credentials.ts";
-import { toolPrefix } from "../tools/mcp/options.ts";
+import { toolPrefix } from "../tools/names.ts";
 import { checkOverrides } from "../tools/override-options.ts";
 import { overrideTools } from "../tools/overrides.ts";
 import { readAgents } from "./agents.ts";

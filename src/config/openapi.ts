@@ -1,7 +1,7 @@
 import { messageOf } from "../core/errors.ts";
 import { ServerUnavailable } from "../core/toolset.ts";
 import type { Tools } from "../tools/combine.ts";
-import { toolPrefix } from "../tools/mcp/options.ts";
+import { toolPrefix } from "../tools/names.ts";
 import { openApiTools } from "../tools/openapi/index.ts";
 import { checkApiOptions, isUrl, type OpenApiOptions } from "../tools/openapi/options.ts";
 import { checkOverrides } from "../tools/override-options.ts";

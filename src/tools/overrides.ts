@@ -6,6 +6,7 @@ import { Throttle } from "../core/throttle.ts";
 import type { LeafTool, Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
 import type { Tools } from "./combine.ts";
+import { namesOf } from "./names.ts";
 import { hooksOf } from "./override-hooks.ts";
 import {
   checkOverrides,
@@ -14,7 +15,7 @@ import {
   type ToolOverride,
   type ToolOverrides,
 } from "./override-options.ts";
-import { missingHooks, namesOf, reshape } from "./reshape.ts";
+import { missingHooks, reshape } from "./reshape.ts";
 import { ThrottleChain } from "./throttle-chain.ts";
 
 export type { ToolOverride, ToolOverrides } from "./override-options.ts";

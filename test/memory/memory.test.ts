@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { folderName } from "../../src/tools/memory/names.ts";
+import { folderName } from "../../src/tools/folder-names.ts";
 import { forget, memoryWith, read, save, search, versionIn } from "./support.ts";
 
 const has = (text) => expect.stringContaining(text);

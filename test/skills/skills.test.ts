@@ -3,7 +3,7 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { builtinTools } from "../../src/index.ts";
-import { selectTools } from "../../src/tools/reshape.ts";
+import { selectTools } from "../../src/tools/select.ts";
 import { calls, open, spy } from "../support/runs.ts";
 import { runIn, shelved, skillText, workspaceWith } from "./support.ts";
 

@@ -12,7 +12,7 @@ import { isPinned } from "../../runtime/cluster/placement.ts";
 import { isPostgresUrl, withoutLogins } from "../../stores/postgres/address.ts";
 import { probeServer } from "../../tools/mcp/index.ts";
 import { isPerPrincipal } from "../../tools/mcp/oauth/options.ts";
-import { toolPrefix } from "../../tools/mcp/options.ts";
+import { toolPrefix } from "../../tools/names.ts";
 import type { Check } from "../doctor/check.ts";
 import { checkCluster } from "../doctor/cluster.ts";
 import { type Place, placesIn } from "../doctor/places.ts";

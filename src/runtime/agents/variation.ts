@@ -1,5 +1,5 @@
 import type { Variation } from "../../core/child.ts";
-import { selectTools } from "../../tools/reshape.ts";
+import { selectTools } from "../../tools/select.ts";
 import { type Agent, checkAgent } from "./agent.ts";
 
 /** The agent as one child has it. Throws if the variation is malformed. */

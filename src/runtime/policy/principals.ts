@@ -1,13 +1,13 @@
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import type { Mandate } from "../../core/host.ts";
 import type { Principal } from "../../core/journal/events.ts";
 import { type Budget, BUDGET_UNITS, checkLimits } from "../../core/limits.ts";
 import type { Policy } from "../../core/policy.ts";
-import type { Mandate } from "../../core/run/scope.ts";
 import { glob } from "../../core/text.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { type Rules, rulesPolicy } from "../../policies/rules.ts";
-import { selectTools } from "../../tools/reshape.ts";
+import { selectTools } from "../../tools/select.ts";
 import { hideOutages } from "../outages.ts";
 
 /** What holds for everything that is done on a principal's behalf, beside what holds for the agent. */

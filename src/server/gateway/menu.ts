@@ -3,7 +3,7 @@ import type { Catalog, Entry } from "../../core/gate/catalog.ts";
 import { SEARCH_TOOLS } from "../../core/gate/exposure.ts";
 import type { Outage } from "../../core/gate/offer.ts";
 import { digest } from "../../core/json.ts";
-import { toolPrefix } from "../../tools/mcp/options.ts";
+import { toolPrefix } from "../../tools/names.ts";
 import { isPassedThrough } from "./passthrough/index.ts";
 import type { Session } from "./session.ts";
 

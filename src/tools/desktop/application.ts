@@ -4,7 +4,7 @@ import { ToolError } from "../../core/errors.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import { startProxy } from "../../sandbox/egress/proxy.ts";
 import type { EgressProxy } from "../../sandbox/egress/types.ts";
-import { EgressLog } from "../shell/egress-log.ts";
+import { EgressLog } from "../egress-log.ts";
 import type { Channel } from "./channel.ts";
 import { Display } from "./display.ts";
 import { launch } from "./launch.ts";

@@ -11,7 +11,7 @@ import type { ToolContext } from "../../core/tool-context.ts";
 import type { ToolResult } from "../../core/tool-result.ts";
 import type { Surface } from "../gui/toolset.ts";
 import { asCommand } from "../provenance/commands.ts";
-import { recordArtifacts } from "../shell/artifacts.ts";
+import { recordArtifacts } from "../workspace/artifacts.ts";
 import { moveIn } from "../workspace/tenants.ts";
 import { Application } from "./application.ts";
 import type { Display } from "./display.ts";

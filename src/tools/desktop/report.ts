@@ -1,8 +1,8 @@
 import type { Image } from "../../core/model.ts";
 import { plural } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool-result.ts";
-import type { Made } from "../shell/artifacts.ts";
-import { describeRefusal, type Refusal } from "../shell/egress-log.ts";
+import { describeRefusal, type Refusal } from "../egress-log.ts";
+import type { Made } from "../workspace/artifacts.ts";
 import type { Point } from "./scale.ts";
 
 const MAX_NAMED = 20;

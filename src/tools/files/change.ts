@@ -1,6 +1,6 @@
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
-import { recordArtifacts } from "../shell/artifacts.ts";
+import { recordArtifacts } from "../workspace/artifacts.ts";
 import { markBeyondUndo } from "../workspace/marks.ts";
 import { fromRaw, type RawPath, toRaw } from "../workspace/raw-path.ts";
 import type { Gap, Workspace } from "../workspace/types.ts";

@@ -2,13 +2,14 @@ import { messageOf } from "../../core/errors.ts";
 import type { Tool } from "../../core/tool.ts";
 import { ServerUnavailable, type Toolset } from "../../core/toolset.ts";
 import { withShared } from "../../stores/with-shared.ts";
+import { toolPrefix } from "../names.ts";
 import { withDeclared } from "../provenance/declared.ts";
 import { credentialsOf } from "./credentials.ts";
 import { type ListedTool, readListing } from "./listing.ts";
 import { ServerAccess } from "./oauth/access.ts";
 import { asPrincipal } from "./oauth/index.ts";
 import { isPerPrincipal, mayHaveLogin } from "./oauth/options.ts";
-import { checkServerOptions, type McpServerOptions, toolPrefix } from "./options.ts";
+import { checkServerOptions, type McpServerOptions } from "./options.ts";
 import { PerPrincipalServer } from "./per-principal.ts";
 import { SupervisedServer } from "./server.ts";
 

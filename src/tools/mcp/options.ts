@@ -95,8 +95,3 @@ export function checkServerOptions(name: string, options: McpServerOptions): voi
   }
   checkOAuthOptions(where, options);
 }
-
-/** What a server's tools start with, as in `github__`. */
-export function toolPrefix(name: string): string {
-  return `${name.trim().replace(/[^a-zA-Z0-9_-]/gu, "_")}__`;
-}

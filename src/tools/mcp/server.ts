@@ -6,12 +6,13 @@ import { retryDelay } from "../../core/retry.ts";
 import { shorten } from "../../core/text.ts";
 import type { LeafTool, Tool } from "../../core/tool.ts";
 import type { Listing, Toolset } from "../../core/toolset.ts";
+import { toolPrefix } from "../names.ts";
 import type { Connection } from "./connection.ts";
 import type { Link } from "./link.ts";
 import type { Offer } from "./listing.ts";
 import { ServerAccess } from "./oauth/access.ts";
 import type { Operation } from "./operations.ts";
-import { DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_MAX_TIMEOUT_MS, type McpServerOptions, toolPrefix } from "./options.ts";
+import { DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_MAX_TIMEOUT_MS, type McpServerOptions } from "./options.ts";
 import { STANDS_FOR, type StandIn } from "./relayed.ts";
 
 const BACKOFF = { attempts: Infinity, initialDelayMs: 2000, maxDelayMs: 60_000 };

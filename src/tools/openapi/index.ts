@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { Tool } from "../../core/tool.ts";
 import { ServerUnavailable, type Toolset } from "../../core/toolset.ts";
-import { toolPrefix } from "../mcp/options.ts";
+import { toolPrefix } from "../names.ts";
 import { CALL_KEYS } from "../override-options.ts";
 import { overrideTools, type ToolOverrides } from "../overrides.ts";
 import type { LoadedApi } from "./load.ts";

@@ -3,7 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
 import { type Tool, tool } from "../../core/tool.ts";
 import { objectOf, textOf } from "../../models/fields.ts";
-import { toolPrefix } from "../mcp/options.ts";
+import { toolPrefix } from "../names.ts";
 import { declaredIn } from "../provenance/declared.ts";
 import { NoServerError, serverOf } from "./address.ts";
 import { argumentsOf, inputSchemaOf } from "./arguments.ts";

@@ -6,8 +6,8 @@ import type { Image } from "../../core/model.ts";
 import type { Secrets } from "../../core/secrets.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { ToolResult } from "../../core/tool-result.ts";
+import { decodeBody } from "../charset.ts";
 import { imageTypeOf, MAX_IMAGE_BYTES } from "../image-type.ts";
-import { decode } from "../web/body.ts";
 import { isRead, readBytes } from "./http.ts";
 import { isJsonType } from "./parameters.ts";
 
@@ -103,7 +103,7 @@ async function readWhole(response: Response, limit: number): Promise<Buffer> {
 
 /** JSON is written again before it is redacted, since a server may spell a secret with escapes, as in `\/`. */
 export function readText(bytes: Buffer, contentType: string, secrets: Secrets): { output: unknown; text: string } {
-  let text = decode(bytes, contentType);
+  let text = decodeBody(bytes, contentType);
   if (isJsonType(contentType) || /^\s*[[{]/.test(text)) {
     try {
       text = secrets.redact(JSON.stringify(JSON.parse(text, /\d{16}/.test(text) ? keepLongIntegers : undefined)));

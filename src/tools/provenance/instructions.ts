@@ -3,7 +3,7 @@ import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { list } from "../../sandbox/lenient-fs.ts";
 import { realOf } from "../../sandbox/paths.ts";
-import { oncePerRun } from "../skills/per-run.ts";
+import { oncePerRun } from "../per-run.ts";
 import { take } from "./carry.ts";
 import { type LabelledPlace, WorkspaceLabels } from "./workspace-labels.ts";
 

@@ -5,8 +5,8 @@ import type { ToolContext } from "../../core/tool-context.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { startProxy } from "../../sandbox/egress/proxy.ts";
 import type { EgressDecision } from "../../sandbox/egress/types.ts";
+import { describeRefusal, EgressLog } from "../egress-log.ts";
 import { describeEnding } from "./bash.ts";
-import { describeRefusal, EgressLog } from "./egress-log.ts";
 import { launch } from "./launch.ts";
 import type { ShellOptions } from "./options.ts";
 

@@ -5,9 +5,9 @@ import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { list } from "../../sandbox/lenient-fs.ts";
 import { realOf } from "../../sandbox/paths.ts";
+import { oncePerRun } from "../per-run.ts";
 import { proseOf, readSmallFile, whyUnreadable } from "../text-file.ts";
 import { confined } from "./confine.ts";
-import { oncePerRun } from "./per-run.ts";
 
 export interface AgentsMdOptions {
   /** The folder that holds AGENTS.md. The working folder by default. */

@@ -1,9 +1,9 @@
 import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
+import { oncePerRun } from "../per-run.ts";
 import { discover } from "./discover.ts";
 import type { Shelves } from "./folders.ts";
 import { lineOf, overview } from "./overview.ts";
-import { oncePerRun } from "./per-run.ts";
 import { fileOf, findSkill, instructionsOf } from "./use.ts";
 
 const MATCHES = 8;

@@ -1,7 +1,8 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import { ToolError } from "../../core/errors.ts";
 import { classify } from "../../core/failure.ts";
-import { decode, readBody } from "./body.ts";
+import { decodeBody } from "../charset.ts";
+import { readBody } from "./body.ts";
 import { toMarkdown } from "./markdown.ts";
 
 const HTML = /^(text\/html|application\/xhtml\+xml)$/;
@@ -24,7 +25,7 @@ export async function readPage(url: URL, reply: IncomingMessage, signal: AbortSi
   if (headers["cf-mitigated"] === "challenge" || headers["x-amzn-waf-action"]) throw challenged(url);
   if (status < 200 || status > 299) {
     const said = await readBody(url, reply).then(
-      (body) => decode(body, contentType),
+      (body) => decodeBody(body, contentType),
       () => "",
     );
     if (CHALLENGE_MARKUP.test(said) && status !== 404) throw challenged(url);
@@ -36,7 +37,7 @@ export async function readPage(url: URL, reply: IncomingMessage, signal: AbortSi
 
   const binary = () => new ToolError(`${url.href} is a binary file (${type || "no type"}). Only text can be fetched.`);
   if (!TEXT.test(type) && !UNTYPED.test(type)) throw binary();
-  const text = decode(await readBody(url, reply), contentType);
+  const text = decodeBody(await readBody(url, reply), contentType);
   const start = text.slice(0, 4096);
   if (start.includes("\0") || (UNTYPED.test(type) && start.includes("\uFFFD"))) throw binary();
   if (text.trim() === "") throw empty(url);

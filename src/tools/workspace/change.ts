@@ -10,17 +10,17 @@ import type { FileChange } from "./types.ts";
 /** Runs `work` under the folder's lock, and records a checkpoint on each side of it. `work` gets the tree of the first. */
 export function betweenCheckpoints<T>(
   shadow: Shadow,
-  bounds: Boundary,
+  boundary: Boundary,
   context: ToolContext,
   work: (tree: string) => Promise<T>,
 ): Promise<{ value: T; changes: FileChange[]; tree: string }> {
-  const { root } = bounds;
+  const { root } = boundary;
   const { callId: call, signal } = context;
   return exclusively(shadow, root, context, async () => {
-    await settlePending(shadow, bounds);
+    await settlePending(shadow, boundary);
     const startedAt = Date.now();
-    const before = await snapshot(shadow, bounds, { signal });
-    const lostUnseen = watchUncovered(bounds, before.uncovered);
+    const before = await snapshot(shadow, boundary, { signal });
+    const lostUnseen = watchUncovered(boundary, before.uncovered);
     const stopBeating = markPending(shadow, root, call, before);
     const attempt = async () => {
       await context.record({ type: "checkpoint", when: "before", root, tree: before.tree });
@@ -30,7 +30,7 @@ export function betweenCheckpoints<T>(
     const [outcome] = await Promise.allSettled([attempt()]);
     stopBeating();
 
-    const { tree } = await snapshot(shadow, bounds, { leaveOut: before.uncovered });
+    const { tree } = await snapshot(shadow, boundary, { leaveOut: before.uncovered });
     if (signal.aborted) saveEnding(shadow, { call, before: before.tree }, { tree, unsure: [] });
     await context.record({ type: "checkpoint", when: "after", root, tree });
     clearPending(shadow, root);

@@ -5,10 +5,10 @@ import { messageOf, ToolError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import { ifMissing } from "../../sandbox/paths.ts";
 import { filesUnder, type View } from "../files/walk.ts";
+import { inBatches } from "./batches.ts";
 
 const MAX_FILES = 20_000;
 const MAX_MB = 500;
-const AT_ONCE = 32;
 
 /** Copies what an agent could find in the workspace: nothing hidden, nothing that git ignores, and no git history. */
 export async function copyWorkspace(view: View, target: string): Promise<void> {
@@ -33,17 +33,6 @@ export async function copyWorkspace(view: View, target: string): Promise<void> {
       throw new ToolError(message, { kind: "fatal" });
     }
   });
-}
-
-/** A batch ends whole before a failure is thrown, so that nothing is still being written when the copy is cleared away. */
-export async function inBatches<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  for (let start = 0; start < items.length; start += AT_ONCE) {
-    const batch = items.slice(start, start + AT_ONCE).map(work);
-    await Promise.allSettled(batch);
-    results.push(...(await Promise.all(batch)));
-  }
-  return results;
 }
 
 function tooLarge(root: string, limit: string): ToolError {

@@ -1,6 +1,6 @@
 import type { RecordedFact } from "../../core/journal/facts.ts";
 import { realOf } from "../../sandbox/paths.ts";
-import { boundaryAt } from "./bounds.ts";
+import { boundaryAt } from "./boundary.ts";
 import type { RawPath } from "./raw-path.ts";
 import { type Delta, isSame, Shadow, toChange } from "./shadow.ts";
 import { snapshot } from "./snapshot.ts";

@@ -7,7 +7,7 @@ import { isRecord } from "../../core/json.ts";
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
 import { makePrivateFolder, realOf } from "../../sandbox/paths.ts";
-import { folderName, principalFolder } from "../memory/names.ts";
+import { folderName, principalFolder } from "../folder-names.ts";
 import { Ledger } from "../provenance/ledger.ts";
 import { Shadow } from "./shadow.ts";
 

@@ -1,7 +1,7 @@
 import type { CallContext, ToolContext } from "../../core/tool-context.ts";
 import { realOf } from "../../sandbox/paths.ts";
 import { inheritLabels } from "../provenance/workspace-labels.ts";
-import { boundaryAt } from "./bounds.ts";
+import { boundaryAt } from "./boundary.ts";
 import { betweenCheckpoints } from "./change.ts";
 import { ensureCopy } from "./children/make.ts";
 import { copyId, noteOn, rootOf } from "./children/record.ts";

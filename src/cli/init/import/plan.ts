@@ -6,7 +6,7 @@ import type { Env } from "../../../config/config.ts";
 import { loadConfig } from "../../../config/load.ts";
 import { FairleadError, messageOf } from "../../../core/errors.ts";
 import { isRecord } from "../../../core/json.ts";
-import { toolPrefix } from "../../../tools/mcp/options.ts";
+import { toolPrefix } from "../../../tools/names.ts";
 import { SERVER_MARKS } from "../marks.ts";
 import { dotenvLine, moveCredentials } from "./credentials.ts";
 import { adapt, isGateway } from "./entries.ts";

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import type { ChildWorktree } from "../../../core/child.ts";
 import type { ToolContext } from "../../../core/tool-context.ts";
 import { makePrivateFolder, realOf } from "../../../sandbox/paths.ts";
-import { boundaryAt } from "../bounds.ts";
+import { boundaryAt } from "../boundary.ts";
 import { inheritedRules } from "../ignore.ts";
 import { exclusively } from "../lock.ts";
 import { Shadow, writeWhole } from "../shadow.ts";

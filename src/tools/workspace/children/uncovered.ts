@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { codeOf } from "../../../core/errors.ts";
 import { accessTo, type Boundary } from "../../../sandbox/boundary.ts";
 import { ifMissing, parentsOf } from "../../../sandbox/paths.ts";
-import { inBatches } from "../copy.ts";
+import { inBatches } from "../batches.ts";
 import { fromRaw, type RawPath } from "../raw-path.ts";
 import type { Gap } from "../types.ts";
 import { type ChildCopy, folderOf, rootOf } from "./record.ts";

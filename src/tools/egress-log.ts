@@ -1,5 +1,5 @@
-import type { ToolContext } from "../../core/tool-context.ts";
-import type { EgressDecision } from "../../sandbox/egress/types.ts";
+import type { ToolContext } from "../core/tool-context.ts";
+import type { EgressDecision } from "../sandbox/egress/types.ts";
 
 const MAX_NAMED = 10;
 const MAX_UNRECORDED = 200;

@@ -1,7 +1,7 @@
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import type { ToolContext } from "../../core/tool-context.ts";
-import type { FileChange } from "../workspace/types.ts";
+import type { FileChange } from "./types.ts";
 
 const MAX_LISTED = 20;
 const IMAGE = /\.(png|jpe?g|gif|webp)$/i;
@@ -15,7 +15,7 @@ export interface Made {
   images: string[];
 }
 
-/** Lists what a command made, and puts it on record. */
+/** Lists what a call made, and puts it on record. */
 export async function recordArtifacts(changes: FileChange[], root: string, context: ToolContext): Promise<Made> {
   const added = changes.filter(({ change }) => change === "added").map(({ path }) => path);
   const listed = added.toSorted((a, b) => rank(a) - rank(b)).slice(0, MAX_LISTED);
