@@ -23,7 +23,8 @@ export {
 } from "./core/model.ts";
 export type { RetryOptions } from "./core/retry.ts";
 export type { Preview, Screenshot } from "./core/screenshot.ts";
-export type { ApiKey, Role, Session, SpendRow, Store } from "./core/store.ts";
+export type { ApiKey, Role, Session, SpendRow } from "./core/records.ts";
+export type { Store } from "./core/store.ts";
 export type { CompositeContext, Resource, ToolContext } from "./core/tool-context.ts";
 export { ToolPause, ToolResult } from "./core/tool-result.ts";
 export {

@@ -1,6 +1,7 @@
 import type { Clock } from "../core/clock.ts";
 import type { Policy } from "../core/policy.ts";
-import type { StandingApproval, Store, Subject } from "../core/store.ts";
+import type { StandingApproval, Subject } from "../core/records.ts";
+import type { Store } from "../core/store.ts";
 import { compileConditions, type Conditions, describeConditions } from "./conditions.ts";
 import { commandsCover } from "./standing-commands.ts";
 

@@ -1,10 +1,10 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
 import type { JournalEvent } from "../core/journal/events.ts";
 import { fold } from "../core/journal/fold.ts";
 import { requestOf } from "../core/journal/history.ts";
 import { emptyState, known, rootOf } from "../core/journal/state.ts";
 import type { ModelRequest } from "../core/model.ts";
-import type { Host } from "../core/run/scope.ts";
 import type { ChainReport } from "../core/store.ts";
 import { plural } from "../core/text.ts";
 import { renderRequest } from "../models/providers.ts";

@@ -1,8 +1,8 @@
 import type { Clock } from "../core/clock.ts";
 import type { Engine } from "../core/engine.ts";
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
 import type { Source } from "../core/journal/events.ts";
-import type { Host } from "../core/run/scope.ts";
 import { Secrets } from "../core/secrets.ts";
 import type { Store } from "../core/store.ts";
 import { checkProviders, loadAgentModel, type Providers, providerSecrets } from "../models/providers.ts";

@@ -1,9 +1,9 @@
 import type { Offer } from "../core/gate/offer.ts";
+import type { Host } from "../core/host.ts";
 import type { JournalEvent, Principal, Source } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
 import type { TreeState } from "../core/journal/state.ts";
 import type { Run } from "../core/journal/view.ts";
-import type { Host } from "../core/run/scope.ts";
 import type { Registry } from "./agents/registry.ts";
 import type { Inbox } from "./inbox.ts";
 import type { Principals } from "./policy/principals.ts";

@@ -1,7 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import type { Host } from "../core/run/scope.ts";
-import { type ApiKey, type Role, ROLES } from "../core/store.ts";
+import type { Host } from "../core/host.ts";
+import { type ApiKey, type Role, ROLES } from "../core/records.ts";
 import { shorten, suggest } from "../core/text.ts";
 import { lifetime } from "./policy/standing.ts";
 

@@ -1,13 +1,13 @@
 import { FairleadError, messageOf, rejectUnknownOptions } from "../core/errors.ts";
 import { listTools } from "../core/gate/offer.ts";
 import { planUndo, refuseOutages } from "../core/gate/reversals.ts";
+import type { Host } from "../core/host.ts";
 import type { Answer, NewEvent, Reversal, Source } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
 import { rootOf, type RunState } from "../core/journal/state.ts";
 import { type Run, viewUnreadable } from "../core/journal/view.ts";
 import { canonical, digest, type Json } from "../core/json.ts";
 import type { Limits } from "../core/limits.ts";
-import type { Host } from "../core/run/scope.ts";
 import type { TreeQuery } from "../core/store.ts";
 import type { Agent } from "./agents/agent.ts";
 import type { Registry } from "./agents/registry.ts";

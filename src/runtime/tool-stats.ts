@@ -1,5 +1,6 @@
 import type { ErrorKind } from "../core/errors.ts";
-import type { Store, Tally } from "../core/store.ts";
+import type { Tally } from "../core/records.ts";
+import type { Store } from "../core/store.ts";
 
 /** A tool's record over every run that the store has seen. */
 export interface ToolStats {

@@ -1,5 +1,6 @@
 import type { Advance, Engine, Hindrance } from "../core/engine.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
+import type { Host, LoadedAgent } from "../core/host.ts";
 import {
   dueTimeOf,
   type JournalEvent,
@@ -13,7 +14,6 @@ import { known, rootOf, type TreeState } from "../core/journal/state.ts";
 import { type Run, viewRun } from "../core/journal/view.ts";
 import type { Log } from "../core/log.ts";
 import { drive } from "../core/run/drive.ts";
-import type { Host, LoadedAgent } from "../core/run/scope.ts";
 import { mismatchOf } from "./cluster/placement.ts";
 import type { Observer } from "./internals.ts";
 import { debtsOf } from "./notifications/debts.ts";

@@ -1,5 +1,5 @@
 import type { Principal } from "../core/journal/events.ts";
-import type { Role } from "../core/store.ts";
+import type { Role } from "../core/records.ts";
 
 /** Who a request is from. */
 export interface Identity {

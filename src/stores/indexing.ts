@@ -3,7 +3,8 @@ import { type StampedEvent, type WaitRequest, wakes } from "../core/journal/even
 import { titleOf } from "../core/journal/title.ts";
 import { digest } from "../core/json.ts";
 import { mix } from "../core/labels.ts";
-import type { Append, HeldLabels, Mark, TreeQuery, TreeSummary } from "../core/store.ts";
+import type { HeldLabels, Mark } from "../core/records.ts";
+import type { Append, TreeQuery, TreeSummary } from "../core/store.ts";
 
 // What a store works out from the events and marks that it is given. It is here so that all stores work it out alike.
 

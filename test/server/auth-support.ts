@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { onTestFinished, vi } from "vitest";
-import type { Role } from "../../src/core/store.ts";
+import type { Role } from "../../src/core/records.ts";
 import { createRuntime, type RuntimeOptions } from "../../src/index.ts";
 import { type AuthOptions, createAuth } from "../../src/server/auth/index.ts";
 import type { ServerEnv } from "../../src/server/identity.ts";

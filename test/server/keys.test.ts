@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import type { ApiKey } from "../../src/core/store.ts";
+import type { ApiKey } from "../../src/core/records.ts";
 import { Project } from "../cli/project.ts";
 import { browseAs } from "../fixtures/oauth/browser.ts";
 import { serveGuarded } from "../fixtures/oauth/guarded.ts";

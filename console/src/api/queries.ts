@@ -1,6 +1,6 @@
 import { QueryClient, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 import type { Run } from "../../../src/core/journal/view.ts";
-import type { Role } from "../../../src/core/store.ts";
+import type { Role } from "../../../src/core/records.ts";
 import { ApiError, type Page } from "../../../src/server/client.ts";
 import { api } from "./client.ts";
 import { isConnected } from "./connection.ts";

@@ -1,6 +1,6 @@
 import { CircleUser, type LucideIcon, WifiOff } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { Role } from "../../../src/core/store.ts";
+import type { Role } from "../../../src/core/records.ts";
 import type { Identity } from "../../../src/server/identity.ts";
 import { isConnected } from "../api/connection.ts";
 import { useInbox } from "../api/queries.ts";

@@ -1,7 +1,7 @@
 import { isLoopbackName } from "../../config/schema-auth.ts";
 import { DEFAULT_HOST, DEFAULT_PORT, isPlainUrl, type ServeSettings } from "../../config/schema-serve.ts";
 import { FairleadError } from "../../core/errors.ts";
-import type { Session } from "../../core/store.ts";
+import type { Session } from "../../core/records.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
 import { Sessions } from "../../server/auth/sessions.ts";

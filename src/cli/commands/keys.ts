@@ -1,6 +1,6 @@
 import { locateStore } from "../../config/places.ts";
 import { FairleadError } from "../../core/errors.ts";
-import { type ApiKey, type Role, ROLES } from "../../core/store.ts";
+import { type ApiKey, type Role, ROLES } from "../../core/records.ts";
 import { suggest } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
 import { EXIT } from "../exit-codes.ts";

@@ -1,6 +1,6 @@
+import type { Host } from "../host.ts";
 import { type CallState, type TreeState } from "../journal/state.ts";
 import { toJson } from "../json.ts";
-import type { Host } from "../run/scope.ts";
 import { agentOf } from "./agent-of.ts";
 import { callContext } from "./context.ts";
 import { listTools } from "./offer.ts";

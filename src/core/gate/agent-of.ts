@@ -1,5 +1,5 @@
+import type { Host, LoadedAgent } from "../host.ts";
 import type { RunState } from "../journal/state.ts";
-import type { Host, LoadedAgent } from "../run/scope.ts";
 import { listTools } from "./offer.ts";
 
 /** A run's agent. A child's may be one that this process knows only through the tool that started it. */

@@ -1,9 +1,9 @@
 import type { AgentModel } from "../ensemble.ts";
 import { messageOf } from "../errors.ts";
+import type { LoadedAgent } from "../host.ts";
 import { digest, isJsonObject, type Json, type JsonObject } from "../json.ts";
 import type { Labels } from "../labels.ts";
 import type { ToolDefinition } from "../model.ts";
-import type { LoadedAgent } from "../run/scope.ts";
 import type { Parsed } from "../schema/arguments.ts";
 import { decodeEmbeddedJson, mapSubschemas } from "../schema/json-schema.ts";
 import { toJsonSchema, validator } from "../schema/schema.ts";

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
+import type { Host } from "../host.ts";
 import type { CallState, TreeState } from "../journal/state.ts";
 import { type Case, decide, type Guard, type Policy, type Terms, termsOf } from "../policy.ts";
-import type { Host } from "../run/scope.ts";
 import type { Secrets } from "../secrets.ts";
 import { outwardGuards } from "./outward-guard.ts";
 import { repeatGuards } from "./repeat-guard.ts";

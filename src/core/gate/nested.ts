@@ -1,13 +1,14 @@
 import { type AgentRef, type ChildOptions, type ChildRun, nameOf, VARIATION_KEYS } from "../child.ts";
 import { DEFAULT_POOL } from "../engine.ts";
 import { type ErrorKind, rejectUnknownOptions } from "../errors.ts";
+import type { LoadedAgent } from "../host.ts";
 import type { Outcome, Rest } from "../journal/events.ts";
 import { callsUnder, cancelRun, finish } from "../journal/finish.ts";
 import { type CallState, known, rootOf } from "../journal/state.ts";
 import { summarise, viewRun } from "../journal/view.ts";
 import { isJson, isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../json.ts";
 import { checkLimits, LIMIT_KEYS } from "../limits.ts";
-import type { LoadedAgent, Scope } from "../run/scope.ts";
+import type { Scope } from "../run/scope.ts";
 import { awaitTimer } from "../run/timers.ts";
 import { isStandardSchema, type Schema, validator } from "../schema/schema.ts";
 import { shorten } from "../text.ts";

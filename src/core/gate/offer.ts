@@ -1,8 +1,9 @@
+import type { Host, LoadedAgent } from "../host.ts";
 import type { RunState } from "../journal/state.ts";
-import type { Host, LoadedAgent, Scope } from "../run/scope.ts";
+import type { Scope } from "../run/scope.ts";
 import type { Listing } from "../toolset.ts";
 import { buildCatalog, type Catalog, withTool } from "./catalog.ts";
-import { readResultTool } from "./results.ts";
+import { readResultTool } from "./large-results.ts";
 
 export interface Outage {
   message: string;

@@ -91,7 +91,7 @@ function mayHaveLanded({ state }: Scope, call: CallState): boolean {
 async function inOrder(scope: Scope, call: CallState, fallbacks: string[]): Promise<string[]> {
   const made = call.nested.filter(isFallback).map(({ tool }) => tool);
   const left = fallbacks.filter((name) => !made.includes(name) && !hasTried(call, name));
-  if (left.length < 2 || !scope.host.rankTools) return [...made, ...left];
+  if (left.length < 2) return [...made, ...left];
   return [...made, ...(await scope.unlessHalted(scope.host.rankTools(left).catch(() => left)))];
 }
 

@@ -1,8 +1,8 @@
 import { FairleadError, messageOf } from "../errors.ts";
+import type { Host } from "../host.ts";
 import type { Reversal } from "../journal/events.ts";
 import { type CallState, factReader, isWithin, known, tookEffect, type TreeState } from "../journal/state.ts";
 import { canonical, type Json, toJson } from "../json.ts";
-import type { Host } from "../run/scope.ts";
 import type { LeafTool } from "../tool.ts";
 import { policyCall } from "./admission.ts";
 import { agentOf } from "./agent-of.ts";

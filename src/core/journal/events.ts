@@ -16,9 +16,9 @@ import type {
   UserMessage,
 } from "../model.ts";
 import type { Score } from "../policy.ts";
+import type { StandingApproval } from "../records.ts";
 import type { Screenshot } from "../screenshot.ts";
 import type { Sighting } from "../sighting.ts";
-import type { StandingApproval } from "../store.ts";
 import type { Effect } from "../tool.ts";
 import type { Fact } from "./facts.ts";
 

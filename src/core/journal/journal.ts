@@ -1,6 +1,7 @@
 import { type Clock, tick } from "../clock.ts";
 import { FairleadError } from "../errors.ts";
-import type { Append, Mark, Store } from "../store.ts";
+import type { Mark } from "../records.ts";
+import type { Append, Store } from "../store.ts";
 import type { Delta, JournalEvent, NewEvent, Outcome, RunEvent, StampedEvent } from "./events.ts";
 import { RELEASED } from "./fold-compaction.ts";
 import { fold } from "./fold.ts";

@@ -1,6 +1,7 @@
 import type { Draft, DraftCheck } from "../ensemble.ts";
 import { messageOf } from "../errors.ts";
 import type { Catalog } from "../gate/catalog.ts";
+import type { LoadedAgent } from "../host.ts";
 import { stepsTaken } from "../journal/state.ts";
 import { type Json, toJson } from "../json.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
@@ -9,7 +10,7 @@ import { plural, shorten, suggest } from "../text.ts";
 import { limitsOf } from "./budget.ts";
 import { runChecks } from "./duties.ts";
 import { readCall } from "./reply.ts";
-import type { LoadedAgent, Scope } from "./scope.ts";
+import type { Scope } from "./scope.ts";
 
 // What an agent demands of its model's replies. The runtime enforces it, whatever a provider does.
 

@@ -1,6 +1,7 @@
 import { watchPaused } from "../gate/abandon.ts";
 import { forecast } from "../gate/forecast.ts";
 import { passGate } from "../gate/gate.ts";
+import type { Host, LoadedAgent } from "../host.ts";
 import type { NewEvent, Rest } from "../journal/events.ts";
 import { cancelRun } from "../journal/finish.ts";
 import type { Journal } from "../journal/journal.ts";
@@ -9,7 +10,7 @@ import { DEFAULT_LIMITS } from "../limits.ts";
 import { plural } from "../text.ts";
 import { limitsOf } from "./budget.ts";
 import { advanceRun } from "./run.ts";
-import { type Halt, type Host, type LoadedAgent, Pass, Scope } from "./scope.ts";
+import { type Halt, Pass, Scope } from "./scope.ts";
 import { advanceUndo, closeUndo, startRollback } from "./undo.ts";
 
 const INTERRUPTED: Halt = {

@@ -1,7 +1,7 @@
 import { type AgentModel, choose } from "../ensemble.ts";
 import { SEARCH_TOOLS, withFound } from "../gate/exposure.ts";
+import { previewsFor } from "../gate/large-results.ts";
 import { offer } from "../gate/offer.ts";
-import { previewsFor } from "../gate/results.ts";
 import { writeOffRequest } from "../journal/finish.ts";
 import type { Additions } from "../journal/history.ts";
 import { wasEdited } from "../journal/state.ts";

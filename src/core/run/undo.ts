@@ -1,12 +1,13 @@
 import { agentOf } from "../gate/agent-of.ts";
 import { Lane } from "../gate/lane.ts";
 import { planUndo } from "../gate/reversals.ts";
+import type { Host } from "../host.ts";
 import type { Rest } from "../journal/events.ts";
 import { cancelCall, cancelRun } from "../journal/finish.ts";
 import type { Journal } from "../journal/journal.ts";
 import { known, lineage, type RunState, tookEffect, type UndoState } from "../journal/state.ts";
 import { shorten } from "../text.ts";
-import type { Host, Scope } from "./scope.ts";
+import type { Scope } from "./scope.ts";
 
 /** Makes the planned reversals one at a time, each through the gate, and stops at the first that does not succeed. */
 export async function advanceUndo(root: Scope, undo: UndoState): Promise<Rest> {

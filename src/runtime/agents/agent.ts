@@ -1,10 +1,10 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import type { BatchPolicy } from "../../core/host.ts";
 import type { AsJson } from "../../core/json.ts";
 import { type AgentLimits, BUDGET_UNITS, checkLimits, LIMIT_KEYS } from "../../core/limits.ts";
 import { type Effort, EFFORTS } from "../../core/model.ts";
 import { checkRetry, type RetryOptions } from "../../core/retry.ts";
-import type { BatchPolicy } from "../../core/run/scope.ts";
 import { checkOwnSchema, type Infer, type Schema } from "../../core/schema/schema.ts";
 import { suggest } from "../../core/text.ts";
 import type { Tool } from "../../core/tool.ts";

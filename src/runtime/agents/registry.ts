@@ -1,8 +1,8 @@
 import type { Variation } from "../../core/child.ts";
 import type { AgentModel } from "../../core/ensemble.ts";
 import { FairleadError, messageOf } from "../../core/errors.ts";
+import type { LoadedAgent } from "../../core/host.ts";
 import type { Policy } from "../../core/policy.ts";
-import type { LoadedAgent } from "../../core/run/scope.ts";
 import { toJsonSchema, validator } from "../../core/schema/schema.ts";
 import type { Secrets } from "../../core/secrets.ts";
 import { suggest } from "../../core/text.ts";

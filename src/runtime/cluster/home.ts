@@ -1,6 +1,6 @@
 import { FairleadError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import type { JournalEvent } from "../../core/journal/events.ts";
-import type { Host } from "../../core/run/scope.ts";
 
 /** The machine that has a tree's workspace and checkpoints, unless that is this one. */
 export async function otherHomeOf({ store, machine }: Host, tree: string): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 import { DEFAULT_POOL, NO_POOL } from "../../core/engine.ts";
 import { FairleadError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import type { Source } from "../../core/journal/events.ts";
-import type { Host } from "../../core/run/scope.ts";
 import { isPostgresUrl } from "../../stores/postgres/address.ts";
 import type { Agent } from "../agents/agent.ts";
 

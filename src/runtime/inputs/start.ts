@@ -1,4 +1,5 @@
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import type { Host, LoadedAgent } from "../../core/host.ts";
 import type { NewEvent, Principal, Source } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf } from "../../core/journal/state.ts";
@@ -6,7 +7,6 @@ import { digest, type Json } from "../../core/json.ts";
 import { checkLimits, LIMIT_KEYS, type Limits } from "../../core/limits.ts";
 import { NO_TOKENS } from "../../core/model.ts";
 import { unknownPriceMessage } from "../../core/run/request-bound.ts";
-import type { Host, LoadedAgent } from "../../core/run/scope.ts";
 import { validator } from "../../core/schema/schema.ts";
 import type { Agent } from "../agents/agent.ts";
 import { poolFor } from "../cluster/placement.ts";

@@ -1,7 +1,7 @@
 import type { JournalEvent, RestStatus } from "../../core/journal/events.ts";
 import { rootOf, type TreeState, type WaitState } from "../../core/journal/state.ts";
 import { digest } from "../../core/json.ts";
-import type { Mark, Subscription } from "../../core/store.ts";
+import type { Mark, Subscription } from "../../core/records.ts";
 import { glob } from "../../core/text.ts";
 import { type Receiver, STATUSES } from "./options.ts";
 

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { FairleadError, messageOf, rejectUnknownOptions } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import type { Log } from "../../core/log.ts";
-import type { Host } from "../../core/run/scope.ts";
-import type { Subscription } from "../../core/store.ts";
+import type { Subscription } from "../../core/records.ts";
 import { shorten } from "../../core/text.ts";
 import type { Outbox } from "../outbox/outbox.ts";
 import type { Trees } from "../trees.ts";

@@ -1,8 +1,8 @@
 import { messageOf } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import { isRecord } from "../../core/json.ts";
 import type { Log } from "../../core/log.ts";
-import type { Host } from "../../core/run/scope.ts";
-import type { Subscription } from "../../core/store.ts";
+import type { Subscription } from "../../core/records.ts";
 import { requestHeaders } from "../../tools/mcp/credentials.ts";
 import type { Internals } from "../internals.ts";
 import { type Due, Outbox } from "../outbox/outbox.ts";

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import { isInput } from "../../core/journal/events.ts";
 import { isRecord } from "../../core/json.ts";
 import type { Log } from "../../core/log.ts";
+import type { Subscription } from "../../core/records.ts";
 import { retryDelay, type RetryOptions } from "../../core/retry.ts";
-import type { Host } from "../../core/run/scope.ts";
-import type { Subscription } from "../../core/store.ts";
 import type { Internals } from "../internals.ts";
 
 /** What a subscription is owed next. */

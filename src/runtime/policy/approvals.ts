@@ -1,7 +1,7 @@
 import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import { canonical } from "../../core/json.ts";
-import type { Host } from "../../core/run/scope.ts";
-import type { StandingApproval, Streak } from "../../core/store.ts";
+import type { StandingApproval, Streak } from "../../core/records.ts";
 import { shorten } from "../../core/text.ts";
 import { describeReach, hasExpired, isSameSubject } from "../../policies/standing.ts";
 import { checkApprover } from "../inputs/submit.ts";

@@ -1,10 +1,10 @@
 import { FairleadError } from "../../core/errors.ts";
 import type { ApprovalRequest } from "../../core/gate/approval.ts";
+import type { Host } from "../../core/host.ts";
 import { rootOf, type TreeState, type WaitState } from "../../core/journal/state.ts";
 import { isJson, isRecord, type Json, type JsonObject } from "../../core/json.ts";
-import type { Host } from "../../core/run/scope.ts";
+import type { StandingApproval } from "../../core/records.ts";
 import { placeOf } from "../../core/sighting.ts";
-import type { StandingApproval } from "../../core/store.ts";
 import { plural, shorten } from "../../core/text.ts";
 import type { Conditions } from "../../policies/conditions.ts";
 import { PLAN_GUARD } from "../../policies/modes.ts";

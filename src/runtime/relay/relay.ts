@@ -1,11 +1,11 @@
 import { FairleadError } from "../../core/errors.ts";
 import { listTools } from "../../core/gate/offer.ts";
+import type { Host } from "../../core/host.ts";
 import type { NewEvent, Outcome, Principal, RelayTerms, Source } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf } from "../../core/journal/state.ts";
 import type { Run } from "../../core/journal/view.ts";
 import { digest, type JsonObject } from "../../core/json.ts";
-import type { Host } from "../../core/run/scope.ts";
 import type { Registry } from "../agents/registry.ts";
 import { derivedRunId, runIdOfKey, startEvent, submitStart } from "../inputs/start.ts";
 import { acceptArguments } from "../inputs/submit.ts";

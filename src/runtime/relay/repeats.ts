@@ -1,7 +1,7 @@
+import type { Host } from "../../core/host.ts";
 import type { Doubt, Outcome, Principal } from "../../core/journal/events.ts";
 import { uncheckedSuccess } from "../../core/journal/finish.ts";
 import { type CallState, isFallback, known, rootOf, type TreeState, wasEdited } from "../../core/journal/state.ts";
-import type { Host } from "../../core/run/scope.ts";
 import { shorten } from "../../core/text.ts";
 import type { Trees } from "../trees.ts";
 

@@ -1,8 +1,8 @@
+import type { Host } from "../../core/host.ts";
 import type { NewEvent, RunEvent } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf, type TreeState, type WaitState } from "../../core/journal/state.ts";
 import type { Run } from "../../core/journal/view.ts";
-import type { Host } from "../../core/run/scope.ts";
 import type { Trees } from "../trees.ts";
 import { callOf, hasAsked } from "./repeats.ts";
 

@@ -1,7 +1,7 @@
+import type { Host } from "../../core/host.ts";
 import { rootOf, type TreeState } from "../../core/journal/state.ts";
 import { type Budget, BUDGET_UNITS, type BudgetUnit, DEFAULT_LIMITS } from "../../core/limits.ts";
 import { dailyAccount, usedBy } from "../../core/run/budget.ts";
-import type { Host } from "../../core/run/scope.ts";
 
 /** A unit that has a limit. `spent` includes open reservations. */
 export interface BudgetLine {

@@ -10,7 +10,7 @@ import {
 } from "../../core/journal/state.ts";
 import { digest } from "../../core/json.ts";
 import { NO_TOKENS } from "../../core/model.ts";
-import type { Mark, Subject } from "../../core/store.ts";
+import type { Mark, Subject } from "../../core/records.ts";
 import { hasCommand } from "../../policies/standing-commands.ts";
 import { latencyCounter } from "../tool-stats.ts";
 

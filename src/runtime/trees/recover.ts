@@ -1,8 +1,8 @@
 import { messageOf } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf, type RunState } from "../../core/journal/state.ts";
 import { type Run, viewUnreadable } from "../../core/journal/view.ts";
-import type { Host } from "../../core/run/scope.ts";
 import { timersOf, type Trees } from "../trees.ts";
 
 /** The waiting trees whose timers the last sweep armed: when each had last changed, and when it is first due. */

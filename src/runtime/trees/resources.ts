@@ -1,6 +1,6 @@
 import type { Clock } from "../../core/clock.ts";
+import type { Resources } from "../../core/host.ts";
 import type { Journal } from "../../core/journal/journal.ts";
-import type { Resources } from "../../core/run/scope.ts";
 import type { Store } from "../../core/store.ts";
 import type { Resource } from "../../core/tool-context.ts";
 

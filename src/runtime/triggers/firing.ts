@@ -1,5 +1,5 @@
+import type { Host } from "../../core/host.ts";
 import { digest } from "../../core/json.ts";
-import type { Host } from "../../core/run/scope.ts";
 import { takeIn } from "./intake.ts";
 import type { Trigger } from "./options.ts";
 import { lastTime, type Timetable } from "./schedule.ts";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { DeliveryRecord } from "../../core/delivery.ts";
 import { FairleadError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import { digest } from "../../core/json.ts";
-import type { Host } from "../../core/run/scope.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { acceptAttachments } from "../inputs/attachments.ts";
 import { acceptJson, acceptMessage } from "../inputs/submit.ts";

@@ -1,5 +1,5 @@
 import { messageOf } from "../../core/errors.ts";
-import type { Host } from "../../core/run/scope.ts";
+import type { Host } from "../../core/host.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { fireDue } from "./firing.ts";
 import type { Trigger } from "./options.ts";

@@ -1,8 +1,8 @@
 import { type Message, type Part, Role } from "@a2a-js/sdk";
 import { ContentTypeNotSupportedError, RequestMalformedError } from "@a2a-js/sdk/errors";
+import type { Host } from "../../core/host.ts";
 import { digest, type Json } from "../../core/json.ts";
 import type { Attachments } from "../../core/model.ts";
-import type { Host } from "../../core/run/scope.ts";
 import { acceptAttachments, type Attachment } from "../../runtime/inputs/attachments.ts";
 import { acceptJson, acceptMessage } from "../../runtime/inputs/submit.ts";
 import { asAttachment, asText, SEE_ATTACHED, whyUnreadable } from "../files.ts";

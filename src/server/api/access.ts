@@ -1,5 +1,5 @@
 import type { Run } from "../../core/journal/view.ts";
-import type { Role } from "../../core/store.ts";
+import type { Role } from "../../core/records.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { hasRole, type Identity } from "../identity.ts";
 import { Refusal } from "../refusal.ts";

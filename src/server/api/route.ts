@@ -1,5 +1,5 @@
 import { OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
-import type { Role } from "../../core/store.ts";
+import type { Role } from "../../core/records.ts";
 import { readJson } from "../body.ts";
 import type { Identity, ServerEnv } from "../identity.ts";
 import { checked } from "../problems.ts";

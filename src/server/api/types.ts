@@ -18,7 +18,7 @@ export type { Json, JsonObject } from "../../core/json.ts";
 export type { Label } from "../../core/labels.ts";
 export type { BudgetUnit } from "../../core/limits.ts";
 export type { Screenshot } from "../../core/screenshot.ts";
-export type { Role, SpendRow } from "../../core/store.ts";
+export type { Role, SpendRow } from "../../core/records.ts";
 export type { Approval, Proposal } from "../../runtime/policy/approvals.ts";
 export type { BudgetLine } from "../../runtime/trees/budget-lines.ts";
 export type { ToolInfo } from "../../runtime/tool-info.ts";

@@ -1,6 +1,6 @@
 import type { OidcSettings } from "../../config/schema-auth.ts";
 import { isRecord } from "../../core/json.ts";
-import { type Role, ROLES } from "../../core/store.ts";
+import { type Role, ROLES } from "../../core/records.ts";
 import type { Identity } from "../identity.ts";
 
 /** Keeps whoever an issuer vouches for apart from the principals of API keys. */

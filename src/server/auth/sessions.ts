@@ -1,7 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
 import { rejectUnknownOptions } from "../../core/errors.ts";
-import type { Host } from "../../core/run/scope.ts";
-import { type Role, ROLES, type Session } from "../../core/store.ts";
+import type { Host } from "../../core/host.ts";
+import { type Role, ROLES, type Session } from "../../core/records.ts";
 import { checkHolder, isLive } from "../../runtime/keys.ts";
 import { lifetime } from "../../runtime/policy/standing.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { JournalEvent } from "../../core/journal/events.ts";
 import { known } from "../../core/journal/state.ts";
-import type { Subscription } from "../../core/store.ts";
+import type { Subscription } from "../../core/records.ts";
 import { escapeText } from "../../display/escape.ts";
 import { type Due, Outbox } from "../../runtime/outbox/outbox.ts";
 import { type Mask, pathMask } from "../api/privacy.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { FairleadError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import type { Json } from "../../core/json.ts";
-import type { Host } from "../../core/run/scope.ts";
 import { acceptAttachments, type Attachment } from "../../runtime/inputs/attachments.ts";
 import { acceptMessage } from "../../runtime/inputs/submit.ts";
 import { asAttachment, asText, SEE_ATTACHED, whyUnreadable } from "../files.ts";

@@ -11,7 +11,7 @@ import type {
   Subscription,
   SubscriptionQuery,
   Tally,
-} from "../../core/store.ts";
+} from "../../core/records.ts";
 import { labelsAfter, SPEND_AMOUNTS } from "../indexing.ts";
 
 /** The records that span runs, for a store that is held in memory. */

@@ -1,4 +1,5 @@
-import type { HeldLabels, Mark, Store, Streak, Subject, Subscription, SubscriptionQuery } from "../../core/store.ts";
+import type { HeldLabels, Mark, Streak, Subject, Subscription, SubscriptionQuery } from "../../core/records.ts";
+import type { Store } from "../../core/store.ts";
 import { labelsAfter } from "../indexing.ts";
 import { bodies, type Database, type Query, whereOf } from "./database.ts";
 

@@ -1,4 +1,4 @@
-import type { Mark, SpendQuery, SpendRow, Tally } from "../../core/store.ts";
+import type { Mark, SpendQuery, SpendRow, Tally } from "../../core/records.ts";
 import { SPEND_AMOUNTS } from "../indexing.ts";
 import { type Query, whereOf } from "./database.ts";
 

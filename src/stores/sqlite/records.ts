@@ -8,7 +8,7 @@ import type {
   StandingApproval,
   Streak,
   Tally,
-} from "../../core/store.ts";
+} from "../../core/records.ts";
 import { labelsAfter, SPEND_AMOUNTS } from "../indexing.ts";
 import type { Statements } from "./statements.ts";
 import { putSubscription } from "./subscriptions.ts";

@@ -4,23 +4,17 @@ import type { DeliveryStore } from "../../core/delivery.ts";
 import type { Charge, JournalEvent } from "../../core/journal/events.ts";
 import type {
   ApiKey,
-  Append,
-  AppendResult,
-  ChainReport,
   HeldLabels,
-  Reference,
   Session,
   SpendQuery,
   SpendRow,
   StandingApproval,
-  Store,
   Streak,
   Subscription,
   SubscriptionQuery,
   Tally,
-  TreeQuery,
-  TreeSummary,
-} from "../../core/store.ts";
+} from "../../core/records.ts";
+import type { Append, AppendResult, ChainReport, Reference, Store, TreeQuery, TreeSummary } from "../../core/store.ts";
 import { opensFreeRead } from "../indexing.ts";
 import { openDatabase, storeError } from "./database.ts";
 import { sqliteDeliveries } from "./deliveries.ts";

@@ -1,4 +1,4 @@
-import type { Subscription, SubscriptionQuery } from "../../core/store.ts";
+import type { Subscription, SubscriptionQuery } from "../../core/records.ts";
 import { LIMIT, type Statements } from "./statements.ts";
 
 type Row = Omit<Subscription, "target" | "dueAt"> & { target: string; dueAt: number | null };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { ApiKey, Session } from "../../../core/store.ts";
+import type { ApiKey, Session } from "../../../core/records.ts";
 import { ids, type Requirements } from "./parts.ts";
 
 function session(createdAt: number, expiresAt: number): Session {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Mark, StandingApproval } from "../../../core/store.ts";
+import type { Mark, StandingApproval } from "../../../core/records.ts";
 import { charged, create, ids, mark, message, type Requirements, TREE } from "./parts.ts";
 
 const subject = { agent: "desk", tool: "pay", definition: "one" };

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { Charge, EventBody, StampedEvent } from "../../../core/journal/events.ts";
-import type { Mark, Store } from "../../../core/store.ts";
+import type { Mark } from "../../../core/records.ts";
+import type { Store } from "../../../core/store.ts";
 
 /** The second store stands for another process. */
 export type Requirements = Record<string, (store: Store, other: Store) => Promise<void>>;
