@@ -4,7 +4,7 @@ import { EgressPolicy } from "../../src/sandbox/egress/policy.ts";
 import { Random } from "../../src/testing/simulator/random.ts";
 import { Credentials } from "../../src/tools/browser/credentials.ts";
 import { safeName } from "../../src/tools/browser/downloads.ts";
-import { parseKeys } from "../../src/tools/browser/keys.ts";
+import { parseChords } from "../../src/tools/browser/keys.ts";
 import { checkBrowserOptions } from "../../src/tools/browser/options.ts";
 import { Origins, parseAddress } from "../../src/tools/browser/origins.ts";
 import { linesOf, render, search, subtree } from "../../src/tools/browser/tree.ts";
@@ -50,7 +50,9 @@ describe("keys", () => {
       const spell = ([, spellings]) =>
         random.pick(spellings)[random.pick(["toUpperCase", "toLowerCase", "toString"])]();
       const written = chords.map((chord) => chord.map(spell).join("+")).join(random.pick([" ", "  "]));
-      expect(parseKeys(written), `seed ${seed}: ${written}`).toEqual(chords.map((chord) => chord.map(([key]) => key)));
+      expect(parseChords(written), `seed ${seed}: ${written}`).toEqual(
+        chords.map((chord) => chord.map(([key]) => key)),
+      );
     }
   });
 
@@ -62,12 +64,12 @@ describe("keys", () => {
         0,
         4,
       );
-      const chords = orRefusal(() => parseKeys(written));
+      const chords = orRefusal(() => parseChords(written));
       return chords ? [{ seed, chords }] : [];
     });
     expect(read.length).toBeGreaterThan(30);
     for (const { seed, chords } of read)
-      expect(parseKeys(chords.map((chord) => chord.join("+")).join(" ")), `seed ${seed}`).toEqual(chords);
+      expect(parseChords(chords.map((chord) => chord.join("+")).join(" ")), `seed ${seed}`).toEqual(chords);
   });
 });
 

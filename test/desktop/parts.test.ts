@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ToolError } from "../../src/core/errors.ts";
 import { ReplyReader } from "../../src/tools/desktop/channel.ts";
-import { judge } from "../../src/tools/desktop/effects.ts";
+import { judge } from "../../src/tools/desktop/judge.ts";
 import { Keymap, MAX_BOUND_AT_ONCE, spell } from "../../src/tools/desktop/keymap.ts";
 import { KEY, keysOfText, parseChords } from "../../src/tools/desktop/keys.ts";
 import { isAlike, Likeness } from "../../src/tools/desktop/likeness.ts";

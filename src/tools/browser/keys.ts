@@ -24,7 +24,7 @@ const KEYS = new Map([
 export const isModifier = (key: string) => MODIFIERS.includes(key);
 
 /** Reads such as `ctrl+a Delete`. Every spelling of a key gives one name, so none gets past a judgement. */
-export function parseKeys(written: string): Chord[] {
+export function parseChords(written: string): Chord[] {
   const chords = written === " " ? ["Space"] : written.split(/\s+/).filter(Boolean);
   if (chords.length === 0) throw new ToolError("Name a key, such as Enter or Space.", { kind: "input" });
   return chords.map((chord) => {
@@ -40,7 +40,7 @@ export function parseKeys(written: string): Chord[] {
 }
 
 export function parseModifiers(written = ""): string[] {
-  const keys = written.trim() === "" ? [] : parseKeys(written).flat();
+  const keys = written.trim() === "" ? [] : parseChords(written).flat();
   if (keys.every(isModifier)) return keys;
   throw new ToolError("`modifiers` can have only ctrl, shift, alt and meta.", { kind: "input" });
 }

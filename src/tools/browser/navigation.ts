@@ -15,7 +15,7 @@ export function moveOf(url: string): keyof typeof MOVES | undefined {
 
 export function planNavigate(turn: Turn, step: StepOf<"navigate">): Plan | Promise<Plan> {
   const move = moveOf(step.url);
-  if (move) return planMove(turn, move);
+  if (move) return planHistoryMove(turn, move);
   const { browser, context } = turn;
   const url = step.url.trim() === BLANK ? undefined : parseAddress(step.url);
   const isNew = url !== undefined && !browser.origins.isOpen(url);
@@ -41,7 +41,7 @@ export function planNavigate(turn: Turn, step: StepOf<"navigate">): Plan | Promi
   };
 }
 
-async function planMove(turn: Turn, move: keyof typeof MOVES): Promise<Plan> {
+async function planHistoryMove(turn: Turn, move: keyof typeof MOVES): Promise<Plan> {
   const { tab } = turn;
   const address = (await tab.addressAt(STEPS[move])) ?? BLANK;
   const origin = originOf(address) ?? tab.origin;

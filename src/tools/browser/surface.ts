@@ -6,7 +6,7 @@ import type { Sighting } from "../../core/sighting.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { ToolResult } from "../../core/tool-result.ts";
 import type { Step, Surface } from "../gui/toolset.ts";
-import { take } from "../provenance/carry.ts";
+import { takeLabels } from "../provenance/carry.ts";
 import { Browser, describeDialog } from "./browser.ts";
 import { awaitExpectation, EXPECT_MS, unmet } from "./expectations.ts";
 import type { Actions } from "./forms.ts";
@@ -59,7 +59,7 @@ export class BrowserSurface implements Surface<Actions> {
       return { ...sighting, place: ["origin"] };
     }).catch(async (error: unknown) => {
       // A refusal may quote the page, and a call that never starts gets no labels from its tool.
-      if (this.#browser.active) await take(context, [{ kind: "untrusted", source: `browser_${step.action}` }]);
+      if (this.#browser.active) await takeLabels(context, [{ kind: "untrusted", source: `browser_${step.action}` }]);
       throw error;
     });
   }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.ts";
 import { plural, suggest } from "../../core/text.ts";
 import { gravest, isEditable, judgeChange, judgeKeys, judgePress, LOCAL, READ } from "./judge.ts";
-import { type Chord, isModifier, parseKeys } from "./keys.ts";
+import { type Chord, isModifier, parseChords } from "./keys.ts";
 import { BLANK, originOf } from "./origins.ts";
 import { checkEnabled, click, holding } from "./pointer.ts";
 import { sight } from "./sight.ts";
@@ -35,7 +35,7 @@ function refuseEditing(target: Target): never {
 export async function planKey(turn: Turn, step: StepOf<"key">): Promise<Plan> {
   const { keys, repeat = 1, holdSeconds = 0, state } = step;
   const { tab } = turn;
-  const chords = Array.from({ length: repeat }, () => parseKeys(keys)).flat();
+  const chords = Array.from({ length: repeat }, () => parseChords(keys)).flat();
   if (chords.length > 1 && (state || holdSeconds > 0)) throw input("Only one chord can be held or released.");
   const pressed = chords.map((chord) => withHeld(turn, chord));
   refusePasting(turn, pressed);

@@ -5,8 +5,8 @@ import { basename } from "node:path";
 import { ToolError } from "../../core/errors.ts";
 import { sourcesOf } from "../../core/labels.ts";
 import { plural } from "../../core/text.ts";
-import { existing, explain, locate } from "../files/locate.ts";
-import { take } from "../provenance/carry.ts";
+import { existing, explainFileError, locate } from "../files/locate.ts";
+import { takeLabels } from "../provenance/carry.ts";
 import { placeOf, WorkspaceLabels } from "../provenance/workspace-labels.ts";
 import { CHOOSER } from "./browser.ts";
 import { write } from "./judge.ts";
@@ -46,7 +46,7 @@ export async function planUpload(turn: Turn, { ref, paths }: StepOf<"upload">): 
     box: () => boxOf(target),
     async run(signal) {
       // The page can now show what is in them.
-      await take(context, labels);
+      await takeLabels(context, labels);
       // Playwright takes an empty type as leave to go by the name.
       const payloads = files.map(({ path, buffer }) => ({ name: basename(path), mimeType: "", buffer }));
       if (isField) await target.control.setInputFiles(payloads, { signal });
@@ -68,14 +68,17 @@ export async function planUpload(turn: Turn, { ref, paths }: StepOf<"upload">): 
 async function readFiles({ browser: { setup }, context }: Turn, paths: string[]) {
   await setup.workspace.tie(context);
   const boundary = await setup.workspace.boundary(context);
-  const places = await Promise.all(paths.map((path) => locate(boundary, path, "read").catch(explain)));
+  const places = await Promise.all(paths.map((path) => locate(boundary, path, "read").catch(explainFileError)));
   const folder = places.find((place) => !existing(place).isFile());
   if (folder) throw new ToolError(`${folder.name} is not a file.`, { kind: "input" });
   if (places.reduce((bytes, place) => bytes + existing(place).size, 0) > MAX_MB * 2 ** 20)
     throw new ToolError(`One upload takes at most ${MAX_MB} MB.`, { kind: "input" });
   const flag = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
   const files = await Promise.all(
-    places.map(async ({ name, real }) => ({ path: name, buffer: await readFile(real, { flag }).catch(explain) })),
+    places.map(async ({ name, real }) => ({
+      path: name,
+      buffer: await readFile(real, { flag }).catch(explainFileError),
+    })),
   );
   const ledger = new WorkspaceLabels(placeOf(setup.place, context), boundary.root);
   return { files, labels: places.flatMap(({ real }) => ledger.of(real, [{ content: real }], context.labels)) };

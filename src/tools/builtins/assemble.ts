@@ -16,7 +16,7 @@ import type { Workspace, WorkspaceOptions } from "../workspace/types.ts";
 import { createWorkspace } from "../workspace/workspace.ts";
 import { fileCheck } from "./file-check.ts";
 import { type BuiltinOptions, sandboxOptionsOf } from "./options.ts";
-import { hiddenPaths, labelledPlace, shelvesOf } from "./places.ts";
+import { hiddenPaths, labelledPlace, skillRootsOf } from "./places.ts";
 
 export function workspaceOptions(options: BuiltinOptions, storePath: string | undefined): WorkspaceOptions {
   const { workspace: root = ".", stateDir = ".fairlead", worktree, use } = options;
@@ -29,7 +29,7 @@ export function workspaceOptions(options: BuiltinOptions, storePath: string | un
     hiddenFromCopies: options.hiddenFromCopies?.map((path) => resolve(root, path)),
     // Skills come and go while a server runs.
     get readOnly() {
-      return use.includes("skills") ? [...fixed, ...skillPlaces(shelvesOf(options, storePath))] : fixed;
+      return use.includes("skills") ? [...fixed, ...skillPlaces(skillRootsOf(options, storePath))] : fixed;
     },
   };
 }
@@ -39,7 +39,7 @@ export function workspaceTools(options: BuiltinOptions, storePath: string | unde
   const { use, worktree, checks, fileChecks, sandbox: { setup, timeoutMs, allowedHosts, credentials } = {} } = options;
   const workspace = createWorkspace(workspaceOptions(options, storePath));
   const sandbox = use.includes("skills")
-    ? sandboxWithSkills(sandboxOptionsOf(options), shelvesOf(options, storePath))
+    ? sandboxWithSkills(sandboxOptionsOf(options), skillRootsOf(options, storePath))
     : createSandbox(sandboxOptionsOf(options));
   const commands = { workspace, sandbox, egress: { allowedHosts, credentials }, timeoutMs };
   const place = labelledPlace(options);

@@ -1,12 +1,9 @@
 import picomatch from "picomatch";
 import { sliceText } from "../../core/text.ts";
-import type { ToolContext } from "../../core/tool-context.ts";
-import type { Boundary } from "../../sandbox/boundary.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
+import type { FileCheck } from "../files/change.ts";
 
 const SHOWN_LENGTH = 4000;
-
-type FileCheck = (boundary: Boundary, path: string, context: ToolContext) => Promise<string | undefined>;
 
 /** Runs the commands whose glob matches a file, in the sandbox with no network. The path is an argument, never code. */
 export function fileCheck(sandbox: Sandbox, commands: Readonly<Record<string, string>>): FileCheck {

@@ -8,7 +8,7 @@ import { codeTools } from "../code/index.ts";
 import { combine, type Tools } from "../combine.ts";
 import { withDeclared } from "../provenance/declared.ts";
 import { type BuiltinOptions, checkBuiltinOptions, sandboxOptionsOf, usesWorkspace } from "./options.ts";
-import { labelledPlace, memoryFolder, shelvesOf } from "./places.ts";
+import { labelledPlace, memoryFolder, skillRootsOf } from "./places.ts";
 
 /** The built-in tools, on one workspace and one sandbox. Throws at once if the options are malformed. */
 export function builtinTools(options: BuiltinOptions): Toolset<Tool> {
@@ -55,7 +55,7 @@ async function load(options: BuiltinOptions, { storePath, shared }: Listing, cod
   if (use.includes("wake")) members.push((await import("../wake/index.ts")).wakeTools());
   if (use.includes("skills")) {
     const { skillTools } = await import("../skills/index.ts");
-    const skills = skillTools(shelvesOf(options, storePath), { hasShell: use.includes("shell") });
+    const skills = skillTools(skillRootsOf(options, storePath), { hasShell: use.includes("shell") });
     members.push(withDeclared(skills, { untrusted: false }));
   }
   if (use.includes("memory")) {

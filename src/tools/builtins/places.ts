@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { expandHome } from "../../sandbox/paths.ts";
 import { storeFiles } from "../../stores/sqlite/files.ts";
 import type { LabelledPlace } from "../provenance/workspace-labels.ts";
-import type { Shelves } from "../skills/folders.ts";
+import type { SkillRoots } from "../skills/folders.ts";
 import type { BuiltinOptions } from "./options.ts";
 
 function pathOf(given: string): string {
@@ -26,7 +26,7 @@ export function labelledPlace({ workspace = ".", stateDir = ".fairlead", labels 
   return { workspace, stateDir, labels };
 }
 
-export function shelvesOf(options: BuiltinOptions, storePath: string | undefined): Shelves {
+export function skillRootsOf(options: BuiltinOptions, storePath: string | undefined): SkillRoots {
   const { workspace = ".", stateDir = ".fairlead", skills } = options;
   return {
     workspace: resolve(workspace),

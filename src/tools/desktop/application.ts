@@ -8,7 +8,7 @@ import { EgressLog } from "../egress-log.ts";
 import type { Channel } from "./channel.ts";
 import { Display } from "./display.ts";
 import { launch } from "./launch.ts";
-import type { Setting } from "./setting.ts";
+import type { DesktopSetup } from "./setup.ts";
 
 const WINDOW_MS = 60_000;
 const POLL_MS = 50;
@@ -24,7 +24,7 @@ export class Application {
   readonly #proxy: EgressProxy;
   #closing: Promise<void> | undefined;
 
-  private constructor({ name, screen }: Setting, channel: Channel, proxy: EgressProxy, egress: EgressLog) {
+  private constructor({ name, screen }: DesktopSetup, channel: Channel, proxy: EgressProxy, egress: EgressLog) {
     this.display = new Display(channel, screen);
     this.egress = egress;
     this.#name = name;
@@ -33,13 +33,13 @@ export class Application {
   }
 
   /** Resolves when its first window is drawn and has the focus. */
-  static async start(setting: Setting, context: ToolContext): Promise<Application> {
-    const boundary = await setting.workspace.boundary(context);
+  static async start(setup: DesktopSetup, context: ToolContext): Promise<Application> {
+    const boundary = await setup.workspace.boundary(context);
     const egress = new EgressLog(context);
-    const proxy = await startProxy({ ...setting.egress, onDecision: egress.onDecision });
+    const proxy = await startProxy({ ...setup.egress, onDecision: egress.onDecision });
     let application: Application | undefined;
     try {
-      application = new Application(setting, await launch(setting, boundary, proxy), proxy, egress);
+      application = new Application(setup, await launch(setup, boundary, proxy), proxy, egress);
       await application.#awaitWindow(context.signal);
       return application;
     } catch (error) {

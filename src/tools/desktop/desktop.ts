@@ -15,15 +15,15 @@ import { recordArtifacts } from "../workspace/artifacts.ts";
 import { moveIn } from "../workspace/tenants.ts";
 import { Application } from "./application.ts";
 import type { Display } from "./display.ts";
-import { judge, type Verdict } from "./effects.ts";
 import { Hands } from "./hands.ts";
+import { judge, type Judgement } from "./judge.ts";
 import { Likeness } from "./likeness.ts";
 import { type Plan, planOf } from "./plan.ts";
 import { toPng } from "./png.ts";
 import { crop, resize } from "./raster.ts";
 import { listTitles, type Report, resultOf } from "./report.ts";
 import { type Box, fit, Scale } from "./scale.ts";
-import type { DesktopStep, Setting } from "./setting.ts";
+import type { DesktopSetup, DesktopStep } from "./setup.ts";
 import { patchesOf, targetOf } from "./target.ts";
 
 const EXPECT_SECONDS = 5;
@@ -38,7 +38,7 @@ const FRESH = "The application has just been started. Any earlier desktop was lo
 /** One application on one display, for one run. */
 export class Desktop implements Surface<CommonActions> {
   readonly #id = randomBytes(8).toString("hex");
-  readonly #setting: Setting;
+  readonly #setup: DesktopSetup;
   readonly #application: Application;
   readonly #display: Display;
   readonly #hands: Hands;
@@ -49,21 +49,21 @@ export class Desktop implements Surface<CommonActions> {
   #loss: string | undefined;
   readonly #queue = new Queue();
 
-  private constructor(setting: Setting, application: Application, loss: string | undefined) {
-    this.#setting = setting;
+  private constructor(setup: DesktopSetup, application: Application, loss: string | undefined) {
+    this.#setup = setup;
     this.#application = application;
     this.#display = application.display;
     this.#hands = new Hands(application.display);
-    this.#scale = new Scale(setting.screen);
+    this.#scale = new Scale(setup.screen);
     this.#loss = loss;
   }
 
-  static async open(setting: Setting, context: ToolContext, history: { isReplacement: boolean }): Promise<Desktop> {
-    await setting.workspace.prepareToChange(context);
-    const { root } = await setting.workspace.boundary(context);
-    const application = await asCommand(setting.place, context, (own) => Application.start(setting, own));
+  static async open(setup: DesktopSetup, context: ToolContext, history: { isReplacement: boolean }): Promise<Desktop> {
+    await setup.workspace.prepareToChange(context);
+    const { root } = await setup.workspace.boundary(context);
+    const application = await asCommand(setup.place, context, (own) => Application.start(setup, own));
     const loss = history.isReplacement ? LOST : context.caller && FRESH;
-    return moveIn(context, root, new Desktop(setting, application, loss));
+    return moveIn(context, root, new Desktop(setup, application, loss));
   }
 
   get isOver(): boolean {
@@ -88,7 +88,7 @@ export class Desktop implements Surface<CommonActions> {
 
   act(step: DesktopStep, on: JsonObject, context: ToolContext): Promise<ToolResult> {
     const plan = planOf(step, this.#scale);
-    const { workspace } = this.#setting;
+    const { workspace } = this.#setup;
     return this.#inTurn(context, async () => {
       const work = () => this.#carryOut(step, plan, on, context);
       if (this.#judge(step, plan).effect === "read") return resultOf(...(await work()));
@@ -102,7 +102,7 @@ export class Desktop implements Surface<CommonActions> {
   /** An outside client's calls may overlap. Each trades labels with the workspace, since even an error can quote a file. */
   #inTurn<T>(context: ToolContext, work: () => Promise<T>): Promise<T> {
     return this.#queue.run(() =>
-      asCommand(this.#setting.place, context, (own) => {
+      asCommand(this.#setup.place, context, (own) => {
         context.signal.throwIfAborted();
         this.#application.egress.begin(own);
         return work();
@@ -110,10 +110,10 @@ export class Desktop implements Surface<CommonActions> {
     );
   }
 
-  #judge(step: DesktopStep, plan: Plan): Verdict {
-    const verdict = judge(step, plan, this.#hands.held);
-    const isUnconfined = verdict.effect === "local" && !this.#setting.sandbox.confines;
-    return isUnconfined ? { effect: "write", deed: "types into an application that has no sandbox" } : verdict;
+  #judge(step: DesktopStep, plan: Plan): Judgement {
+    const judgement = judge(step, plan, this.#hands.held);
+    const isUnconfined = judgement.effect === "local" && !this.#setup.sandbox.confines;
+    return isUnconfined ? { effect: "write", deed: "types into an application that has no sandbox" } : judgement;
   }
 
   async #sight(step: DesktopStep, plan: Plan, context: ToolContext, stage: "inspect" | "act"): Promise<Sighting> {
@@ -128,7 +128,7 @@ export class Desktop implements Surface<CommonActions> {
     const { effect, deed } = this.#judge(step, plan);
     const target = await targetOf(step, plan, display, this.#scale);
     // Redacted as the gate would, so that `act` gets back what it would find.
-    const on = { application: context.redact(this.#setting.name), window: context.redact(target.window?.title ?? "") };
+    const on = { application: context.redact(this.#setup.name), window: context.redact(target.window?.title ?? "") };
     const place = ["application"];
     if (effect !== "write") return { on, effect, place };
 

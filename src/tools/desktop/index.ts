@@ -8,7 +8,7 @@ import type { Surroundings } from "../gui/surroundings.ts";
 import { guiTools, type Surface } from "../gui/toolset.ts";
 import { checkDesktopOptions, DEFAULT_SCREEN, type DesktopOptions } from "./options.ts";
 import { Scale } from "./scale.ts";
-import type { Setting } from "./setting.ts";
+import type { DesktopSetup } from "./setup.ts";
 
 const EXPECT = {
   type: "object",
@@ -22,11 +22,11 @@ export function desktopTools(given: Surroundings & DesktopOptions): Toolset<Tool
   const { workspace, sandbox: _sandbox, egress: _egress, place: _place, ...options } = given;
   checkDesktopOptions(options);
   const { name = basename(options.command[0] ?? ""), screen = DEFAULT_SCREEN } = options;
-  const setting: Setting = { ...given, name, screen };
+  const setup: DesktopSetup = { ...given, name, screen };
   const { shot } = new Scale(screen);
   const sessions = new Sessions<Surface<CommonActions>>("desktop", async (context, history) => {
     const { Desktop } = await import("./desktop.ts");
-    return Desktop.open(setting, context, history);
+    return Desktop.open(setup, context, history);
   });
 
   const forms = commonForms({ hasRefs: false });

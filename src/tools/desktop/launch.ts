@@ -4,7 +4,7 @@ import type { Boundary } from "../../sandbox/boundary.ts";
 import type { EgressProxy } from "../../sandbox/egress/types.ts";
 import { Channel, type Reply } from "./channel.ts";
 import { DRIVER, PACKAGES } from "./driver.ts";
-import type { Setting } from "./setting.ts";
+import type { DesktopSetup } from "./setup.ts";
 import { maxXwdBytes } from "./xwd.ts";
 
 /** Far above those of people's own displays. With no sandbox, the numbers are shared with them. */
@@ -12,8 +12,8 @@ const DISPLAYS = [10_000, 59_000] as const;
 const ENVIRONMENT = { GDK_BACKEND: "x11", QT_QPA_PLATFORM: "xcb", NO_AT_BRIDGE: "1" };
 
 /** Starts a display and the application in one sandbox. What only the user can mend is `fatal`. */
-export async function launch(setting: Setting, boundary: Boundary, proxy: EgressProxy): Promise<Channel> {
-  const { sandbox, screen, command, env } = setting;
+export async function launch(setup: DesktopSetup, boundary: Boundary, proxy: EgressProxy): Promise<Channel> {
+  const { sandbox, screen, command, env } = setup;
   const args = [String(randomInt(...DISPLAYS)), `${screen.width}x${screen.height}`, ...command];
   const confined = await sandbox
     .start({
@@ -26,13 +26,13 @@ export async function launch(setting: Setting, boundary: Boundary, proxy: Egress
       throw new ToolError(`The desktop's sandbox did not start: ${messageOf(error)}`, { kind: "fatal" });
     });
   const channel = new Channel(confined, maxXwdBytes(screen));
-  const problem = await channel.ask().then((reply) => problemIn(reply, setting), messageOf);
+  const problem = await channel.ask().then((reply) => problemIn(reply, setup), messageOf);
   if (problem === undefined) return channel;
   await channel.close();
   throw new ToolError(problem, { kind: "fatal" });
 }
 
-function problemIn({ status, body }: Reply, { command, sandbox }: Setting): string | undefined {
+function problemIn({ status, body }: Reply, { command, sandbox }: DesktopSetup): string | undefined {
   if (status === 0) return undefined;
   const said = body.toString().trim();
   const where = sandbox.backend === "oci" ? " in the sandbox's image" : "";

@@ -2,7 +2,7 @@ import { ToolError } from "../../core/errors.ts";
 import { type MouseButton, PIXELS_PER_NOTCH, type Spot } from "../../core/gui.ts";
 import { type Chord, KEY, keysOfText, parseChords, parseModifiers } from "./keys.ts";
 import type { Box, Point, Scale } from "./scale.ts";
-import type { DesktopStep } from "./setting.ts";
+import type { DesktopStep } from "./setup.ts";
 
 const BUTTONS: Record<MouseButton, number> = { left: 1, middle: 2, right: 3 };
 const WHEEL = { up: 4, down: 5, left: 6, right: 7 };

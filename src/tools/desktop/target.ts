@@ -2,7 +2,7 @@ import type { Display } from "./display.ts";
 import type { Plan } from "./plan.ts";
 import { crop, type Raster } from "./raster.ts";
 import { around, type Box, clip, type Scale } from "./scale.ts";
-import type { DesktopStep } from "./setting.ts";
+import type { DesktopStep } from "./setup.ts";
 import type { Window } from "./windows.ts";
 
 /** In the screenshot's pixels. What is watched takes in the question above a dialog's button. */

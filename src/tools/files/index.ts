@@ -3,7 +3,7 @@ import { type Tool, tool } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import type { Workspace } from "../workspace/types.ts";
 import type { Change, FileCheck } from "./change.ts";
-import { explain, locate } from "./locate.ts";
+import { explainFileError, locate } from "./locate.ts";
 import { DELETE, EDIT, GLOB, GREP, type InputOf, LIST, MOVE, READ, WRITE } from "./schemas.ts";
 import type { View } from "./walk.ts";
 
@@ -21,7 +21,7 @@ export function fileTools({ workspace, check }: FileToolsOptions): Record<string
     const execute = async (input: Input, context: ToolContext) => {
       await workspace.prepare(context);
       const boundary = await workspace.boundary(context);
-      return work({ workspace, boundary, signal: context.signal }, input).catch(explain);
+      return work({ workspace, boundary, signal: context.signal }, input).catch(explainFileError);
     };
     return { effect: "read", execute } as const;
   }
@@ -45,7 +45,7 @@ export function fileTools({ workspace, check }: FileToolsOptions): Record<string
       preview: async (input: Input, context: CallContext) => (await foresee(input, context)).change?.preview(),
       async execute(input: Input, context: ToolContext) {
         const { carryOut } = await import("./change.ts");
-        return carryOut(workspace, context, (boundary) => plan(boundary, input), check).catch(explain);
+        return carryOut(workspace, context, (boundary) => plan(boundary, input), check).catch(explainFileError);
       },
     } as const;
   }

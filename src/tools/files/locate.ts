@@ -57,7 +57,7 @@ export function existing({ name, stats }: Place): Stats {
 }
 
 /** For `catch`: a refusal by the system is a definite one, and its own message would name an internal path. */
-export function explain(error: unknown): never {
+export function explainFileError(error: unknown): never {
   const known = isRecord(error) && typeof error.errno === "number" && getSystemErrorMap().get(error.errno);
   if (!known) throw error;
   const kind = ["EACCES", "EPERM", "EROFS"].includes(known[0]) ? "permission" : "logic";

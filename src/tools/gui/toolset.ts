@@ -43,7 +43,7 @@ interface Options<Actions> {
   screen: Size;
   sessions: Sessions<Surface<Actions>>;
   /** What the kind adds to one action's tool, such as its `destination`. */
-  extras?: (action: string, stepOf: (input: Input) => Step<Actions>) => Partial<LeafTool<Input>>;
+  extras?: (action: string) => Partial<LeafTool<Input>>;
 }
 
 /** A tool for each action, named as in `browser_click`. */
@@ -108,7 +108,7 @@ export function guiTools<Actions>({
         if (screenshot) await context.record({ type: "screenshot", screenshot });
         return surface.act(stepOf(input), input.on ?? {}, context);
       },
-      ...extras?.(action, stepOf),
+      ...extras?.(action),
     };
     return made;
   }

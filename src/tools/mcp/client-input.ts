@@ -1,12 +1,10 @@
 import { ToolError } from "../../core/errors.ts";
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
-import type { ToolContext } from "../../core/tool-context.ts";
-import { type Elicitation, type ElicitResponse, toQuestion } from "./elicitation.ts";
+import { type Answer, type Elicitation, type ElicitResponse, toQuestion } from "./elicitation.ts";
 import type { Answers, Round } from "./pause-state.ts";
 import { abilitiesOf, type Ability, abilityFor, INPUT_REQUESTS, toCapabilities } from "./relayed.ts";
 
 type Requests = Record<string, JsonObject>;
-type Answer = NonNullable<ToolContext["resumed"]>["answer"];
 type Question = { question: string; schema: JsonObject };
 
 /** For a question that came with no key of the server's. */

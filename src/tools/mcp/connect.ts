@@ -15,6 +15,7 @@ import { DEFAULT_CONNECT_TIMEOUT_MS, type McpServerOptions } from "./options.ts"
 import { ServerProcess } from "./process.ts";
 import { sseTransport } from "./sse.ts";
 
+// The supervisor imports this file on first use, and gets through it all else that needs the SDK.
 export { Link } from "./link.ts";
 export { askOffer } from "./offer.ts";
 export { readOffer } from "./operations.ts";

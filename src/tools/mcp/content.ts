@@ -28,7 +28,7 @@ export function readContent(blocks: unknown[], { maxAttachments = MAX_ATTACHMENT
     const data = encodedData(block);
     if (data === undefined) return label(block, source);
 
-    const bytes = Buffer.from(data.replace(/^data:[^,]{0,200},/, ""), "base64");
+    const bytes = decodeData(data);
     const size = plural(bytes.length, "byte");
     const fits = bytes.length <= MAX_IMAGE_BYTES && images.length + files.length < maxAttachments;
     // One attachment that a provider refuses would fail every later request, so the bytes decide its type.
@@ -64,6 +64,11 @@ export function encodedData(block: unknown): string | undefined {
   if (!isRecord(block)) return undefined;
   const data = isRecord(block.resource) ? block.resource.blob : block.data;
   return typeof data === "string" ? data : undefined;
+}
+
+/** Base64, which some servers send as a `data:` URL. */
+export function decodeData(data: string): Buffer {
+  return Buffer.from(data.replace(/^data:[^,]{0,200},/, ""), "base64");
 }
 
 function label({ type }: Record<string, unknown>, source: Record<string, unknown>, size?: string): string {

@@ -14,7 +14,7 @@ export type Elicitation = { message: string; form: JsonObject } | { message: str
 
 export type ElicitResponse = { action: "accept"; content?: JsonObject } | { action: "decline" | "cancel" };
 
-type Answer = NonNullable<ToolContext["resumed"]>["answer"];
+export type Answer = NonNullable<ToolContext["resumed"]>["answer"];
 
 /** Reads the parameters of an `elicitation/create`. Nothing if it cannot be put to a person. */
 export function readElicitation(params: Json | undefined): Elicitation | undefined {

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { asText, isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../../core/json.ts";
 import type { Attachments } from "../../core/model.ts";
 import { ToolResult } from "../../core/tool-result.ts";
-import { encodedData } from "./content.ts";
+import { decodeData, encodedData } from "./content.ts";
 
 type Fields = Record<string, unknown>;
 type Redact = (text: string) => string;
@@ -56,13 +56,13 @@ export function redactEncoded(result: Fields, redact: Redact): Fields {
 function redactBlock(block: unknown, redact: Redact): unknown {
   if (!isRecord(block)) return block;
   if (isRecord(block.resource)) return { ...block, resource: redactResource(block.resource, redact) };
-  const text = Buffer.from(encodedData(block)?.replace(/^data:[^,]{0,200},/, "") ?? "", "base64").toString();
+  const text = decodeData(encodedData(block) ?? "").toString();
   return redact(text) === text ? block : { type: "text", text: WITHHELD };
 }
 
 function redactResource(resource: Fields, redact: Redact): Fields {
   if (typeof resource.blob !== "string") return resource;
-  const bytes = Buffer.from(resource.blob.replace(/^data:[^,]{0,200},/, ""), "base64");
+  const bytes = decodeData(resource.blob);
   const text = bytes.toString();
   const redacted = redact(text);
   if (redacted === text) return resource;

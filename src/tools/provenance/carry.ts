@@ -41,6 +41,6 @@ export function via(area: Area, stored: Labels, held: Labels): Labels {
 }
 
 /** Says that the call's result holds these. */
-export async function take(context: ToolContext, labels: Labels): Promise<void> {
+export async function takeLabels(context: ToolContext, labels: Labels): Promise<void> {
   if (labels.length > 0) await context.record({ type: "labels", labels: [...mix(NO_LABELS, labels)] });
 }

@@ -2,7 +2,7 @@ import { type Labels, mix } from "../../core/labels.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Workspace } from "../workspace/types.ts";
-import { carrying, take } from "./carry.ts";
+import { carrying, takeLabels } from "./carry.ts";
 import { type LabelledPlace, placeOf, WorkspaceLabels } from "./workspace-labels.ts";
 
 /** Tools that run commands. A command may read any file and write any file, so it trades labels with the whole workspace. */
@@ -40,12 +40,12 @@ export async function asCommand<T>(
     const fetched: Labels = [{ kind: "untrusted", source: fact.host }];
     held = mix(held, fetched);
     const mark = async () => labels.mayWriteAnywhere(fetched);
-    await Promise.all([recorded, take(context, fetched), mark()]);
+    await Promise.all([recorded, takeLabels(context, fetched), mark()]);
   };
   try {
     return await work({ ...context, record });
   } finally {
-    await take(context, readable());
+    await takeLabels(context, readable());
   }
 }
 

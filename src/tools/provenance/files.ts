@@ -4,13 +4,13 @@ import { type Labels, mix } from "../../core/labels.ts";
 import { ToolResult } from "../../core/tool-result.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
-import { explain, locate, type Place } from "../files/locate.ts";
+import { explainFileError, locate, type Place } from "../files/locate.ts";
 import { walk } from "../files/walk.ts";
 import type { Workspace } from "../workspace/types.ts";
-import { type Around, carrying, take } from "./carry.ts";
+import { type Around, carrying, takeLabels } from "./carry.ts";
 import { type LabelledPlace, placeOf, type Seen, WorkspaceLabels } from "./workspace-labels.ts";
 
-/** The file tools, made to leave a run's labels on what it writes, and to take those of what it reads. */
+/** The file tools, made to leave a run's labels on what it writes, and to takeLabels those of what it reads. */
 export function labelFileTools(
   tools: Readonly<Record<string, Tool>>,
   workspace: Workspace,
@@ -22,7 +22,7 @@ export function labelFileTools(
     const labels = new WorkspaceLabels(placeOf(place, context), boundary.root);
     const { path, from, to } = isRecord(input) ? input : {};
     const find = (given: unknown, use: "read" | "write" | "unlink") =>
-      locate(boundary, typeof given === "string" ? given : ".", use).catch(explain);
+      locate(boundary, typeof given === "string" ? given : ".", use).catch(explainFileError);
 
     if (name === "move_file") {
       const [source, target] = [await find(from, "unlink"), await find(to, "unlink")];
@@ -39,7 +39,7 @@ export function labelFileTools(
       return (result = await execute(context));
     } finally {
       // Afterwards, so that a write which came meanwhile counts. An error may quote the file too.
-      await take(context, labels.of(found.real, seenIn(result, found, boundary), context.labels));
+      await takeLabels(context, labels.of(found.real, seenIn(result, found, boundary), context.labels));
     }
   });
 }

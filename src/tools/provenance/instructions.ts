@@ -4,7 +4,7 @@ import type { Toolset } from "../../core/toolset.ts";
 import { list } from "../../sandbox/lenient-fs.ts";
 import { realOf } from "../../sandbox/paths.ts";
 import { oncePerRun } from "../per-run.ts";
-import { take } from "./carry.ts";
+import { takeLabels } from "./carry.ts";
 import { type LabelledPlace, WorkspaceLabels } from "./workspace-labels.ts";
 
 const NO_TOOLS = Object.freeze({});
@@ -24,7 +24,7 @@ export function instructionLabels(place: LabelledPlace): Toolset<Tool> {
       duty: "setup",
       effect: "read",
       untrusted: false,
-      execute: (_, context) => take(context, labelsFor(context.runId)),
+      execute: (_, context) => takeLabels(context, labelsFor(context.runId)),
     }),
   });
   return { list: ({ runId }) => (labelsFor(runId).length > 0 ? tools : NO_TOOLS) };

@@ -101,7 +101,7 @@ export class Ledger {
   #select(where: string, values: Record<string, string | number>): Entry[] {
     if (!existsSync(this.#file)) return [];
     const query = `SELECT * FROM labels WHERE ${where} ORDER BY area, key`;
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- only `add` writes the table
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- only this class writes the table
     const rows = this.#open((database) => database.prepare(query).all(values)) as unknown as Row[];
     return rows.map(({ area, key, kind, source, isSpan, at }) => ({
       area,

@@ -12,7 +12,7 @@ import { newName, scopeOf } from "../memory/names.ts";
 import type { Notes } from "../memory/notes.ts";
 import { StoredNotes } from "../memory/stored-notes.ts";
 import { reshape } from "../reshape.ts";
-import { type Around, atSource, carrying, take, via } from "./carry.ts";
+import { type Around, atSource, carrying, takeLabels, via } from "./carry.ts";
 import { Ledger } from "./ledger.ts";
 import { type NoteLabel, StoredLabels } from "./stored-labels.ts";
 
@@ -59,7 +59,7 @@ function labelledMemory(place: MemoryPlace): Toolset<Tool> {
           const name = fold(basename(path)).replace(/\.md$/, "");
           return text.includes(`\`${name}\``) || text.includes(`- ${name}:`);
         });
-        return take(context, via("memory", named, context.labels));
+        return takeLabels(context, via("memory", named, context.labels));
       };
       let said = "";
       try {

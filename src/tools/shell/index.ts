@@ -25,7 +25,7 @@ export function shellTools(given: ShellOptions): Record<string, Tool> {
       additionalProperties: false,
     },
     shape: "shell",
-    ...common(options, maxMs, 1),
+    ...commandTraits(options, maxMs, 1),
     async execute({ command, timeoutMs = defaultMs, restart = false }, context) {
       const { runCommand } = await import("./command.ts");
       return runCommand(options, { command, timeoutMs, restart }, context);
@@ -61,7 +61,7 @@ function dutyTool(duty: Duty): Tool {
     idempotent: true,
     preview: () => duty.commands.join("\n"),
     // Checks may take two rounds.
-    ...common(duty, duty.timeoutMs, duty.commands.length * 2),
+    ...commandTraits(duty, duty.timeoutMs, duty.commands.length * 2),
     async execute(_, context): Promise<unknown> {
       const { runSetup, runChecks } = await import("./duties.ts");
       return kind === "setup" ? runSetup(duty, context) : runChecks(duty, context);
@@ -69,7 +69,7 @@ function dutyTool(duty: Duty): Tool {
   });
 }
 
-function common({ sandbox, workspace }: ShellOptions, commandMs: number, commands: number) {
+function commandTraits({ sandbox, workspace }: ShellOptions, commandMs: number, commands: number) {
   return {
     effect: sandbox.confines ? "local" : "write",
     timeoutMs: Math.min((commandMs + MARGIN_MS) * commands, MAX_TIMER_MS),

@@ -6,7 +6,7 @@ import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { Bash } from "./bash.ts";
 import { ARGV, ENVIRONMENT } from "./protocol.ts";
 
-/** A container's image may have to be fetched first. */
+/** A container can be slow to start. */
 const START_MS = 120_000;
 
 /** Starts a shell in `folder`, or at the root if that is gone, and says where it is. Any failure is `fatal`. */

@@ -5,7 +5,7 @@ import { isFolder, list, realPath } from "../../sandbox/lenient-fs.ts";
 import { realOf } from "../../sandbox/paths.ts";
 import { proseOf, readSmallFile, whyUnreadable } from "../text-file.ts";
 import { confined, type Confines } from "./confine.ts";
-import { candidatesIn, type Shelves, skillAt, type SkillFolder } from "./folders.ts";
+import { candidatesIn, skillAt, type SkillFolder, type SkillRoots } from "./folders.ts";
 import { oneLine, parseSkill, type SkillFile } from "./front-matter.ts";
 
 export interface Skill extends SkillFolder, Omit<SkillFile, "name" | "body"> {
@@ -24,7 +24,7 @@ export function readSkillFile(confines: Confines, file: string): SkillFile {
 }
 
 /** Every skill that can be read, sorted by name, and a warning for each that cannot. */
-export function discover({ workspace, roots, hidden: given }: Shelves): { skills: Skill[]; warnings: string[] } {
+export function discover({ workspace, roots, hidden: given }: SkillRoots): { skills: Skill[]; warnings: string[] } {
   const [home, hidden] = [realOf(workspace), given.map(realOf)];
   const skills = new Map<string, Skill>();
   const warnings = roots

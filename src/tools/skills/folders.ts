@@ -4,7 +4,7 @@ import { list, realPath } from "../../sandbox/lenient-fs.ts";
 import { realOf } from "../../sandbox/paths.ts";
 
 /** Where skills are looked for. All paths are absolute. */
-export interface Shelves {
+export interface SkillRoots {
   workspace: string;
   /** The workspace's own comes first, and an earlier one wins a name. */
   roots: readonly string[];
@@ -38,7 +38,7 @@ export function skillAt(path: string): SkillFolder | undefined {
  * What the agent may read and must not change: the roots, and the skills that links in them lead to. A link that came
  * with the project can lead anywhere, so only a skill is taken from it, and never a folder that holds the workspace.
  */
-export function skillPlaces({ workspace, roots }: Shelves): string[] {
+export function skillPlaces({ workspace, roots }: SkillRoots): string[] {
   const home = realOf(workspace);
   return roots.flatMap((root) => {
     const real = realOf(root);

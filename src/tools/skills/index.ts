@@ -2,16 +2,16 @@ import { type Tool, tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { oncePerRun } from "../per-run.ts";
 import { discover } from "./discover.ts";
-import type { Shelves } from "./folders.ts";
+import type { SkillRoots } from "./folders.ts";
 import { lineOf, overview } from "./overview.ts";
 import { fileOf, findSkill, instructionsOf } from "./use.ts";
 
 const MATCHES = 8;
 
 /** `use_skill`, with the skills' names and descriptions in the instructions, and `search_skills` where those do not fit. */
-export function skillTools(shelves: Shelves, { hasShell }: { hasShell: boolean }): Toolset<Tool> {
+export function skillTools(skillRoots: SkillRoots, { hasShell }: { hasShell: boolean }): Toolset<Tool> {
   const libraryOf = oncePerRun(() => {
-    const { skills, warnings } = discover(shelves);
+    const { skills, warnings } = discover(skillRoots);
     const offered = skills.filter(({ onRequest }) => !onRequest);
     return { skills, warnings, offered, ...overview(offered) };
   });

@@ -19,21 +19,21 @@ export function wakeTools(): Record<string, Tool> {
         additionalProperties: false,
       },
       untrusted: false,
-      async execute({ inSeconds, at }, ctx) {
-        const now = () => `It is now ${new Date(ctx.now()).toISOString()}.`;
+      async execute({ inSeconds, at }, context) {
+        const now = () => `It is now ${new Date(context.now()).toISOString()}.`;
         if ((inSeconds === undefined) === (at === undefined))
           throw new ToolError("Give either `inSeconds` or `at`.", { kind: "input" });
         const until =
-          at === undefined ? ctx.now() + (inSeconds ?? 0) * 1000 : HAS_OFFSET.test(at) ? Date.parse(at) : NaN;
-        const ms = Math.ceil(until - ctx.now());
+          at === undefined ? context.now() + (inSeconds ?? 0) * 1000 : HAS_OFFSET.test(at) ? Date.parse(at) : NaN;
+        const ms = Math.ceil(until - context.now());
         if (Number.isNaN(ms))
           throw new ToolError("`at` must be a time with its offset, as in 2027-01-05T09:00:00+01:00.", {
             kind: "input",
           });
         if (ms < 0 || ms > MAX_DAYS * 86_400_000)
           throw new ToolError(`The time must be within the next ${MAX_DAYS} days. ${now()}`, { kind: "input" });
-        if (ms > 0) await ctx.wait({ ms, untilMessage: true });
-        if (ctx.now() >= until) return now();
+        if (ms > 0) await context.wait({ ms, untilMessage: true });
+        if (context.now() >= until) return now();
         return `A message woke you before ${new Date(until).toISOString()}. Sleep again if you still need to. ${now()}`;
       },
     }),

@@ -7,7 +7,7 @@ import { isWithin } from "../../sandbox/boundary.ts";
 import { realOf } from "../../sandbox/paths.ts";
 import { Shadow } from "./shadow.ts";
 
-/** Its first word has the store keep the tree on this machine. */
+/** The store ties a tree to its machine at any state whose key starts with `workspace`: see stores/indexing.ts. */
 const KEY = "workspace.used";
 
 /** A folder as a tree first found it. */

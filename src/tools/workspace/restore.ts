@@ -54,6 +54,11 @@ export async function restore(
   return undefined;
 }
 
+/** The files to remove come first, since one may stand where a file or a folder has to go. */
+export function inRestoreOrder(deltas: readonly Delta[]): Delta[] {
+  return [...deltas.filter(({ from }) => !from), ...deltas.filter(({ from }) => from)];
+}
+
 /** A checkpoint knows only whether a file was executable, so the other bits stay as they are. */
 function permissionsAfter({ from, to }: Delta, current: number): number {
   if (from?.mode === to?.mode) return current;

@@ -6,7 +6,7 @@ import { checkAtHome, checkNotLost } from "./home.ts";
 import { exclusively } from "./lock.ts";
 import { GIT_HISTORY, markedBy } from "./marks.ts";
 import { fromRaw } from "./raw-path.ts";
-import { restore } from "./restore.ts";
+import { inRestoreOrder, restore } from "./restore.ts";
 import type { Shadow } from "./shadow.ts";
 import { endingOf, settlePending, spansOf } from "./spans.ts";
 
@@ -38,8 +38,7 @@ export async function undoCall(shadow: Shadow, context: ToolContext, boundaryAt:
       const deltas = await shadow.deltas(span.before, ending.tree);
       const earlier = deltas.flatMap(({ from }) => from ?? []);
       await shadow.withContents(earlier, async (read) => {
-        // Additions go first, since one may stand where a file or a folder has to come back.
-        for (const delta of [...deltas.filter(({ from }) => !from), ...deltas.filter(({ from }) => from)]) {
+        for (const delta of inRestoreOrder(deltas)) {
           context.signal.throwIfAborted();
           if (!delta.from && marked.has(delta.path)) continue;
           const reason = unsure.has(delta.path)

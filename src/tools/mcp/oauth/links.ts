@@ -9,7 +9,7 @@ import { loginFailure } from "./refusal.ts";
 const MAX_PENDING = 1000;
 const PATIENCE_MS = PATIENCE_MINUTES * 60_000;
 
-type Shelf = Pick<Documents, "get" | "swap">;
+type LinkDocuments = Pick<Documents, "get" | "swap">;
 type AccountFinder = (server: string, principal: string | undefined) => Promise<Account | undefined>;
 
 interface Pending {
@@ -26,12 +26,12 @@ const accountKey = ({ file }: Account) => `link/account/${file.name}`;
 
 /** Logins whose browsers will come back to a server of ours: any of a cluster's, or else this one. Each account has one at most. */
 export class PendingLinks {
-  readonly #shelf: Shelf;
+  readonly #documents: LinkDocuments;
   readonly #accountOf: AccountFinder;
 
-  constructor(accountOf: AccountFinder, shelf: Shelf = shelfInMemory()) {
+  constructor(accountOf: AccountFinder, documents: LinkDocuments = documentsInMemory()) {
     this.#accountOf = accountOf;
-    this.#shelf = shelf;
+    this.#documents = documents;
   }
 
   /** Gives the URL for a person to open. Throws a `ToolError` with the cause. */
@@ -43,8 +43,8 @@ export class PendingLinks {
     const { name: server, principal } = account.access;
     const pending: Pending = { server, principal, waiting, expiresAt: Date.now() + PATIENCE_MS };
     await this.cancel(account);
-    await this.#shelf.swap(stateKey(state), undefined, JSON.stringify(pending), PATIENCE_MS);
-    await rewrite(this.#shelf, accountKey(account), () => stateKey(state), PATIENCE_MS);
+    await this.#documents.swap(stateKey(state), undefined, JSON.stringify(pending), PATIENCE_MS);
+    await rewrite(this.#documents, accountKey(account), () => stateKey(state), PATIENCE_MS);
     return { url, expiresAt: pending.expiresAt };
   }
 
@@ -56,11 +56,11 @@ export class PendingLinks {
     const state = new URL(address).searchParams.get("state") ?? "";
     const [key, answer] = [stateKey(state), readAnswer(address, state)];
     if (typeof answer === "string") return undefined;
-    const text = await this.#shelf.get(key);
-    if (text === undefined || !(await this.#shelf.swap(key, text, undefined))) return undefined;
+    const text = await this.#documents.get(key);
+    if (text === undefined || !(await this.#documents.swap(key, text, undefined))) return undefined;
     const { server, principal, waiting, expiresAt }: Pending = JSON.parse(text);
     const account = await this.#accountOf(server, principal);
-    if (!account || !(await this.#shelf.swap(accountKey(account), key, undefined))) return undefined;
+    if (!account || !(await this.#documents.swap(accountKey(account), key, undefined))) return undefined;
     if (Date.now() >= expiresAt) return undefined;
     try {
       return { ...(await finishLogin(account, waiting, answer)), account };
@@ -70,14 +70,14 @@ export class PendingLinks {
   }
 
   async cancel(account: Account): Promise<void> {
-    const key = await this.#shelf.get(accountKey(account));
-    if (key !== undefined && (await this.#shelf.swap(accountKey(account), key, undefined)))
-      await rewrite(this.#shelf, key, () => undefined);
+    const key = await this.#documents.get(accountKey(account));
+    if (key !== undefined && (await this.#documents.swap(accountKey(account), key, undefined)))
+      await rewrite(this.#documents, key, () => undefined);
   }
 }
 
 /** Nothing in it expires, but the oldest gives way. */
-function shelfInMemory(): Shelf {
+function documentsInMemory(): LinkDocuments {
   const texts = new BoundedMap<string, string>(2 * MAX_PENDING);
   return {
     get: async (key) => texts.get(key),

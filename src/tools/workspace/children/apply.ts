@@ -3,7 +3,7 @@ import { messageOf } from "../../../core/errors.ts";
 import type { Boundary } from "../../../sandbox/boundary.ts";
 import { ifMissing } from "../../../sandbox/paths.ts";
 import { fromRaw, onDisk } from "../raw-path.ts";
-import { restore } from "../restore.ts";
+import { inRestoreOrder, restore } from "../restore.ts";
 import type { Delta, Shadow } from "../shadow.ts";
 import type { Conflict } from "./three-way.ts";
 
@@ -14,8 +14,7 @@ export function applySteps(shadow: Shadow, boundary: Boundary, steps: readonly D
     /** `restore` takes a file from `to` to `from`. */
     async function restoreAll(deltas: readonly Delta[]): Promise<Conflict[]> {
       const conflicts: Conflict[] = [];
-      // Deletions go first, since one may stand where a file or a folder has to come.
-      for (const delta of [...deltas.filter(({ from }) => !from), ...deltas.filter(({ from }) => from)]) {
+      for (const delta of inRestoreOrder(deltas)) {
         const reason = await restoreOne(delta).catch((error: unknown) => `It cannot be written: ${messageOf(error)}.`);
         if (reason !== undefined) conflicts.push({ path: fromRaw(delta.path), reason });
       }

@@ -4,6 +4,6 @@ import type { Step } from "../gui/toolset.ts";
 import type { DesktopOptions } from "./options.ts";
 
 /** The options with their defaults filled in. */
-export type Setting = Surroundings & DesktopOptions & { name: string; screen: Size };
+export type DesktopSetup = Surroundings & DesktopOptions & { name: string; screen: Size };
 
 export type DesktopStep = Step<CommonActions>;

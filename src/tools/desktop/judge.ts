@@ -1,21 +1,21 @@
 import type { Effect } from "../../core/tool.ts";
 import { type Chord, isCharacter, isModifier, isShift, KEY, type Keysym } from "./keys.ts";
 import type { Plan } from "./plan.ts";
-import type { DesktopStep } from "./setting.ts";
+import type { DesktopStep } from "./setup.ts";
 
 const MOTIONS = new Set<Keysym>([KEY.left, KEY.right, KEY.up, KEY.down, KEY.home, KEY.end, KEY.pageup, KEY.pagedown]);
 const STRONGEST_FIRST = ["write", "local", "read"] as const;
 
 const POINTING = { click: "clicks", mouse: "presses or releases the mouse button", drag: "drags" };
 
-export interface Verdict {
+export interface Judgement {
   effect: Effect;
   /** Of a write: it completes "It". */
   deed?: string;
 }
 
 /** What a step could do, given the keys that earlier steps left down. */
-export function judge(step: DesktopStep, { gestures, points }: Plan, held: Chord): Verdict {
+export function judge(step: DesktopStep, { gestures, points }: Plan, held: Chord): Judgement {
   if (step.action === "click" || step.action === "mouse" || step.action === "drag")
     return { effect: "write", deed: `${POINTING[step.action]} where nothing says what the target is` };
   if (step.action !== "type" && step.action !== "key") return { effect: "read" };
