@@ -1,19 +1,18 @@
-import type { Offer } from "../core/gate/offer.ts";
+import { listTools, type Offer } from "../core/gate/offer.ts";
 import type { Host } from "../core/host.ts";
-import type { JournalEvent, Principal, Source } from "../core/journal/events.ts";
+import type { Principal, Source } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
 import type { TreeState } from "../core/journal/state.ts";
 import type { Run } from "../core/journal/view.ts";
 import type { Registry } from "./agents/registry.ts";
-import type { Inbox } from "./inbox.ts";
+import { Inbox } from "./inbox.ts";
+import { runIdOfKey } from "./inputs/start.ts";
 import type { Principals } from "./policy/principals.ts";
-import type { Relay, RelayOptions } from "./relay/relay.ts";
-import type { FollowOptions } from "./trees.ts";
-import type { BudgetLine } from "./trees/budget-lines.ts";
-import type { Watcher } from "./trees/streams.ts";
-
-/** The state has folded the event, and perhaps some later ones. */
-export type Observer = (event: JournalEvent, state: TreeState) => void;
+import { Relay, type RelayOptions } from "./relay/relay.ts";
+import type { FollowOptions, Trees } from "./trees.ts";
+import { type BudgetLine, budgetLines } from "./trees/budget-lines.ts";
+import type { Observer } from "./trees/open-trees.ts";
+import { type Watcher, watchTree } from "./trees/streams.ts";
 
 /** What the server needs of a runtime, beyond what its users get. */
 export interface Internals {
@@ -36,4 +35,31 @@ export interface Internals {
   relay(options: RelayOptions): Relay;
   /** The tools that an agent has now for a principal. */
   catalog(agent: string, principal: Principal | undefined, how?: { isProbe: boolean }): Promise<Offer>;
+}
+
+export function internalsOf({
+  host,
+  registry,
+  principals,
+  source,
+  trees,
+}: Pick<Internals, "host" | "registry" | "principals" | "source"> & { trees: Trees }): Internals {
+  return {
+    host,
+    registry,
+    principals,
+    inbox: new Inbox(host.store, trees),
+    source,
+    act: (tree, options, submit) => {
+      trees.forget(tree);
+      return trees.act(tree, options, submit);
+    },
+    read: (tree, look) => trees.use(tree, async ({ state }) => look(state)),
+    budget: (tree) => trees.use(tree, async (journal) => budgetLines(host, journal.state, await trees.isLive(journal))),
+    observe: (observer) => trees.observe(observer),
+    watch: (tree, watcher) => watchTree(host, trees, tree, watcher),
+    hasStarted: async (principal, key) => (await host.store.find(runIdOfKey(principal, key))).length > 0,
+    relay: (options) => new Relay({ host, registry, trees, source }, options),
+    catalog: async (agent, principal, how) => listTools(host, await registry.load(agent), { principal }, how),
+  };
 }

@@ -1,6 +1,5 @@
 import { FairleadError, messageOf, rejectUnknownOptions } from "../core/errors.ts";
 import { listTools } from "../core/gate/offer.ts";
-import { planUndo, refuseOutages } from "../core/gate/reversals.ts";
 import type { Host } from "../core/host.ts";
 import type { Answer, NewEvent, Reversal, Source } from "../core/journal/events.ts";
 import type { Journal } from "../core/journal/journal.ts";
@@ -13,7 +12,6 @@ import type { Agent } from "./agents/agent.ts";
 import type { Registry } from "./agents/registry.ts";
 import { Audit } from "./audit.ts";
 import { readWork, type WorkOptions } from "./cluster/work.ts";
-import { Inbox } from "./inbox.ts";
 import { acceptAttachments } from "./inputs/attachments.ts";
 import { acceptLimits, checkModel, runIdOfKey, type RunOptions, startEvent, submitStart } from "./inputs/start.ts";
 import {
@@ -21,22 +19,23 @@ import {
   acceptJson,
   acceptMessage,
   submitAnswer,
+  submitCancel,
   submitMessage,
+  submitResume,
   submitSettlement,
   submitSignal,
 } from "./inputs/submit.ts";
-import type { Internals } from "./internals.ts";
+import { reversalsFor, submitUndo } from "./inputs/undo.ts";
+import { type Internals, internalsOf } from "./internals.ts";
 import { Keys } from "./keys.ts";
-import { findInRun, findRun, pick } from "./lookup.ts";
+import { findInRun, findRun } from "./lookup.ts";
 import type { Notifications } from "./notifications/notifications.ts";
 import { Approvals } from "./policy/approvals.ts";
 import type { StandingOptions } from "./policy/standing.ts";
 import { PolicyTrials } from "./policy/trials.ts";
-import { Relay } from "./relay/relay.ts";
 import { describeTools, type ToolInfo } from "./tool-info.ts";
 import { type ToolStats, toolStats } from "./tool-stats.ts";
 import { FOLLOW_KEYS, type FollowOptions, type Trees } from "./trees.ts";
-import { budgetLines } from "./trees/budget-lines.ts";
 import { Memo } from "./trees/memo.ts";
 import { type Armed, recoverRuns } from "./trees/recover.ts";
 import { type RunStream, toStream, watchTree } from "./trees/streams.ts";
@@ -56,11 +55,10 @@ type AnyOutput = Json | undefined;
 
 type RunQuery = Pick<TreeQuery, (typeof QUERY_KEYS)[number]>;
 
-interface Parts extends Pick<Internals, "host" | "registry" | "principals"> {
+interface Parts extends Pick<Internals, "host" | "registry" | "principals" | "source"> {
   trees: Trees;
   triggers: Triggers;
   notifications: Notifications;
-  source: Source | undefined;
 }
 
 const QUERY_KEYS = [
@@ -93,7 +91,8 @@ export class Runtime implements AsyncDisposable {
   #closing: Promise<void> | undefined;
 
   /** @internal */
-  constructor({ host, registry, principals, trees, triggers, notifications, source }: Parts) {
+  constructor(parts: Parts) {
+    const { host, registry, trees, triggers, notifications, source } = parts;
     this.#host = host;
     this.#registry = registry;
     this.#trees = trees;
@@ -105,25 +104,7 @@ export class Runtime implements AsyncDisposable {
     this.keys = new Keys(host);
     this.triggers = triggers;
     this.notifications = notifications;
-    this.internals = {
-      host,
-      registry,
-      principals,
-      inbox: new Inbox(host.store, trees),
-      source,
-      act: (tree, options, submit) => {
-        trees.forget(tree);
-        return trees.act(tree, options, submit);
-      },
-      read: (tree, look) => trees.use(tree, async ({ state }) => look(state)),
-      budget: (tree) =>
-        trees.use(tree, async (journal) => budgetLines(host, journal.state, await trees.isLive(journal))),
-      observe: (observer) => trees.observe(observer),
-      watch: (tree, watcher) => watchTree(host, trees, tree, watcher),
-      hasStarted: async (principal, key) => (await host.store.find(runIdOfKey(principal, key))).length > 0,
-      relay: (options) => new Relay({ host, registry, trees, source }, options),
-      catalog: async (agent, principal, how) => listTools(host, await registry.load(agent), { principal }, how),
-    };
+    this.internals = internalsOf(parts);
   }
 
   /** Starts a run, and resolves when it rests. */
@@ -222,14 +203,7 @@ export class Runtime implements AsyncDisposable {
   ): Promise<Run<Output>> {
     rejectUnknownOptions("resume()", options, [...FOLLOW_KEYS, "limits"]);
     const limits = acceptLimits(options.limits);
-    return this.#act(runId, options, (journal) =>
-      journal.submit((state) => {
-        const { rest } = rootOf(state);
-        // After an undo that failed there is nothing to carry on, and the run must not come to read as done.
-        const isOver = rest?.status === "done" || rest?.cause === "undo";
-        return isOver ? [] : [{ type: "resume.requested", run: journal.tree, limits }];
-      }),
-    );
+    return this.#act(runId, options, (journal) => submitResume(journal, limits));
   }
 
   /** Approves a call, and with `for` later ones like it. */
@@ -323,13 +297,7 @@ export class Runtime implements AsyncDisposable {
   ): Promise<Run<Output>> {
     rejectUnknownOptions("cancel()", options, [...FOLLOW_KEYS, "by", "reason"]);
     const reason = options.reason && acceptMessage(this.#host, options.reason);
-    return this.#act(runId, options, (journal) =>
-      journal.submit((state) => {
-        const { rest } = rootOf(state);
-        const isOver = rest?.status === "done" || rest?.status === "failed" || rest?.cause === "cancelled";
-        return isOver ? [] : [{ type: "cancel.requested", run: journal.tree, reason, by: options.by }];
-      }),
-    );
+    return this.#act(runId, options, (journal) => submitCancel(journal, { reason, by: options.by }));
   }
 
   /** Cancels every run in the store that is working or waiting, all at once. */
@@ -347,7 +315,8 @@ export class Runtime implements AsyncDisposable {
   /** What `undo` would do, newest first. It changes nothing. */
   async planUndo(runId: string, options: { to?: string } = {}): Promise<Reversal[]> {
     rejectUnknownOptions("planUndo()", options, ["to"]);
-    return this.#trees.use((await findRun(this.#host.store, runId)).tree, (journal) => this.#plan(journal, options.to));
+    const { tree } = await findRun(this.#host.store, runId);
+    return this.#trees.use(tree, (journal) => reversalsFor(this.#host, this.#trees, journal, options.to));
   }
 
   /**
@@ -359,24 +328,7 @@ export class Runtime implements AsyncDisposable {
     options: DecisionOptions & { to?: string; plan?: Reversal[] } = {},
   ): Promise<Run<Output>> {
     rejectUnknownOptions("undo()", options, [...FOLLOW_KEYS, "by", "to", "plan"]);
-    return this.#act(runId, options, async (journal) => {
-      const { tree, state } = journal;
-      const reversals = await this.#plan(journal, options.to);
-      const { cursor } = journal;
-      await journal.submit(() => {
-        if (journal.cursor !== cursor || (options.plan && canonical(options.plan) !== canonical(reversals))) {
-          throw new FairleadError(
-            "conflict",
-            `The run ${tree} has changed since its undo was planned. Look at the plan again.`,
-          );
-        }
-        return [
-          state.undo?.active
-            ? { type: "resume.requested", run: tree }
-            : { type: "undo.requested", run: tree, reversals, by: options.by },
-        ];
-      });
-    });
+    return this.#act(runId, options, (journal) => submitUndo(this.#host, this.#trees, journal, options));
   }
 
   /** Picks up every run of this process's agents whose owner died, or whose timer is due, and arms the other timers. */
@@ -469,20 +421,6 @@ export class Runtime implements AsyncDisposable {
     return typed<Output>(
       await this.#trees.act(tree, options, (journal) => submitAnswer(this.#host, journal, id, answer, options)),
     );
-  }
-
-  async #plan(journal: Journal, to: string | undefined): Promise<Reversal[]> {
-    const { tree, state } = journal;
-    if (await this.#trees.isLive(journal))
-      throw new FairleadError("conflict", `The run ${tree} is still working. Cancel it first, or let it rest.`);
-    // An undo that was interrupted is finished as it was planned.
-    if (state.undo?.active) return structuredClone(state.undo.reversals);
-    await this.#registry.load(rootOf(state).agent);
-    await journal.recall();
-    const oldest = to === undefined ? undefined : pick("call", to, [...state.calls.values()]);
-    const reversals = await planUndo(this.#host, state, oldest);
-    await refuseOutages(this.#host, state, reversals);
-    return reversals;
   }
 }
 

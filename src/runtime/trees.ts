@@ -1,24 +1,15 @@
 import type { Advance, Engine, Hindrance } from "../core/engine.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import type { Host, LoadedAgent } from "../core/host.ts";
-import {
-  dueTimeOf,
-  type JournalEvent,
-  type NewEvent,
-  type Rest,
-  type RunEvent,
-  type Source,
-} from "../core/journal/events.ts";
-import { Journal } from "../core/journal/journal.ts";
+import { dueTimeOf, type NewEvent, type Rest, type RunEvent, type Source } from "../core/journal/events.ts";
+import type { Journal } from "../core/journal/journal.ts";
 import { known, rootOf, type TreeState } from "../core/journal/state.ts";
 import { type Run, viewRun } from "../core/journal/view.ts";
 import type { Log } from "../core/log.ts";
 import { drive } from "../core/run/drive.ts";
 import { mismatchOf } from "./cluster/placement.ts";
-import type { Observer } from "./internals.ts";
-import { debtsOf } from "./notifications/debts.ts";
 import type { Receiver } from "./notifications/options.ts";
-import { marksOf } from "./trees/marks.ts";
+import { type Observer, type OpenTree, OpenTrees } from "./trees/open-trees.ts";
 
 /** How a caller watches, and interrupts, a run that it has set going. */
 export interface FollowOptions {
@@ -32,20 +23,9 @@ export interface FollowOptions {
 
 export const FOLLOW_KEYS = ["onEvent", "signal", "waitMs"];
 
-interface OpenTree {
-  journal: Journal;
-  users: number;
-  interrupt: AbortController;
-  shutdown: AbortController;
-  /** Why this process could not advance the tree when it last tried. */
-  obstacle?: string;
-  followers: Set<() => void>;
-}
-
-/** So many folds are kept after their last use, so that a run with many waits is not read again for each. */
-const IDLE_TREES = 8;
 /** How often a caller checks that a run which another process owns still has that owner. */
-const OWNER_CHECK_MS = 500;
+export const OWNER_CHECK_MS = 500;
+/** How soon a worker looks again at a tree whose agent it could not load. */
 const PUT_OFF_MS = 15_000;
 const ORPHANED: Rest = {
   status: "stopped",
@@ -53,17 +33,13 @@ const ORPHANED: Rest = {
   reason: "The run has work to do, but no process is working on it.",
 };
 
-/** The journals that this process has open: one fold for each tree, shared by whoever drives, answers or watches it. */
+/** Advances trees when the engine says so, and stays with a caller until its tree rests. */
 export class Trees {
   readonly #host: Host;
   readonly #engine: Engine;
-  readonly #receivers: readonly Receiver[];
   readonly #source: Source | undefined;
-  readonly #open = new Map<string, OpenTree>();
-  readonly #idle = new Set<string>();
-  readonly #uses = new Set<Promise<unknown>>();
+  readonly #open: OpenTrees;
   readonly #advancing = new Set<string>();
-  readonly #observers = new Set<Observer>();
   /** Set once this process is a worker. */
   #workLog: Log | undefined;
   #closed = false;
@@ -71,14 +47,14 @@ export class Trees {
   constructor(host: Host, engine: Engine, receivers: readonly Receiver[], source: Source | undefined) {
     this.#host = host;
     this.#engine = engine;
-    this.#receivers = receivers;
+    this.#open = new OpenTrees(host, receivers);
     this.#source = source;
     engine.start(this.#attempt);
     host.store.cluster?.onDelta(
       (tree, delta) =>
         void this.#open
           .get(tree)
-          ?.journal.relay(delta)
+          ?.journal.showRemote(delta)
           .catch(() => {}),
     );
   }
@@ -94,50 +70,20 @@ export class Trees {
     }
   };
 
+  /** Calls back with each event that this process stores, until the returned function is called. */
   observe(observer: Observer): () => void {
-    this.#observers.add(observer);
-    return () => this.#observers.delete(observer);
+    return this.#open.observe(observer);
   }
-
-  readonly #marksOf = (state: TreeState, event: JournalEvent) => [
-    ...marksOf(state, event),
-    ...debtsOf(this.#receivers, state, event),
-  ];
-
-  readonly #onStored: Observer = (event, state) => {
-    for (const observer of this.#observers) {
-      try {
-        observer(event, state);
-      } catch {
-        // Telemetry that fails must not fail a run.
-      }
-    }
-  };
 
   /** Lends a tree's journal, caught up with the store. */
   use<T>(tree: string, work: (journal: Journal) => Promise<T>): Promise<T> {
     if (this.#closed) return Promise.reject(new FairleadError("usage", "The runtime is closed."));
-    let open = this.#open.get(tree);
-    if (!open || open.journal.broken) {
-      const journal = new Journal(tree, this.#host.store, this.#host.clock, {
-        marksOf: this.#marksOf,
-        onStored: this.#onStored,
-      });
-      const [interrupt, shutdown] = [new AbortController(), new AbortController()];
-      this.#open.set(tree, (open = { journal, users: 0, interrupt, shutdown, followers: new Set() }));
-    }
-    const lent = open;
-    lent.users++;
-    this.#idle.delete(tree);
-    const use = lent.journal
-      .catchUp()
-      .then(() => work(lent.journal))
-      .finally(() => {
-        this.#uses.delete(use);
-        if (--lent.users === 0 && this.#open.get(tree) === lent) this.#retire(tree);
-      });
-    this.#uses.add(use);
-    return use;
+    return this.#open.use(tree, work);
+  }
+
+  /** Call it before using an id that can come again: its tree may have been pruned since it was folded. */
+  forget(tree: string): void {
+    this.#open.forget(tree);
   }
 
   /** Starts a tree under an id that is new and advances it here, past the engine, in as few appends as can be. */
@@ -148,11 +94,6 @@ export class Trees {
     });
     advancing.catch(() => {});
     return this.use(tree, (journal) => journal.flush().then(() => work(journal)));
-  }
-
-  /** Drops the fold of a tree that is not in use. An id that can come again may have been pruned meanwhile. */
-  forget(tree: string): void {
-    if (this.#idle.delete(tree)) this.#open.delete(tree);
   }
 
   /** Appends an input by `submit`, then has the tree advanced, here or by its owner, until it rests. */
@@ -219,12 +160,12 @@ export class Trees {
   /** Lets what is in flight here go on for `graceMs`, then interrupts it. The runs are left for `recover`. */
   async close(graceMs: number): Promise<void> {
     this.#closed = true;
-    const abort = (signal: "interrupt" | "shutdown") => this.#open.forEach((open) => open[signal].abort());
+    const abort = (signal: "interrupt" | "shutdown") => this.#open.all().forEach((open) => open[signal].abort());
     abort("shutdown");
     const cancelGrace = graceMs > 0 ? this.#host.clock.after(graceMs, () => abort("interrupt")) : abort("interrupt");
     await this.#engine.close();
-    for (const { followers } of this.#open.values()) for (const look of followers) look();
-    await Promise.allSettled(this.#uses);
+    for (const { followers } of this.#open.all()) for (const look of followers) look();
+    await this.#open.drain();
     cancelGrace?.();
   }
 
@@ -269,7 +210,7 @@ export class Trees {
       if (!journal.isOwner && !this.#closed) open.interrupt = new AbortController();
     }
     if (journal.broken) throw journal.broken.error;
-    const { obstacle } = known(this.#open, journal.tree);
+    const { obstacle } = this.#open.lent(journal.tree);
     if (!obstacle) return this.view(journal);
     const reason = `${obstacle} Everything is recorded, and the run will go on when a process that has the agent resumes it.`;
     return this.view(journal, journal.tree, { status: "stopped", cause: "unavailable", reason });
@@ -308,7 +249,7 @@ export class Trees {
 
   async #advance(journal: Journal, hindrance: Hindrance | undefined): Promise<void> {
     const { state, tree } = journal;
-    const open = known(this.#open, tree);
+    const open = this.#open.lent(tree);
     const startedAt = this.#host.clock.now();
     // A timer can outlast its tree, which has been pruned.
     if (journal.isOwner || state.runs.size === 0) return;
@@ -334,7 +275,7 @@ export class Trees {
   }
 
   async #drive(journal: Journal, agent: LoadedAgent | undefined, startedAt: number): Promise<void> {
-    const open = known(this.#open, journal.tree);
+    const open = this.#open.lent(journal.tree);
     try {
       const signals = { interrupt: open.interrupt.signal, shutdown: open.shutdown.signal };
       await (hasWork(journal.state, startedAt) ? drive(journal, this.#host, agent, signals) : journal.abandon());
@@ -342,15 +283,6 @@ export class Trees {
     } finally {
       if (open.interrupt.signal.aborted && !this.#closed) open.interrupt = new AbortController();
       for (const look of open.followers) look();
-    }
-  }
-
-  #retire(tree: string): void {
-    this.#idle.add(tree);
-    for (const oldest of this.#idle) {
-      if (this.#idle.size <= IDLE_TREES) return;
-      this.#idle.delete(oldest);
-      this.#open.delete(oldest);
     }
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { builtinTools, composite, createRuntime } from "../../src/index.ts";
-import { machineAt } from "../../src/runtime/storage.ts";
+import { machineAt } from "../../src/runtime/cluster/machine.ts";
 import { createServer } from "../../src/server/index.ts";
 import { withWorktree, WORKTREE_HELPERS } from "../../src/teams/worktree.ts";
 import { isFull } from "../support/mode.ts";

@@ -72,7 +72,7 @@ export class Journal {
   }
 
   /** Shows what the owner, in another process, has shown, unless its run's step has ended since. */
-  relay(delta: Delta): Promise<void> {
+  showRemote(delta: Delta): Promise<void> {
     return this.#inTurn(async () => {
       if (this.#subscribers.size === 0) return;
       if (delta.cursor > this.cursor) await this.#readNew();

@@ -10,8 +10,8 @@ import { documentsWithin } from "../../stores/postgres/shared.ts";
 import { openPostgresStore } from "../../stores/postgres/store.ts";
 import { seal } from "../../stores/sqlite/seal.ts";
 import { type CopiedState, copyState } from "../../tools/copy-state.ts";
-import { machineAt } from "../storage.ts";
 import { systemClock } from "../system-clock.ts";
+import { machineAt } from "./machine.ts";
 
 export interface CopyReport extends Copied, CopiedState {
   from: string;

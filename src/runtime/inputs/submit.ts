@@ -4,7 +4,7 @@ import { listTools } from "../../core/gate/offer.ts";
 import { UNKNOWN_DESTINATION } from "../../core/gate/outward-guard.ts";
 import { settledEvent, type Settlement } from "../../core/gate/reconcile.ts";
 import type { Host } from "../../core/host.ts";
-import type { Answer, NewEvent, Receipt } from "../../core/journal/events.ts";
+import type { Answer, NewEvent, Receipt, Rest } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { isOpen, known, rootOf, type TreeState, type WaitState } from "../../core/journal/state.ts";
 import { isJson, type Json, MAX_DEPTH, toJson } from "../../core/json.ts";
@@ -70,6 +70,22 @@ export function refuseMessage(state: TreeState): void {
     throw new FairleadError("conflict", `The run ${root.id} is being undone. Let that finish, or cancel it.`);
 }
 
+/** A run that is done stays as it is. So does one whose undo failed, which must not come to read as done. */
+export async function submitResume(journal: Journal, limits: Limits | undefined): Promise<void> {
+  await journal.submit((state) => {
+    const { id: run, rest } = rootOf(state);
+    return rest?.status === "done" || rest?.cause === "undo" ? [] : [{ type: "resume.requested", run, limits }];
+  });
+}
+
+/** A run that has ended stays as it is. */
+export async function submitCancel(journal: Journal, cancel: { reason?: string; by?: string }): Promise<void> {
+  await journal.submit((state) => {
+    const { id: run, rest } = rootOf(state);
+    return hasEnded(rest) ? [] : [{ type: "cancel.requested", run, ...cancel }];
+  });
+}
+
 /** A run that has ended takes none. One that is stopped keeps it until it is resumed. A repeat of a `key` changes nothing. */
 export async function submitSignal(
   journal: Journal,
@@ -81,7 +97,7 @@ export async function submitSignal(
   await journal.submit((state): NewEvent[] => {
     const { id: run, rest } = rootOf(state);
     if (key !== undefined && state.signals.some((each) => each.key === key && each.name === name)) return [];
-    if (rest?.status === "done" || rest?.status === "failed" || rest?.cause === "cancelled")
+    if (hasEnded(rest))
       throw new FairleadError("conflict", `The run ${run} has ended, so nothing in it waits for a signal.`);
     if (state.signals.filter(({ isTaken }) => !isTaken).length >= MAX_UNTAKEN_SIGNALS)
       throw new FairleadError(
@@ -210,4 +226,8 @@ export async function submitSettlement(
     // What waits may have been waiting for just this.
     return rootOf(state).rest?.status === "waiting" ? [settled, { type: "resume.requested", run: tree }] : [settled];
   });
+}
+
+function hasEnded(rest: Rest | undefined): boolean {
+  return rest?.status === "done" || rest?.status === "failed" || rest?.cause === "cancelled";
 }

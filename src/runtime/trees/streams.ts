@@ -2,15 +2,13 @@ import type { Host } from "../../core/host.ts";
 import type { RunEvent } from "../../core/journal/events.ts";
 import { rootOf } from "../../core/journal/state.ts";
 import type { Run } from "../../core/journal/view.ts";
-import type { Trees } from "../trees.ts";
+import { OWNER_CHECK_MS, type Trees } from "../trees.ts";
 
 /** A run's events, up to its next rest. Leaving the loop early stops the watching, not the run. */
 export interface RunStream extends AsyncIterable<RunEvent> {
   /** The run as it stands when the events end. */
   readonly result: Promise<Run>;
 }
-
-const OWNER_CHECK_MS = 500;
 
 /** Turns a callback into a stream. `left` aborts when the reader has gone. */
 export function toStream(produce: (onEvent: (event: RunEvent) => void, left: AbortSignal) => Promise<Run>): RunStream {
