@@ -12,19 +12,11 @@ import type { Agent } from "./agents/agent.ts";
 import type { Registry } from "./agents/registry.ts";
 import { Audit } from "./audit.ts";
 import { readWork, type WorkOptions } from "./cluster/work.ts";
+import { acceptArguments, acceptJson, acceptMessage } from "./inputs/accept.ts";
+import { submitAnswer } from "./inputs/answer.ts";
 import { acceptAttachments } from "./inputs/attachments.ts";
 import { acceptLimits, checkModel, runIdOfKey, type RunOptions, startEvent, submitStart } from "./inputs/start.ts";
-import {
-  acceptArguments,
-  acceptJson,
-  acceptMessage,
-  submitAnswer,
-  submitCancel,
-  submitMessage,
-  submitResume,
-  submitSettlement,
-  submitSignal,
-} from "./inputs/submit.ts";
+import { submitCancel, submitMessage, submitResume, submitSettlement, submitSignal } from "./inputs/submit.ts";
 import { reversalsFor, submitUndo } from "./inputs/undo.ts";
 import { type Internals, internalsOf } from "./internals.ts";
 import { Keys } from "./keys.ts";

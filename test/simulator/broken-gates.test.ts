@@ -34,7 +34,7 @@ const FAULTS = [
   ],
   [
     "a wait takes two answers",
-    "runtime/inputs/submit.ts",
+    "runtime/inputs/answer.ts",
     "if (isOpen(wait)) return;",
     "if (!wait.closed) return;",
     "took 2 answers",

@@ -11,8 +11,8 @@ import { validator } from "../../core/schema/schema.ts";
 import type { Agent } from "../agents/agent.ts";
 import { poolFor } from "../cluster/placement.ts";
 import { FOLLOW_KEYS, type FollowOptions } from "../trees.ts";
+import { acceptJson } from "./accept.ts";
 import type { Attachment } from "./attachments.ts";
-import { acceptJson } from "./submit.ts";
 
 export interface RunOptions<Context = unknown> extends FollowOptions {
   /** Stored as JSON, and given to every tool. */

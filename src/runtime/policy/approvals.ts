@@ -4,7 +4,7 @@ import { canonical } from "../../core/json.ts";
 import type { StandingApproval, Streak } from "../../core/records.ts";
 import { shorten } from "../../core/text.ts";
 import { describeReach, hasExpired, isSameSubject } from "../../policies/standing.ts";
-import { checkApprover } from "../inputs/submit.ts";
+import { checkApprover } from "../inputs/answer.ts";
 import { lifetime } from "./standing.ts";
 
 /** So many clean approvals in a row earn a proposal. */

@@ -16,7 +16,7 @@ import type { Classifier, Terms, Verdict } from "../../core/policy.ts";
 import { suggest } from "../../core/text.ts";
 import type { Effect } from "../../core/tool.ts";
 import { modePolicy, PROPOSE_PLAN } from "../../policies/modes.ts";
-import { acceptArguments, acceptJson } from "../inputs/submit.ts";
+import { acceptArguments, acceptJson } from "../inputs/accept.ts";
 import { findRun } from "../lookup.ts";
 import { type ClassifierReport, reportOnScores } from "./classifier-report.ts";
 

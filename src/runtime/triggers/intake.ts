@@ -4,8 +4,8 @@ import { FairleadError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { digest } from "../../core/json.ts";
 import { plural, shorten } from "../../core/text.ts";
+import { acceptJson, acceptMessage } from "../inputs/accept.ts";
 import { acceptAttachments } from "../inputs/attachments.ts";
-import { acceptJson, acceptMessage } from "../inputs/submit.ts";
 import { keptOf, keyOf, reasonToIgnore, type Utterance } from "./events.ts";
 import type { Trigger } from "./options.ts";
 

@@ -3,8 +3,8 @@ import { ContentTypeNotSupportedError, RequestMalformedError } from "@a2a-js/sdk
 import type { Host } from "../../core/host.ts";
 import { digest, type Json } from "../../core/json.ts";
 import type { Attachments } from "../../core/model.ts";
+import { acceptJson, acceptMessage } from "../../runtime/inputs/accept.ts";
 import { acceptAttachments, type Attachment } from "../../runtime/inputs/attachments.ts";
-import { acceptJson, acceptMessage } from "../../runtime/inputs/submit.ts";
 import { asAttachment, asText, SEE_ATTACHED, whyUnreadable } from "../files.ts";
 
 /** A caller's message, checked and redacted. */

@@ -5,7 +5,7 @@ import type { Run, Wait } from "../../core/journal/view.ts";
 import { digest, type JsonObject } from "../../core/json.ts";
 import { shorten } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
-import { submitAnswer } from "../../runtime/inputs/submit.ts";
+import { submitAnswer } from "../../runtime/inputs/answer.ts";
 import { reasonToIgnore } from "../../runtime/triggers/events.ts";
 import { runFor } from "../../runtime/triggers/hand-in.ts";
 import { deliveryIdOf, MAX_PENDING } from "../../runtime/triggers/intake.ts";

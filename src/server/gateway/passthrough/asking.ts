@@ -11,7 +11,7 @@ import {
 import { legalName } from "../../../core/gate/catalog.ts";
 import type { Run } from "../../../core/journal/view.ts";
 import { canonical, isRecord, type JsonObject } from "../../../core/json.ts";
-import { acceptArguments } from "../../../runtime/inputs/submit.ts";
+import { acceptArguments } from "../../../runtime/inputs/accept.ts";
 import type { Relay, Relayed, RelayedCall, Stay } from "../../../runtime/relay/relay.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import { abilitiesIn, abilitiesOf, readNeeds, toCapabilities } from "../../../tools/mcp/relayed.ts";
