@@ -2,7 +2,7 @@ import { ToolError } from "../core/errors.ts";
 import { ToolResult } from "../core/tool-result.ts";
 import { composite, type LeafTool, type Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
-import { hideOutages } from "../runtime/outages.ts";
+import { hideOutages } from "../runtime/policy/outages.ts";
 import { codeTools } from "../tools/code/index.ts";
 import type { Tools } from "../tools/combine.ts";
 import { reshape } from "../tools/reshape.ts";

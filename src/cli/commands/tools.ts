@@ -1,6 +1,6 @@
 import { plural } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
-import type { ToolInfo } from "../../runtime/tool-info.ts";
+import type { ToolInfo } from "../../runtime/agents/tool-info.ts";
 import { EXIT } from "../exit-codes.ts";
 import { agentIn, configFor, warn, withRuntime } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom } from "../options.ts";

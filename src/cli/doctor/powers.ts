@@ -1,5 +1,5 @@
 import type { Agent } from "../../runtime/agents/agent.ts";
-import type { ToolInfo } from "../../runtime/tool-info.ts";
+import type { ToolInfo } from "../../runtime/agents/tool-info.ts";
 import { paragraph } from "../terminal/layout.ts";
 import type { Line } from "../terminal/output.ts";
 

@@ -8,7 +8,7 @@ import type { Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import { type Rules, rulesPolicy } from "../../policies/rules.ts";
 import { selectTools } from "../../tools/select.ts";
-import { hideOutages } from "../outages.ts";
+import { hideOutages } from "./outages.ts";
 
 /** What holds for everything that is done on a principal's behalf, beside what holds for the agent. */
 export interface PrincipalOptions {

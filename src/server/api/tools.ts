@@ -1,7 +1,7 @@
 import { GATEWAY_AGENT } from "../../config/gateway.ts";
 import type { Offer } from "../../core/gate/offer.ts";
-import { mayReach } from "../../runtime/outages.ts";
-import { describeTools, type ToolInfo } from "../../runtime/tool-info.ts";
+import { mayReach } from "../../runtime/policy/outages.ts";
+import { describeTools, type ToolInfo } from "../../runtime/agents/tool-info.ts";
 import { toolPrefix } from "../../tools/names.ts";
 import { createToolIndex } from "../../tools/search/index.ts";
 import { ANY_ROLE } from "./access.ts";

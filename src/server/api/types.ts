@@ -3,10 +3,10 @@ import type { JournalEvent, Principal, Reversal } from "../../core/journal/event
 import type { Run, Wait } from "../../core/journal/view.ts";
 import type { Json } from "../../core/json.ts";
 import type { AgentLimits, Limits } from "../../core/limits.ts";
+import type { ToolInfo } from "../../runtime/agents/tool-info.ts";
 import type { Decision } from "../../runtime/inbox.ts";
 import type { Attachment } from "../../runtime/inputs/attachments.ts";
 import type { Approval, Proposal } from "../../runtime/policy/approvals.ts";
-import type { ToolInfo } from "../../runtime/tool-info.ts";
 import type { Delivery } from "../../runtime/triggers/views.ts";
 import type { RunDiff } from "../../tools/workspace/run-diff.ts";
 
@@ -21,7 +21,7 @@ export type { Screenshot } from "../../core/screenshot.ts";
 export type { Role, SpendRow } from "../../core/records.ts";
 export type { Approval, Proposal } from "../../runtime/policy/approvals.ts";
 export type { BudgetLine } from "../../runtime/trees/budget-lines.ts";
-export type { ToolInfo } from "../../runtime/tool-info.ts";
+export type { ToolInfo } from "../../runtime/agents/tool-info.ts";
 export type { ToolStats } from "../../runtime/tool-stats.ts";
 export type { Delivery, TriggerInfo } from "../../runtime/triggers/views.ts";
 export type { FileChange } from "../../tools/workspace/types.ts";

@@ -1,5 +1,5 @@
 import { McpServer } from "@modelcontextprotocol/server";
-import { HIDDEN_OUTAGE } from "../../runtime/outages.ts";
+import { HIDDEN_OUTAGE } from "../../runtime/policy/outages.ts";
 import { version } from "../../version.ts";
 import { callTool } from "./call.ts";
 import { LEGACY_TASKS_CAPABILITY, serveLegacyTasks } from "./legacy-tasks.ts";

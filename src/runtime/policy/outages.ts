@@ -1,6 +1,6 @@
-import type { Tool } from "../core/tool.ts";
-import type { Toolset } from "../core/toolset.ts";
-import { toolPrefix } from "../tools/names.ts";
+import type { Tool } from "../../core/tool.ts";
+import type { Toolset } from "../../core/toolset.ts";
+import { toolPrefix } from "../../tools/names.ts";
 
 /** Stands for the outage of a hidden server. It is still an outage, so a rule that names its tools is no mistake. */
 export const HIDDEN_OUTAGE = "Some tools that are not offered here are not available.";

@@ -1,7 +1,7 @@
-import type { Catalog } from "../core/gate/catalog.ts";
-import { isOutward } from "../core/gate/outward-guard.ts";
-import type { Effect, ToolSummary } from "../core/tool.ts";
-import { previewRules, type Rules } from "../policies/rules.ts";
+import type { Catalog } from "../../core/gate/catalog.ts";
+import { isOutward } from "../../core/gate/outward-guard.ts";
+import type { Effect, ToolSummary } from "../../core/tool.ts";
+import { previewRules, type Rules } from "../../policies/rules.ts";
 
 export interface ToolInfo extends ToolSummary {
   effect: Effect | "none";
