@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Config, LoadOptions } from "../config/config.ts";
+import { type Config, DEFAULT_AGENT, type LoadOptions } from "../config/config.ts";
 import { locateStore } from "../config/places.ts";
 import { findConfig } from "../config/read.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
@@ -14,7 +14,7 @@ import { createRuntime, type RuntimeOptions } from "../runtime/create.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { decisionUrl } from "../server/console/links.ts";
 import { isPostgresUrl } from "../stores/postgres/address.ts";
-import { type AgentOptions, DEFAULT_AGENT, type GlobalOptions } from "./options.ts";
+import type { AgentOptions, GlobalOptions } from "./options.ts";
 import { paragraph } from "./terminal/layout.ts";
 import { stderr } from "./terminal/output.ts";
 import { MARKS } from "./terminal/style.ts";

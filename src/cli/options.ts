@@ -21,8 +21,6 @@ export interface AgentOptions {
   principal?: string;
 }
 
-export const DEFAULT_AGENT = "default";
-
 export function limitsFrom(options: Budget): Budget | undefined {
   const given = BUDGET_UNITS.filter((unit) => options[unit] !== undefined);
   return given.length > 0 ? Object.fromEntries(given.map((unit) => [unit, options[unit]])) : undefined;

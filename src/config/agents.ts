@@ -1,14 +1,13 @@
-import { messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
+import type { AgentLimits } from "../core/limits.ts";
 import { compileConditions } from "../policies/conditions.ts";
 import type { Agent } from "../runtime/agents/agent.ts";
 import type { Tools } from "../tools/combine.ts";
 import type { SearchSettings } from "../tools/search/tool.ts";
 import { selectTools } from "../tools/select.ts";
+import { DEFAULT_AGENT } from "./config.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
-
-const DEFAULT_AGENT = "default";
 
 /** The top-level agent, then those that inherit from it. All share `tools`, and so their servers and throttles. */
 export function readAgents(settings: Settings, tools: Tools, search: SearchSettings, source: Source): Agent[] {
@@ -41,7 +40,6 @@ export function readAgents(settings: Settings, tools: Tools, search: SearchSetti
       throw source.mistake(["agents", name], "That is the top-level agent's name. Move these keys to the top level.");
     }
     checkConditions(own.policy, ["agents", name, "policy"], source);
-    const perDay = (limits?.perDay ?? own.limits?.perDay) && { ...limits?.perDay, ...own.limits?.perDay };
     return {
       ...top,
       handOver: undefined,
@@ -50,11 +48,17 @@ export function readAgents(settings: Settings, tools: Tools, search: SearchSetti
       tools: own.tools ? selectTools(tools, `the agent \`${name}\``, { only: own.tools }) : tools,
       search: { ...search, ...own.search },
       policy: withSafe(inherit(policy, own.policy), hosts),
-      limits: { ...limits, ...own.limits, ...(perDay && { perDay }) },
+      limits: mergeLimits(limits, own.limits),
       retry: { ...retry, ...own.retry },
     };
   });
   return [top, ...others];
+}
+
+/** `own` wins unit by unit, in `perDay` too. */
+export function mergeLimits(base: AgentLimits = {}, own: AgentLimits = {}): AgentLimits {
+  const perDay = (base.perDay ?? own.perDay) && { ...base.perDay, ...own.perDay };
+  return { ...base, ...own, ...(perDay && { perDay }) };
 }
 
 /** What the top level denies or calls public stays so. */
@@ -85,11 +89,7 @@ function checkConditions(policy: Settings["policy"], path: Path, source: Source)
     for (const [index, rule] of (policy?.[action] ?? []).entries()) {
       if (typeof rule === "string" || !isRecord(rule.when)) continue;
       for (const [key, condition] of Object.entries(rule.when)) {
-        try {
-          compileConditions({ [key]: condition }, "some");
-        } catch (error) {
-          throw source.mistake([...path, action, index, "when", key], messageOf(error));
-        }
+        source.check([...path, action, index, "when", key], () => compileConditions({ [key]: condition }, "some"));
       }
     }
   }

@@ -21,21 +21,14 @@ import { agentsMd } from "../tools/skills/agents-md.ts";
 import type { LoadOptions } from "./config.ts";
 import { specFiles } from "./openapi.ts";
 import { resolvePath } from "./places.ts";
-import { checkAt, readSandbox } from "./sandbox.ts";
+import { readSandbox } from "./sandbox.ts";
 import type { Settings } from "./schema.ts";
-import type { Source } from "./source.ts";
+import type { Surroundings } from "./surroundings.ts";
 
-interface Surroundings {
-  source: Source;
-  file: string | undefined;
-  dir: string;
-  workspace: string;
-  stateDir: string;
-  warnings: string[];
-}
+type Around = Pick<Surroundings, "source" | "file" | "dir" | "workspace" | "stateDir" | "warnings">;
 
 /** What the agent may touch in its workspace. It cannot change its config, and can read it unless the store's password is there. */
-export function boundaryOf(settings: Settings, { file, dir, workspace, stateDir }: Surroundings): Boundary {
+export function boundaryOf(settings: Settings, { file, dir, workspace, stateDir }: Around): Boundary {
   const inWorkspace = (paths: string[] = []) => paths.map((path) => resolvePath(workspace, path));
   return {
     root: workspace,
@@ -64,7 +57,7 @@ function holdsPassword(file: string, store = ""): boolean {
 }
 
 /** What reads AGENTS.md, unless that is turned off. Its labels come with the built-ins, where there are any. */
-export function readAgentsMd(settings: Settings, around: Surroundings, hasBuiltins: boolean): Tools[] {
+export function readAgentsMd(settings: Settings, around: Around, hasBuiltins: boolean): Tools[] {
   const { agentsMd: wanted = true } = settings;
   const { root: workspace, hidden } = boundaryOf(settings, around);
   if (!wanted) return [];
@@ -75,7 +68,7 @@ export function readAgentsMd(settings: Settings, around: Surroundings, hasBuilti
 }
 
 /** Nothing, if neither the config nor the command line asks for a built-in, a check or a setup. */
-export function readBuiltins(settings: Settings, flags: LoadOptions, around: Surroundings): BuiltinOptions | undefined {
+export function readBuiltins(settings: Settings, flags: LoadOptions, around: Around): BuiltinOptions | undefined {
   const { source, warnings, dir, workspace, stateDir } = around;
   const names = flags.builtins ?? settings.builtins ?? [];
   for (const [index, name] of names.entries()) {
@@ -98,18 +91,17 @@ export function readBuiltins(settings: Settings, flags: LoadOptions, around: Sur
     throw flags.worktree ? new FairleadError("usage", problem) : source.mistake(["worktree"], problem);
   }
   const { fileChecks, web, code, labels, browser, desktop } = settings;
-  checkAt(source, ["labels"], () => checkMarkedPaths(labels ?? {}));
+  source.check(["labels"], () => checkMarkedPaths(labels ?? {}));
   if (labels && !flags.builtins && !use.includes("files") && !use.includes("shell")) {
     const note = "It holds only for the built-in `files` and `shell`. Mark a server's results in its own entry.";
     warnings.push(source.describe(["labels"], note));
   }
   const skills = settings.skills && { folders: settings.skills.folders.map((folder) => resolvePath(dir, folder)) };
   const memory = settings.memory && { folder: resolvePath(dir, settings.memory.folder) };
-  for (const [key, limit] of Object.entries(code ?? {}))
-    checkAt(source, ["code", key], () => codeTools({ [key]: limit }));
-  checkAt(source, ["memory", "folder"], () => checkMemory({ use, workspace, memory }));
-  checkAt(source, ["browser"], () => checkBrowserOptions(browser ?? {}));
-  checkAt(source, desktop ? ["desktop"] : ["builtins"], () => checkDesktop({ use, desktop }));
+  for (const [key, limit] of Object.entries(code ?? {})) source.check(["code", key], () => codeTools({ [key]: limit }));
+  source.check(["memory", "folder"], () => checkMemory({ use, workspace, memory }));
+  source.check(["browser"], () => checkBrowserOptions(browser ?? {}));
+  source.check(desktop ? ["desktop"] : ["builtins"], () => checkDesktop({ use, desktop }));
   for (const name of ["code", "skills", "memory", "browser", "desktop"] as const) {
     if (settings[name] && !flags.builtins && !use.includes(name)) {
       warnings.push(source.describe([name], `It has no effect until \`${name}\` is added to \`builtins\`.`));

@@ -11,6 +11,9 @@ import type { McpServerOptions } from "../tools/mcp/options.ts";
 import type { OpenApiOptions } from "../tools/openapi/options.ts";
 import type { Settings } from "./schema.ts";
 
+/** The name of the agent that a config's top level is. */
+export const DEFAULT_AGENT = "default";
+
 export type Env = Readonly<Record<string, string | undefined>>;
 
 export interface LoadOptions {

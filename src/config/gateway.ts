@@ -1,7 +1,8 @@
-import { FairleadError, messageOf } from "../core/errors.ts";
+import { FairleadError } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import { rulesPolicy } from "../policies/rules.ts";
 import { type Agent, checkAgent } from "../runtime/agents/agent.ts";
+import { mergeLimits } from "./agents.ts";
 import { agentTools, servedTools } from "./gateway-tools.ts";
 import { gateway, type GatewaySettings } from "./schema-gateway.ts";
 import type { Settings } from "./schema.ts";
@@ -19,10 +20,9 @@ const shapedBy = new WeakMap<object, GatewaySettings>();
 export function gatewayAgent(from: Partial<Agent>, settings: GatewaySettings = {}): Agent {
   checkAgent({ ...from, name: GATEWAY_AGENT });
   checkGateway(settings);
-  const { tools: own = {}, policy = {}, limits = {}, search, retry, pool } = from;
+  const { tools: own = {}, policy = {}, limits, search, retry, pool } = from;
   const { tools: only, compact = false, agents = [], policy: more = {} } = settings;
   const tools = servedTools(own, agentTools(agents), { only, compact });
-  const perDay = (limits.perDay ?? settings.limits?.perDay) && { ...limits.perDay, ...settings.limits?.perDay };
   shapedBy.set(tools, settings);
   return {
     name: GATEWAY_AGENT,
@@ -36,7 +36,7 @@ export function gatewayAgent(from: Partial<Agent>, settings: GatewaySettings = {
       ask: [...(policy.ask ?? []), ...(more.ask ?? [])],
       deny: [...(policy.deny ?? []), ...(more.deny ?? [])],
     },
-    limits: { ...limits, ...settings.limits, ...(perDay && { perDay }) },
+    limits: mergeLimits(limits, settings.limits),
   };
 }
 
@@ -59,10 +59,6 @@ export function readGateway(settings: Settings["gateway"] = {}, agents: Agent[],
   const unknown = (Array.isArray(served) ? served : Object.keys(served)).find((name) => !names.includes(name));
   if (unknown !== undefined)
     throw source.mistake(["gateway", "agents"], `There is no agent named \`${unknown}\`.${suggest(unknown, names)}`);
-  try {
-    rulesPolicy(settings.policy ?? {});
-  } catch (error) {
-    throw source.mistake(["gateway", "policy"], messageOf(error));
-  }
+  source.check(["gateway", "policy"], () => rulesPolicy(settings.policy ?? {}));
   return gatewayAgent(agents[0] ?? {}, settings);
 }

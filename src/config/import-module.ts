@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
+import { escapeRegExp } from "../core/text.ts";
 import { type Path, Source } from "./source.ts";
 
 /** Code has no syntax tree that matches its value, so a key is placed where its path can be found in the text. */
@@ -11,7 +12,7 @@ export class ModuleSource extends Source {
     const start = Math.max(0, this.text.search(/\bexport\s+default\b/));
     return path.reduce<number>((offset, step) => {
       if (typeof step === "number") return offset;
-      const key = new RegExp(`(?<![\\w$])["']?${step.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}["']?\\s*[:,}]`);
+      const key = new RegExp(`(?<![\\w$])["']?${escapeRegExp(step)}["']?\\s*[:,}]`);
       const found = this.text.slice(offset).search(key);
       return found < 0 ? offset : offset + found;
     }, start);

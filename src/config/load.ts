@@ -1,15 +1,10 @@
 import { isAbsolute, join, resolve } from "node:path";
-import { FairleadError, messageOf } from "../core/errors.ts";
-import { isTool } from "../core/tool.ts";
+import { FairleadError } from "../core/errors.ts";
+import { MIN_SECRET_LENGTH } from "../core/secrets.ts";
 import { passwordsIn } from "../stores/postgres/address.ts";
 import { storeFiles } from "../stores/sqlite/files.ts";
-import { isAiSdkTool } from "../tools/ai-sdk.ts";
 import { builtinTools } from "../tools/builtins/index.ts";
-import type { ToolRecord, Tools } from "../tools/combine.ts";
 import { credentialsOf, isCredentialName } from "../tools/mcp/credentials.ts";
-import { toolPrefix } from "../tools/names.ts";
-import { checkOverrides } from "../tools/override-options.ts";
-import { overrideTools } from "../tools/overrides.ts";
 import { readAgents } from "./agents.ts";
 import { boundaryOf, readAgentsMd, readBuiltins } from "./builtins.ts";
 import type { Config, LoadOptions } from "./config.ts";
@@ -25,10 +20,11 @@ import { readReaders } from "./readers.ts";
 import { readRemoteAgents } from "./remote-agents.ts";
 import { readSandbox } from "./sandbox.ts";
 import type { Settings } from "./schema.ts";
-import { isWithin, readServers, SERVER_BLOCKS } from "./servers.ts";
-import type { Source } from "./source.ts";
+import { readServers, SERVER_BLOCKS } from "./servers.ts";
+import { isUnder, type Source } from "./source.ts";
 import { readTeams, teamModels } from "./teams.ts";
 import { tidy } from "./tidy.ts";
+import { readFunctions, readTools } from "./tools.ts";
 import { isInServedSource, readTriggerSettings } from "./triggers.ts";
 import { validate } from "./validate.ts";
 import type { Variables } from "./variables.ts";
@@ -104,8 +100,13 @@ async function assemble(written: Written, places: ReturnType<typeof placesOf>, f
     ...Object.values(servers).flatMap((server) => (server.status === "enabled" ? credentialsOf(server.options) : [])),
   ]);
   for (const [index, secret] of (settings.secrets ?? []).entries()) {
-    if (secret !== "" && secret.length < 8) {
-      warnings.push(source.describe(["secrets", index], "It has fewer than 8 characters, so it is not redacted."));
+    if (secret !== "" && secret.length < MIN_SECRET_LENGTH) {
+      warnings.push(
+        source.describe(
+          ["secrets", index],
+          `It has fewer than ${MIN_SECRET_LENGTH} characters, so it is not redacted.`,
+        ),
+      );
     }
   }
   return {
@@ -154,40 +155,8 @@ function readSettings(data: Record<string, unknown>, variables: Variables, sourc
     Object.entries(data).map(([key, value]) => [key, key === "toolsets" ? value : variables.expandAll(value, [key])]),
   );
   const gap = variables.gaps.find(
-    ({ path }) => !isInServedSource(path) && !LENIENT.some((parent) => isWithin(path, parent)),
+    ({ path }) => !isInServedSource(path) && !LENIENT.some((parent) => isUnder(path, parent)),
   );
   if (gap) throw source.mistake(gap.path, gap.problem);
   return validate(expanded, data, source);
-}
-
-function readFunctions(functions: Record<string, unknown>, source: Source): ToolRecord {
-  return Object.fromEntries(
-    Object.entries(functions).map(([name, value]) => {
-      if (isTool(value) || isAiSdkTool(value)) return [name, value];
-      throw source.mistake(["tools", name], "It is not a tool. Make one with tool(), or put a toolset in `toolsets`.");
-    }),
-  );
-}
-
-function readTools(
-  settings: Settings,
-  tools: Tools[],
-  { on, off }: Record<"on" | "off", string[]>,
-  source: Source,
-): Tools {
-  checkOverrides(settings.tools ?? {}, (path, check) => {
-    try {
-      check();
-    } catch (error) {
-      throw source.mistake(["tools", ...path], messageOf(error));
-    }
-  });
-  // The overrides of a server that is switched off would only warn that they match nothing.
-  const isOf = (names: string[], pattern: string) => names.some((name) => pattern.startsWith(toolPrefix(name)));
-  const overrides = Object.entries(settings.tools ?? {}).filter(([key]) => isOf(on, key) || !isOf(off, key));
-  try {
-    return overrideTools([...tools, ...(settings.toolsets ?? [])], Object.fromEntries(overrides));
-  } catch (error) {
-    throw source.mistake(["toolsets"], messageOf(error));
-  }
 }

@@ -1,4 +1,3 @@
-import { messageOf } from "../core/errors.ts";
 import { glob, suggest } from "../core/text.ts";
 import type { Agent } from "../runtime/agents/agent.ts";
 import { checkReceiver, type NotificationOptions } from "../runtime/notifications/options.ts";
@@ -12,11 +11,7 @@ export function readNotifications(
 ): Record<string, NotificationOptions> {
   const names = agents.map(({ name }) => name);
   for (const [name, options] of Object.entries(notifications)) {
-    try {
-      checkReceiver(name, options);
-    } catch (error) {
-      throw source.mistake(["notifications", name], messageOf(error));
-    }
+    source.check(["notifications", name], () => checkReceiver(name, options));
     const stray = options.agents?.find((pattern) => !names.some(glob(pattern)));
     if (stray !== undefined)
       throw source.mistake(["notifications", name, "agents"], `\`${stray}\` matches no agent.${suggest(stray, names)}`);

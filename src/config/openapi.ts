@@ -1,4 +1,3 @@
-import { messageOf } from "../core/errors.ts";
 import { ServerUnavailable } from "../core/toolset.ts";
 import type { Tools } from "../tools/combine.ts";
 import { toolPrefix } from "../tools/names.ts";
@@ -7,7 +6,9 @@ import { checkApiOptions, isUrl, type OpenApiOptions } from "../tools/openapi/op
 import { checkOverrides } from "../tools/override-options.ts";
 import { resolvePath } from "./places.ts";
 import type { ApiEntries } from "./schema-openapi.ts";
-import { isWithin, type Surroundings } from "./servers.ts";
+import { isUnder } from "./source.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { whyDisabled } from "./variables.ts";
 
 interface ConfiguredApis {
   toolsets: Tools[];
@@ -37,19 +38,13 @@ export function readApis(
       throw source.mistake(path, `Its tools would start with \`${prefix}\`, like those of ${rival}. Rename one.`);
     owners.set(prefix, `the API \`${name}\``);
 
-    const causes = gaps.filter((gap) => isWithin(gap.path, path)).map((gap) => source.describe(gap.path, gap.problem));
-    if (causes.length > 0) {
-      const reason = `The API \`${name}\` is disabled. ${causes.slice(0, 5).join("\n")}`;
+    const own = gaps.filter((gap) => isUnder(gap.path, path));
+    if (own.length > 0) {
+      const reason = whyDisabled(`The API \`${name}\``, own, source);
       apis.toolsets.push({ list: () => Promise.reject(new ServerUnavailable(name, reason)) });
       continue;
     }
-    checkOverrides(entry.tools ?? {}, (steps, check) => {
-      try {
-        check();
-      } catch (error) {
-        throw source.mistake([...path, "tools", ...steps], messageOf(error));
-      }
-    });
+    checkOverrides(entry.tools ?? {}, (steps, check) => source.check([...path, "tools", ...steps], check));
     const options = { ...entry, spec: isUrl(entry.spec) ? entry.spec : resolvePath(dir, entry.spec) };
     checkApiOptions(name, options, (key, problem) => source.mistake([...path, key], problem));
     const toolset = openApiTools(name, options);

@@ -3,7 +3,9 @@ import { remoteAgent } from "../tools/a2a/index.ts";
 import { checkRemoteOptions, type RemoteAgentOptions, titleOf } from "../tools/a2a/options.ts";
 import type { Tools } from "../tools/combine.ts";
 import type { RemoteAgentEntries } from "./schema-remote-agents.ts";
-import { isWithin, type Surroundings } from "./servers.ts";
+import { isUnder } from "./source.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { whyDisabled } from "./variables.ts";
 
 interface ConfiguredRemoteAgents {
   toolsets: Tools[];
@@ -20,9 +22,9 @@ export function readRemoteAgents(
   for (const [name, { disabled, ...options }] of Object.entries(entries ?? {})) {
     if (disabled) continue;
     const path = ["remoteAgents", name];
-    const causes = gaps.filter((gap) => isWithin(gap.path, path)).map((gap) => source.describe(gap.path, gap.problem));
-    if (causes.length > 0) {
-      const reason = `${titleOf(name)} is disabled. ${causes.slice(0, 5).join("\n")}`;
+    const own = gaps.filter((gap) => isUnder(gap.path, path));
+    if (own.length > 0) {
+      const reason = whyDisabled(titleOf(name), own, source);
       agents.toolsets.push({ list: () => Promise.reject(new ServerUnavailable(name, reason)) });
       continue;
     }

@@ -1,18 +1,9 @@
-import { messageOf } from "../core/errors.ts";
 import { createSandbox } from "../sandbox/create.ts";
 import { checkEgressRules } from "../sandbox/egress/rules.ts";
 import type { SandboxOptions } from "../sandbox/sandbox.ts";
 import { resolvePath } from "./places.ts";
 import type { Settings } from "./schema.ts";
 import type { Path, Source } from "./source.ts";
-
-export function checkAt(source: Source, path: Path, check: () => unknown): void {
-  try {
-    check();
-  } catch (error) {
-    throw source.mistake(path, messageOf(error));
-  }
-}
 
 /** The options of the sandbox itself, checked one entry at a time so that a mistake gets its own line. */
 export function readSandbox(
@@ -21,7 +12,7 @@ export function readSandbox(
   { source, dir }: { source: Source; dir: string },
 ): SandboxOptions {
   const { setup, timeoutMs: _timeoutMs, readOnly, ...options } = given;
-  const at = (key: Path, check: () => unknown) => checkAt(source, [...path, ...key], check);
+  const at = (key: Path, check: () => unknown) => source.check([...path, ...key], check);
   const setupHosts = typeof setup === "object" && !Array.isArray(setup) ? setup.allowedHosts : undefined;
   for (const [key, hosts = []] of [
     [["allowedHosts"], options.allowedHosts],

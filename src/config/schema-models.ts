@@ -6,9 +6,8 @@ import { type AiSdkModel, isAiSdkModel } from "../models/ai-sdk/detect.ts";
 import { APIS } from "../models/built-in.ts";
 import type { ModelChoice } from "../models/ensembles/load.ts";
 import type { Ballot } from "../models/ensembles/vote.ts";
-import { amount, codeOnly, count, json, name } from "./schema-parts.ts";
+import { amount, codeOnly, count, isFunction, json, name } from "./schema-parts.ts";
 
-const isFunction = (value: unknown) => typeof value === "function";
 const members = (description: string) =>
   z
     .array(z.lazy(() => modelChoice))

@@ -73,3 +73,5 @@ export function conditionsOf<Also extends z.ZodType>(also: Also) {
   const condition = z.union([comparison, z.string(), z.number(), z.boolean(), z.null()]);
   return z.record(z.string(), condition.meta({ examples: [{ in: ["EUR", "USD"] }] }));
 }
+
+export const isFunction = (value: unknown) => typeof value === "function";

@@ -3,9 +3,8 @@ import { isRecord } from "../core/json.ts";
 import type { Model } from "../core/model.ts";
 import { MODES } from "../policies/modes.ts";
 import type { RuleOptions } from "../policies/rules.ts";
-import { amount, codeOnly, conditionsOf, count, name } from "./schema-parts.ts";
+import { amount, codeOnly, conditionsOf, count, isFunction, name } from "./schema-parts.ts";
 
-const isFunction = (value: unknown) => typeof value === "function";
 const places = (description: string) => z.array(name).meta({ description, examples: [["*@example.com", "acme/*"]] });
 
 const terms = {

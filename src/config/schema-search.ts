@@ -17,8 +17,7 @@ const embeddings = z
       checkEmbeddingOptions("embeddings", options);
     } catch (error) {
       const message = messageOf(error).replace(/^`embeddings` /, "It ");
-      // A custom issue would be explained as a value that only a TypeScript config can hold.
-      context.addIssue({ code: "invalid_format", format: "embeddings", message });
+      context.addIssue({ code: "custom", message });
     }
   })
   .meta({

@@ -9,7 +9,7 @@ import { gateway } from "./schema-gateway.ts";
 import { modelChoice, provider } from "./schema-models.ts";
 import { notifications } from "./schema-notifications.ts";
 import { apis } from "./schema-openapi.ts";
-import { codeOnly, count, json, limits, name, patterns, retry } from "./schema-parts.ts";
+import { codeOnly, count, isFunction, json, limits, name, patterns, retry } from "./schema-parts.ts";
 import { policy } from "./schema-policy.ts";
 import { principals } from "./schema-principals.ts";
 import { provenanceFields } from "./schema-readers.ts";
@@ -22,8 +22,6 @@ import { teams } from "./schema-teams.ts";
 import { telemetry } from "./schema-telemetry.ts";
 import { override } from "./schema-tools.ts";
 import { triggers } from "./schema-triggers.ts";
-
-const isFunction = (value: unknown) => typeof value === "function";
 
 const agentFields = {
   model: modelChoice,

@@ -1,24 +1,25 @@
 import { existsSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
-import { closest } from "../core/text.ts";
 import { ServerUnavailable } from "../core/toolset.ts";
 import type { Tools } from "../tools/combine.ts";
 import { mcpServer } from "../tools/mcp/index.ts";
-import { checkServerOptions, type Confinement, type McpServerOptions } from "../tools/mcp/options.ts";
+import { checkServerOptions, type McpServerOptions } from "../tools/mcp/options.ts";
 import { toolPrefix } from "../tools/names.ts";
 import { declaredIn } from "../tools/provenance/declared.ts";
 import { selectTools } from "../tools/select.ts";
 import type { ConfiguredServer } from "./config.ts";
 import { readEnvFile } from "./dotenv.ts";
+import { readOAuth } from "./oauth.ts";
 import { expandHome, resolvePath } from "./places.ts";
 import { readSandbox } from "./sandbox.ts";
-import { readOAuth } from "./schema-oauth.ts";
 import { type ServerEntry, serverFields } from "./schema-servers.ts";
 import type { Settings } from "./schema.ts";
-import { formatPath, type Path, type Source } from "./source.ts";
+import { formatPath, isUnder, type Path } from "./source.ts";
+import type { Surroundings } from "./surroundings.ts";
 import { withProgramsOf } from "./trial-servers.ts";
-import type { Gap } from "./variables.ts";
+import { reviewUnknownKey } from "./unknown-key.ts";
+import { whyDisabled } from "./variables.ts";
 
 export const SERVER_BLOCKS = [["mcpServers"], ["servers"], ["mcp", "servers"]] as const;
 
@@ -26,20 +27,6 @@ export const SERVER_BLOCKS = [["mcpServers"], ["servers"], ["mcp", "servers"]] a
 const LABELS = ["name", "title", "description", "icon", "iconPath", "version", "gallery", "source", "dev", "$comment"];
 const APPROVALS = ["autoApprove", "alwaysAllow", "trust"];
 const SIGN_IN = ["authProviderType"];
-
-export interface Surroundings {
-  source: Source;
-  dir: string;
-  workspace: string;
-  /** The config's own workspace, which differs in a trial. */
-  project: string;
-  stateDir: string;
-  file: string | undefined;
-  /** For a server that opts into the sandbox. */
-  confinement: Confinement;
-  gaps: Gap[];
-  warnings: string[];
-}
 
 /** Every server in the config, and the toolsets of those that are wanted. None is started. */
 export async function readServers(
@@ -69,10 +56,6 @@ export async function readServers(
   return { servers: Object.fromEntries(servers), toolsets };
 }
 
-export function isWithin(path: Path, parent: Path): boolean {
-  return parent.every((step, index) => path[index] === step);
-}
-
 function toolsetOf(name: string, options: McpServerOptions, entry: ServerEntry): Tools {
   const full = (names: string[] | undefined) => names?.map((tool) => toolPrefix(name) + tool);
   const only = full(entry.includeTools ?? entry.tools);
@@ -94,14 +77,11 @@ async function readServer(
   reviewKeys(name, given, path, around);
   const entry = { ...(isRecord(given.transport) ? given.transport : { type: given.transport }), ...given };
   const envFile = entry.envFile === undefined ? undefined : resolvePath(dir, entry.envFile);
-  const gaps = around.gaps.filter((gap) => isWithin(gap.path, path));
+  const gaps = around.gaps.filter((gap) => isUnder(gap.path, path));
   if (gaps.length === 0 && envFile !== undefined && !existsSync(envFile)) {
     gaps.push({ path: [...path, "envFile"], problem: `There is no file at ${envFile}.` });
   }
-  if (gaps.length > 0) {
-    const causes = gaps.slice(0, 5).map((gap) => source.describe(gap.path, gap.problem));
-    return { status: "unusable", reason: `The MCP server \`${name}\` is disabled. ${causes.join("\n")}` };
-  }
+  if (gaps.length > 0) return { status: "unusable", reason: whyDisabled(`The MCP server \`${name}\``, gaps, source) };
   const fileEnv = envFile === undefined ? {} : await readEnvFile(envFile, (message) => around.warnings.push(message));
   const { trusted, exposure, connectTimeoutMs, maxTimeoutMs, timeout, sandbox } = entry;
   const timeoutMs = entry.timeoutMs ?? (timeout !== undefined && timeout <= 3600 ? timeout * 1000 : timeout);
@@ -177,8 +157,9 @@ function addressOf(entry: ServerEntry, fileEnv: object, path: Path, around: Surr
   });
 }
 
-/** A near miss of one of our keys is a mistake. Any other key is taken to be some other host's. */
-function reviewKeys(name: string, entry: ServerEntry, path: Path, { source, warnings }: Surroundings): void {
+/** Other hosts have keys of their own, and a person should know which of them do nothing here. */
+function reviewKeys(name: string, entry: ServerEntry, path: Path, around: Surroundings): void {
+  const { source, warnings } = around;
   const known = Object.keys(serverFields.shape);
   for (const [key, value] of Object.entries(entry)) {
     if (known.includes(key) || LABELS.includes(key) || value === undefined) continue;
@@ -189,11 +170,6 @@ function reviewKeys(name: string, entry: ServerEntry, path: Path, { source, warn
       if (isSet) warn(`It is ignored. ${fix}${key === "trust" ? " To believe read-only hints, set `trusted`." : ""}`);
     } else if (SIGN_IN.includes(key)) {
       warn("It is ignored. Use `oauth`, or give a token in `headers`.");
-    } else {
-      const meant = closest(key, known);
-      const isTypo = meant !== undefined && Math.abs(meant.length - key.length) <= 2;
-      if (isTypo) throw source.mistake([...path, key], `There is no such key. Closest: \`${meant}\`.`);
-      warn(`There is no such key, so it is ignored.${meant === undefined ? "" : ` Closest: \`${meant}\`.`}`);
-    }
+    } else reviewUnknownKey(key, known, path, around);
   }
 }

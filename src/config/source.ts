@@ -1,4 +1,4 @@
-import { FairleadError } from "../core/errors.ts";
+import { FairleadError, messageOf } from "../core/errors.ts";
 import { shorten } from "../core/text.ts";
 
 export type Path = readonly (string | number)[];
@@ -44,6 +44,15 @@ export class Source {
     return new FairleadError("usage", this.describe(path, message));
   }
 
+  /** Gives what `work` gives. Whatever it throws becomes a mistake at `path`. */
+  check<T>(path: Path, work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw this.mistake(path, messageOf(error));
+    }
+  }
+
   mistakeAt(offset: number, message: string): FairleadError {
     return new FairleadError("usage", `${this.position(offset)}: ${message}`);
   }
@@ -58,4 +67,15 @@ export function formatPath(path: Path): string {
     .map((step) => (typeof step === "number" ? `[${step}]` : `.${shorten(step, 80)}`))
     .join("")
     .replace(/^\./, "");
+}
+
+export function isUnder(path: Path, parent: Path): boolean {
+  return parent.every((step, index) => path[index] === step);
+}
+
+export function partAt(value: unknown, path: Path): unknown {
+  return path.reduce<unknown>(
+    (current, step) => (typeof current === "object" && current !== null ? Reflect.get(current, step) : undefined),
+    value,
+  );
 }

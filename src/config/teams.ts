@@ -1,4 +1,3 @@
-import { messageOf } from "../core/errors.ts";
 import { suggest } from "../core/text.ts";
 import type { CompositeTool } from "../core/tool.ts";
 import type { Agent } from "../runtime/agents/agent.ts";
@@ -6,6 +5,7 @@ import { delegate } from "../teams/delegate.ts";
 import { peers } from "../teams/peers.ts";
 import { plan } from "../teams/plan/index.ts";
 import { router } from "../teams/router.ts";
+import { DEFAULT_AGENT } from "./config.ts";
 import type { Settings } from "./schema.ts";
 import type { Source } from "./source.ts";
 
@@ -20,16 +20,11 @@ function toolFor(team: Team): CompositeTool | undefined {
 
 /** The teams as tools. */
 export function readTeams(settings: Settings, source: Source): Record<string, CompositeTool> {
-  const agents = ["default", ...Object.keys(settings.agents ?? {})];
+  const agents = [DEFAULT_AGENT, ...Object.keys(settings.agents ?? {})];
   const tools = Object.entries(settings.teams ?? {}).map(([name, team]) => {
     if (name.trim() === "") throw source.mistake(["teams", name], "A team needs a name.");
     const [kind, second] = Object.keys(team);
-    let tool;
-    try {
-      tool = second === undefined ? toolFor(team) : undefined;
-    } catch (error) {
-      throw source.mistake(["teams", name, kind ?? ""], messageOf(error));
-    }
+    const tool = source.check(["teams", name, kind ?? ""], () => (second === undefined ? toolFor(team) : undefined));
     if (!tool)
       throw source.mistake(["teams", name], "It needs exactly one of `delegate`, `router`, `plan` and `peers`.");
     const unknown = tool.agents?.find((agent) => typeof agent === "string" && !agents.includes(agent));

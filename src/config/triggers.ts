@@ -3,11 +3,11 @@ import { suggest } from "../core/text.ts";
 import type { Agent } from "../runtime/agents/agent.ts";
 import { readTrigger, type TriggerOptions } from "../runtime/triggers/options.ts";
 import { loadTimetable } from "../runtime/triggers/schedule.ts";
+import { DEFAULT_AGENT } from "./config.ts";
 import { problemWithSenders } from "./schema-chat.ts";
 import { servedSources } from "./schema-triggers.ts";
 import type { Settings } from "./schema.ts";
-import { isWithin } from "./servers.ts";
-import type { Path, Source } from "./source.ts";
+import { isUnder, type Path, type Source } from "./source.ts";
 import type { Gap } from "./variables.ts";
 
 /** Only a server needs these values, so an unset variable among them stops no other command. */
@@ -25,21 +25,19 @@ export async function readTriggerSettings(
   const names = agents.map(({ name }) => name);
   const servers = Object.keys({ ...settings.mcpServers, ...settings.servers, ...settings.mcp?.servers });
   for (const [name, options] of Object.entries(triggers)) {
-    const at =
-      (...path: string[]) =>
-      (error: unknown) =>
-        Promise.reject(source.mistake(["triggers", name, ...path], messageOf(error)));
-    const { agent, schedule } = await Promise.resolve()
-      .then(() => readTrigger(name, options, "default"))
-      .catch(at());
-    if (!names.includes(agent)) await at("agent")(`There is no agent named \`${agent}\`.${suggest(agent, names)}`);
+    const path = ["triggers", name];
+    const mistake = (steps: Path, problem: string) => source.mistake([...path, ...steps], problem);
+    const isUnset = (...steps: Path) => gaps.some((gap) => isUnder(gap.path, [...path, ...steps]));
+    const { agent, schedule } = source.check(path, () => readTrigger(name, options, DEFAULT_AGENT));
+    if (!names.includes(agent))
+      throw mistake(["agent"], `There is no agent named \`${agent}\`.${suggest(agent, names)}`);
     const { server } = options.resource ?? {};
-    const isUnset = (...place: string[]) => gaps.some(({ path }) => isWithin(path, ["triggers", name, ...place]));
     if (server !== undefined && !servers.includes(server) && !isUnset("resource", "server"))
-      await at("resource", "server")(`There is no MCP server named \`${server}\`.${suggest(server, servers)}`);
+      throw mistake(["resource", "server"], `There is no MCP server named \`${server}\`.${suggest(server, servers)}`);
     const problem = isUnset("senders") ? undefined : problemWithSenders(options);
-    if (problem) await at(...(options.senders ? ["senders"] : []))(problem);
-    if (schedule) await loadTimetable(schedule).catch(at("schedule"));
+    if (problem) throw mistake(options.senders ? ["senders"] : [], problem);
+    if (schedule)
+      await loadTimetable(schedule).catch((error: unknown) => Promise.reject(mistake(["schedule"], messageOf(error))));
   }
   const unservable = gaps.filter(({ path }) => isInServedSource(path));
   return { triggers, unservable: unservable.map(({ path, problem }) => source.describe(path, problem)) };

@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import { FairleadError } from "../core/errors.ts";
-import { isJsonObject, isRecord, type Json, type JsonObject, toJson } from "../core/json.ts";
-import { resolveRef } from "../core/schema/json-schema.ts";
+import { isRecord } from "../core/json.ts";
 import { closest, shorten, suggest } from "../core/text.ts";
+import { Guide } from "./guide.ts";
 import { configJsonSchema, configSchema, type Settings } from "./schema.ts";
-import type { Path, Source } from "./source.ts";
+import { partAt, type Path, type Source } from "./source.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -43,7 +43,7 @@ export function mistakesIn(
   const guide = new Guide(jsonSchema);
   const mistakes = innermost(issues)
     .slice(0, 10 * MAX_MISTAKES)
-    .flatMap((issue) => explain(issue, at(written, pathOf(issue)), guide))
+    .flatMap((issue) => explain(issue, partAt(written, pathOf(issue)), guide))
     .toSorted((a, b) => source.offsetOf(a.path) - source.offsetOf(b.path));
   const lines = mistakes.slice(0, MAX_MISTAKES).map(({ path, message }) => source.describe(path, message));
   return new FairleadError(
@@ -82,7 +82,7 @@ function expectedBy(issue: Issue): string[] {
 /** `"usd": "${BUDGET}"` is a number. */
 function convert(expanded: unknown, written: unknown, issue: Issue): void {
   const path = pathOf(issue);
-  const [text, original, parent] = [at(expanded, path), at(written, path), at(expanded, path.slice(0, -1))];
+  const [text, original, parent] = [partAt(expanded, path), partAt(written, path), partAt(expanded, path.slice(0, -1))];
   if (typeof text !== "string" || text === original || !isRecord(parent)) return;
   if (/^(-?\d+(\.\d+)?|true|false)$/.test(text)) {
     parent[String(path.at(-1))] = /\d/.test(text) ? Number(text) : text === "true";
@@ -142,49 +142,4 @@ function kindOf(value: unknown): string {
 
 function pathOf({ path }: Issue): Path {
   return path.map((step) => (typeof step === "number" ? step : String(step)));
-}
-
-function at(value: unknown, path: Path): unknown {
-  return path.reduce<unknown>(
-    (current, step) => (typeof current === "object" && current !== null ? Reflect.get(current, step) : undefined),
-    value,
-  );
-}
-
-/** What the JSON Schema says about a place in the config. */
-class Guide {
-  readonly #root: Json;
-
-  constructor(jsonSchema: unknown) {
-    this.#root = toJson(jsonSchema);
-  }
-
-  keys(path: Path): string[] {
-    return this.#schemasAt(path).flatMap(({ properties }) => (isJsonObject(properties) ? Object.keys(properties) : []));
-  }
-
-  /** A sentence to append, or nothing. */
-  example(path: Path): string {
-    const [example] = this.#schemasAt(path).flatMap(({ examples }) => (Array.isArray(examples) ? examples : []));
-    return example === undefined ? "" : ` For example: ${JSON.stringify(example)}`;
-  }
-
-  #schemasAt(path: Path): JsonObject[] {
-    return path.reduce(
-      (schemas, step) =>
-        schemas.flatMap(({ properties, additionalProperties, items }) =>
-          this.#options(typeof step === "number" ? items : (toJson(at(properties, [step])) ?? additionalProperties)),
-        ),
-      this.#options(this.#root),
-    );
-  }
-
-  #options(schema: Json | undefined): JsonObject[] {
-    if (!isJsonObject(schema) || !isJsonObject(this.#root)) return [];
-    const target = typeof schema.$ref === "string" ? resolveRef(this.#root, schema.$ref) : undefined;
-    return [
-      schema,
-      ...[target, schema.anyOf, schema.oneOf, schema.allOf].flat().flatMap((option) => this.#options(option)),
-    ];
-  }
 }

@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import { isRecord } from "../core/json.ts";
-import { closest } from "../core/text.ts";
+import { MIN_SECRET_LENGTH } from "../core/secrets.ts";
+import { closest, escapeRegExp } from "../core/text.ts";
 import { isCredentialName } from "../tools/mcp/credentials.ts";
 import type { Env } from "./config.ts";
-import type { Path } from "./source.ts";
+import type { Path, Source } from "./source.ts";
 import { MAX_NESTING } from "./tree.ts";
 
 /** A `${...}` that has no value. */
@@ -70,9 +71,9 @@ export class Variables {
     return [...this.secrets]
       .toSorted((a, b) => b.length - a.length)
       .reduce((clean, secret) => {
-        const escaped = secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+        const escaped = escapeRegExp(secret);
         // A short one is hidden only where it stands alone, or it would eat words and line numbers.
-        const pattern = secret.length >= 8 ? escaped : `(?<![\\w:])${escaped}(?![\\w:])`;
+        const pattern = secret.length >= MIN_SECRET_LENGTH ? escaped : `(?<![\\w:])${escaped}(?![\\w:])`;
         return clean.replace(new RegExp(pattern, "g"), "[redacted]");
       }, text);
   }
@@ -114,4 +115,12 @@ function inputVariable(id: string): string {
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .replace(/\W/g, "_")
     .toUpperCase();
+}
+
+const MAX_CAUSES = 5;
+
+/** Why the entry that `title` names cannot be used. */
+export function whyDisabled(title: string, gaps: readonly Gap[], source: Source): string {
+  const causes = gaps.slice(0, MAX_CAUSES).map(({ path, problem }) => source.describe(path, problem));
+  return `${title} is disabled. ${causes.join("\n")}`;
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { DEFAULT_AGENT } from "../../config/config.ts";
 import { locateStore } from "../../config/places.ts";
 import type { Budget } from "../../core/limits.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
@@ -7,15 +8,7 @@ import { type Projects, serveAcp } from "../../server/acp/index.ts";
 import { secretsOf, serverOptionsOf } from "../../server/acp/servers.ts";
 import { EXIT } from "../exit-codes.ts";
 import { agentIn, configFor, IN_MEMORY, withRuntime } from "../open.ts";
-import {
-  type AgentOptions,
-  DEFAULT_AGENT,
-  type GlobalOptions,
-  identityFrom,
-  invocation,
-  limitsFrom,
-  userName,
-} from "../options.ts";
+import { type AgentOptions, type GlobalOptions, identityFrom, invocation, limitsFrom, userName } from "../options.ts";
 import { reserveStdout } from "../reserve-stdout.ts";
 import { interruptible } from "../signals.ts";
 import { checkModel } from "./run.ts";

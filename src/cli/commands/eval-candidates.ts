@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Config } from "../../config/config.ts";
+import { type Config, DEFAULT_AGENT } from "../../config/config.ts";
 import { PROGRAM_FILE } from "../../config/trial-servers.ts";
 import { FairleadError } from "../../core/errors.ts";
 import type { Candidate } from "../../evals/candidate.ts";
 import { digestOfSources } from "../../evals/sources.ts";
 import { agentIn, configFor } from "../open.ts";
-import { DEFAULT_AGENT, type GlobalOptions } from "../options.ts";
+import type { GlobalOptions } from "../options.ts";
 
 /** What an agent reads from its workspace as part of its instructions. */
 const INSTRUCTION_PATHS = ["AGENTS.md", ".agents/skills"];

@@ -1,4 +1,4 @@
-import type { Config } from "../../config/config.ts";
+import { type Config, DEFAULT_AGENT } from "../../config/config.ts";
 import { FairleadError } from "../../core/errors.ts";
 import type { Run } from "../../core/journal/view.ts";
 import type { Budget } from "../../core/limits.ts";
@@ -8,14 +8,7 @@ import { isPinned } from "../../runtime/cluster/placement.ts";
 import type { FollowOptions } from "../../runtime/trees.ts";
 import { Follower } from "../follow.ts";
 import { agentIn, configFor, warn, withRuntime } from "../open.ts";
-import {
-  type AgentOptions,
-  DEFAULT_AGENT,
-  type GlobalOptions,
-  identityFrom,
-  invocation,
-  limitsFrom,
-} from "../options.ts";
+import { type AgentOptions, type GlobalOptions, identityFrom, invocation, limitsFrom } from "../options.ts";
 import { composePrompt, type Prompt } from "../prompt-input.ts";
 import { withRunOf } from "../reopen.ts";
 import { canPrompt } from "../terminal/output.ts";

@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import type { RunEvent } from "../../core/journal/events.ts";
 import type { Fact } from "../../core/journal/facts.ts";
 import type { Run } from "../../core/journal/view.ts";
+import { escapeRegExp } from "../../core/text.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 
 // What only an admin is told: where things are on this machine, and how its agents are set up.
@@ -17,7 +18,7 @@ export function pathMask(runtime: Runtime): Mask {
   const folders = [basename(state) === ".fairlead" ? dirname(state) : state, process.cwd(), homedir()]
     .filter((folder) => dirname(folder) !== folder && folder !== "")
     .toSorted((a, b) => b.length - a.length)
-    .map((folder) => folder.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    .map(escapeRegExp);
   if (folders.length === 0) return String;
   const pattern = new RegExp(`(?<![\\w.-])(${folders.join("|")})(?![\\w-])`, "g");
   return (text) => text.replace(pattern, "…");

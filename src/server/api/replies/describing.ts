@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import type { z } from "@hono/zod-openapi";
 import type { Json } from "../../../core/json.ts";
 
 /** The keys of every member of a union, and below them, as dotted paths. Free-form JSON has none. */
