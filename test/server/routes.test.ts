@@ -150,6 +150,7 @@ test("every route is listed here, and each under /v1 is in the OpenAPI document"
   );
   const versioned = routes.filter((route) => route.includes("/v1/")).map((route) => route.replace("{.+}", ""));
   expect(documented.toSorted()).toEqual(versioned.toSorted());
+  expect(paths["/v1/triggers/{trigger}/fire"].post.description).toBe("Roles: admin.");
 });
 
 test.each(Object.keys(GUARDED))("%s lets in only those who may, and takes only whole ids", async (route) => {

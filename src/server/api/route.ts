@@ -88,7 +88,7 @@ function operationOf(route: Route<string, z.ZodObject, z.ZodObject, z.ZodObject>
     method,
     path,
     summary,
-    description: `Roles: ${[...roles, "admin"].join(", ")}.`,
+    description: `Roles: ${[...new Set([...roles, "admin"])].join(", ")}.`,
     request: {
       params: z.object(Object.fromEntries(names.map((name) => [name, z.string()]))),
       query,
