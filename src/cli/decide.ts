@@ -1,17 +1,15 @@
 import { messageOf } from "../core/errors.ts";
 import type { Wait } from "../core/journal/view.ts";
+import { clearable } from "../display/clearable.ts";
 import { escapeLine, showJson } from "../display/escape.ts";
 import { fieldsOf } from "../display/fields.ts";
-import { PROPOSE_PLAN } from "../policies/modes.ts";
-import { narrowCommands } from "../policies/standing-commands.ts";
-import { describeReach } from "../policies/standing.ts";
+import { standingOffer } from "../runtime/policy/standing-offer.ts";
 import type { ApproveOptions, Runtime } from "../runtime/runtime.ts";
 import type { Action } from "./follow.ts";
 import { answerFrom, jsonFrom, userName } from "./options.ts";
 import { wasInterrupted } from "./signals.ts";
 import { askForm } from "./terminal/form.ts";
 import { askText, choose } from "./terminal/prompts.ts";
-import { clearable } from "./terminal/waits.ts";
 
 type ApprovalWait = Extract<Wait, { kind: "approval" }>;
 
@@ -26,8 +24,8 @@ const MAX_CLEARABLE = 5;
 const MAX_LABEL_LENGTH = 300;
 
 /** Asks the person what to do about a wait that is on the screen. Backing out of a second question asks the first again. */
-export async function decide(runtime: Runtime, wait: Wait): Promise<Action | "later" | "quit"> {
-  const accepting = wait.kind === "approval" ? await approving(runtime, wait) : [answering(runtime, wait)];
+export async function decide(runtime: Runtime, tree: string, wait: Wait): Promise<Action | "later" | "quit"> {
+  const accepting = wait.kind === "approval" ? await approving(runtime, tree, wait) : [answering(runtime, wait)];
   const choices = [...accepting, denying(runtime, wait)];
   const options = [
     ...choices.map(({ label }, index) => ({ value: String(index), label })),
@@ -43,7 +41,7 @@ export async function decide(runtime: Runtime, wait: Wait): Promise<Action | "la
   return "quit";
 }
 
-async function approving(runtime: Runtime, wait: ApprovalWait): Promise<Choice[]> {
+async function approving(runtime: Runtime, tree: string, wait: ApprovalWait): Promise<Choice[]> {
   const approve =
     (options: ApproveOptions): Action =>
     (follow) =>
@@ -56,12 +54,7 @@ async function approving(runtime: Runtime, wait: ApprovalWait): Promise<Choice[]
     const input = await askValue("Arguments, as JSON", (text) => jsonFrom("This", text), showJson(wait.input));
     return input === undefined ? undefined : approve({ input });
   };
-  // A standing approval lifts no guard, so where one asks it would only seem to be an answer.
-  const isGuarded = wait.outward || wait.unsettled?.length || wait.tool === PROPOSE_PLAN;
-  const commands = isGuarded ? undefined : await narrowCommands(wait.input);
-  const isNarrow = Boolean(commands?.length || wait.place);
-  const reach =
-    commands && (isNarrow ? describeReach({ tool: wait.tool, commands, when: wait.place }) : `any ${wait.tool} call`);
+  const reach = await standingOffer(runtime, tree, wait);
   const standing = reach
     ? [plain(`Approve ${reach} for this run`, { for: "run" }), plain(`Approve ${reach} always`, { for: "always" })]
     : [];

@@ -59,7 +59,7 @@ export class Follower {
     while (run.status === "waiting" && canPrompt(this.#options) && !wasInterrupted()) {
       const wait = run.waits.find(({ id, kind }) => (kind === "approval" || kind === "question") && !putOff.has(id));
       if (!wait) break;
-      const outcome = await this.#put(wait);
+      const outcome = await this.#put(this.#ledger.root ?? run.id, wait);
       if (typeof outcome !== "string") run = outcome;
       else if (outcome === "later") putOff.add(wait.id);
       else break;
@@ -115,12 +115,12 @@ export class Follower {
     }
   }
 
-  async #put(wait: Wait): Promise<Run | "later" | "quit"> {
+  async #put(tree: string, wait: Wait): Promise<Run | "later" | "quit"> {
     const { decide } = await import("./decide.ts");
     stderr.print(["", ...describeWait(wait)]);
     this.#shown.add(wait.id);
     for (;;) {
-      const decision = await decide(this.#runtime, wait);
+      const decision = await decide(this.#runtime, tree, wait);
       if (typeof decision === "string") return decision;
       try {
         stderr.print([""]);
@@ -129,7 +129,7 @@ export class Follower {
         if (!(error instanceof FairleadError) || error.code === "store") throw error;
         stderr.print([paragraph(error.message, `${MARKS.failed} `)]);
         // Someone else decided first. Anything else was a bad answer, which leaves the wait open.
-        if (error.code !== "usage") return this.#runtime.get(this.#ledger.root ?? wait.runId);
+        if (error.code !== "usage") return this.#runtime.get(tree);
       }
     }
   }

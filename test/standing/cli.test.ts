@@ -78,6 +78,18 @@ describe.skipIf(!hasProgram("tmux", "apt-get install tmux (or: brew install tmux
     expect(project.effects).toEqual(["note", "note"]);
   });
 
+  test("where a tool's own guard asks, which no standing approval lifts, it offers none", async () => {
+    const { project } = await shop([refund("1"), "Refunded."]);
+    const guard = 'tools.refund.inspect = () => ({ on: {}, guard: "The provider is wary." });';
+    project.write(
+      "fairlead.config.mts",
+      project.read("fairlead.config.mts").replace("export default", `${guard}\nexport default`),
+    );
+    const terminal = new Terminal(project, ["run", "Go"]);
+    await terminal.shows(/● Decide later/);
+    expect(terminal.screen()).toMatch(/The provider is wary[^]*Approve once\n.*Edit and approve/);
+  });
+
   test("a server's form is asked field by field", async () => {
     const project = new Project();
     project.write("fairlead.json", { mcpServers: { ev: referenceServer("everything") }, policy: { default: "allow" } });

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { UNKNOWN_DESTINATION } from "../../../src/core/gate/outward-guard.ts";
 import { canonical, type Json } from "../../../src/core/json.ts";
+import { clearable } from "../../../src/display/clearable.ts";
 import { editableIn } from "../../../src/display/plan.ts";
 import type { ApproveBody } from "../../../src/server/client.ts";
 import { api } from "../api/client.ts";
@@ -69,17 +69,12 @@ export function EditForm({ item: { wait, tool }, action, decide, onBack }: Props
   );
 }
 
-/** The destinations that an approval may clear for the rest of its run. */
-export function clearable({ wait }: Item): string[] {
-  return wait.outward?.destinations.filter((destination) => destination !== UNKNOWN_DESTINATION) ?? [];
-}
-
 export function AllowForm({ item, action, decide, onBack }: Props) {
   const { wait, covers, run, origin } = item;
   const [chosen, setChosen] = useState(0);
   const [hours, setHours] = useState("168");
   const whose = `${origin.at(-1)}${run.principal ? ` for ${run.principal.id}` : ""}`;
-  const choices: { words: string; subject: string; body: ApproveBody }[] = clearable(item).map((clear) => ({
+  const choices: { words: string; subject: string; body: ApproveBody }[] = clearable(wait).map((clear) => ({
     words: "For the rest of this run, let it send to",
     subject: clear,
     body: { clear },

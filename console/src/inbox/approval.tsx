@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { clearable } from "../../../src/display/clearable.ts";
 import { headlineOf, rowsOf, sheetIn } from "../../../src/display/plan.ts";
 import { api } from "../api/client.ts";
 import { PlanSheetView } from "../plan/sheet.tsx";
@@ -10,7 +11,7 @@ import { Picture } from "../ui/picture.tsx";
 import { Callout, Loaded, Problem } from "../ui/states.tsx";
 import { Sentence } from "../ui/text.tsx";
 import { Value } from "../ui/value.tsx";
-import { AllowForm, clearable, DenyForm, EditForm } from "./approval-forms.tsx";
+import { AllowForm, DenyForm, EditForm } from "./approval-forms.tsx";
 import { type DecisionProps, type ItemOf, useDecide, useIsArmed } from "./deciding.ts";
 import { Arguments, Request } from "./request.tsx";
 
@@ -23,7 +24,7 @@ export function Approval(props: DecisionProps<ItemOf<"approval">>) {
   const { action, decide } = useDecide(props);
   const isReady = useIsArmed(form) && !action.isPending;
   const mayApprove = obstacle === undefined;
-  const mayAllow = mayApprove && (item.covers !== undefined || clearable(item).length > 0);
+  const mayAllow = mayApprove && (item.covers !== undefined || clearable(wait).length > 0);
   const approve = () => decide(`Approved ${wait.tool}`, () => api.approve(wait.id));
   const open = (next: typeof form) => () => {
     action.reset();

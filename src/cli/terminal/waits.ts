@@ -1,6 +1,6 @@
-import { UNKNOWN_DESTINATION } from "../../core/gate/outward-guard.ts";
 import type { CallSummary, Wait } from "../../core/journal/view.ts";
 import type { JsonObject } from "../../core/json.ts";
+import { clearable } from "../../display/clearable.ts";
 import { escapeLine, showJson } from "../../display/escape.ts";
 import { describeField, fieldsOf } from "../../display/fields.ts";
 import { sheetIn } from "../../display/plan.ts";
@@ -76,12 +76,6 @@ export function waitCommands(wait: Wait, fairlead: string): Line[] {
     destination !== undefined && commandLine(`${fairlead} ${accept} --clear ${destination}`),
     commandLine(`${fairlead} deny ${wait.id}`),
   ];
-}
-
-/** The destinations that approving this wait may clear for its run. */
-export function clearable(wait: Wait): string[] {
-  const destinations = (wait.kind === "approval" && wait.outward?.destinations) || [];
-  return destinations.filter((destination) => destination !== UNKNOWN_DESTINATION);
 }
 
 export function describeUnsettled({ id, tool, input }: CallSummary, fairlead: string): Line[] {

@@ -1,6 +1,7 @@
 import { CreateElicitationResponse, RequestError, type SendRequestOptions } from "@agentclientprotocol/sdk";
 import { known } from "../../core/journal/state.ts";
 import type { Run } from "../../core/journal/view.ts";
+import { standingOffer } from "../../runtime/policy/standing-offer.ts";
 import type { FollowOptions } from "../../runtime/trees.ts";
 import { describeCall } from "./calls.ts";
 import type { Editor, Project } from "./context.ts";
@@ -44,11 +45,8 @@ async function askPermission(
 ): Promise<Action | undefined> {
   const { runtime, workspace } = project;
   const { user: by } = editor;
-  const { toolCallId, isGuarded } = await runtime.internals.read(id, (state) => {
-    const { call, request } = known(state.waits, wait.id);
-    return { toolCallId: call?.id ?? wait.id, isGuarded: request.kind === "approval" && request.guards !== undefined };
-  });
-  const choices = await choicesFor(wait, by, isGuarded);
+  const toolCallId = await runtime.internals.read(id, ({ waits }) => known(waits, wait.id).call?.id ?? wait.id);
+  const choices = choicesFor(wait, by, await standingOffer(runtime, id, wait));
   const call = { root: workspace, ...feed.narrator.call(toolCallId), tool: wait.tool, input: wait.input };
   const { outcome } = await editor.client.request(
     "session/request_permission",

@@ -1,10 +1,8 @@
 import type { PermissionOption, ToolCallContent } from "@agentclientprotocol/sdk";
-import { UNKNOWN_DESTINATION } from "../../core/gate/outward-guard.ts";
 import type { Wait } from "../../core/journal/view.ts";
+import { clearable } from "../../display/clearable.ts";
 import { escapeLine, showJson, splitHidden } from "../../display/escape.ts";
 import { actorOf, factsOf, rowsOf, sheetIn } from "../../display/plan.ts";
-import { narrowCommands } from "../../policies/standing-commands.ts";
-import { describeReach } from "../../policies/standing.ts";
 import type { ApproveOptions } from "../../runtime/runtime.ts";
 import { type Call, previewDiffs, textContent } from "./calls.ts";
 import { code, fenced, paragraphs, prose } from "./markdown.ts";
@@ -23,34 +21,25 @@ const MAX_NAME_LENGTH = 300;
 
 const mayApprove = ({ approvers }: ApprovalWait, user: string | undefined) => approvers?.includes(user ?? "") ?? true;
 
-/** `isGuarded` says that a guard asks, which no standing approval would lift. */
-export async function choicesFor(wait: ApprovalWait, user: string | undefined, isGuarded: boolean): Promise<Choice[]> {
+/** `reach` is what a standing approval would cover, where one is to be offered. */
+export function choicesFor(wait: ApprovalWait, user: string | undefined, reach: string | undefined): Choice[] {
   const reject: Choice = { option: { optionId: "reject", name: "Reject", kind: "reject_once" } };
   if (!mayApprove(wait, user)) return [reject];
   const lasting = (optionId: string, name: string, approval: ApproveOptions): Choice[] =>
     name.length > MAX_NAME_LENGTH
       ? []
       : [{ option: { optionId, name: escapeLine(name), kind: "allow_always" }, approval }];
-  const reach = isGuarded ? undefined : await reachOf(wait);
-  const destinations = wait.outward?.destinations.filter((each) => each !== UNKNOWN_DESTINATION) ?? [];
   return [
     { option: { optionId: "once", name: "Allow once", kind: "allow_once" }, approval: {} },
     ...(reach ? lasting("run", `Allow ${reach} in this session`, { for: "run" }) : []),
     ...(reach ? lasting("always", `Always allow ${reach} for the agent ${wait.origin.at(-1)}`, { for: "always" }) : []),
-    ...destinations
+    ...clearable(wait)
       .slice(0, MAX_CLEARABLE)
       .flatMap((clear, index) =>
         lasting(`clear-${index}`, `Allow, and let this session send private data to ${clear}`, { clear }),
       ),
     reject,
   ];
-}
-
-/** What a standing approval would cover. Some commands have no narrow pattern. */
-async function reachOf({ tool, input, place }: ApprovalWait): Promise<string | undefined> {
-  const commands = await narrowCommands(input);
-  if (!commands) return undefined;
-  return commands.length > 0 || place ? describeReach({ tool, commands, when: place }) : `any ${tool} call`;
 }
 
 /** All that a person needs to decide. Nothing in it is shortened. */
