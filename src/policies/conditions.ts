@@ -3,6 +3,7 @@ import { FairleadError, messageOf, rejectUnknownOptions } from "../core/errors.t
 import { spellDestinations } from "../core/gate/outward-guard.ts";
 import { canonical, isRecord, type Json, toJson } from "../core/json.ts";
 import { destinationMatcher } from "./destinations.ts";
+import { every, not, some, type Truth } from "./truth.ts";
 
 /** Every operator given must hold. */
 export interface Comparison {
@@ -27,9 +28,6 @@ export interface Comparison {
 
 /** Conditions by argument path, such as `amount` or `customer.email`. A bare value means `equals`. All must hold. */
 export type Conditions = Record<string, Comparison | string | number | boolean | null>;
-
-/** `undefined` means that the question has no answer, as when a word is compared with a number. */
-export type Truth = boolean | undefined;
 
 type Test = (value: Json | undefined) => Truth;
 
@@ -202,16 +200,4 @@ function valuesAt(value: Json | undefined, steps: string[]): (Json | undefined)[
   return typeof value === "object" && value !== null && Object.hasOwn(value, step)
     ? valuesAt(value[step], rest)
     : [undefined];
-}
-
-export function not(truth: Truth): Truth {
-  return truth === undefined ? undefined : !truth;
-}
-
-export function some(truths: Truth[]): Truth {
-  return not(every(truths.map(not)));
-}
-
-export function every(truths: Truth[]): Truth {
-  return truths.includes(false) ? false : truths.includes(undefined) ? undefined : true;
 }

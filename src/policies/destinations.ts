@@ -1,7 +1,7 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import type { Policy } from "../core/policy.ts";
 import { glob } from "../core/text.ts";
-import type { Truth } from "./conditions.ts";
+import type { Truth } from "./truth.ts";
 
 export interface Destinations {
   /** Private data may go to these unasked. */

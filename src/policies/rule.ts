@@ -3,8 +3,9 @@ import { plainName } from "../core/gate/catalog.ts";
 import type { PolicyCall, Terms, Verdict } from "../core/policy.ts";
 import { glob } from "../core/text.ts";
 import { parsePattern, type Pattern } from "./command/pattern.ts";
-import { compileConditions, type Conditions, describeConditions, every, not, some, type Truth } from "./conditions.ts";
+import { compileConditions, type Conditions, describeConditions } from "./conditions.ts";
 import { destinationMatcher } from "./destinations.ts";
+import { every, not, some, type Truth } from "./truth.ts";
 
 export interface RuleOptions<Name extends string = string, Input = unknown, Context = unknown> extends Terms {
   /** A tool's name. `*` stands for any run of characters. `shell(git status *)` is about the call's `command`. */

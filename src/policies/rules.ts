@@ -2,7 +2,7 @@ import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
 import { type Policy, type PolicyCall, strictest, type Terms, type Verdict } from "../core/policy.ts";
 import { suggest } from "../core/text.ts";
 import { checkClassifier, type ClassifierOptions } from "./classifier.ts";
-import { commandParts, describeParts } from "./command/line.ts";
+import { commandParts, describeParts, writtenParts } from "./command/line.ts";
 import { catches, covers } from "./command/match.ts";
 import type { Part } from "./command/parts.ts";
 import { destinationRater, type Destinations } from "./destinations.ts";
@@ -148,7 +148,7 @@ async function coverage(rules: CompiledRule[], call: PolicyCall): Promise<{ used
   for (const rule of rules) {
     const { command } = rule;
     if (!command || !rule.namesTool(call) || (rule.holds && (await rule.holds(call)) !== true)) continue;
-    const before = unlisted ?? (await commandParts(call.input)).filter(({ isInner }) => !isInner);
+    const before = unlisted ?? (await writtenParts(call.input));
     unlisted = before.filter((part) => !covers(command, part));
     if (unlisted.length < before.length) used.push(rule);
   }

@@ -1,6 +1,6 @@
 import { isRecord } from "../core/json.ts";
 import { shellQuote } from "../core/text.ts";
-import { commandParts } from "./command/line.ts";
+import { writtenParts } from "./command/line.ts";
 import { covers } from "./command/match.ts";
 import type { Part } from "./command/parts.ts";
 import { parsePattern } from "./command/pattern.ts";
@@ -40,10 +40,6 @@ export async function narrowCommands(input: unknown): Promise<string[] | undefin
   const commands = [...patterns].filter((pattern) => pattern !== undefined).toSorted();
   const isUsable = !patterns.has(undefined) && commands.length <= MAX_COMMANDS;
   return isUsable && (await commandsCover(commands, input)) ? commands : undefined;
-}
-
-async function writtenParts(input: unknown): Promise<Part[]> {
-  return (await commandParts(input)).filter(({ isInner }) => !isInner);
 }
 
 function patternOf({ words, redirects }: Part): string | undefined {

@@ -7,16 +7,8 @@ import { shorten } from "../core/text.ts";
 import type { CompositeContext } from "../core/tool-context.ts";
 import { ToolResult } from "../core/tool-result.ts";
 import { composite, type CompositeTool } from "../core/tool.ts";
-import {
-  answerOf,
-  briefOf,
-  checkAgentRef,
-  checkCounts,
-  checkDepth,
-  checkLists,
-  DEFAULT_MAX_DEPTH,
-  TASK_SCHEMA,
-} from "./task.ts";
+import { checkAgentRef, checkCounts, checkLists } from "./option-checks.ts";
+import { answerOf, briefOf, checkDepth, DEFAULT_MAX_DEPTH, TASK_SCHEMA } from "./task.ts";
 import { withWorktree, WORKTREE_HELPERS } from "./worktree.ts";
 
 export interface DelegateOptions<S extends Schema = typeof TASK_SCHEMA> extends Pick<

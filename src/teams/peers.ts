@@ -7,7 +7,8 @@ import type { CompositeContext } from "../core/tool-context.ts";
 import { ToolResult } from "../core/tool-result.ts";
 import { composite, type CompositeTool } from "../core/tool.ts";
 import { type Letter, Mailboxes } from "./mailboxes.ts";
-import { briefOf, checkAgentRef, checkCounts, checkDepth, checkLists, DEFAULT_MAX_DEPTH, TASK_SCHEMA } from "./task.ts";
+import { checkAgentRef, checkCounts, checkLists } from "./option-checks.ts";
+import { briefOf, checkDepth, DEFAULT_MAX_DEPTH, TASK_SCHEMA } from "./task.ts";
 
 export interface Peer {
   agent: AgentRef;

@@ -6,16 +6,8 @@ import type { CompositeContext } from "../core/tool-context.ts";
 import { composite, type CompositeTool } from "../core/tool.ts";
 import { compileConditions } from "../policies/conditions.ts";
 import { createToolIndex } from "../tools/search/index.ts";
-import {
-  answerOf,
-  briefOf,
-  checkAgentRef,
-  checkCounts,
-  checkDepth,
-  checkLists,
-  DEFAULT_MAX_DEPTH,
-  TASK_SCHEMA,
-} from "./task.ts";
+import { checkAgentRef, checkCounts, checkLists } from "./option-checks.ts";
+import { answerOf, briefOf, checkDepth, DEFAULT_MAX_DEPTH, TASK_SCHEMA } from "./task.ts";
 
 export interface Route {
   /** With only a `model`, it is the agent that has the router. */

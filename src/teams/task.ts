@@ -1,5 +1,4 @@
-import { type AgentRef, nameOf } from "../core/child.ts";
-import { FairleadError, ToolError } from "../core/errors.ts";
+import { ToolError } from "../core/errors.ts";
 import type { Run } from "../core/journal/view.ts";
 import type { Json } from "../core/json.ts";
 import type { CompositeContext } from "../core/tool-context.ts";
@@ -34,23 +33,4 @@ export function checkDepth({ depth, tool }: CompositeContext, maxDepth: number):
 /** A child's answer, as its schema reads it if it has one. */
 export function answerOf({ output, text }: Run): string | ToolResult<Json> {
   return output === undefined ? text : new ToolResult(output, text || JSON.stringify(output));
-}
-
-export function checkAgentRef(where: string, agent: AgentRef | undefined): void {
-  const name: unknown = agent && nameOf(agent);
-  if (typeof name !== "string" || name.trim() === "")
-    throw new FairleadError("usage", `${where} must be an agent, or the name of one.`);
-}
-
-export function checkLists(where: string, lists: Record<string, unknown>): void {
-  for (const [key, list = []] of Object.entries(lists)) {
-    if (!Array.isArray(list)) throw new FairleadError("usage", `\`${key}\` in ${where} must be an array.`);
-  }
-}
-
-export function checkCounts(where: string, counts: Record<string, number | undefined>, least: number): void {
-  for (const [key, count = least] of Object.entries(counts)) {
-    if (!Number.isSafeInteger(count) || count < least)
-      throw new FairleadError("usage", `\`${key}\` in ${where} must be a whole number, ${least} or more.`);
-  }
 }

@@ -1,7 +1,8 @@
 import { FairleadError } from "../core/errors.ts";
 import { isRecord, type Json, readAsJson, toJson } from "../core/json.ts";
 import { escapeRegExp } from "../core/text.ts";
-import { type Comparison, compileConditions, type Conditions, type Truth } from "../policies/conditions.ts";
+import { type Comparison, compileConditions, type Conditions } from "../policies/conditions.ts";
+import type { Truth } from "../policies/truth.ts";
 import { checkTemplate, type Facts, fillTemplate, hasReference, type Root } from "./templates.ts";
 
 /** The path of the whole result. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { probeServer } from "../../src/tools/mcp/index.ts";
+import { probeServer } from "../../src/tools/mcp/probe.ts";
 import { tempFolder } from "../support/runs.ts";
 import { client, httpShop, isAlive, sloppy, stdioShop } from "./support.ts";
 

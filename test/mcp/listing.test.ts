@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { mcpServer, probeServer } from "../../src/tools/mcp/index.ts";
+import { mcpServer } from "../../src/tools/mcp/index.ts";
 import { readListing } from "../../src/tools/mcp/listing.ts";
+import { probeServer } from "../../src/tools/mcp/probe.ts";
 import { calls, open, results, tempFolder } from "../support/runs.ts";
 import { client, httpShop, lister, reference, sloppy, stdioShop } from "./support.ts";
 

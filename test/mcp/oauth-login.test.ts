@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { probeServer } from "../../src/tools/mcp/index.ts";
 import { mcpLogin, mcpLogout } from "../../src/tools/mcp/oauth/index.ts";
+import { probeServer } from "../../src/tools/mcp/probe.ts";
 import { KNOWN_CLIENT, serveAuthority } from "../fixtures/oauth/authority.ts";
 import { browse, consent } from "../fixtures/oauth/browser.ts";
 import { serve } from "../fixtures/oauth/serve.ts";

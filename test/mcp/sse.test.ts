@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
-import { probeServer } from "../../src/tools/mcp/index.ts";
+import { probeServer } from "../../src/tools/mcp/probe.ts";
 import { Project } from "../cli/project.ts";
 import { client, httpShop, sseShop } from "./support.ts";
 

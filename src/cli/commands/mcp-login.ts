@@ -1,8 +1,8 @@
 import { createInterface, type Interface } from "node:readline";
 import { ToolError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
-import { probeServer } from "../../tools/mcp/index.ts";
 import { mcpLogin } from "../../tools/mcp/oauth/index.ts";
+import { probeServer } from "../../tools/mcp/probe.ts";
 import { openBrowser } from "../browser.ts";
 import { EXIT } from "../exit-codes.ts";
 import { warn } from "../open.ts";

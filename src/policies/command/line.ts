@@ -24,3 +24,8 @@ export function describeParts(parts: Part[]): string {
     .map(([text, doubt]) => `\`${shorten(text, 200)}\`${doubt === undefined ? "" : ` (${doubt})`}`);
   return named.join(", ") + (doubts.size > MAX_NAMED ? ` and ${doubts.size - MAX_NAMED} more` : "");
 }
+
+/** The commands as the line spells them, without those that they go on to run. Allow rules see only these. */
+export async function writtenParts(input: unknown): Promise<Part[]> {
+  return (await commandParts(input)).filter(({ isInner }) => !isInner);
+}

@@ -1,4 +1,4 @@
-import type { Truth } from "../conditions.ts";
+import type { Truth } from "../truth.ts";
 import type { Part } from "./parts.ts";
 import type { Pattern, WordPattern } from "./pattern.ts";
 import type { Redirect } from "./redirects.ts";

@@ -4,7 +4,8 @@ import { isRecord } from "../../core/json.ts";
 import { checkLimits, LIMIT_KEYS, type Limits } from "../../core/limits.ts";
 import { suggest } from "../../core/text.ts";
 import { checkModelChoice } from "../../models/ensembles/load.ts";
-import { checkAgentRef, checkCounts, DEFAULT_MAX_DEPTH } from "../task.ts";
+import { checkAgentRef, checkCounts } from "../option-checks.ts";
+import { DEFAULT_MAX_DEPTH } from "../task.ts";
 
 const APPROVALS = ["when-needed", "always", "never"] as const;
 const ON_FAILURE = ["replan", "rollback", "report"] as const;

@@ -1,7 +1,8 @@
 import { ToolError } from "../../core/errors.ts";
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import type { Answers } from "./answers.ts";
 import { type Answer, type Elicitation, type ElicitResponse, toQuestion } from "./elicitation.ts";
-import type { Answers, Round } from "./pause-state.ts";
+import type { Round } from "./pause-state.ts";
 import { abilitiesOf, type Ability, abilityFor, INPUT_REQUESTS, toCapabilities } from "./relayed.ts";
 
 type Requests = Record<string, JsonObject>;
