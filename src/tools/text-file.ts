@@ -9,14 +9,15 @@ const { O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = constants;
 
 /** UTF-8 or UTF-16, with or without a byte order mark. The lines of the result end in `\n`. */
 export function decodeText(bytes: Uint8Array, encoding = encodingOf(bytes)): string {
-  return new TextDecoder(encoding)
-    .decode(bytes)
+  // Streaming avoids a shortcut in some versions of Node that reads windows-1252 as Latin-1.
+  const decoder = new TextDecoder(encoding);
+  return (decoder.decode(bytes, { stream: true }) + decoder.decode())
     .replace(/^\uFEFF+/, "")
     .replace(/\r{0,2}\n|\r/g, "\n");
 }
 
 /** Without a mark, UTF-16 shows in the zero half of its first character, which is most often ASCII. */
-function encodingOf([first, second]: Uint8Array): string {
+export function encodingOf([first, second]: Uint8Array): string {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
   return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : "utf-8";
 }

@@ -2,12 +2,10 @@ import { ToolError } from "../../core/errors.ts";
 import type { Secrets } from "../../core/secrets.ts";
 import { plural } from "../../core/text.ts";
 import { fixedCredentials } from "../openapi/auth.ts";
-import { type ApiRequest, readBytes, send } from "../openapi/http.ts";
+import { sendAuthorized } from "../openapi/authorized.ts";
 import { AccessTokens } from "../openapi/oauth.ts";
 import type { OpenApiAuth } from "../openapi/options.ts";
-import { connectionError, readText, statusError } from "../openapi/response.ts";
-
-const MAX_ERROR_BYTES = 64_000;
+import { readFailure } from "../openapi/response.ts";
 
 interface Bounds {
   /** The only one that is contacted. */
@@ -23,17 +21,6 @@ export function fetcher(auth: OpenApiAuth[], { origin, maxBytes, secrets }: Boun
   const client = auth.find((each) => each.type === "oauth2");
   const tokens = client && new AccessTokens(client, secrets);
 
-  async function attempt(request: ApiRequest, signal: AbortSignal): Promise<Response> {
-    const token = await tokens?.get();
-    const header = [...fixed.header];
-    if (token) header.push(["authorization", `Bearer ${token}`]);
-    const response = await send(request, { ...fixed, header }, signal).catch((error: unknown) => {
-      throw signal.aborted ? error : connectionError(origin, error);
-    });
-    if (token && response.status === 401) tokens?.discard(token);
-    return response;
-  }
-
   return async (input, { method = "GET", headers, body, signal } = {}) => {
     const url = new URL(input instanceof Request ? input.url : input);
     if (url.origin !== origin) throw new ToolError(`Not sent: ${url.origin} is not its origin.`, { kind: "contract" });
@@ -43,16 +30,9 @@ export function fetcher(auth: OpenApiAuth[], { origin, maxBytes, secrets }: Boun
       headers: new Headers(headers),
       ...(typeof body === "string" && { body: Buffer.from(body) }),
     };
-    const stop = signal ?? new AbortController().signal;
-    let response = await attempt(request, stop);
-    // A token can be revoked before it expires. A 401 is a refusal, so one more try is safe.
-    if (response.status === 401 && tokens) {
-      await response.body?.cancel().catch(() => {});
-      response = await attempt(request, stop);
-    }
+    const response = await sendAuthorized(request, { fixed, tokens }, signal ?? new AbortController().signal);
     if (response.ok) return new Response(response.body?.pipeThrough(limit(maxBytes)) ?? null, response);
-    const { bytes } = await readBytes(response, MAX_ERROR_BYTES).catch(() => ({ bytes: Buffer.alloc(0) }));
-    throw statusError(response, readText(bytes, "", secrets).text, secrets);
+    throw await readFailure(response, secrets);
   };
 }
 

@@ -2,11 +2,12 @@ import { Secrets } from "../../core/secrets.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { ToolResult } from "../../core/tool-result.ts";
 import { fixedCredentials } from "./auth.ts";
-import { type ApiRequest, type Credentials, isRead, NO_CREDENTIALS, send } from "./http.ts";
+import { sendAuthorized } from "./authorized.ts";
+import { type ApiRequest, type Credentials, isRead, NO_CREDENTIALS } from "./http.ts";
 import { AccessTokens } from "./oauth.ts";
 import { authOf, type OpenApiOptions } from "./options.ts";
 import type { Place } from "./parameters.ts";
-import { connectionError, readResponse } from "./response.ts";
+import { readResponse } from "./response.ts";
 import { secretsOf } from "./secrets.ts";
 import type { Spec } from "./spec.ts";
 
@@ -45,24 +46,8 @@ export class ApiClient {
   async call(request: ApiRequest, { signal, idempotencyKey }: ToolContext): Promise<ToolResult> {
     const { idempotencyHeader, maxResponseBytes = DEFAULT_MAX_RESPONSE_BYTES } = this.#options;
     if (idempotencyHeader && !isRead(request.method)) request.headers.set(idempotencyHeader, idempotencyKey);
-    let response = await this.#send(request, signal);
-    // A token can be revoked before it expires. A 401 is a refusal, so one more try is safe.
-    if (response.status === 401 && this.#tokens) {
-      await response.body?.cancel().catch(() => {});
-      response = await this.#send(request, signal);
-    }
+    const response = await sendAuthorized(request, { fixed: this.#credentials, tokens: this.#tokens }, signal);
     return readResponse(request.method, response, maxResponseBytes, this.#secrets);
-  }
-
-  async #send(request: ApiRequest, signal: AbortSignal): Promise<Response> {
-    const token = await this.#tokens?.get();
-    const header = [...this.#credentials.header];
-    if (token) header.push(["authorization", `Bearer ${token}`]);
-    const response = await send(request, { ...this.#credentials, header }, signal).catch((error: unknown) => {
-      throw signal.aborted ? error : connectionError(request.url.origin, error);
-    });
-    if (token && response.status === 401) this.#tokens?.discard(token);
-    return response;
   }
 }
 

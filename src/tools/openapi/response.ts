@@ -30,10 +30,7 @@ export async function readResponse(
   const { status, headers } = response;
   const contentType = headers.get("content-type") ?? "";
   const isDone = response.ok || status === 304 || (status === 303 && !isRead(method));
-  if (!isDone) {
-    const { bytes } = await readBytes(response, MAX_ERROR_BYTES).catch(() => ({ bytes: Buffer.alloc(0) }));
-    throw statusError(response, readText(bytes, contentType, secrets).text, secrets);
-  }
+  if (!isDone) throw await readFailure(response, secrets);
   const notes = [...SHOWN_HEADERS, ...(method === "HEAD" || method === "OPTIONS" ? HEAD_HEADERS : [])]
     .filter((name) => headers.has(name))
     .map((name) => `\n[${name}: ${headers.get(name)}]`);
@@ -61,6 +58,12 @@ export async function readResponse(
   const label = `[${mediaType}, ${plural(bytes.length, "byte")}${images.length > 0 ? "" : ", not shown"}]`;
   // The journal redacts bytes, and then keeps them in base64.
   return result({ mediaType, bytes: bytes.length, base64: bytes }, label, images);
+}
+
+/** The error for a response whose status is no success, with the start of its body. Never rejects. */
+export async function readFailure(response: Response, secrets: Secrets): Promise<ToolError> {
+  const { bytes } = await readBytes(response, MAX_ERROR_BYTES).catch(() => ({ bytes: Buffer.alloc(0) }));
+  return statusError(response, readText(bytes, response.headers.get("content-type") ?? "", secrets).text, secrets);
 }
 
 /** A 4xx is a definite refusal. A 5xx is not, and nor is a redirect that servers also send after acting. */

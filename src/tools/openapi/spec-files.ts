@@ -4,6 +4,7 @@ import { dirname, isAbsolute, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { codeOf } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
+import { decodeText, encodingOf } from "../text-file.ts";
 import { type Credentials, readBytes, send } from "./http.ts";
 
 const MAX_BYTES = 50_000_000;
@@ -70,15 +71,8 @@ function isSpecFile(steps: string[]): boolean {
   return !steps.some((step) => step.startsWith(".")) && /^[^?]*\.(json|ya?ml)$/i.test(steps.join("/"));
 }
 
-/** Without a mark, UTF-16 shows in the zero half of its first character. What is not UTF-8 was saved by Windows. */
+/** What is neither UTF-8 nor UTF-16 was saved by Windows. */
 function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  const isLittle = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const isBig = (first === 0xfe && second === 0xff) || first === 0;
-  const encoding = isLittle ? "utf-16le" : isBig ? "utf-16be" : isUtf8(bytes) ? "utf-8" : "windows-1252";
-  // Streaming avoids a shortcut in some versions of Node that reads windows-1252 as Latin-1.
-  return new TextDecoder(encoding)
-    .decode(bytes, { stream: true })
-    .replace(/^\uFEFF+/, "")
-    .replace(/\r{0,2}\n|\r/g, "\n");
+  const encoding = encodingOf(bytes);
+  return decodeText(bytes, encoding === "utf-8" && !isUtf8(bytes) ? "windows-1252" : encoding);
 }
