@@ -4,6 +4,7 @@ import { clearable } from "../../../src/display/clearable.ts";
 import { headlineOf, rowsOf, sheetIn } from "../../../src/display/plan.ts";
 import { api } from "../api/client.ts";
 import { PlanSheetView } from "../plan/sheet.tsx";
+import { useIsArmed } from "../ui/arming.ts";
 import { useKeys } from "../ui/keys.ts";
 import { When } from "../ui/marks.tsx";
 import { Preview } from "../ui/patch.tsx";
@@ -12,7 +13,7 @@ import { Callout, Loaded, Problem } from "../ui/states.tsx";
 import { Sentence } from "../ui/text.tsx";
 import { Value } from "../ui/value.tsx";
 import { AllowForm, DenyForm, EditForm } from "./approval-forms.tsx";
-import { type DecisionProps, type ItemOf, useDecide, useIsArmed } from "./deciding.ts";
+import { type DecisionProps, type ItemOf, useDecide } from "./deciding.ts";
 import { Arguments, Request } from "./request.tsx";
 
 const FORMS = { deny: DenyForm, edit: EditForm, allow: AllowForm };

@@ -1,12 +1,9 @@
 import type { InfiniteData } from "@tanstack/react-query";
-import { useEffect, useMemo, useState } from "react";
 import type { Run } from "../../../src/core/journal/view.ts";
 import type { InboxItem, Page } from "../../../src/server/client.ts";
 import { queryClient, useAction } from "../api/queries.ts";
 import { toast } from "../ui/toasts.tsx";
 
-/** A second tap or key press that was meant for the last request must not decide the one that took its place. */
-const ARMING_MS = 700;
 const NOT_CARRIED_ON = "Your answer is recorded, but this server cannot carry the run on.";
 
 export type ItemOf<Kind> = Extract<InboxItem, { kind: Kind }>;
@@ -15,17 +12,6 @@ export interface DecisionProps<Item = InboxItem> {
   item: Item;
   onDone: () => void;
   isInDialog?: boolean;
-}
-
-/** It starts again with each `step`, since each puts other buttons under the finger. */
-export function useIsArmed(step: string | boolean | undefined): boolean {
-  const shown = useMemo(() => ({ step }), [step]);
-  const [armed, setArmed] = useState<typeof shown>();
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(shown), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, [shown]);
-  return armed === shown;
 }
 
 /** Sends one decision. `said` is the confirmation, as in "Approved refund". */

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Json } from "../../../src/core/json.ts";
 import { fieldsOf } from "../../../src/display/fields.ts";
 import { api } from "../api/client.ts";
+import { useIsArmed } from "../ui/arming.ts";
 import { Drafts } from "../ui/draft.ts";
 import { Form, Submit } from "../ui/form.tsx";
 import { useKeys } from "../ui/keys.ts";
@@ -10,7 +11,7 @@ import { SchemaForm } from "../ui/schema-form.tsx";
 import { Problem } from "../ui/states.tsx";
 import { JsonBlock } from "../ui/value.tsx";
 import { defaultsOf, formFor } from "./answer-form.ts";
-import { type DecisionProps, type ItemOf, useDecide, useIsArmed } from "./deciding.ts";
+import { type DecisionProps, type ItemOf, useDecide } from "./deciding.ts";
 import { Request } from "./request.tsx";
 
 const answers = new Drafts<Json>();

@@ -3,8 +3,8 @@ import { shorten } from "../../../src/core/text.ts";
 import { escapeLine } from "../../../src/display/escape.ts";
 import { summaryIn } from "../../../src/display/plan.ts";
 import type { InboxItem } from "../../../src/server/client.ts";
+import { glance } from "../ui/glance.ts";
 import type { Tone } from "../ui/marks.tsx";
-import { glance } from "../ui/value.tsx";
 
 interface Summary {
   icon: LucideIcon;

@@ -1,12 +1,13 @@
 import { useState } from "react";
 import type { Json } from "../../../src/core/json.ts";
 import { api } from "../api/client.ts";
+import { useIsArmed } from "../ui/arming.ts";
 import { Form, Submit } from "../ui/form.tsx";
 import { useKeys } from "../ui/keys.ts";
 import { JsonField } from "../ui/schema-form.tsx";
 import { Callout } from "../ui/states.tsx";
 import { Sentence } from "../ui/text.tsx";
-import { type DecisionProps, type ItemOf, useDecide, useIsArmed } from "./deciding.ts";
+import { type DecisionProps, type ItemOf, useDecide } from "./deciding.ts";
 import { Arguments, Request } from "./request.tsx";
 
 export function Unsettled(props: DecisionProps<ItemOf<"unsettled">>) {

@@ -1,6 +1,6 @@
 import { escapeLine } from "../../../src/display/escape.ts";
 import type { SheetRow } from "../../../src/display/plan.ts";
-import { type State, StateIcon } from "../run/call.tsx";
+import { type State, StateIcon } from "../run/state.tsx";
 import { isWide } from "../ui/width.ts";
 import { layOut } from "./layout.ts";
 

@@ -1,7 +1,7 @@
 import { Ban, Check, CircleDashed, Hand, LoaderCircle, Undo2, X } from "lucide-react";
 import { headlineOf, rowsOf } from "../../../src/display/plan.ts";
-import { type State, stateOf } from "../run/call.tsx";
 import type { ViewProps } from "../run/rows.tsx";
+import { type State, stateOf } from "../run/state.tsx";
 import type { Entry, PlanRecord } from "../run/timeline.ts";
 import { Badge } from "../ui/marks.tsx";
 import { Sheet } from "../ui/sheet.tsx";

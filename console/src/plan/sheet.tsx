@@ -12,7 +12,7 @@ import {
   rowsOf,
   type SheetRow,
 } from "../../../src/display/plan.ts";
-import { type State, StateIcon } from "../run/call.tsx";
+import { type State, StateIcon } from "../run/state.tsx";
 import { Badge } from "../ui/marks.tsx";
 import { Exact, Sentence } from "../ui/text.tsx";
 import { Graph } from "./graph.tsx";

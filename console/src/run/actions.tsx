@@ -6,7 +6,7 @@ import { useAction, useRights } from "../api/queries.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form, Submit } from "../ui/form.tsx";
 import { Sentence } from "../ui/text.tsx";
-import { UNITS, useBudget } from "./details.tsx";
+import { UNITS, useBudget } from "./budget.tsx";
 import { UndoDialog } from "./undo.tsx";
 
 const ACTIONS = {

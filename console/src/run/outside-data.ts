@@ -21,7 +21,7 @@ export function splitMessage(text: string, labels: Labels = []): { text: string;
 }
 
 /** Indents JSON. What is not JSON, as when it was cut, or would be changed by parsing, is left as it is. */
-export function layOut(data: string): string {
+export function indentJson(data: string): string {
   try {
     const value: unknown = JSON.parse(data);
     return JSON.stringify(value) === data ? showJson(value, 2) : data;

@@ -8,7 +8,7 @@ import { Picture } from "../ui/picture.tsx";
 import { Loading } from "../ui/states.tsx";
 import { Output } from "../ui/text.tsx";
 import { Call, Label, Notes } from "./call.tsx";
-import { layOut } from "./outside-data.ts";
+import { indentJson } from "./outside-data.ts";
 import { Fold, indentOf, Rows, useToggles, type ViewProps } from "./rows.tsx";
 import { stepFacts, stepName } from "./steps.ts";
 import type { Entry, StepEntry } from "./timeline.ts";
@@ -89,7 +89,7 @@ function Message({ message, isBrief, isOpen, onToggle }: MessageProps) {
             <Badge tone="warn">Outside data</Badge>
             <span className="clip">from {escapeLine(outside.sources.join(", "))}</span>
           </button>
-          {isOpen && <Output text={layOut(outside.text)} />}
+          {isOpen && <Output text={indentJson(outside.text)} />}
         </div>
       )}
       {images.map((image, index) => (

@@ -6,10 +6,10 @@ import { api } from "../api/client.ts";
 import { useAction } from "../api/queries.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form, Submit } from "../ui/form.tsx";
+import { glance } from "../ui/glance.ts";
 import { Badge } from "../ui/marks.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { Sentence } from "../ui/text.tsx";
-import { glance } from "../ui/value.tsx";
 import type { ActionProps } from "./actions.tsx";
 
 export function UndoDialog({ run, onClose }: ActionProps) {

@@ -4,8 +4,8 @@ import { formatDuration } from "../../../src/display/duration.ts";
 import { escapeLine } from "../../../src/display/escape.ts";
 import { compact, dollars, hitRate, percent } from "../ui/numbers.ts";
 import { Loading } from "../ui/states.tsx";
-import { stateOf } from "./call.tsx";
 import { Fold, indentOf, Rows, useToggles, type ViewProps } from "./rows.tsx";
+import { stateOf } from "./state.tsx";
 import { stepName } from "./steps.ts";
 import type { Entry } from "./timeline.ts";
 

@@ -7,6 +7,7 @@ import { api } from "../api/client.ts";
 import { useAgents, useRights } from "../api/queries.ts";
 import { useParam } from "../route.ts";
 import { SearchBox, Segments, Select } from "../ui/controls.tsx";
+import { Badge } from "../ui/marks.tsx";
 import { Sheet } from "../ui/sheet.tsx";
 import { Callout, Empty, Loaded } from "../ui/states.tsx";
 import { Sentence } from "../ui/text.tsx";
@@ -15,7 +16,7 @@ import { ToolRow } from "./tool-row.tsx";
 
 const ROWS_AT_ONCE = 100;
 const HEALTH_MS = 15_000;
-const HEALTH = { up: ["good", "Up"], down: ["bad", "Down"], disabled: ["plain", "Disabled"] };
+const HEALTH = { up: ["good", "Up"], down: ["bad", "Down"], disabled: ["plain", "Disabled"] } as const;
 
 export function ToolsPage() {
   const [tab, setTab] = useParam("tab");
@@ -127,7 +128,9 @@ function Servers({ servers }: { servers: ServerHealth[] }) {
               <strong>{name}</strong>
               <p className="muted small">{problem ? <Sentence text={problem} /> : plural(tools, "tool")}</p>
             </div>
-            <span className={`badge dotted ${HEALTH[status][0]}`}>{HEALTH[status][1]}</span>
+            <Badge tone={HEALTH[status][0]} isDotted>
+              {HEALTH[status][1]}
+            </Badge>
           </li>
         ))}
       </ul>

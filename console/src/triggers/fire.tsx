@@ -2,11 +2,11 @@ import { useId } from "react";
 import type { TriggerInfo } from "../../../src/server/client.ts";
 import { api } from "../api/client.ts";
 import { useAction } from "../api/queries.ts";
-import { useIsArmed } from "../inbox/deciding.ts";
 import { go } from "../route.ts";
+import { useIsArmed } from "../ui/arming.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Drafts, newKey } from "../ui/draft.ts";
-import { faultInJson } from "../ui/faithful.ts";
+import { problemInJson } from "../ui/faithful.ts";
 import { Form, Submit } from "../ui/form.tsx";
 import { VERBATIM } from "../ui/schema-form.tsx";
 import { toast } from "../ui/toasts.tsx";
@@ -24,7 +24,7 @@ export function FireDialog({ trigger, onClose }: { trigger: TriggerInfo; onClose
     onChange: ({ target }: { target: { value: string } }) => setEvent({ ...event, [part]: target.value, id: newKey() }),
   });
   const hasPayload = event.payload.trim() !== "";
-  const fault = hasPayload ? faultInJson(event.payload) : "";
+  const problem = hasPayload ? problemInJson(event.payload) : "";
   const id = useId();
   const isArmed = useIsArmed(name);
   const fire = useAction(
@@ -66,15 +66,15 @@ export function FireDialog({ trigger, onClose }: { trigger: TriggerInfo; onClose
             id={id}
             className="mono"
             rows={6}
-            aria-invalid={fault !== ""}
-            aria-describedby={`${id}-fault`}
+            aria-invalid={problem !== ""}
+            aria-describedby={`${id}-problem`}
             {...field("payload")}
           />
-          <small id={`${id}-fault`} className="bad">
-            {fault}
+          <small id={`${id}-problem`} className="bad">
+            {problem}
           </small>
         </div>
-        <Submit label="Fire" action={fire} onBack={onClose} isBlocked={fault !== "" || !isArmed} />
+        <Submit label="Fire" action={fire} onBack={onClose} isBlocked={problem !== "" || !isArmed} />
       </Form>
     </Dialog>
   );

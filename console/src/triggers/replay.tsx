@@ -4,7 +4,7 @@ import { escapeLine } from "../../../src/display/escape.ts";
 import { ApiError, type Delivery, type Run } from "../../../src/server/client.ts";
 import { api } from "../api/client.ts";
 import { useAction } from "../api/queries.ts";
-import { useIsArmed } from "../inbox/deciding.ts";
+import { useIsArmed } from "../ui/arming.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form, Submit } from "../ui/form.tsx";
 import { Callout, Loaded } from "../ui/states.tsx";

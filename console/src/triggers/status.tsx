@@ -1,5 +1,5 @@
 import type { Delivery } from "../../../src/server/client.ts";
-import type { Tone } from "../ui/marks.tsx";
+import { Badge, type Tone } from "../ui/marks.tsx";
 
 export const STATUSES: Record<Delivery["status"], [Tone, string]> = {
   pending: ["warn", "Pending"],
@@ -11,7 +11,11 @@ export const STATUSES: Record<Delivery["status"], [Tone, string]> = {
 
 export function DeliveryStatus({ delivery }: { delivery: Delivery }) {
   const [tone, name] = STATUSES[delivery.status];
-  return <span className={`badge dotted ${tone}`}>{name}</span>;
+  return (
+    <Badge tone={tone} isDotted>
+      {name}
+    </Badge>
+  );
 }
 
 export function deliveriesRoute(trigger: string, status?: Delivery["status"]): string {

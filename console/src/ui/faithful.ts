@@ -42,7 +42,7 @@ export function roundingIn(json: string): string {
 }
 
 /** Why a text cannot be sent as JSON. Empty if it can. */
-export function faultInJson(text: string): string {
+export function problemInJson(text: string): string {
   try {
     JSON.parse(text);
   } catch (error) {

@@ -15,13 +15,24 @@ const STATUSES: Record<Run["status"], [Tone, string]> = {
 
 export const STATUS_NAMES = Object.fromEntries(Object.entries(STATUSES).map(([status, [, name]]) => [status, name]));
 
-export function Badge({ tone = "plain", children }: { tone?: Tone; children: ReactNode }) {
-  return <span className={`badge ${tone}`}>{children}</span>;
+interface BadgeProps {
+  tone?: Tone;
+  /** For a status. */
+  isDotted?: boolean;
+  children: ReactNode;
+}
+
+export function Badge({ tone = "plain", isDotted = false, children }: BadgeProps) {
+  return <span className={`badge ${isDotted ? "dotted " : ""}${tone}`}>{children}</span>;
 }
 
 export function Status({ run }: { run: Run }) {
   const [tone, name] = STATUSES[run.status];
-  return <span className={`badge dotted ${tone}`}>{run.cause === "cancelled" ? "Cancelled" : name}</span>;
+  return (
+    <Badge tone={tone} isDotted>
+      {run.cause === "cancelled" ? "Cancelled" : name}
+    </Badge>
+  );
 }
 
 const now = new Cell(Date.now());

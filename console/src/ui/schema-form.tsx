@@ -2,7 +2,7 @@ import { type ReactNode, useId, useState } from "react";
 import { isJsonObject, type Json, type JsonObject } from "../../../src/core/json.ts";
 import { showJson } from "../../../src/display/escape.ts";
 import { type Field, fieldsOf } from "../../../src/display/fields.ts";
-import { faultInJson, fitsFields, isAmong, roundingIn, usesCrlf } from "./faithful.ts";
+import { fitsFields, isAmong, problemInJson, roundingIn, usesCrlf } from "./faithful.ts";
 import { labelOf } from "./value.tsx";
 
 interface Props {
@@ -76,10 +76,10 @@ export function JsonField({
   const [text] = useState(() => (initial === undefined ? "" : showJson(initial, 2)));
   function read(area: HTMLTextAreaElement): void {
     const json = initial === undefined && area.value.trim() === "" ? "null" : area.value;
-    const fault = faultInJson(json);
-    if (!fault) onChange(JSON.parse(json));
-    area.setCustomValidity(fault);
-    setProblem(fault);
+    const found = problemInJson(json);
+    if (!found) onChange(JSON.parse(json));
+    area.setCustomValidity(found);
+    setProblem(found);
   }
   return (
     <label className="field">
