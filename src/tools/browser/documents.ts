@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Frame, JSHandle } from "playwright-core";
 import { BLANK, originOf } from "./origins.ts";
-import { makeProbe, type Probe } from "./probe.ts";
+import { type Probe, PROBE } from "./probe/index.ts";
 
 /** What a frame shows from one load to the next. */
 export interface PageDocument {
@@ -16,7 +16,7 @@ const documents = new WeakMap<Frame, PageDocument>();
 export async function documentIn(frame: Frame): Promise<PageDocument> {
   const known = documents.get(frame);
   if (known && (await known.probe.evaluate(() => true).catch(() => false))) return known;
-  const made = { id: randomBytes(6).toString("hex"), probe: await frame.evaluateHandle(makeProbe) };
+  const made = { id: randomBytes(6).toString("hex"), probe: await frame.evaluateHandle<Probe>(PROBE) };
   documents.set(frame, made);
   return made;
 }

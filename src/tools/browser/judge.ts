@@ -1,6 +1,6 @@
 import type { Effect } from "../../core/tool.ts";
 import { type Chord, isModifier } from "./keys.ts";
-import type { Description } from "./probe.ts";
+import type { Description } from "./probe/index.ts";
 import { addressesAnAction, doubtAboutButton, namesAnAction } from "./wording.ts";
 
 export interface Judgement {

@@ -1,8 +1,8 @@
 import type { Frame, Locator } from "playwright-core";
 import { ToolError } from "../../core/errors.ts";
 import type { Screenshot } from "../../core/screenshot.ts";
-import type { DomElement, Rect } from "./dom.ts";
 import { DEFAULT_VIEWPORT } from "./options.ts";
+import type { DomElement, Rect } from "./probe/dom.ts";
 import { PATIENCE_MS, type Turn } from "./turn.ts";
 
 const MAX_ZOOM = 4;

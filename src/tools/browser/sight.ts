@@ -3,7 +3,7 @@ import { plural, shorten } from "../../core/text.ts";
 import { type Credentials, MASK, squeeze } from "./credentials.ts";
 import type { Judgement } from "./judge.ts";
 import { originOf } from "./origins.ts";
-import type { Description } from "./probe.ts";
+import type { Description } from "./probe/index.ts";
 import type { Target } from "./targets.ts";
 import type { Plan, Turn } from "./turn.ts";
 

@@ -2,9 +2,9 @@ import type { ElementHandle, Frame, JSHandle } from "playwright-core";
 import { ToolError } from "../../core/errors.ts";
 import type { Spot } from "../../core/gui.ts";
 import { documentIn, originOfFrame, type PageDocument } from "./documents.ts";
-import type { DomElement, Rect } from "./dom.ts";
 import { DEFAULT_VIEWPORT } from "./options.ts";
-import type { Description } from "./probe.ts";
+import type { DomElement, Rect } from "./probe/dom.ts";
+import type { Description } from "./probe/index.ts";
 import { type Line, render } from "./tree.ts";
 import type { Turn } from "./turn.ts";
 

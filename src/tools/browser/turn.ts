@@ -6,7 +6,7 @@ import type { Sighting } from "../../core/sighting.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
 import type { Step } from "../gui/toolset.ts";
 import type { Browser } from "./browser.ts";
-import type { Rect } from "./dom.ts";
+import type { Rect } from "./probe/dom.ts";
 import type { Tab } from "./tab.ts";
 
 /** How long a page may take to answer. */
