@@ -55,7 +55,7 @@ export interface DeliveryQuery {
   limit: number;
 }
 
-/** The durable inbox of a store's triggers. */
+/** The events that have come to a store's triggers. */
 export interface DeliveryStore {
   /** Resolves once it is durable. Says whether it was added, which it is not if its id is taken. */
   add(delivery: DeliveryRecord, content?: DeliveryContent): Promise<boolean>;

@@ -133,7 +133,7 @@ function folded(events) {
     view: viewRun(state, run),
     history: run.history,
     spent: run.spent,
-    inbox: run.inbox.map(({ message }) => message.text),
+    unread: run.unread.map(({ message }) => message.text),
     labels: run.labels,
   }));
 }

@@ -254,7 +254,7 @@ export type OwnerEvent =
   | { type: "warning.raised"; message: string }
   | {
       type: "model.requested";
-      /** How many inbox entries join the history with this request. */
+      /** How many unread messages and notes join the history with this request. */
       take?: number;
       /** What the runtime tells the model. */
       notes?: string[];
@@ -305,7 +305,7 @@ export type OwnerEvent =
       parent?: string;
       undoes?: string;
       duty?: "setup" | "check";
-      /** How many inbox entries it hands over, in a run that has no model. */
+      /** How many unread messages and notes it hands over, in a run that has no model. */
       take?: number;
     } & Step)
   /** On disk before the attempt begins. */

@@ -79,7 +79,7 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
       if (run.relay && call.outcome) run.relay.endedAt = event.at;
       if (call.pause?.underway) call.pause = undefined;
       if (event.note)
-        rootOf(state).inbox.push({ message: { role: "user", text: event.note }, about: call, isNote: true });
+        rootOf(state).unread.push({ message: { role: "user", text: event.note }, about: call, isNote: true });
   }
 }
 
@@ -133,7 +133,7 @@ function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { ty
 
 /** A run that hands over has a new turn for each message. */
 function takeMessages(state: TreeState, run: RunState, count: number): void {
-  const said = run.inbox.splice(0, count).flatMap(({ message, isNote }) => (isNote ? [] : message));
+  const said = run.unread.splice(0, count).flatMap(({ message, isNote }) => (isNote ? [] : message));
   run.said = [...run.said, ...said].slice(-MAX_SAID);
   run.turn = [];
   if (!run.parent) state.denials = 0;

@@ -50,9 +50,9 @@ export function heldBy(call: CallState | undefined): Labels {
   return call ? mix(call.labels, call.gathered) : NO_LABELS;
 }
 
-function withUnseen({ labels, turn, duties, inbox }: RunState, take = 0): Labels {
+function withUnseen({ labels, turn, duties, unread }: RunState, take = 0): Labels {
   const withResults = [...turn, ...duties].reduce((held, { gathered }) => mix(held, gathered), labels);
-  return inbox.slice(0, take).reduce((held, entry) => mix(held, entry.labels), withResults);
+  return unread.slice(0, take).reduce((held, entry) => mix(held, entry.labels), withResults);
 }
 
 /** The results inside it can still be read by their ids, and may echo what their calls were given. */

@@ -29,7 +29,7 @@ export function startRun(state: TreeState, event: Extract<StampedEvent, { type: 
     released: 0,
     steps: 0,
     savedUsd: 0,
-    inbox: [],
+    unread: [],
     justSettled: [],
     providerIds: new Set(),
     hasPreviews: false,

@@ -41,7 +41,7 @@ function foldRequest(state: TreeState, run: RunState, event: Extract<StepEvent, 
   run.isCorrecting ||= corrects(run, event);
   if (run.reply) run.steps = stepsTaken(run);
   if (run.reply) for (const call of run.justSettled.splice(0)) state.unknown.delete(call);
-  for (const { message, about, isNote } of run.inbox.splice(0, event.take ?? 0)) {
+  for (const { message, about, isNote } of run.unread.splice(0, event.take ?? 0)) {
     if (about && (!run.reply || isWithin(about, (call) => run.turn.includes(call)))) run.justSettled.push(about);
     else if (about) state.unknown.delete(about);
     if (isNote) continue;

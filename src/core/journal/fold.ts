@@ -62,7 +62,7 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "message.received": {
       const { text, images, files, labels, receipt } = event;
       if (receipt) state.receipts.add(receipt.id);
-      run.inbox.push({
+      run.unread.push({
         message: { role: "user", text, ...(images && { images }), ...(files && { files }) },
         ...(labels && { labels }),
       });
@@ -96,7 +96,7 @@ export function fold(state: TreeState, event: StampedEvent): void {
     case "undo.finished":
       if (state.undo) state.undo.finished = true;
       // At the front, so that the order does not depend on how it raced with an input.
-      if (event.note) run.inbox.unshift({ message: { role: "user", text: event.note }, isNote: true });
+      if (event.note) run.unread.unshift({ message: { role: "user", text: event.note }, isNote: true });
   }
 }
 

@@ -16,7 +16,7 @@ export function outcomeText(outcome: Outcome): string {
   return outcome.text ?? (typeof outcome.output === "string" ? outcome.output : JSON.stringify(outcome.output));
 }
 
-/** What a request adds to the history: the last turn's results, the runtime's notes, the inbox, and a change of tools. */
+/** What a request adds to the history: the last turn's results, the runtime's notes, the unread messages, and a change of tools. */
 export function nextMessages(run: RunState, { take = 0, notes = [], previews = {} }: Additions): Message[] {
   const messages: Message[] = [];
   if (run.reply && run.turn.length > 0) {
@@ -39,7 +39,7 @@ export function nextMessages(run: RunState, { take = 0, notes = [], previews = {
     messages.push({ role: "results", to: run.reply.message, results });
   }
   for (const text of notes) messages.push({ role: "user", text });
-  for (const { message } of run.inbox.slice(0, take)) messages.push(message);
+  for (const { message } of run.unread.slice(0, take)) messages.push(message);
   if (run.sent && run.sent.tools !== run.tools) {
     messages.push({ role: "tools", before: run.sent.tools, after: run.tools });
   }

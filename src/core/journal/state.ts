@@ -121,7 +121,7 @@ export interface RunState {
   /** How many of `calls` a compaction has taken out of the history. */
   released: number;
   /** Text that joins the history at the next step. A note alone does not call for a step. */
-  inbox: { message: UserMessage; about?: CallState; isNote?: boolean; labels?: Labels }[];
+  unread: { message: UserMessage; about?: CallState; isNote?: boolean; labels?: Labels }[];
   /** Calls that the model hears are settled before it has replied to their being unknown. That reply is still guarded. */
   justSettled: CallState[];
   /** The last reply, until the next request. */
@@ -305,6 +305,11 @@ export function stepsTaken({ steps, reply, required, turn }: RunState): number {
   const isMade = ({ tool, outcome, attempts }: CallState) =>
     tool === required && (attempts > 0 || outcome?.status === "denied");
   return steps + Number(reply !== undefined && reply.finish !== "pause" && (!required || turn.some(isMade)));
+}
+
+/** Whether the user has said something that the run has yet to take. A note of the runtime's does not count. */
+export function hasUnreadMessage({ unread }: RunState): boolean {
+  return unread.some(({ isNote }) => !isNote);
 }
 
 export function isPaused({ attempt, outcome }: CallState): boolean {

@@ -2,7 +2,7 @@ import type { Draft, DraftCheck } from "../ensemble.ts";
 import { messageOf } from "../errors.ts";
 import type { Catalog } from "../gate/catalog.ts";
 import type { LoadedAgent } from "../host.ts";
-import { stepsTaken } from "../journal/state.ts";
+import { hasUnreadMessage, stepsTaken } from "../journal/state.ts";
 import { type Json, toJson } from "../json.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
 import { type Parsed, parseExactJson } from "../schema/arguments.ts";
@@ -25,7 +25,7 @@ export function outputInstructions({ output }: LoadedAgent): string | undefined 
 export function requiredTool(scope: Scope, catalog: Catalog): string | undefined {
   const { run, agent } = scope;
   if (!agent.requiredTool) return undefined;
-  const step = run.inbox.some(({ isNote }) => !isNote) ? 1 : stepsTaken(run) + 1;
+  const step = hasUnreadMessage(run) ? 1 : stepsTaken(run) + 1;
   const stop = (reason: string) =>
     scope.raise(scope, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
   let name: unknown;

@@ -5,7 +5,7 @@ import type { Host, LoadedAgent } from "../host.ts";
 import type { NewEvent, Rest } from "../journal/events.ts";
 import { cancelRun } from "../journal/finish.ts";
 import type { Journal } from "../journal/journal.ts";
-import { rootOf } from "../journal/state.ts";
+import { hasUnreadMessage, rootOf } from "../journal/state.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
 import { plural } from "../text.ts";
 import { limitsOf } from "./budget.ts";
@@ -122,7 +122,7 @@ async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signal
   unwatch();
   for (const signal of [interrupt, shutdown]) signal.removeEventListener("abort", heed);
 
-  const hasNewMessage = rest.status === "done" && !undo && root.run.inbox.some(({ isNote }) => !isNote);
+  const hasNewMessage = rest.status === "done" && !undo && hasUnreadMessage(root.run);
   return { rest, inputs: hasNewMessage ? -1 : (inputs ?? state.inputs) };
 }
 

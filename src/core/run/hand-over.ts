@@ -12,11 +12,11 @@ const MAX_LENGTH = 4000;
 export async function handOver(scope: Scope, tool: string): Promise<void> {
   const { run } = scope;
   const { properties } = (await offer(scope)).catalog.entries.get(tool)?.summary.inputSchema ?? {};
-  const said = run.inbox.flatMap(({ message, isNote }) => (isNote ? [] : message));
+  const said = run.unread.flatMap(({ message, isNote }) => (isNote ? [] : message));
   if (said.some(({ images, files }) => images ?? files)) scope.warn(`Attachments are not handed over to \`${tool}\`.`);
   const earlier = isJsonObject(properties) && "earlier" in properties ? exchangesOf(run) : "";
   const input = { task: said.map(({ text }) => text).join("\n\n"), ...(earlier !== "" && { earlier }) };
-  scope.record({ type: "call.proposed", call: scope.clock.id("call"), tool, input, take: run.inbox.length });
+  scope.record({ type: "call.proposed", call: scope.clock.id("call"), tool, input, take: run.unread.length });
 }
 
 function exchangesOf({ calls }: RunState): string {

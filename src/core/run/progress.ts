@@ -1,5 +1,5 @@
 import { needsCorrection } from "../journal/history.ts";
-import type { CallState } from "../journal/state.ts";
+import { type CallState, hasUnreadMessage } from "../journal/state.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
 import { plural, shorten } from "../text.ts";
 import type { Tool } from "../tool.ts";
@@ -10,9 +10,9 @@ const REPEATS_BEFORE_ADVICE = 3;
 
 /** Looks at the latest turns before another step. Halts a run that is getting nowhere, or gives advice for the model. */
 export function reviewProgress(scope: Scope, findTool: (name: string) => Tool | undefined): string | undefined {
-  const { recentTurns, inbox, turn } = scope.run;
+  const { recentTurns, turn } = scope.run;
   const [last] = recentTurns.at(-1) ?? [];
-  if (!last || turn.length === 0 || inbox.some(({ isNote }) => !isNote)) return undefined;
+  if (!last || turn.length === 0 || hasUnreadMessage(scope.run)) return undefined;
   const { corrections = DEFAULT_LIMITS.corrections, repeats = DEFAULT_LIMITS.repeats } = limitsOf(scope);
   const stop = (cause: "corrections" | "repeats" | "steps", reason: string) =>
     scope.raise(scope, { status: "stopped", cause, reason, aborts: "nothing" });

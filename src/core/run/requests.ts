@@ -4,6 +4,7 @@ import type { Catalog } from "../gate/catalog.ts";
 import type { SummaryRequest } from "../journal/events.ts";
 import { settleRequest } from "../journal/finish.ts";
 import { type Additions, corrects, nextMessages, requestOf } from "../journal/history.ts";
+import { hasUnreadMessage } from "../journal/state.ts";
 import { canonical } from "../json.ts";
 import { type Model, ModelError, type ToolDefinition } from "../model.ts";
 import { shorten } from "../text.ts";
@@ -43,8 +44,8 @@ export class Requests implements Step {
     this.#setup = setup;
     this.#additions = additions;
     this.summary = summary;
-    const { inbox, repliedBy, isCorrecting = false } = scope.run;
-    this.previous = inbox.some(({ isNote }) => !isNote) ? undefined : repliedBy;
+    const { repliedBy, isCorrecting = false } = scope.run;
+    this.previous = hasUnreadMessage(scope.run) ? undefined : repliedBy;
     this.isCorrection = isCorrecting || corrects(scope.run, additions);
   }
 

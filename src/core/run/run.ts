@@ -3,7 +3,7 @@ import { offer } from "../gate/offer.ts";
 import { reconcileLeftovers } from "../gate/reconcile.ts";
 import type { Rest } from "../journal/events.ts";
 import { cancelCall } from "../journal/finish.ts";
-import type { CallState, RunState } from "../journal/state.ts";
+import { type CallState, hasUnreadMessage, type RunState } from "../journal/state.ts";
 import { withDeadline } from "./deadline.ts";
 import { objectTo } from "./demands.ts";
 import { setUp } from "./duties.ts";
@@ -26,9 +26,9 @@ export async function advanceRun(scope: Scope): Promise<Rest> {
       ending = objection === undefined ? endingOf(run) : undefined;
       if (ending) return;
 
-      const { model, modelProblem: reason, handOver: heir } = scope.agent;
-      if (heir !== undefined) {
-        await handOver(scope, heir);
+      const { model, modelProblem: reason, handOver: tool } = scope.agent;
+      if (tool !== undefined) {
+        await handOver(scope, tool);
         continue;
       }
       if (!model) scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });
@@ -66,9 +66,10 @@ async function finishTurn(scope: Scope): Promise<void> {
 }
 
 /** How the run ends if it has nothing left to do. */
-function endingOf({ reply, turn, inbox, model }: RunState): Rest | undefined {
+function endingOf(run: RunState): Rest | undefined {
+  const { reply, turn, model } = run;
   const [onlyCall] = turn;
-  const hasMessage = inbox.some(({ isNote }) => !isNote);
+  const hasMessage = hasUnreadMessage(run);
   if (onlyCall && !model && !hasMessage)
     return onlyCall.outcome?.status === "ok" ? { status: "done" } : failureOf(onlyCall);
   if (!reply || reply.finish === "pause" || onlyCall || hasMessage) return undefined;

@@ -37,7 +37,7 @@ export async function takeStep(scope: Scope, model: AgentModel, prompting: Promp
   const required = requiredTool(scope, catalog);
   const notes = notesFor(scope, setup, prompting, required);
   const additions: Additions = {
-    ...(run.inbox.length > 0 && { take: run.inbox.length }),
+    ...(run.unread.length > 0 && { take: run.unread.length }),
     ...(notes.length > 0 && { notes }),
     ...(prompting.objection !== undefined && { objects: true }),
     previews,
@@ -74,7 +74,7 @@ function notesFor({ run }: Scope, setup: Setup, prompting: Prompting, required: 
     const first = isOnOffer ? "" : ` Get its definition from \`${SEARCH_TOOLS}\` first.`;
     notes.push(`[Call \`${required}\` now, and no other tool.${first}]`);
   }
-  const hasNews = run.turn.length > 0 || run.inbox.length > 0 || notes.length > 0;
+  const hasNews = run.turn.length > 0 || run.unread.length > 0 || notes.length > 0;
   if (run.history.at(-1)?.role === "assistant" && !hasNews && run.lastFinish !== "pause")
     notes.push("[Your last reply was cut off by the output limit. Go on from where it ended.]");
   return notes;

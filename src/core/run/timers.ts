@@ -1,4 +1,4 @@
-import { type CallState, isOpen, type WaitState } from "../journal/state.ts";
+import { type CallState, hasUnreadMessage, isOpen, type WaitState } from "../journal/state.ts";
 import type { Scope } from "./scope.ts";
 
 /** A delay up to this long is slept through. For a longer one the run rests, and needs no process meanwhile. */
@@ -28,7 +28,7 @@ export async function awaitTimer(scope: Scope, wait: WaitState, { isDeadline = f
     name === undefined
       ? -1
       : state.signals.findIndex((each) => each.name === name && !each.isTaken && !(isDeadline && each.at > until));
-  const isCutShort = () => arrived() >= 0 || (untilMessage === true && wait.run.inbox.some(({ isNote }) => !isNote));
+  const isCutShort = () => arrived() >= 0 || (untilMessage === true && hasUnreadMessage(wait.run));
   // Another wait for the same signal may take it first.
   for (let isDue = clock.now() >= until; !isDue && !isCutShort();) {
     const delay = Math.max(0, until - clock.now());

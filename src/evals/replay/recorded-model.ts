@@ -42,7 +42,7 @@ export function recordedModel(stage: Stage): Model {
       await stage.reach(turn?.cursor ?? Infinity, signal);
       if (!turn) return;
       // The recorded request was made again after an interruption, and had a later message in it.
-      if (run.inbox.filter(({ isNote }) => !isNote).length > turn.unheard)
+      if (run.unread.filter(({ isNote }) => !isNote).length > turn.unheard)
         throw new ModelError("A message is yet to be heard.", { transient: true, unbilled: true });
 
       const { event, wasRationed } = turn;

@@ -27,7 +27,7 @@ const REMEMBERED_MS = 30 * 86_400_000;
 const PRUNE_MS = 3_600_000;
 const FOLLOW_MS = 200;
 
-/** One durable inbox for events from outside. An event is stored under its id, acknowledged, and then starts or wakes a run. */
+/** Events from outside. Each is stored under its id, acknowledged, and then starts or wakes a run. */
 export class Triggers {
   /** @internal */
   readonly all: readonly Trigger[];
