@@ -45,6 +45,7 @@ function convertText(text: string, mapText: MapText): string {
 function convert(item: unknown, mapText: MapText, ancestors: object[]): Json {
   if (typeof item === "string") return convertText(item, mapText);
   if (typeof item === "boolean") return item;
+  // Adding 0 turns -0, which JSON cannot hold, into 0.
   if (typeof item === "number") return Number.isFinite(item) ? item + 0 : String(item);
   if (typeof item === "bigint") return item.toString();
   if (typeof item !== "object" || item === null) return null;

@@ -187,7 +187,8 @@ export type Tool<Input = unknown, Context = unknown> = LeafTool<Input, Context> 
 export const EXPOSURES: readonly Exposure[] = ["direct", "deferred", "code"];
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
-const EFFECTS: readonly string[] = ["read", "local", "write"];
+/** From the least to the most. */
+export const EFFECTS: readonly Effect[] = ["read", "local", "write"];
 const COMMON_KEYS = [
   "description",
   "inputSchema",

@@ -1,6 +1,6 @@
 import type { Principal } from "../core/journal/events.ts";
 import { UNKNOWN_ADVICE } from "../core/journal/finish.ts";
-import { type CallState, known, lineage, type TreeState } from "../core/journal/state.ts";
+import { agentsDownTo, type CallState, known, type TreeState } from "../core/journal/state.ts";
 import type { CallSummary, Run, Wait } from "../core/journal/view.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Label } from "../core/labels.ts";
@@ -108,9 +108,7 @@ async function decisionsIn(state: TreeState, view: Run): Promise<Decision[]> {
 function circumstancesOf(call: CallState): Circumstances {
   const shown = call.run.tools.find(({ name }) => name === call.tool);
   return structuredClone({
-    origin: lineage(call.run)
-      .map(({ agent }) => agent)
-      .toReversed(),
+    origin: agentsDownTo(call.run),
     parents: chainTo(call).slice(0, -1),
     labels: [...call.labels],
     said: call.said ? shorten(call.said, MAX_SAID_LENGTH) : undefined,

@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import { type CallState, type TreeState } from "../journal/state.ts";
+import type { CallState, TreeState } from "../journal/state.ts";
 import { toJson } from "../json.ts";
 import { agentOf } from "./agent-of.ts";
 import { callContext } from "./context.ts";

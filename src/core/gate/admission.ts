@@ -22,11 +22,11 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   const { call } = validated;
   const wait = lastApproval(call);
   const answer = wait?.answer;
-  const absence = callerWait(call);
-  const last = absence?.answer ?? answer;
+  const forCaller = callerWait(call);
+  const last = forCaller?.answer ?? answer;
   if (last?.decision === "denied")
     return refuse(`a person denied this call.${last.reason ? ` Their reason: ${last.reason}` : ""}`);
-  if (absence && isOpen(absence)) return { go: false, wait: absence };
+  if (forCaller && isOpen(forCaller)) return { go: false, wait: forCaller };
   const request = wait?.request.kind === "approval" ? wait.request : undefined;
   const judged = policyCall(scope, validated);
   const agents = scope.lineage.map(({ agent }) => agent.policies);
@@ -61,8 +61,8 @@ export async function admit(scope: Scope, validated: Validated): Promise<Admissi
   if (verdict.grant !== undefined && call.grant !== verdict.grant)
     scope.record({ type: "call.granted", call: call.id, grant: verdict.grant, reason });
   if (verdict.action === "allow") {
-    const forCaller = waitForCaller(scope, validated);
-    return forCaller ? { go: false, wait: forCaller } : { go: true };
+    const opened = waitForCaller(scope, validated);
+    return opened ? { go: false, wait: opened } : { go: true };
   }
   if (verdict.action === "deny") return refuse(`policy denies this call. ${reason}`);
 

@@ -30,7 +30,9 @@ export async function passGate(scope: Scope, lane: Lane, call: CallState): Promi
 
 /** Whatever takes time sends the call back to the top, so that it is always judged just before it starts. */
 async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<Ending> {
+  /** The last attempt that has been followed up in this pass. */
   let followedUp = 0;
+  /** The use of an approval for which the target was last fingerprinted. */
   let rechecked: string | undefined;
   /** The attempts and the waits that there had been when the call was last inspected. */
   let inspectedAt: string | undefined;
@@ -41,6 +43,7 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<End
 
     const input = call.input;
     const result = await scope.unlessHalted(validate(call, entry, scope.host.secrets));
+    // An approver may have edited the arguments meanwhile.
     if (input !== call.input) continue;
     if (result.problem !== undefined) {
       const message = scope.host.secrets.redact(`Not run: invalid arguments for \`${entry.name}\`: ${result.problem}.`);
@@ -98,8 +101,8 @@ async function carry(scope: Scope, call: CallState, ticket: Ticket): Promise<End
 async function findTool(scope: Scope, call: CallState): Promise<Entry | Outcome> {
   const { catalog, outages } = await offer(scope);
   const entry = catalog.entries.get(call.tool);
-  const isModels = scope.run.model && !call.parent && !call.undoes && !call.duty;
-  if (entry?.exposure === "code" && isModels)
+  const isFromModel = scope.run.model && !call.parent && !call.undoes && !call.duty;
+  if (entry?.exposure === "code" && isFromModel)
     return { status: "error", kind: "input", message: `Not run: only a script can call \`${entry.name}\`.` };
   const maker = catalog.entries.get(call.parent?.tool ?? "")?.tool;
   const isOwnCode = maker?.kind === "composite" && !maker.runsCode;
@@ -107,7 +110,7 @@ async function findTool(scope: Scope, call: CallState): Promise<Entry | Outcome>
   if (entry && (isWithinReach || call.undoes)) return call.undoes ? asReversal(entry, call, call.undoes) : entry;
 
   const isInvented =
-    isModels && !scope.run.found.has(call.tool) && !scope.run.tools.some(({ name }) => name === call.tool);
+    isFromModel && !scope.run.found.has(call.tool) && !scope.run.tools.some(({ name }) => name === call.tool);
   if (outages.length > 0 && !isInvented) {
     const reason = `\`${call.tool}\` is not available now, and its call is kept. ${outages.map(({ message }) => message).join(" ")}`;
     scope.raise(scope.root, { status: "stopped", cause: "unavailable", reason, aborts: "nothing" });

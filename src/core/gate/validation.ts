@@ -3,7 +3,7 @@ import { type CallState, lastApproval, wasEdited } from "../journal/state.ts";
 import { isJson, isJsonObject, isRecord, type Json, toJson } from "../json.ts";
 import type { Parsed } from "../schema/arguments.ts";
 import type { Secrets } from "../secrets.ts";
-import type { Effect, LeafTool } from "../tool.ts";
+import { type Effect, EFFECTS, type LeafTool } from "../tool.ts";
 import type { Entry } from "./catalog.ts";
 
 /** A call whose input has passed its tool's schema. */
@@ -21,10 +21,11 @@ export async function validate(call: CallState, entry: Entry, secrets: Secrets):
     const result = await entry.validate(call.input);
     if (result.problem !== undefined) return result;
     // A secret that the schema put in is kept from the journal. What the model wrote is never rewritten.
-    const isWritten = secrets.foundIn(call.input);
-    const render = (value: unknown) => (isWritten ? toJson(value) : secrets.redactValue(value));
+    const hasOwnSecret = secrets.foundIn(call.input);
+    const render = (value: unknown) => (hasOwnSecret ? toJson(value) : secrets.redactValue(value));
     const pinned = pinnedInput(call, entry) ?? render(result.value);
-    const isCarried = (value: unknown) => isJson(value) && (isWritten || !secrets.foundIn(value));
+    // Whether the journal has the value exactly: it is JSON, and nothing in it was redacted.
+    const isCarried = (value: unknown) => isJson(value) && (hasOwnSecret || !secrets.foundIn(value));
     const isAllCarried = isCarried(result.value);
     const { sighting } = call;
     const input = () => {
@@ -38,8 +39,6 @@ export async function validate(call: CallState, entry: Entry, secrets: Secrets):
     return { problem: `they could not be checked (${messageOf(error)})` };
   }
 }
-
-const EFFECTS: readonly Effect[] = ["read", "local", "write"];
 
 /** What the tool declares, or the lesser effect that its `inspect` found this call to have. */
 export function effectOf({ sighting }: CallState, { effect }: LeafTool): Effect {

@@ -10,7 +10,7 @@ import { type CallState, known, lastApproval, lineage, rootOf, type RunState, ty
 type CallEvent = Extract<StampedEvent, { type: `call.${string}` }>;
 
 export function foldCall(state: TreeState, run: RunState, event: CallEvent): void {
-  if (event.type === "call.proposed") return propose(state, run, event);
+  if (event.type === "call.proposed") return foldProposal(state, run, event);
   const call = known(state.calls, event.call);
   switch (event.type) {
     case "call.started":
@@ -72,7 +72,7 @@ export function foldCall(state: TreeState, run: RunState, event: CallEvent): voi
       if (rulesOutEffect(call, event.failure)) state.inDoubt.delete(call);
       return;
     case "call.finished":
-      return finish(state, call, event.outcome, event.at);
+      return foldFinish(state, call, event.outcome, event.at);
     case "call.settled":
       call.settlement = { happened: event.happened, output: event.output };
       state.inDoubt.delete(call);
@@ -89,7 +89,7 @@ function rulesOutEffect({ attempt, pause }: CallState, { uncertain, kind }: Fail
   return pause?.underway ? !pause.doubtBefore && (kind === "input" || kind === "logic") : !attempt?.doubtBefore;
 }
 
-function propose(state: TreeState, run: RunState, event: Extract<CallEvent, { type: "call.proposed" }>): void {
+function foldProposal(state: TreeState, run: RunState, event: Extract<CallEvent, { type: "call.proposed" }>): void {
   const parent = event.parent === undefined ? undefined : known(state.calls, event.parent);
   const undoes = event.undoes === undefined ? undefined : known(state.calls, event.undoes);
   const call: CallState = {
@@ -140,7 +140,7 @@ function takeMessages(state: TreeState, run: RunState, count: number): void {
   if (!state.undo?.active) state.undo = undefined;
 }
 
-function finish(state: TreeState, call: CallState, outcome: Outcome, at: number): void {
+function foldFinish(state: TreeState, call: CallState, outcome: Outcome, at: number): void {
   call.outcome = outcome;
   if (outcome.status === "unknown") state.unknown.add(call);
   else state.inDoubt.delete(call);

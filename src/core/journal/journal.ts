@@ -178,6 +178,7 @@ export class Journal {
     const events = this.#unstored;
     if (events.length === 0) return;
     this.#unstored = [];
+    // With no epoch these would pass for inputs. -1 is no owner's, so the store fences them.
     while ((await this.#append({ events, epoch: this.#epoch ?? -1 })) === "behind");
     this.#announce(events);
   }

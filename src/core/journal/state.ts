@@ -289,6 +289,13 @@ export function lineage(run: RunState): RunState[] {
   return run.parent ? [run, ...lineage(run.parent.run)] : [run];
 }
 
+/** The agents from the root down to the run's own. */
+export function agentsDownTo(run: RunState): string[] {
+  return lineage(run)
+    .map(({ agent }) => agent)
+    .toReversed();
+}
+
 /** Whether the call is known to have happened. One that succeeded through its fallback did nothing itself. */
 export function tookEffect({ outcome, settlement, nested }: CallState): boolean {
   if (nested.some(isFallback)) return false;

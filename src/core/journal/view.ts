@@ -8,6 +8,7 @@ import type { TreeSummary } from "../store.ts";
 import { type Confidence, confidenceIn } from "./confidence.ts";
 import type { Cause, Principal, Rest, Reversal } from "./events.ts";
 import {
+  agentsDownTo,
   type CallState,
   factReader,
   isPaused,
@@ -235,12 +236,7 @@ function viewFacts(state: TreeState, undo: UndoReport | undefined): Pick<Run, "a
 }
 
 function viewWait(state: TreeState, { id, run, request, call }: WaitState): Wait {
-  const where = {
-    runId: run.id,
-    origin: lineage(run)
-      .map(({ agent }) => agent)
-      .toReversed(),
-  };
+  const where = { runId: run.id, origin: agentsDownTo(run) };
   if (request.kind === "question" || request.kind === "caller") return { id, ...request, ...where };
   if (request.kind === "timer") return { id, ...request, until: new Date(request.until).toISOString(), ...where };
   const { kind, tool, input, reason, preview, guards = [], destinations, approvers, expiresAt } = request;

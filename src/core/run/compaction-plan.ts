@@ -110,7 +110,7 @@ export function outgrowsWindow(run: RunState, model: AgentModel, setup: Setup, a
 
 const weights = new WeakMap<Message[], { messages: number; bytes: number; hasLoad: boolean }>();
 
-/** Looks only at what is new, since a history grows until it is replaced. */
+/** Looks only at what is new. That is sound because the fold only pushes to a history, and a compaction makes a new one. */
 function weigh(history: Message[]): { bytes: number; hasLoad: boolean } {
   const before = weights.get(history) ?? { messages: 0, bytes: 0, hasLoad: false };
   const fresh = history.slice(before.messages);

@@ -8,7 +8,7 @@ import { DEFAULT_LIMITS } from "../limits.ts";
 import { type Parsed, parseExactJson } from "../schema/arguments.ts";
 import { plural, shorten, suggest } from "../text.ts";
 import { limitsOf } from "./budget.ts";
-import { runChecks } from "./duties.ts";
+import { performChecks } from "./duties.ts";
 import { readCall } from "./reply.ts";
 import type { Scope } from "./scope.ts";
 
@@ -51,7 +51,7 @@ export async function objectTo(scope: Scope): Promise<string | undefined> {
     if (output.problem === undefined) scope.record({ type: "output.accepted", output: output.value });
     problem = output.problem;
   }
-  problem ??= await runChecks(scope);
+  problem ??= await performChecks(scope);
   if (problem === undefined) return undefined;
   const { corrections = DEFAULT_LIMITS.corrections } = limitsOf(scope);
   if (run.objections < corrections) return `[You are not done. Mend this, then answer again.] ${problem}`;

@@ -40,9 +40,9 @@ export interface Signals {
   shutdown: AbortSignal;
 }
 
-interface Verdict {
+interface PassResult {
   rest: Rest;
-  /** How many inputs the pass had taken into account. */
+  /** How many inputs the pass had taken into account. -1 matches no count, and so calls for another pass. */
   inputs: number;
 }
 
@@ -94,7 +94,7 @@ export async function drive(
   }
 }
 
-async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signals: Signals): Promise<Verdict> {
+async function makePass(journal: Journal, host: Host, agent: LoadedAgent, signals: Signals): Promise<PassResult> {
   const { interrupt, shutdown } = signals;
   const { state } = journal;
   const onIdle = () => root.stop(state.openWaits.size > 0 ? { status: "waiting", aborts: "nothing" } : STALLED);

@@ -20,7 +20,7 @@ async function mayChangeWorkspace(scope: Scope): Promise<boolean> {
 }
 
 /** Calls the `check` tools on a run that would be done, and gives what to tell the model if one fails. */
-export async function runChecks(scope: Scope): Promise<string | undefined> {
+export async function performChecks(scope: Scope): Promise<string | undefined> {
   const failure = await perform(scope, "check");
   return failure === undefined ? undefined : `A check failed:\n${failure}`;
 }
