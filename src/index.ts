@@ -82,5 +82,5 @@ export {
   type RemoteResult,
 } from "./tools/a2a/index.ts";
 export { type OpenApiAuth, type OpenApiOptions, openApiTools, type OperationFilter } from "./tools/openapi/index.ts";
-export { overrideTools, type ToolOverride } from "./tools/overrides.ts";
+export { overrideTools, type ToolOverride } from "./tools/overrides/index.ts";
 export { agentsMd, type AgentsMdOptions } from "./tools/skills/agents-md.ts";

@@ -9,7 +9,7 @@ import type { RemoteAgentOptions } from "../tools/a2a/options.ts";
 import type { BuiltinOptions } from "../tools/builtins/options.ts";
 import type { ToolRecord, Tools } from "../tools/combine.ts";
 import type { HttpServerOptions, StdioServerOptions } from "../tools/mcp/options.ts";
-import type { ToolOverride } from "../tools/override-options.ts";
+import type { ToolOverride } from "../tools/overrides/options.ts";
 import type { AuthSettings } from "./schema-auth.ts";
 import type { GatewaySettings } from "./schema-gateway.ts";
 import type { ServeSettings } from "./schema-serve.ts";

@@ -3,7 +3,7 @@ import type { Tools } from "../tools/combine.ts";
 import { toolPrefix } from "../tools/names.ts";
 import { openApiTools } from "../tools/openapi/index.ts";
 import { checkApiOptions, isUrl, type OpenApiOptions } from "../tools/openapi/options.ts";
-import { checkOverrides } from "../tools/override-options.ts";
+import { checkOverrides } from "../tools/overrides/options.ts";
 import { resolvePath } from "./places.ts";
 import type { ApiEntries } from "./schema-openapi.ts";
 import { isUnder } from "./source.ts";

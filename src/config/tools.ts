@@ -2,8 +2,8 @@ import { isTool } from "../core/tool.ts";
 import { isAiSdkTool } from "../tools/ai-sdk.ts";
 import type { ToolRecord, Tools } from "../tools/combine.ts";
 import { toolPrefix } from "../tools/names.ts";
-import { checkOverrides } from "../tools/override-options.ts";
-import { overrideTools } from "../tools/overrides.ts";
+import { overrideTools } from "../tools/overrides/index.ts";
+import { checkOverrides } from "../tools/overrides/options.ts";
 import type { Settings } from "./schema.ts";
 import type { Source } from "./source.ts";
 

@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FairleadError } from "../../src/core/errors.ts";
-import { overrideTools } from "../../src/tools/overrides.ts";
-import { testResult } from "../../src/tools/result-conditions.ts";
+import { overrideTools } from "../../src/tools/overrides/index.ts";
+import { testResult } from "../../src/tools/overrides/result-conditions.ts";
 import { checkTemplate, fillTemplate } from "../../src/tools/templates.ts";
 import { manualClock, spy } from "../support/runs.ts";
 import { lister } from "./support.ts";

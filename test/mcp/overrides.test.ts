@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { mcpServer } from "../../src/tools/mcp/index.ts";
-import { overrideTools } from "../../src/tools/overrides.ts";
+import { overrideTools } from "../../src/tools/overrides/index.ts";
 import { calls, open, results, userTexts } from "../support/runs.ts";
 import { httpShop, stdioShop } from "./support.ts";
 

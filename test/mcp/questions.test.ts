@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { readElicitation, toQuestion, toResponse } from "../../src/tools/mcp/elicitation.ts";
 import { mcpServer } from "../../src/tools/mcp/index.ts";
 import { Switchboard } from "../../src/tools/mcp/switchboard.ts";
-import { overrideTools } from "../../src/tools/overrides.ts";
+import { overrideTools } from "../../src/tools/overrides/index.ts";
 import { calls, results, tempStore } from "../support/runs.ts";
 import { gated, httpOffice, reference, sloppy, stdioOffice } from "./support.ts";
 

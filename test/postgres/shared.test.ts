@@ -6,7 +6,7 @@ import { agent, builtinTools, mcpLogin, mcpLogout, mcpServer } from "../../src/i
 import { Lease } from "../../src/stores/lease.ts";
 import { withShared } from "../../src/stores/with-shared.ts";
 import { copyState } from "../../src/tools/copy-state.ts";
-import { overrideTools } from "../../src/tools/overrides.ts";
+import { overrideTools } from "../../src/tools/overrides/index.ts";
 import { webTools } from "../../src/tools/web/index.ts";
 import { echo, serveChat } from "../chat/support.ts";
 import { Project } from "../cli/project.ts";

@@ -6,7 +6,7 @@ import { openingIn } from "../../core/schema/closed.ts";
 import { type Infer, isStandardSchema, type Schema } from "../../core/schema/schema.ts";
 import { composite, type CompositeTool } from "../../core/tool.ts";
 import type { ModelChoice } from "../../models/ensembles/load.ts";
-import type { CallTemplate } from "../../tools/override-options.ts";
+import type { CallTemplate } from "../../tools/overrides/options.ts";
 import { checkTemplate, fillTemplate } from "../../tools/templates.ts";
 import { type Agent, checkAgent } from "./agent.ts";
 

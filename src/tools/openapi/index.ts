@@ -4,8 +4,8 @@ import type { Tool } from "../../core/tool.ts";
 import { ServerUnavailable, type Toolset } from "../../core/toolset.ts";
 import { Loaded } from "../loaded.ts";
 import { toolPrefix } from "../names.ts";
-import { CALL_KEYS } from "../override-options.ts";
-import { overrideTools, type ToolOverrides } from "../overrides.ts";
+import { overrideTools, type ToolOverrides } from "../overrides/index.ts";
+import { CALL_KEYS } from "../overrides/options.ts";
 import { checkApiOptions, isUrl, type OpenApiOptions } from "./options.ts";
 import { secretsOf } from "./secrets.ts";
 

@@ -3,7 +3,7 @@ import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import { isRecord } from "../../core/json.ts";
 import { HEADER_NAME, shorten, suggest } from "../../core/text.ts";
 import { type Exposure, EXPOSURES } from "../../core/tool.ts";
-import { checkOverrides, type ToolOverrides } from "../override-options.ts";
+import { checkOverrides, type ToolOverrides } from "../overrides/options.ts";
 import { type Declared, DECLARED_KEYS, misdeclaredIn } from "../provenance/declared.ts";
 
 export type OpenApiAuth =

@@ -1,6 +1,6 @@
-import type { Clock } from "../core/clock.ts";
-import type { Rates } from "../core/shared.ts";
-import { type Permit, Throttle } from "../core/throttle.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { Rates } from "../../core/shared.ts";
+import { type Permit, Throttle } from "../../core/throttle.ts";
 
 /** Several throttles as one. Every chain must list the throttles that it shares in the same order, or two could deadlock. */
 export class ThrottleChain extends Throttle {

@@ -1,12 +1,12 @@
-import { FairleadError, messageOf, rejectUnknownOptions } from "../core/errors.ts";
-import { isJsonObject, isRecord, type JsonObject, toJson } from "../core/json.ts";
-import { checkRetry, type RetryOptions } from "../core/retry.ts";
-import { Throttle, type ThrottleOptions } from "../core/throttle.ts";
-import { type Effect, type Exposure, EXPOSURES } from "../core/tool.ts";
-import { type Declared, DECLARED_KEYS } from "./provenance/declared.ts";
-import { checkDestination } from "./provenance/destination.ts";
+import { FairleadError, messageOf, rejectUnknownOptions } from "../../core/errors.ts";
+import { isJsonObject, isRecord, type JsonObject, toJson } from "../../core/json.ts";
+import { checkRetry, type RetryOptions } from "../../core/retry.ts";
+import { Throttle, type ThrottleOptions } from "../../core/throttle.ts";
+import { type Effect, type Exposure, EXPOSURES } from "../../core/tool.ts";
+import { type Declared, DECLARED_KEYS } from "../provenance/declared.ts";
+import { checkDestination } from "../provenance/destination.ts";
+import { checkTemplate, hasReference, type Root } from "../templates.ts";
 import { checkResultConditions, type ResultConditions } from "./result-conditions.ts";
-import { checkTemplate, hasReference, type Root } from "./templates.ts";
 
 /** A call to another tool. Its input may refer to `{{input.x}}`, `{{output.y}}` and `{{idempotencyKey}}`. */
 export interface CallTemplate {

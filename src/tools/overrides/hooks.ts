@@ -1,11 +1,11 @@
-import { ToolError } from "../core/errors.ts";
-import { asText, canonical, type Json, readAsJson, toJson } from "../core/json.ts";
-import { shorten } from "../core/text.ts";
-import type { CallFacts, Effect, HookCall, LeafTool, LookUp, Reconciliation } from "../core/tool.ts";
-import type { CallTemplate, ToolOverride } from "./override-options.ts";
-import { destinationsIn } from "./provenance/destination.ts";
+import { ToolError } from "../../core/errors.ts";
+import { asText, canonical, type Json, readAsJson, toJson } from "../../core/json.ts";
+import { shorten } from "../../core/text.ts";
+import type { CallFacts, Effect, HookCall, LeafTool, LookUp, Reconciliation } from "../../core/tool.ts";
+import { destinationsIn } from "../provenance/destination.ts";
+import { type Facts, fillTemplate, valueAt } from "../templates.ts";
+import type { CallTemplate, ToolOverride } from "./options.ts";
 import { type ResultConditions, testResult, WHOLE } from "./result-conditions.ts";
-import { type Facts, fillTemplate, valueAt } from "./templates.ts";
 
 type Given<Key extends keyof ToolOverride> = NonNullable<ToolOverride[Key]>;
 

@@ -1,24 +1,18 @@
-import { legalName } from "../core/gate/catalog.ts";
-import { isRecord } from "../core/json.ts";
-import { isStandardSchema } from "../core/schema/schema.ts";
-import { glob, suggestClosest } from "../core/text.ts";
-import { Throttle } from "../core/throttle.ts";
-import type { LeafTool, Tool } from "../core/tool.ts";
-import type { Toolset } from "../core/toolset.ts";
-import type { Tools } from "./combine.ts";
-import { namesOf } from "./names.ts";
-import { hooksOf } from "./override-hooks.ts";
-import {
-  checkOverrides,
-  LOOK_UP_KEYS,
-  THROTTLE_KEYS,
-  type ToolOverride,
-  type ToolOverrides,
-} from "./override-options.ts";
-import { missingHooks, reshape } from "./reshape.ts";
+import { legalName } from "../../core/gate/catalog.ts";
+import { isRecord } from "../../core/json.ts";
+import { isStandardSchema } from "../../core/schema/schema.ts";
+import { glob, suggestClosest } from "../../core/text.ts";
+import { Throttle } from "../../core/throttle.ts";
+import type { LeafTool, Tool } from "../../core/tool.ts";
+import type { Toolset } from "../../core/toolset.ts";
+import type { Tools } from "../combine.ts";
+import { namesOf } from "../names.ts";
+import { missingHooks, reshape } from "../reshape.ts";
+import { hooksOf } from "./hooks.ts";
+import { checkOverrides, LOOK_UP_KEYS, THROTTLE_KEYS, type ToolOverride, type ToolOverrides } from "./options.ts";
 import { ThrottleChain } from "./throttle-chain.ts";
 
-export type { ToolOverride, ToolOverrides } from "./override-options.ts";
+export type { ToolOverride, ToolOverrides } from "./options.ts";
 
 type Throttles = Partial<Record<(typeof THROTTLE_KEYS)[number], Throttle>>;
 

@@ -1,9 +1,9 @@
-import { FairleadError } from "../core/errors.ts";
-import { isRecord, type Json, readAsJson, toJson } from "../core/json.ts";
-import { escapeRegExp } from "../core/text.ts";
-import { type Comparison, compileConditions, type Conditions } from "../policies/conditions.ts";
-import type { Truth } from "../policies/truth.ts";
-import { checkTemplate, type Facts, fillTemplate, hasReference, type Root } from "./templates.ts";
+import { FairleadError } from "../../core/errors.ts";
+import { isRecord, type Json, readAsJson, toJson } from "../../core/json.ts";
+import { escapeRegExp } from "../../core/text.ts";
+import { type Comparison, compileConditions, type Conditions } from "../../policies/conditions.ts";
+import type { Truth } from "../../policies/truth.ts";
+import { checkTemplate, type Facts, fillTemplate, hasReference, type Root } from "../templates.ts";
 
 /** The path of the whole result. */
 export const WHOLE = "$";
