@@ -6,7 +6,7 @@ import { readText } from "../config/text-file.ts";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { showJson } from "../display/escape.ts";
 import { type Definitions, definitionsOf, LOCK_FILE, lockOf, parseLock } from "../tools/lock/lock.ts";
-import { agentIn, configFor } from "./open.ts";
+import { agentIn, configFor } from "./config.ts";
 import type { AgentOptions, GlobalOptions } from "./options.ts";
 import { listToolsOf } from "./tool-listing.ts";
 

@@ -7,7 +7,7 @@ import { FairleadError, messageOf } from "../core/errors.ts";
 import { isRecord } from "../core/json.ts";
 import type { Attachment } from "../runtime/inputs/attachments.ts";
 import { imageTypeOf } from "../tools/image-type.ts";
-import { warn } from "./open.ts";
+import { warn } from "./terminal/warn.ts";
 
 const MAX_BYTES = 4_000_000;
 /** How long a shell's pipe may take to send its first byte. */
@@ -43,7 +43,7 @@ export async function composePrompt(prompt: string, files: readonly string[]): P
 }
 
 /** A text file, or with `-` standard input. */
-export async function readText(path: string): Promise<string> {
+export async function readFileOrStdin(path: string): Promise<string> {
   return path === "-" ? readPiped({ mustWait: true }) : textOf(path, await readBytes(path, createReadStream(path)));
 }
 

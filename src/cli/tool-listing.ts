@@ -3,9 +3,11 @@ import type { Agent } from "../runtime/agents/agent.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { isPostgresUrl } from "../stores/postgres/address.ts";
 import { mayHaveLogin } from "../tools/mcp/oauth/options.ts";
-import { IN_MEMORY, warn, withRuntime } from "./open.ts";
+import { withRuntime } from "./open.ts";
 import { type AgentOptions, identityFrom } from "./options.ts";
+import { IN_MEMORY } from "./store.ts";
 import { withSpinner } from "./terminal/live.ts";
+import { warn } from "./terminal/warn.ts";
 
 /** Listing tools records nothing, so it needs the real store only for the logins that one on Postgres holds. */
 export function storeForListing({ servers, runtimeOptions: { store } }: Config): string {

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
 import { isRecord } from "../core/json.ts";
@@ -51,4 +52,9 @@ export function resolvePath(base: string, path: string): string {
 
 export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir());
+}
+
+/** Both exist, and are one file or folder, whatever links lead to them. */
+export function isSameFile(a: string, b: string): boolean {
+  return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
 }

@@ -3,7 +3,7 @@ import { PassThrough, Readable, Writable } from "node:stream";
 import { client, ndJsonStream, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import { onTestFinished, vi } from "vitest";
 import { projectsOf } from "../../src/cli/commands/acp.ts";
-import { configFor } from "../../src/cli/open.ts";
+import { configFor } from "../../src/cli/config.ts";
 import { createRuntime } from "../../src/index.ts";
 import { serveAcp } from "../../src/server/acp/index.ts";
 import { scriptedModel } from "../../src/testing/scripted-model.ts";

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { DEFAULT_AGENT } from "../../config/config.ts";
 import { locateStore } from "../../config/places.ts";
@@ -6,12 +5,13 @@ import type { Budget } from "../../core/limits.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { type Projects, serveAcp } from "../../server/acp/index.ts";
 import { secretsOf, serverOptionsOf } from "../../server/acp/servers.ts";
+import { agentIn, configFor, requireModel } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { agentIn, configFor, IN_MEMORY, withRuntime } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom, invocation, limitsFrom, userName } from "../options.ts";
 import { reserveStdout } from "../reserve-stdout.ts";
 import { interruptible } from "../signals.ts";
-import { checkModel } from "./run.ts";
+import { existingStore } from "../store.ts";
 
 /** How long writes in flight have to finish, once the editor has gone. */
 const GRACE_MS = 3000;
@@ -32,7 +32,7 @@ export function projectsOf(options: Options): Projects {
   return {
     async look(cwd, work) {
       const { store, file: config } = await locateStore({ cwd, file });
-      return withRuntime({ store: existsSync(store) || store.includes("://") ? store : IN_MEMORY }, ({ internals }) =>
+      return withRuntime({ store: existingStore(store) }, ({ internals }) =>
         work(internals.host.store, { cwd, config, agent: name, principal }),
       );
     },
@@ -49,7 +49,7 @@ export function projectsOf(options: Options): Projects {
         editorServers: serverOptionsOf(servers),
       });
       const agent = agentIn(config, options);
-      if (agent.handOver === undefined) await checkModel(agent, config);
+      if (agent.handOver === undefined) await requireModel(agent, config);
 
       const { runtimeOptions, workspace, builtins, warnings } = config;
       const opened = Promise.withResolvers<Runtime>();

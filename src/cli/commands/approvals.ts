@@ -1,6 +1,6 @@
 import { EXIT } from "../exit-codes.ts";
-import { withStore } from "../open.ts";
 import { type GlobalOptions, invocation, userName } from "../options.ts";
+import { withStore } from "../store.ts";
 import { describeApproval, describeGiven, describeProposal } from "../terminal/approvals.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { printResult } from "../terminal/output.ts";

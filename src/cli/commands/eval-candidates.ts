@@ -5,7 +5,7 @@ import { PROGRAM_FILE } from "../../config/trial-servers.ts";
 import { FairleadError } from "../../core/errors.ts";
 import type { Candidate } from "../../evals/candidate.ts";
 import { digestOfSources } from "../../evals/sources.ts";
-import { agentIn, configFor } from "../open.ts";
+import { agentIn, configFor } from "../config.ts";
 import type { GlobalOptions } from "../options.ts";
 
 /** What an agent reads from its workspace as part of its instructions. */

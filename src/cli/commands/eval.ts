@@ -9,12 +9,13 @@ import { htmlReport } from "../../evals/reports/html.ts";
 import { junitReport } from "../../evals/reports/junit.ts";
 import { readTasks } from "../../evals/tasks/read.ts";
 import { listOf, type Task } from "../../evals/tasks/task.ts";
+import { configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { configFor, warn } from "../open.ts";
 import { type GlobalOptions, invocation, limitsFrom, userName } from "../options.ts";
 import { interruptible } from "../signals.ts";
 import { EvalDisplay, reportLines } from "../terminal/eval.ts";
 import { printResult } from "../terminal/output.ts";
+import { warn } from "../terminal/warn.ts";
 import { candidatesIn, instructionFiles, versionOf } from "./eval-candidates.ts";
 
 interface Options extends GlobalOptions, Budget {
@@ -39,7 +40,7 @@ interface Options extends GlobalOptions, Budget {
 export async function evaluate(options: Options, file: string): Promise<number> {
   const { repeats = 1, concurrency, threshold, approve, out } = options;
   const review = reviewFrom(options);
-  const tasks = select(await readTasks(file), options.only);
+  const tasks = select(await readTasks(file, { onWarning: warn }), options.only);
   const config = await configFor({ config: options.config, builtins: options.builtins });
   const candidates = candidatesIn(config, options);
   const judge = options.judge ?? config.agents[0]?.model;
@@ -66,6 +67,7 @@ export async function evaluate(options: Options, file: string): Promise<number> 
         version: versionOf(config),
         stateDir: config.stateDir,
         onProgress: (progress) => display.show(progress),
+        onWarning: (message) => display.warn(message),
       },
       around,
     ),

@@ -1,7 +1,7 @@
 import { showJson } from "../../display/escape.ts";
 import { EXIT } from "../exit-codes.ts";
-import { withStore } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
+import { withStore } from "../store.ts";
 import { printJson, stdout } from "../terminal/output.ts";
 
 export function exportEvents(options: GlobalOptions, id: string | undefined): Promise<number> {

@@ -4,11 +4,13 @@ import type { Log } from "../../core/log.ts";
 import { suggest } from "../../core/text.ts";
 import { workspaceOf } from "../../server/gateway/session.ts";
 import { serveGatewayOnStdio } from "../../server/gateway/stdio.ts";
+import { configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { configFor, warn, withRuntime } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
 import { reserveStdout } from "../reserve-stdout.ts";
 import { interruptible } from "../signals.ts";
+import { warn } from "../terminal/warn.ts";
 
 /** How long writes in flight have to finish, once the client has gone. */
 const GRACE_MS = 3000;

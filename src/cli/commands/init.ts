@@ -3,6 +3,7 @@ import { dirname, extname, join, resolve } from "node:path";
 import { readDotenv } from "../../config/dotenv.ts";
 import { findConfig } from "../../config/read.ts";
 import { FairleadError } from "../../core/errors.ts";
+import { configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
 import { ignoreState } from "../init/ignore.ts";
 import { importedLines, pasteLines } from "../init/import/report.ts";
@@ -11,10 +12,9 @@ import { checkModelName, keyAdvice, modelChoices } from "../init/models.ts";
 import { serversToMark } from "../init/questions.ts";
 import { orRefuse } from "../init/refuse.ts";
 import { renderConfig, type StarterName, STARTERS } from "../init/template.ts";
-import { configFor } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
 import { shortPath } from "../terminal/format.ts";
-import { commandLine, paragraph } from "../terminal/layout.ts";
+import { commandLine, doneLine, paragraph } from "../terminal/layout.ts";
 import { canPrompt, type Line, printResult, stderr } from "../terminal/output.ts";
 import { choose } from "../terminal/prompts.ts";
 import { MARKS } from "../terminal/style.ts";
@@ -51,7 +51,7 @@ export async function init(options: Options): Promise<number> {
   const fairlead = invocation(options);
   printResult(options, { file, ...outcome, ignored }, () => [
     asks && "",
-    done(created ? `Wrote ${shortPath(file)}, with ${model}.` : `${shortPath(file)} exists already, and is kept.`),
+    doneLine(created ? `Wrote ${shortPath(file)}, with ${model}.` : `${shortPath(file)} exists already, and is kept.`),
     ...outcomeLines(outcome, ignored),
     "",
     "Next:",
@@ -71,7 +71,7 @@ async function initFrom(from: string | true, file: string, options: Options, ask
   const outcome = { trusted: [], private: [], ...marked, created, notes: [...result.notes, ...(marked?.notes ?? [])] };
   printResult(options, { file, ...result, ...outcome }, () => [
     asks && "",
-    created && done(`Wrote ${shortPath(file)}.`),
+    created && doneLine(`Wrote ${shortPath(file)}.`),
     ...importedLines(result),
     ...outcomeLines(outcome, ignored),
     "",
@@ -87,15 +87,11 @@ function backOut(): number {
   return EXIT.stopped;
 }
 
-function done(text: string): Line {
-  return paragraph(text, `${MARKS.ok} `);
-}
-
 function outcomeLines({ trusted, private: secret, notes }: Outcome, ignored: string[]): Line[] {
   return [
-    ...trusted.map((name) => done(`The read-only tools of ${name} will run without asking.`)),
-    ...secret.map((name) => done(`What ${name} gives is private.`)),
-    ignored.length > 0 && done(`Added ${ignored.join(" and ")} to .gitignore.`),
+    ...trusted.map((name) => doneLine(`The read-only tools of ${name} will run without asking.`)),
+    ...secret.map((name) => doneLine(`What ${name} gives is private.`)),
+    ignored.length > 0 && doneLine(`Added ${ignored.join(" and ")} to .gitignore.`),
     ...notes.map((note) => paragraph(note, `${MARKS.warning} `)),
   ];
 }

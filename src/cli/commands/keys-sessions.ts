@@ -7,12 +7,15 @@ import { escapeLine } from "../../display/escape.ts";
 import { Sessions } from "../../server/auth/sessions.ts";
 import { signInUrl } from "../../server/console/links.ts";
 import { urlAt } from "../../server/listen.ts";
+import { configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { configFor, warn, withRuntime, withStore } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
+import { withStore } from "../store.ts";
 import { formatTime, joinFacts } from "../terminal/format.ts";
 import { clip, paragraph, table } from "../terminal/layout.ts";
 import { printResult, stderr } from "../terminal/output.ts";
+import { warn } from "../terminal/warn.ts";
 import { lastingStore, readRoles } from "./keys.ts";
 
 interface LinkOptions extends GlobalOptions {

@@ -4,12 +4,14 @@ import { type ApiKey, type Role, ROLES } from "../../core/records.ts";
 import { suggest } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
 import { EXIT } from "../exit-codes.ts";
-import { IN_MEMORY, warn, withRuntime, withStore } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
+import { IN_MEMORY, withStore } from "../store.ts";
 import { formatTime, joinFacts } from "../terminal/format.ts";
 import { clip, paragraph, table } from "../terminal/layout.ts";
 import { printResult, stderr } from "../terminal/output.ts";
 import { dim, green } from "../terminal/style.ts";
+import { warn } from "../terminal/warn.ts";
 import { parseList } from "../values.ts";
 
 interface CreateOptions extends GlobalOptions {

@@ -8,12 +8,12 @@ import { withShared } from "../../stores/with-shared.ts";
 import { type Entry, Ledger } from "../../tools/provenance/ledger.ts";
 import { type NoteLabel, StoredLabels } from "../../tools/provenance/stored-labels.ts";
 import { EXIT } from "../exit-codes.ts";
-import { warn } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
 import { shortPath } from "../terminal/format.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim, MARKS } from "../terminal/style.ts";
+import { warn } from "../terminal/warn.ts";
 
 interface Labelled {
   path: string;

@@ -5,12 +5,12 @@ import { mcpLogin } from "../../tools/mcp/oauth/index.ts";
 import { probeServer } from "../../tools/mcp/probe.ts";
 import { openBrowser } from "../browser.ts";
 import { EXIT } from "../exit-codes.ts";
-import { warn } from "../open.ts";
+import { serverNamed } from "../mcp-server.ts";
 import type { GlobalOptions } from "../options.ts";
 import { commandLine, paragraph } from "../terminal/layout.ts";
 import { canPrompt, printJson, printResult, stderr } from "../terminal/output.ts";
 import { dim, MARKS, red } from "../terminal/style.ts";
-import { serverNamed } from "./mcp-server.ts";
+import { warn } from "../terminal/warn.ts";
 
 const PASTE_HINT = "If the browser is on another machine, its last page will not load. Paste that page's address here.";
 

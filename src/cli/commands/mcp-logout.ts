@@ -1,9 +1,9 @@
 import { mcpLogout } from "../../tools/mcp/oauth/index.ts";
 import { EXIT } from "../exit-codes.ts";
+import { serverNamed } from "../mcp-server.ts";
 import type { GlobalOptions } from "../options.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { printResult } from "../terminal/output.ts";
-import { serverNamed } from "./mcp-server.ts";
 
 export async function logout(options: GlobalOptions & { principal?: string }, name: string): Promise<number> {
   const { principal } = options;

@@ -1,9 +1,11 @@
 import { FairleadError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import type { OwedNotification } from "../../runtime/notifications/debts.ts";
+import { configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { configFor, findStore, withRuntime, withStore } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
+import { findStore, withStore } from "../store.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim } from "../terminal/style.ts";

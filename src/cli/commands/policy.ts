@@ -1,15 +1,18 @@
 import { plural } from "../../core/text.ts";
 import { formatDuration } from "../../display/duration.ts";
 import type { Decision, ReplayedCall } from "../../runtime/policy/trials.ts";
+import { agentIn, configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { agentIn, configFor, findStore, warn, withRuntime, withStore } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom, jsonFrom } from "../options.ts";
+import { findStore, withStore } from "../store.ts";
 import { remark, summaryRow } from "../terminal/calls.ts";
 import { joinFacts } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { bold, dim } from "../terminal/style.ts";
+import { warn } from "../terminal/warn.ts";
 
 const VERBS = { allow: "runs", ask: "asks", deny: "is denied", score: "is scored" };
 const SHOWN_OF_EACH = 10;

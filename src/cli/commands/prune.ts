@@ -1,7 +1,7 @@
 import { plural } from "../../core/text.ts";
 import { EXIT } from "../exit-codes.ts";
-import { withStore } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
+import { withStore } from "../store.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { printResult } from "../terminal/output.ts";
 

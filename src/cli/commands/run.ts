@@ -1,17 +1,17 @@
-import { type Config, DEFAULT_AGENT } from "../../config/config.ts";
+import { DEFAULT_AGENT } from "../../config/config.ts";
 import { FairleadError } from "../../core/errors.ts";
 import type { Run } from "../../core/journal/view.ts";
 import type { Budget } from "../../core/limits.ts";
-import { loadAgentModel } from "../../models/providers.ts";
-import type { Agent } from "../../runtime/agents/agent.ts";
 import { isPinned } from "../../runtime/cluster/placement.ts";
 import type { FollowOptions } from "../../runtime/trees.ts";
+import { agentIn, configFor, requireModel } from "../config.ts";
 import { Follower } from "../follow.ts";
-import { agentIn, configFor, warn, withRuntime } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom, invocation, limitsFrom } from "../options.ts";
 import { composePrompt, type Prompt } from "../prompt-input.ts";
 import { withRunOf } from "../reopen.ts";
 import { canPrompt } from "../terminal/output.ts";
+import { warn } from "../terminal/warn.ts";
 
 interface Options extends GlobalOptions, AgentOptions, Budget {
   model?: string;
@@ -25,7 +25,7 @@ export async function run(options: Options, words: string[]): Promise<number> {
   const identity = identityFrom(options);
   const config = await configFor({ ...options, agent: options.agent ?? DEFAULT_AGENT });
   const agent = agentIn(config, options);
-  const model = isPinned(agent, config.runtimeOptions.store) ? agent.name : await checkModel(agent, config);
+  const model = isPinned(agent, config.runtimeOptions.store) ? agent.name : await requireModel(agent, config);
   const prompt = await promptFrom(options, words);
   for (const warning of config.warnings) warn(warning);
 
@@ -75,13 +75,4 @@ async function promptFrom(options: Options, words: string[]): Promise<Prompt | u
     "usage",
     'There is no prompt. Give one, as in: fairlead run "List the files", or pipe it in.',
   );
-}
-
-/** Gives the model's id. A missing key is found here, before anything is typed or a store is created. */
-export async function checkModel({ model }: Agent, { file, runtimeOptions }: Config): Promise<string> {
-  if (model === undefined) {
-    const fix = file === undefined ? "write a config with `fairlead init`" : `set \`model\` in ${file}`;
-    throw new FairleadError("usage", `No model is set. Pass --model PROVIDER/MODEL, or ${fix}.`);
-  }
-  return (await loadAgentModel(model, runtimeOptions.providers, runtimeOptions.env)).id;
 }

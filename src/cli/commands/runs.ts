@@ -1,10 +1,10 @@
 import type { Run } from "../../core/journal/view.ts";
 import { escapeLine } from "../../display/escape.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
+import { eachRun } from "../each-run.ts";
 import { EXIT } from "../exit-codes.ts";
-import { withStore } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
-import { eachRun } from "../reopen.ts";
+import { withStore } from "../store.ts";
 import { formatAge, formatCost, formatStatus, joinFacts, previewJson, previewText } from "../terminal/format.ts";
 import { clip, table } from "../terminal/layout.ts";
 import { printJson, stderr, stdout } from "../terminal/output.ts";

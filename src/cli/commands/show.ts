@@ -3,12 +3,13 @@ import { formatUsd } from "../../core/text.ts";
 import { escapeJson, showJson } from "../../display/escape.ts";
 import type { SentRequest } from "../../runtime/audit.ts";
 import { EXIT } from "../exit-codes.ts";
-import { warn, withStoreOf } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
+import { withStoreOf } from "../store.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { type Line, printJson, printResult, stdout } from "../terminal/output.ts";
 import { summarise } from "../terminal/summary.ts";
 import { timeline } from "../terminal/timeline.ts";
+import { warn } from "../terminal/warn.ts";
 
 interface Options extends GlobalOptions {
   events?: boolean;

@@ -7,12 +7,12 @@ import { type CopyReport, copyStore } from "../../runtime/cluster/store-copy.ts"
 import { unsealStore } from "../../stores/copy/source.ts";
 import { isPostgresUrl } from "../../stores/postgres/address.ts";
 import { EXIT } from "../exit-codes.ts";
-import { warn } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
 import { shortPath } from "../terminal/format.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";
+import { warn } from "../terminal/warn.ts";
 
 type Options = GlobalOptions & { from?: string; to?: string };
 

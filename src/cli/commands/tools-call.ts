@@ -1,6 +1,8 @@
+import { agentIn, configFor } from "../config.ts";
 import { Follower } from "../follow.ts";
-import { agentIn, configFor, warn, withRuntime } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom, jsonFrom } from "../options.ts";
+import { warn } from "../terminal/warn.ts";
 
 export async function callTool(
   options: GlobalOptions & AgentOptions,

@@ -3,13 +3,13 @@ import { plural } from "../../core/text.ts";
 import { countDrift, driftBetween } from "../../tools/lock/drift.ts";
 import { EXIT } from "../exit-codes.ts";
 import { LockFile } from "../lock-file.ts";
-import { warn } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, invocation } from "../options.ts";
 import { driftLines } from "../terminal/drift.ts";
 import { shortPath } from "../terminal/format.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { printResult } from "../terminal/output.ts";
 import { MARKS } from "../terminal/style.ts";
+import { warn } from "../terminal/warn.ts";
 
 export async function check(options: GlobalOptions & AgentOptions): Promise<number> {
   const file = await LockFile.open(options);

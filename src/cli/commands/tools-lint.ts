@@ -2,13 +2,14 @@ import { plural } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
 import type { Finding } from "../../tools/lint/finding.ts";
 import { type LintReport, lintTools } from "../../tools/lint/lint.ts";
+import { agentIn, configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { agentIn, configFor, warn } from "../open.ts";
 import type { AgentOptions, GlobalOptions } from "../options.ts";
 import { joinFacts } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim, MARKS } from "../terminal/style.ts";
+import { warn } from "../terminal/warn.ts";
 import { listToolsOf } from "../tool-listing.ts";
 
 const DEAREST_SHOWN = 5;

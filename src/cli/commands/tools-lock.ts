@@ -2,13 +2,13 @@ import { plural } from "../../core/text.ts";
 import { driftBetween } from "../../tools/lock/drift.ts";
 import { EXIT } from "../exit-codes.ts";
 import { LockFile } from "../lock-file.ts";
-import { warn } from "../open.ts";
 import type { AgentOptions, GlobalOptions } from "../options.ts";
 import { driftLines } from "../terminal/drift.ts";
 import { shortPath } from "../terminal/format.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { printResult } from "../terminal/output.ts";
 import { MARKS } from "../terminal/style.ts";
+import { warn } from "../terminal/warn.ts";
 
 export async function lock(options: GlobalOptions & AgentOptions): Promise<number> {
   const file = await LockFile.open(options);

@@ -1,13 +1,14 @@
 import { FairleadError } from "../../core/errors.ts";
 import { escapeLine } from "../../display/escape.ts";
 import { createToolIndex } from "../../tools/search/index.ts";
+import { agentIn, configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { agentIn, configFor, warn } from "../open.ts";
 import type { AgentOptions, GlobalOptions } from "../options.ts";
 import { previewText } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";
+import { warn } from "../terminal/warn.ts";
 import { listToolsOf } from "../tool-listing.ts";
 
 export async function searchTools(

@@ -1,14 +1,16 @@
 import { plural } from "../../core/text.ts";
 import { escapeLine } from "../../display/escape.ts";
 import type { ToolInfo } from "../../runtime/agents/tool-info.ts";
+import { agentIn, configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { agentIn, configFor, warn, withRuntime } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import { type AgentOptions, type GlobalOptions, identityFrom } from "../options.ts";
 import { previewText } from "../terminal/format.ts";
 import { paragraph, table } from "../terminal/layout.ts";
 import { withSpinner } from "../terminal/live.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { dim, green, red, yellow } from "../terminal/style.ts";
+import { warn } from "../terminal/warn.ts";
 import { storeForListing } from "../tool-listing.ts";
 
 const ACTION_STYLES = { allow: green, ask: yellow, deny: red };

@@ -6,13 +6,15 @@ import type { Runtime } from "../../runtime/runtime.ts";
 import type { FollowOptions } from "../../runtime/trees.ts";
 import type { Delivery } from "../../runtime/triggers/views.ts";
 import { readPayload } from "../../server/triggers/payload.ts";
+import { configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
 import { Follower } from "../follow.ts";
-import { configFor, warn, withRuntime } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import { type GlobalOptions, userName } from "../options.ts";
-import { readText } from "../prompt-input.ts";
+import { readFileOrStdin } from "../prompt-input.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { printResult } from "../terminal/output.ts";
+import { warn } from "../terminal/warn.ts";
 
 type Options = GlobalOptions & { detach?: boolean };
 
@@ -78,7 +80,7 @@ async function seeThrough(runtime: Runtime, options: Options, given: Delivery): 
 
 /** A file that is empty, or is meant as JSON and is not, would otherwise pass for text. */
 async function payloadIn(path: string): Promise<Json> {
-  const text = await readText(path);
+  const text = await readFileOrStdin(path);
   const payload = readPayload(Buffer.from(text), null);
   const name = path === "-" ? "Standard input" : path;
   if (text.trim() === "")

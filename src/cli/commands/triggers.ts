@@ -1,14 +1,17 @@
 import type { DeliveryStatus } from "../../core/delivery.ts";
 import { escapeLine, escapeText, showJson } from "../../display/escape.ts";
 import type { TriggerInfo } from "../../runtime/triggers/views.ts";
+import { configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { configFor, findStore, warn, withRuntime, withStore } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
+import { findStore, withStore } from "../store.ts";
 import { deliveryTable, formatDeliveryStatus } from "../terminal/deliveries.ts";
 import { formatTime, joinFacts } from "../terminal/format.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 import { bold, dim, red } from "../terminal/style.ts";
+import { warn } from "../terminal/warn.ts";
 
 const RECENT = 10;
 

@@ -1,8 +1,8 @@
 import type { Run } from "../../core/journal/view.ts";
 import { escapeLine } from "../../display/escape.ts";
 import { EXIT } from "../exit-codes.ts";
-import { withStore } from "../open.ts";
 import { type GlobalOptions, invocation } from "../options.ts";
+import { withStore } from "../store.ts";
 import { formatAge, joinFacts } from "../terminal/format.ts";
 import { paragraph } from "../terminal/layout.ts";
 import { type Line, printResult } from "../terminal/output.ts";

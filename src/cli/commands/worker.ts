@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { DEFAULT_GRACE_MS } from "../../config/schema-serve.ts";
+import { DEFAULT_POOL } from "../../core/engine.ts";
 import { FairleadError } from "../../core/errors.ts";
 import { readWork } from "../../runtime/cluster/work.ts";
 import { jsonLog } from "../../server/log.ts";
 import { isPostgresUrl } from "../../stores/postgres/address.ts";
+import { configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
-import { configFor, withRuntime } from "../open.ts";
+import { withRuntime } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
 import { interruptible } from "../signals.ts";
 import { printResult } from "../terminal/output.ts";
@@ -28,7 +30,7 @@ export async function worker(options: GlobalOptions & { pool?: string[]; concurr
   if (work.pools.length === 0)
     throw new FairleadError("usage", "A worker needs a pool. Name one with --pool, or in `worker.pools`.");
   for (const warning of config.warnings) jsonLog("warn", warning);
-  for (const pool of work.pools.filter((each) => !config.agents.some(({ pool: own = "default" }) => own === each)))
+  for (const pool of work.pools.filter((each) => !config.agents.some(({ pool: own = DEFAULT_POOL }) => own === each)))
     jsonLog("warn", `No agent of the config is in the pool \`${pool}\`.`);
 
   await withRuntime(config.runtimeOptions, (runtime) =>

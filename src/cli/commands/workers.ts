@@ -4,8 +4,8 @@ import { escapeLine } from "../../display/escape.ts";
 import { type Census, takeCensus } from "../../engines/pg-boss/census.ts";
 import { isPostgresUrl } from "../../stores/postgres/address.ts";
 import { EXIT } from "../exit-codes.ts";
-import { findStore } from "../open.ts";
 import type { GlobalOptions } from "../options.ts";
+import { findStore } from "../store.ts";
 import { table } from "../terminal/layout.ts";
 import { type Line, printResult } from "../terminal/output.ts";
 

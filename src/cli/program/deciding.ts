@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { collect, parseDuration } from "../values.ts";
-import { examples, type Lazy, WAIT } from "./parts.ts";
+import { examples, type Lazy, RUN, WAIT } from "./parts.ts";
 
 const EXPIRES = "when the standing approval ends, such as 7d";
 
@@ -52,7 +52,7 @@ export function addDeciding(program: Command, lazy: Lazy): void {
     .command("signal")
     .summary("tell a run of an outside event")
     .description("Give a run a signal, which a workflow in it waits for now or will later, and carry the run on.")
-    .argument("<run>", "a run's id, the start of it, or `last`")
+    .argument("<run>", RUN)
     .argument("<name>", "the signal's name")
     .argument("[value]", "JSON, or plain text")
     .option("--key <key>", "makes a repeat of this signal harmless")

@@ -1,7 +1,9 @@
 import { type Command, Option } from "commander";
-import { collect, parseCount, parseList } from "../values.ts";
-import { type Lazy, examples, withAgent } from "./parts.ts";
+import { parseList } from "../values.ts";
+import { addMcp } from "./mcp.ts";
+import type { Lazy } from "./parts.ts";
 import { addStore } from "./store.ts";
+import { addTools } from "./tools.ts";
 
 export function addSetup(program: Command, lazy: Lazy): void {
   program
@@ -31,75 +33,4 @@ export function addSetup(program: Command, lazy: Lazy): void {
   addTools(program, lazy);
   addMcp(program, lazy);
   addStore(program, lazy);
-}
-
-function addTools(program: Command, lazy: Lazy): void {
-  const tools = program
-    .command("tools")
-    .summary("list tools, or call one")
-    .description("List an agent's tools, with the effect of each and what the policy does with a call.");
-  withAgent(tools).action(lazy(async () => (await import("../commands/tools.ts")).tools));
-  tools
-    .command("call")
-    .summary("call a tool by hand")
-    .description("Call one tool, with no model. The call passes the gate and is journaled like any other.")
-    .argument("<name>", "the tool")
-    .argument("[json]", "its arguments (default: {})")
-    .addHelpText("after", examples(`fairlead tools call files__list_directory '{"path":"."}'`))
-    .action(lazy(async () => (await import("../commands/tools-call.ts")).callTool));
-  tools
-    .command("search")
-    .summary("rank tools for a query")
-    .description("Rank an agent's tools for a query, as `search_tools` does for the model.")
-    .argument("<query...>", "what a tool should do")
-    .option("-n, --limit <n>", "at most so many (default: 5)", parseCount)
-    .action(lazy(async () => (await import("../commands/tools-search.ts")).searchTools));
-  tools
-    .command("stats")
-    .summary("show how each tool has done")
-    .description("Show each tool's successes, errors, latency, approvals, denials and undos, over all runs.")
-    .action(lazy(async () => (await import("../commands/tools-stats.ts")).stats));
-  tools
-    .command("lint")
-    .summary("review tools' descriptions")
-    .description(
-      "Find vague and overlapping descriptions and hidden instructions, and count tokens. It exits with 1 on an error.",
-    )
-    .option("--strict", "exit with 1 on a warning too")
-    .action(lazy(async () => (await import("../commands/tools-lint.ts")).lint));
-  tools
-    .command("lock")
-    .summary("record tools' definitions")
-    .description("Write the tools' definitions to fairlead.lock.json, beside the config.")
-    .action(lazy(async () => (await import("../commands/tools-lock.ts")).lock));
-  tools
-    .command("check")
-    .summary("compare tools with the lock file")
-    .description(
-      "Compare the tools with fairlead.lock.json. It exits with 1 if they differ, or if a server cannot be listed.",
-    )
-    .action(lazy(async () => (await import("../commands/tools-check.ts")).check));
-}
-
-function addMcp(program: Command, lazy: Lazy): void {
-  const mcp = program.command("mcp").summary("sign in to MCP servers").description("Sign in to an MCP server, or out.");
-  mcp
-    .command("login")
-    .summary("sign in to a server")
-    .description(
-      "Sign in to an MCP server with OAuth. Over SSH, open the URL anywhere and paste the address that it leads to.",
-    )
-    .argument("<server>", "its name in the config")
-    .option("--scope <scope>", "ask for this scope too; may be repeated", collect)
-    .option("--principal <id>", "whose account, where each principal links their own")
-    .option("--no-browser", "only print the URL")
-    .action(lazy(async () => (await import("../commands/mcp-login.ts")).login));
-  mcp
-    .command("logout")
-    .summary("sign out of a server")
-    .description("Delete a server's tokens, and revoke them where its authorization server allows.")
-    .argument("<server>", "its name in the config")
-    .option("--principal <id>", "whose account, where each principal links their own")
-    .action(lazy(async () => (await import("../commands/mcp-logout.ts")).logout));
-  mcp.helpCommand(false);
 }

@@ -2,7 +2,7 @@ import width from "fast-string-width";
 import { wrapAnsi } from "fast-wrap-ansi";
 import { escapeText } from "../../display/escape.ts";
 import type { Line } from "./output.ts";
-import { cyan, dim } from "./style.ts";
+import { cyan, dim, MARKS } from "./style.ts";
 
 const graphemes = new Intl.Segmenter();
 
@@ -77,4 +77,9 @@ export function table(
       .map(({ lead, last }, index) => (index === 0 ? dim(lead + last) : (lead + clip(last, room)).trimEnd()))
       .join("\n");
   };
+}
+
+/** Something that a command has done. */
+export function doneLine(text: string): Line {
+  return paragraph(text, `${MARKS.ok} `);
 }

@@ -1,4 +1,5 @@
-import type { Answer, JournalEvent, Outcome } from "../../core/journal/events.ts";
+import type { Answer, JournalEvent } from "../../core/journal/events.ts";
+import { outcomeText } from "../../core/journal/history.ts";
 import { NO_TOKENS } from "../../core/model.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { formatDuration } from "../../display/duration.ts";
@@ -208,15 +209,9 @@ function callLines(
       const ofPlan = planLines(call.tool, event.outcome, indentOf(call.depth));
       if (ofPlan) return ofPlan;
       // `undo --to` takes the id.
-      const result = row(`${indentOf(call.depth)}  `, "→", resultOf(event.outcome));
+      const result = row(`${indentOf(call.depth)}  `, "→", previewText(outcomeText(event.outcome)));
       const id = `${indentOf(call.depth)}  ${dim(event.call)}`;
       return [...finishedLines(call, event), event.outcome.status === "ok" && result, id];
     }
   }
-}
-
-function resultOf(outcome: Outcome): string {
-  if (outcome.status !== "ok") return "";
-  const { text, output } = outcome;
-  return previewText(text ?? (typeof output === "string" ? output : JSON.stringify(output)));
 }

@@ -1,6 +1,7 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { SessionInfo } from "@agentclientprotocol/sdk";
+import { isSameFile } from "../../config/places.ts";
 import { FairleadError } from "../../core/errors.ts";
 import type { Source } from "../../core/journal/events.ts";
 import type { Store } from "../../core/store.ts";
@@ -26,8 +27,7 @@ export function checkFolder(cwd: string): void {
 
 /** An editor may reach a folder by a link. */
 function isSamePath(a: string | undefined, b: string | undefined): boolean {
-  if (a === b || a === undefined || b === undefined) return a === b;
-  return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
+  return a === b || (a !== undefined && b !== undefined && isSameFile(a, b));
 }
 
 /** How the run was started, if it is a session. */

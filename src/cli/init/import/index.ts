@@ -8,7 +8,7 @@ import { isRecord } from "../../../core/json.ts";
 import { plural } from "../../../core/text.ts";
 import { escapeLine } from "../../../display/escape.ts";
 import { realOf } from "../../../sandbox/paths.ts";
-import { configFor } from "../../open.ts";
+import { configFor } from "../../config.ts";
 import { shortPath } from "../../terminal/format.ts";
 import { choose } from "../../terminal/prompts.ts";
 import { ignoreState } from "../ignore.ts";

@@ -1,17 +1,16 @@
 import { plural } from "../../../core/text.ts";
 import { showJson } from "../../../display/escape.ts";
 import { shortPath } from "../../terminal/format.ts";
-import { paragraph } from "../../terminal/layout.ts";
+import { doneLine, paragraph } from "../../terminal/layout.ts";
 import type { Line } from "../../terminal/output.ts";
 import { MARKS } from "../../terminal/style.ts";
 import type { Imported } from "./index.ts";
 
 export function importedLines({ imported, present, skipped, variables }: Imported): Line[] {
-  const done = (text: string) => paragraph(text, `${MARKS.ok} `);
   return [
-    imported.length > 0 && done(`Imported ${plural(imported.length, "server")}: ${imported.join(", ")}.`),
-    present.length > 0 && done(`The config already has ${present.join(", ")}.`),
-    variables.length > 0 && done(`Put the credentials in .env, as ${variables.join(", ")}.`),
+    imported.length > 0 && doneLine(`Imported ${plural(imported.length, "server")}: ${imported.join(", ")}.`),
+    present.length > 0 && doneLine(`The config already has ${present.join(", ")}.`),
+    variables.length > 0 && doneLine(`Put the credentials in .env, as ${variables.join(", ")}.`),
     ...skipped.map(({ name, reason }) => paragraph(`${name} was not imported. ${reason}`, `${MARKS.warning} `)),
   ];
 }

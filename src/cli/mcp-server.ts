@@ -1,8 +1,9 @@
-import { FairleadError } from "../../core/errors.ts";
-import { suggest } from "../../core/text.ts";
-import type { McpServerOptions } from "../../tools/mcp/options.ts";
-import { configFor, warn } from "../open.ts";
-import type { GlobalOptions } from "../options.ts";
+import { FairleadError } from "../core/errors.ts";
+import { suggest } from "../core/text.ts";
+import type { McpServerOptions } from "../tools/mcp/options.ts";
+import { configFor } from "./config.ts";
+import type { GlobalOptions } from "./options.ts";
+import { warn } from "./terminal/warn.ts";
 
 /** The options of a server in the config, and the store, which may hold its login. Throws a usage error if it is not there, or cannot be used. */
 export async function serverNamed(
