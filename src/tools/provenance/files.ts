@@ -10,7 +10,7 @@ import type { Workspace } from "../workspace/types.ts";
 import { type Around, carrying, takeLabels } from "./carry.ts";
 import { type LabelledPlace, placeOf, type Seen, WorkspaceLabels } from "./workspace-labels.ts";
 
-/** The file tools, made to leave a run's labels on what it writes, and to takeLabels those of what it reads. */
+/** The file tools, made to leave a run's labels on what it writes, and to take those of what it reads. */
 export function labelFileTools(
   tools: Readonly<Record<string, Tool>>,
   workspace: Workspace,
