@@ -79,14 +79,14 @@ export class Take {
     if (event.type === "model.requested" || event.type === "model.failed")
       this.#unanswered.set(event.run, event.cursor);
     if (event.type !== "model.replied" && !(event.type === "run.rested" && event.cause === "model")) return;
-    const { inbox, request } = known(this.state.runs, event.run);
+    const { unread, request } = known(this.state.runs, event.run);
     const turns = this.#turns.get(event.run) ?? [];
     this.#turns.set(event.run, turns);
     const cursor = event.type === "run.rested" ? (this.#unanswered.get(event.run) ?? event.cursor) : event.cursor;
     turns.push({
       event,
       cursor,
-      unheard: inbox.filter(({ isNote }) => !isNote).length,
+      unheard: unread.filter(({ isNote }) => !isNote).length,
       wasRationed: request?.rationed,
     });
     this.#unanswered.delete(event.run);
