@@ -19,10 +19,21 @@ const OVERFLOW = [
 /** Throttling is often worded like an overflow: "Too many tokens, please wait before trying again." */
 const THROTTLED = /rate.?limit|throttl|please wait|per min/i;
 
+const OVERFLOW_FIX = "The conversation is too long for this model: set its `contextWindow`, or use a larger one.";
+const QUOTA_FIX = "The account is out of credit or quota: add to it, or use another model.";
+
+interface Diagnosis {
+  isOverflow: boolean;
+  isOutOfQuota: boolean;
+  /** What the user can do about either. Empty if it is neither. */
+  fix: string;
+}
+
 /** What an error says about the request. `status` is 0 where there is none, and `text` is all of the error. */
-export function diagnose(status: number, text: string): { isOverflow: boolean; isOutOfQuota: boolean } {
+export function diagnose(status: number, text: string): Diagnosis {
   const says = (wordings: RegExp[]) => wordings.some((wording) => wording.test(text));
   const isOutOfQuota = status === 402 || says(OUT_OF_QUOTA);
   const isTooLong = status === 413 || (status !== 429 && !THROTTLED.test(text) && says(OVERFLOW));
-  return { isOverflow: isTooLong && !isOutOfQuota, isOutOfQuota };
+  const fix = isOutOfQuota ? QUOTA_FIX : isTooLong ? OVERFLOW_FIX : "";
+  return { isOverflow: isTooLong && !isOutOfQuota, isOutOfQuota, fix };
 }

@@ -10,19 +10,16 @@ import { NotSentError } from "./transport.ts";
 
 const PERMANENT_TYPES = /^(invalid_request|authentication|permission|not_found)_error$/;
 const UNTRUSTED_CERTIFICATE = /CERT|UNABLE_TO_VERIFY/;
-export const OVERFLOW_FIX =
-  "The conversation is too long for this model: set its `contextWindow`, or use a larger one.";
-export const QUOTA_FIX = "The account is out of credit or quota: add to it, or use another model.";
 
 /** For what an SDK threw before any of the reply came. */
 export function requestFailure(error: unknown, endpoint: Endpoint): ModelError {
   if (!isRecord(error) || typeof error.status !== "number") return connectionFailure(error, endpoint);
   const { status } = error;
   const { kind, message, retryAfterMs } = classify(error, Date.now());
-  const { isOverflow, isOutOfQuota } = diagnose(status, message + JSON.stringify(error.error));
+  const { isOverflow, isOutOfQuota, fix } = diagnose(status, message + JSON.stringify(error.error));
   const location = error.headers instanceof Headers ? error.headers.get("location") : null;
-  const fix = isOutOfQuota ? QUOTA_FIX : isOverflow ? OVERFLOW_FIX : fixFor(status, location, endpoint);
-  return new ModelError(`${endpoint.baseUrl} answered ${sentence(message)} ${fix}`.trimEnd(), {
+  const advice = fix || fixFor(status, location, endpoint);
+  return new ModelError(`${endpoint.baseUrl} answered ${sentence(message)} ${advice}`.trimEnd(), {
     transient: kind === "transient" && !isOutOfQuota && !isOverflow,
     isOverflow,
     isOutOfQuota,
@@ -64,8 +61,7 @@ export function reportedFailure(error: Json, { baseUrl }: Endpoint): ModelError 
   const said = textOf(isJsonObject(error) ? message : error) || text;
   const status = countOf(code);
   const isRefused = status >= 400 && status < 500 && classify({ status }, 0).kind !== "transient";
-  const { isOverflow, isOutOfQuota } = diagnose(status, text);
-  const fix = isOutOfQuota ? QUOTA_FIX : isOverflow ? OVERFLOW_FIX : "";
+  const { isOverflow, isOutOfQuota, fix } = diagnose(status, text);
   return new ModelError(`${baseUrl} reported an error during the reply: ${sentence(said)} ${fix}`.trimEnd(), {
     transient: !isOutOfQuota && !isOverflow && !isRefused && !PERMANENT_TYPES.test(textOf(type)),
     isOverflow,

@@ -8,6 +8,7 @@ import { objectOf } from "./fields.ts";
 import { promptAfterPauses } from "./paused.ts";
 import { loadPricing } from "./prices.ts";
 import { type EncodedRequest, originOf, type Post, type Protocol, type Settings } from "./protocol.ts";
+import { maxUsdOf, providerToolsOf } from "./provider-tools.ts";
 import { readReply, readUnstreamed } from "./read-reply.ts";
 import { adaptSchema } from "./schema/adapt.ts";
 import { createTransport } from "./transport.ts";
@@ -19,7 +20,6 @@ const PROTOCOLS: Record<Api, () => Promise<Protocol>> = {
   "openai-responses": async () => (await import("./openai-responses/protocol.ts")).openAiResponses,
 };
 
-const DEFAULT_MAX_USES = 5;
 const AZURE_MAX_IMAGES = 50;
 
 /** The SDK is loaded by the first request. */
@@ -29,10 +29,7 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
   const { price, contextWindow: listedWindow } = await loadPricing(endpoint);
   const { contextWindow = listedWindow } = config;
   const own = protocol.settings(endpoint, contextWindow);
-  const providerTools = (config.providerTools ?? []).map(({ maxUses = DEFAULT_MAX_USES, ...tool }) => ({
-    ...tool,
-    maxUses,
-  }));
+  const providerTools = providerToolsOf(config);
   const usesComputers = protocol.usesComputers && (config.computerUse ?? protocol.usesComputers(endpoint));
   const settings: Settings = {
     api,
@@ -57,9 +54,9 @@ export async function createModel(endpoint: Endpoint, env: Env): Promise<Model> 
       (/\.azure\.(com|us)$/.test(URL.parse(baseUrl)?.hostname ?? "") ? AZURE_MAX_IMAGES : undefined),
     addsTools: protocol.addsTools?.(settings),
     compacts: settings.compacts,
-    maxProviderUsd: providerTools.reduce((usd, { usdPerCall, maxUses }) => usd + usdPerCall * maxUses, 0),
+    maxProviderUsd: maxUsdOf(providerTools),
     price,
-    adaptSchema: protocol.adaptSchema ?? adaptSchema,
+    adaptSchema,
     async *stream(request, signal) {
       const post = await (connecting ??= connect());
       const encoded = encode(request);

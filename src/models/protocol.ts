@@ -2,10 +2,9 @@ import type { JsonObject } from "../core/json.ts";
 import type { ModelChunk, ModelReply, ModelRequest } from "../core/model.ts";
 import type { Api } from "./built-in.ts";
 import type { Endpoint } from "./endpoint.ts";
+import type { ProviderTool } from "./provider-tools.ts";
 import type { ResponseBody } from "./response-body.ts";
 import type { Transport } from "./transport.ts";
-
-export type ProviderTool = { definition: JsonObject; usdPerCall: number; maxUses: number };
 
 /** All that a request's body depends on, beside the request. It is journaled, so it holds no credential. */
 export type Settings = {
@@ -43,7 +42,7 @@ export interface EncodedRequest {
   isUnstreamed?: boolean;
 }
 
-/** Sends one request. Rejects with the SDK's error unless the status is 2xx. */
+/** Sends one request. Unless the status promises an answer, it rejects with an error that has that `status`. */
 export type Post = (request: EncodedRequest, signal: AbortSignal) => Promise<ResponseBody>;
 
 /** Builds one reply from the events of a stream. */
@@ -64,8 +63,6 @@ export interface Protocol {
   ): Omit<Settings, "api" | "baseUrl" | "model" | "images" | "providerTools" | "computerUse">;
   /** Whether this model is known to take the provider's own tools for a screen. Absent if the API has none. */
   usesComputers?(endpoint: Endpoint): boolean;
-  /** In place of the form that every provider takes. */
-  adaptSchema?: (schema: JsonObject) => JsonObject;
   addsTools?(settings: Settings): boolean;
   /** Stored runs are shown through this, and providers sign its output: the same input must always give the same bytes. */
   encoder(settings: Settings): (request: ModelRequest) => EncodedRequest;

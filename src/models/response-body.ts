@@ -3,7 +3,7 @@ import type { IncomingMessage } from "node:http";
 /** How long a server has to end a response that is no longer read, before its connection is given up. */
 const DRAIN_MS = 1000;
 
-/** The bytes of a response, for one reader. A web stream would cost a step more CPU than the gate does. */
+/** The bytes of a response, for one reader. It is not a web stream, which would cost more CPU than the whole gate. */
 export interface ResponseBody {
   /** The next bytes, or `undefined` at the end. Rejects if the response broke off. */
   read(): Promise<Uint8Array | undefined>;

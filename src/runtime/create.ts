@@ -68,19 +68,19 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   const { agents = [], providers = {}, env = process.env, clock = systemClock, stateDir = ".fairlead" } = options;
   if (!Array.isArray(agents)) throw new FairleadError("usage", "`agents` must be an array, as in [support].");
   checkProviders(providers);
-  const all = readTriggers(options.triggers ?? {}, agents[0]?.name);
-  const timetables = await timetablesOf(all);
-  const principals = new Principals([...Object.entries(options.principals ?? {}), ...principalsOf(all)]);
+  const triggerList = readTriggers(options.triggers ?? {}, agents[0]?.name);
+  const timetables = await timetablesOf(triggerList);
+  const principals = new Principals([...Object.entries(options.principals ?? {}), ...principalsOf(triggerList)]);
   const receivers = readReceivers(options.notifications ?? {});
   const secrets = new Secrets();
   secrets.add(receivers.flatMap(receiverSecrets));
-  secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env), ...all.flatMap(sourceSecrets)]);
+  secrets.add([...(options.secrets ?? []), ...providerSecrets(providers, env), ...triggerList.flatMap(sourceSecrets)]);
   const registry = new Registry(agents, secrets, {
     model: (model) => loadAgentModel(model, providers, env),
     standing: () => standingPolicy(store, clock),
   });
 
-  for (const { name, agent } of agents.length > 0 ? all : [])
+  for (const { name, agent } of agents.length > 0 ? triggerList : [])
     if (!registry.has(agent))
       throw new FairleadError(
         "usage",
@@ -104,6 +104,6 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   const { source } = options;
   const trees = new Trees(host, options.engine ?? engine, receivers, source);
   const notifications = new Notifications(host, trees, receivers);
-  const triggers = new Triggers({ host, registry, source }, trees, all, timetables);
+  const triggers = new Triggers({ host, registry, source }, trees, triggerList, timetables);
   return new Runtime({ host, registry, principals, trees, triggers, notifications, source });
 }

@@ -2,19 +2,24 @@ import { FairleadError } from "../core/errors.ts";
 import type { Reference, Store, TreeSummary } from "../core/store.ts";
 import { shorten } from "../core/text.ts";
 
-type Kind = "run" | "wait" | "call" | "delivery";
-
 const WHERE_TO_LOOK = {
   run: "`fairlead runs` lists them.",
   wait: "`fairlead waits` lists those that are open.",
   call: "`fairlead waits` lists the calls that are unsettled.",
   delivery: "`fairlead triggers deliveries` lists them.",
+  approval: "`fairlead approvals` lists them.",
+  proposal: "`fairlead approvals` lists them.",
 };
 
+type Kind = keyof typeof WHERE_TO_LOOK;
+
+const ANY_KIND = new RegExp(`^(${Object.keys(WHERE_TO_LOOK).join("|")})_`);
+
 /** An id may be shortened, and may leave out its kind: `run_k3x9m2p7q4wz8c1d`, `run_k3x9` and `k3x9` are the same. */
-export function withKind(kind: Kind, id: string): string {
-  if (typeof id !== "string" || id.replace(/^(run|wait|call|delivery)_/, "").trim() === "")
-    throw new FairleadError("usage", `The id of a ${kind} is needed.`);
+export function withKind(kind: Kind, given: string): string {
+  const id = typeof given === "string" ? given.trim() : "";
+  if (id.replace(ANY_KIND, "") === "")
+    throw new FairleadError("usage", `The id of ${kind === "approval" ? "an" : "a"} ${kind} is needed.`);
   return id.startsWith(`${kind}_`) ? id : `${kind}_${id}`;
 }
 
@@ -33,7 +38,7 @@ export function pick<T extends { id: string }>(kind: Kind, given: string, candid
   );
 }
 
-/** `last` names the newest run, but for a trigger's reads of its resource. */
+/** `last` names the newest run that is not a trigger's poll of its resource. */
 export async function findRun(store: Store, given: string): Promise<Reference> {
   if (given !== "last") return pick("run", given, await store.find(withKind("run", given)));
   for (let limit = 1; ; limit *= 16) {
@@ -43,7 +48,7 @@ export async function findRun(store: Store, given: string): Promise<Reference> {
   }
 }
 
-/** One that waits for a person is not passed over. One that has just been removed is. */
+/** A poll that waits for a person does not count as one. A run that has just been removed does, so that it is passed over. */
 async function isPoll(store: Store, { id, status }: TreeSummary): Promise<boolean> {
   if (status === "waiting") return false;
   // Whoever opens a damaged run is told what is wrong with it.

@@ -4,6 +4,7 @@ import { type Model, ModelError } from "../../core/model.ts";
 import type { Providers } from "../config.ts";
 import { sentence } from "../failures.ts";
 import { pricingFor } from "../prices.ts";
+import { maxUsdOf, providerToolsOf } from "../provider-tools.ts";
 import { adaptSchema } from "../schema/adapt.ts";
 import { cacheControlOf, callMaker } from "./call.ts";
 import type { AiSdkModel } from "./detect.ts";
@@ -13,7 +14,6 @@ import { ReplyAssembler } from "./reply.ts";
 import { readWarnings } from "./warnings.ts";
 
 const VERSIONS = ["v2", "v3", "v4"];
-const DEFAULT_MAX_USES = 5;
 
 /** Makes a `Model` of an AI SDK language model. It calls `doStream` itself, so the SDK's retries play no part. */
 export async function bridge(model: AiSdkModel, providers: Providers): Promise<Model> {
@@ -29,7 +29,6 @@ export async function bridge(model: AiSdkModel, providers: Providers): Promise<M
   const makeCall = callMaker(model, config, origin);
   const options = { cache_control: cacheControlOf(model, config) ?? null };
   const { price, contextWindow } = await pricingFor(priceList, model.modelId, { ...config, options });
-  const fees = (config.providerTools ?? []).map(({ usdPerCall, maxUses = DEFAULT_MAX_USES }) => usdPerCall * maxUses);
   const warned = new Set<string>();
 
   return {
@@ -37,7 +36,7 @@ export async function bridge(model: AiSdkModel, providers: Providers): Promise<M
     contextWindow: config.contextWindow ?? contextWindow,
     maxOutputTokens: config.maxOutputTokens,
     maxImages: config.maxImages,
-    maxProviderUsd: fees.reduce((sum, usd) => sum + usd, 0),
+    maxProviderUsd: maxUsdOf(providerToolsOf(config)),
     price,
     adaptSchema,
     async *stream(request, abortSignal) {

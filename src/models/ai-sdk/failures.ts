@@ -3,7 +3,7 @@ import { classify } from "../../core/failure.ts";
 import { isRecord } from "../../core/json.ts";
 import { ModelError } from "../../core/model.ts";
 import { diagnose } from "../diagnose.ts";
-import { OVERFLOW_FIX, QUOTA_FIX, sentence } from "../failures.ts";
+import { sentence } from "../failures.ts";
 import { retryDelayMs } from "../google/errors.ts";
 
 /** The AI SDK throws these before it sends anything. */
@@ -18,14 +18,13 @@ export function failureOf(error: unknown, hasBegun: boolean): ModelError {
   const body = typeof responseBody === "string" ? responseBody : "";
   const [first] = chain;
   const said = (typeof first?.message === "string" ? first.message : messageOf(error)) || body;
-  const { isOverflow, isOutOfQuota } = diagnose(status, [said, body, code, type].join(" "));
+  const { isOverflow, isOutOfQuota, fix } = diagnose(status, [said, body, code, type].join(" "));
 
   const { kind, uncertain, retryAfterMs } = classify(status ? { status, headers: responseHeaders } : error, Date.now());
   const isNotSent = !hasBegun && chain.some(({ name }) => NOT_SENT.test(String(name)));
   const mayPass = status
     ? isRetryable === true || kind === "transient"
     : hasBegun || isRetryable === true || kind === "transient";
-  const fix = isOutOfQuota ? QUOTA_FIX : isOverflow ? OVERFLOW_FIX : "";
   // The error is not kept as the cause: it holds the whole request.
   return new ModelError(`${sentence(status ? `The provider answered ${status} ${said}` : said)} ${fix}`.trimEnd(), {
     transient: mayPass && !isOverflow && !isOutOfQuota,

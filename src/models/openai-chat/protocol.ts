@@ -4,11 +4,12 @@ import { claudeVersion } from "../claude.ts";
 import { type Endpoint, isOpenAiHost, isServedBy } from "../endpoint.ts";
 import { originOf, type Protocol } from "../protocol.ts";
 import { openAiSender } from "../sdk.ts";
+import { statesCost } from "../stated-cost.ts";
 import { chatAssembler } from "./reply.ts";
 import { chatEncoder } from "./request.ts";
 
 const habitsOf = memoize((endpoint: Endpoint) => ({
-  statesCost: isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok,
+  statesCost: statesCost(endpoint),
   bindsReasoning: claudeVersion(endpoint.model) !== undefined,
 }));
 

@@ -2,6 +2,7 @@ import { isJsonObject, type Json, type JsonObject, toJson } from "../../core/jso
 import { type ModelChunk, ModelError, type ModelReply, type TokenUsage, totalTokens } from "../../core/model.ts";
 import { countOf, objectOf, objectsOf, textOf } from "../fields.ts";
 import type { Assembler } from "../protocol.ts";
+import { statedCost } from "../stated-cost.ts";
 import { gatherCalls, type StreamedCall } from "./calls.ts";
 import { gatherOpaque } from "./opaque.ts";
 
@@ -105,12 +106,4 @@ function toUsage(usage: JsonObject): TokenUsage | undefined {
   const outputTokens = Math.max(countOf(usage.completion_tokens), unlisted);
   const tokens = { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens };
   return totalTokens(tokens) > 0 ? tokens : undefined;
-}
-
-/** With the user's own upstream key, `cost` is only the router's fee. */
-export function statedCost({ cost, is_byok: hasOwnKey, cost_details: details }: JsonObject): number | undefined {
-  const upstream = hasOwnKey === true ? objectOf(details).upstream_inference_cost : 0;
-  if (typeof cost !== "number" || typeof upstream !== "number") return undefined;
-  const usd = cost + upstream;
-  return Number.isFinite(usd) && usd >= 0 ? usd : undefined;
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../core/json.ts";
 import type { ProviderCall } from "../../core/model.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { objectOf, textOf } from "../fields.ts";
-import type { ProviderTool } from "../protocol.ts";
+import type { ProviderTool } from "../provider-tools.ts";
 import { without } from "../schema/keywords.ts";
 
 /** Their calls wait for an answer from the client, and a history in which they have none is refused. */

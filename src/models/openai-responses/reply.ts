@@ -7,11 +7,11 @@ import {
   type TokenUsage,
   totalTokens,
 } from "../../core/model.ts";
-import { type Endpoint, isServedBy } from "../endpoint.ts";
+import type { Endpoint } from "../endpoint.ts";
 import { reportedFailure } from "../failures.ts";
 import { countOf, objectOf, objectsOf, textOf } from "../fields.ts";
-import { statedCost } from "../openai-chat/reply.ts";
 import { type Assembler, originOf, type Settings } from "../protocol.ts";
+import { statedCost, statesCost } from "../stated-cost.ts";
 import { computerFor, translateBatch } from "./computer.ts";
 import { OutputItems } from "./items.ts";
 import { providerCallsOf } from "./provider-tools.ts";
@@ -37,7 +37,6 @@ export function responsesAssembler(settings: Settings, endpoint: Endpoint, reque
   function toReply(response: JsonObject): ModelReply {
     const items = output.all();
     const providerCalls = providerCallsOf(items, settings.providerTools ?? []);
-    const statesCost = isServedBy(endpoint, "openrouter") && !endpoint.config.usdPerMTok;
     return {
       text: answerOf(items.filter(({ type }) => type === "message")),
       calls: items.flatMap((item) => {
@@ -48,7 +47,7 @@ export function responsesAssembler(settings: Settings, endpoint: Endpoint, reque
       finish: finishOf(response, items, request.maxOutputTokens ?? settings.maxOutputTokens),
       ...(providerCalls.length > 0 && { providerCalls }),
       usage: toUsage(objectOf(response.usage)),
-      usd: statesCost ? statedCost(objectOf(response.usage)) : undefined,
+      usd: statesCost(endpoint) ? statedCost(objectOf(response.usage)) : undefined,
       native: replayable(originOf(settings), items),
     };
   }

@@ -1,4 +1,4 @@
-import type { Level } from "../effort.ts";
+import { type Level, LEVELS } from "../effort.ts";
 import type { Settings } from "../protocol.ts";
 import { namesOf } from "../schema/keywords.ts";
 
@@ -11,8 +11,6 @@ export type Traits = {
   /** From the lowest up. Empty for a model that does not reason. */
   efforts: Level[];
 };
-
-const LEVELS: Level[] = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
 
 export function traitsOf({ traits = {} }: Settings): Traits {
   const efforts = namesOf(traits.efforts);

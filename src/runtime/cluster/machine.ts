@@ -17,7 +17,7 @@ export function machineAt(stateDir: string): string {
   try {
     rmSync(`${file}.${fresh}`, { force: true });
   } catch {
-    // Likewise.
+    // On a read-only disk it was never written.
   }
   return readMachine(stateDir) ?? fresh;
 }

@@ -2,9 +2,9 @@ import { FairleadError, rejectUnknownOptions } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { canonical } from "../../core/json.ts";
 import type { StandingApproval, Streak } from "../../core/records.ts";
-import { shorten } from "../../core/text.ts";
 import { describeReach, hasExpired, isSameSubject } from "../../policies/standing.ts";
 import { checkApprover } from "../inputs/answer.ts";
+import { pick } from "../lookup.ts";
 import { lifetime } from "./standing.ts";
 
 /** So many clean approvals in a row earn a proposal. */
@@ -121,19 +121,4 @@ export function viewApproval(approval: StandingApproval): Approval {
     ...(expiresAt !== undefined && { expiresAt: new Date(expiresAt).toISOString() }),
     isEarned,
   };
-}
-
-/** An id may be shortened, and may leave out its kind. */
-function pick<T extends { id: string }>(kind: "approval" | "proposal", given: string, candidates: readonly T[]): T {
-  const start = typeof given === "string" ? given.replace(`${kind}_`, "").trim() : "";
-  if (start === "") throw new FairleadError("usage", `The id of the ${kind} is needed.`);
-  const [first, ...others] = candidates.filter(({ id }) => id.startsWith(`${kind}_${start}`));
-  if (!first)
-    throw new FairleadError(
-      "not_found",
-      `No ${kind} has the id \`${shorten(given, 80)}\`. \`fairlead approvals\` lists them.`,
-    );
-  if (others.length === 0) return first;
-  const ids = [first, ...others].map(({ id }) => id).join(" or ");
-  throw new FairleadError("usage", `\`${given}\` could be ${ids}. Give more of the id.`);
 }

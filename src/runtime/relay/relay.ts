@@ -1,14 +1,13 @@
 import { FairleadError } from "../../core/errors.ts";
 import { listTools } from "../../core/gate/offer.ts";
-import type { Host } from "../../core/host.ts";
-import type { NewEvent, Outcome, Principal, RelayTerms, Source } from "../../core/journal/events.ts";
+import type { NewEvent, Outcome, Principal, RelayTerms } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf } from "../../core/journal/state.ts";
 import type { Run } from "../../core/journal/view.ts";
 import { digest, type JsonObject } from "../../core/json.ts";
-import type { Registry } from "../agents/registry.ts";
 import { acceptArguments } from "../inputs/accept.ts";
 import { derivedRunId, runIdOfKey, startEvent, submitStart } from "../inputs/start.ts";
+import type { Internals } from "../internals.ts";
 import type { Trees } from "../trees.ts";
 import { answersRepeat, asksInVain, callOf, doubtsOf, editsOf, hasAsked, outcomeOf } from "./repeats.ts";
 import { type Stay, stayWith } from "./stay.ts";
@@ -52,19 +51,16 @@ export interface RelayOptions {
   labelIdleMs: number;
 }
 
-interface Parts {
-  host: Host;
-  registry: Registry;
+interface Parts extends Pick<Internals, "host" | "registry" | "source"> {
   trees: Trees;
-  source: Source | undefined;
 }
 
 /** Turns outside clients' calls into runs with no model, and tells a repeat from a new call. */
 export class Relay {
   readonly #parts: Parts;
   readonly #options: RelayOptions;
-  /** Deliveries that are being stored. One that fails leaves its reply lost, which is the safe side. */
-  readonly #deliveries = new Map<string, Promise<unknown>>();
+  /** The `result.delivered` events that are being stored, by tree. One that fails leaves its reply lost, which is the safe side. */
+  readonly #delivering = new Map<string, Promise<unknown>>();
 
   constructor(parts: Parts, options: RelayOptions) {
     this.#parts = parts;
@@ -84,7 +80,7 @@ export class Relay {
     let id = key === undefined ? undefined : runIdOfKey(principal, key);
     if (id === undefined) {
       const [last] = await host.store.list({ request, limit: 1 });
-      if (last) await this.#deliveries.get(last.id);
+      if (last) await this.#delivering.get(last.id);
       const repeated = last && (await trees.use(last.id, (journal) => this.#repeat(journal, isRead, stay)));
       if (repeated) return repeated;
       // Two of the same write that arrive together, in any processes, come to the same id.
@@ -97,6 +93,7 @@ export class Relay {
       relay: await this.#termsOf(call, isRead),
     };
     const proposed: NewEvent = { type: "call.proposed", run: id, call: host.clock.id("call"), tool, input };
+    // Nobody else can have this id, so the run needs no claim and no engine.
     if (isRead && key === undefined && !host.store.cluster)
       return trees.begin(id, [started, proposed], loaded, (journal) => this.#stay(journal, stay, false));
     trees.forget(id);
@@ -173,9 +170,9 @@ export class Relay {
       if (!outcome || (state.effects.length === 0 && !hasAsked(state))) return;
       const event: NewEvent = { type: "result.delivered", run: tree };
       const stored = journal.submit(() => (rootOf(state).relay?.isDelivered ? [] : [event])).catch(() => {});
-      this.#deliveries.set(
+      this.#delivering.set(
         tree,
-        stored.then(() => this.#deliveries.delete(tree)),
+        stored.then(() => this.#delivering.delete(tree)),
       );
     };
     return { run, tool: callOf(state).tool, outcome, edits: editsOf(state), isRepeat, delivered };

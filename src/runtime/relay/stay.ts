@@ -19,6 +19,7 @@ export interface Stay {
 
 /** A held client learns within so long that the runtime is closing. */
 const RECHECK_MS = 250;
+const GONE = "its client has gone.";
 
 /** Keeps a client with its call until that is over or its time is up. While it is there, an approved call goes ahead. */
 export async function stayWith(host: Host, trees: Trees, journal: Journal, stay: Stay): Promise<Run> {
@@ -47,8 +48,6 @@ export async function stayWith(host: Host, trees: Trees, journal: Journal, stay:
     unsubscribe?.();
   }
 }
-
-const GONE = "its client has gone.";
 
 function waitsOf({ openWaits }: TreeState, kind: WaitState["request"]["kind"]): WaitState[] {
   return [...openWaits].filter(({ request }) => request.kind === kind);

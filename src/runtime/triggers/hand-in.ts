@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { DeliveryContent, DeliveryRecord } from "../../core/delivery.ts";
 import { FairleadError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
 import type { NewEvent } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { digest } from "../../core/json.ts";
@@ -55,11 +56,11 @@ export async function handIn(
     const message: NewEvent = { type: "message.received", run, text, images, files, labels, receipt };
     return isFirst ? [started, { ...message, title }] : [message];
   });
-  await subscribe({ host }, run, content);
+  await subscribe(host, run, content);
 }
 
-async function subscribe({ host }: Pick<Parts, "host">, tree: string, { replyTo }: DeliveryContent): Promise<void> {
+async function subscribe({ store, clock }: Host, tree: string, { replyTo }: DeliveryContent): Promise<void> {
   if (!replyTo) return;
-  const fresh = { cursor: 0, failures: 0, dueAt: host.clock.now(), revision: randomUUID() };
-  await host.store.putSubscription({ tree, id: replyTo.kind, ...replyTo, ...fresh });
+  const fresh = { cursor: 0, failures: 0, dueAt: clock.now(), revision: randomUUID() };
+  await store.putSubscription({ tree, id: replyTo.kind, ...replyTo, ...fresh });
 }
