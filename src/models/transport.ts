@@ -51,7 +51,11 @@ export async function createTransport(baseUrl: string, env: Env, idleTimeoutMs =
         const end = (reason: string) => (incoming ?? request).destroy(new Error(reason));
         const abort = () => end("it was aborted");
         signal?.addEventListener("abort", abort);
-        request.on("close", () => signal?.removeEventListener("abort", abort));
+        request.on("close", () => {
+          signal?.removeEventListener("abort", abort);
+          // After a switch of protocols, Node closes the connection with neither a response nor an error.
+          if (!incoming) reject(new Error("the connection closed with no response"));
+        });
         request.on("timeout", () => end(`the server sent nothing for ${idleTimeoutMs / 1000} seconds`));
         request.on("error", (cause) => {
           if (request.reusedSocket && reuse === "untried" && !signal?.aborted) reuse = "fails";

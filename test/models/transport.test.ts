@@ -123,6 +123,12 @@ test("a status that has no body is an error, not a crash", async () => {
   expect((await failureOf(model)).message).toContain("204");
 });
 
+test("a switch of protocols is an error, not a request that never ends", async () => {
+  const upgrade = { connection: "upgrade", upgrade: "websocket" };
+  const model = await modelOn(await serve((_, response) => response.writeHead(101, upgrade).end()));
+  expect((await failureOf(model)).message).toContain("closed with no response");
+});
+
 test.skipIf(!process.allowedNodeEnvironmentFlags.has("--use-env-proxy"))(
   "HTTP_PROXY is used, except for loopback",
   async () => {
