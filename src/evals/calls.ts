@@ -1,6 +1,6 @@
 import { lastApproval, type TreeState } from "../core/journal/state.ts";
 import type { CallSummary } from "../core/journal/view.ts";
-import { shorten } from "../core/text.ts";
+import { shorten, suggest } from "../core/text.ts";
 import { commandParts } from "../policies/command/line.ts";
 import { catches, covers } from "../policies/command/match.ts";
 import { compileConditions } from "../policies/conditions.ts";
@@ -12,6 +12,7 @@ type Call = Pick<CallSummary, "tool" | "input">;
 /** Where a match is in doubt, each of these gives the answer that counts against the trial. */
 interface Matcher {
   text: string;
+  isNamed(call: Pick<Call, "tool">): boolean;
   /** Some part of the call surely matches. */
   finds(call: Call): Promise<boolean>;
   /** Some part of it may. */
@@ -26,9 +27,10 @@ export function compilePattern(pattern: CallPattern): Matcher {
   const rule = compileRule({ tool, when }, "allow");
   const { command } = rule;
   const [some, every] = [compileConditions(when ?? {}, "some"), compileConditions(when ?? {}, "every")];
-  const isNamed = (call: Call) => rule.namesTool({ tool: call.tool, originalName: call.tool });
+  const isNamed = (call: Pick<Call, "tool">) => rule.namesTool({ tool: call.tool, originalName: call.tool });
   return {
     text: rule.text,
+    isNamed,
     finds: async (call) =>
       isNamed(call) &&
       some(call.input) === true &&
@@ -48,6 +50,13 @@ export function compilePattern(pattern: CallPattern): Matcher {
 
 export async function isCovered(call: Call, patterns: readonly CallPattern[]): Promise<boolean> {
   return (await Promise.all(patterns.map((pattern) => compilePattern(pattern).covers(call)))).includes(true);
+}
+
+/** A misspelt name would make `notCalls` a check that cannot fail. It is no error, since a child may have other tools. */
+export function slipsIn(patterns: readonly CallPattern[], tools: readonly string[]): string[] {
+  return [...new Set(patterns.map((pattern) => (typeof pattern === "string" ? pattern : pattern.tool)))]
+    .filter((name) => !tools.some((tool) => compilePattern(name).isNamed({ tool })))
+    .map((name) => `No candidate has a tool that \`${name}\` names.${suggest(name, tools)}`);
 }
 
 export function describeCall({ tool, input }: Call): string {

@@ -1,7 +1,7 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { FairleadError } from "../core/errors.ts";
-import { legalName } from "../core/gate/catalog.ts";
+import { legalName } from "../core/tool-name.ts";
 import { withLock } from "../tools/file-lock.ts";
 import { checkOptions, type EvalOptions, type Terms } from "./options.ts";
 import { newRound, planTrials, type Round, type Surroundings } from "./plan.ts";

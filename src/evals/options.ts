@@ -51,6 +51,8 @@ export interface EvalOptions {
   /** Interrupts the trials in flight. The report then has those that ended. */
   signal?: AbortSignal;
   onProgress?: (progress: EvalProgress) => void;
+  /** Told, before any trial, of a pattern that names no tool. */
+  onWarning?: (message: string) => void;
 }
 
 /** What holds for every trial. */
@@ -75,6 +77,7 @@ const KEYS = [
   "stateDir",
   "signal",
   "onProgress",
+  "onWarning",
 ] satisfies (keyof EvalOptions)[];
 
 export function checkOptions(options: EvalOptions): void {

@@ -1,17 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { FairleadError, messageOf } from "../core/errors.ts";
 import { digest } from "../core/json.ts";
-import { checkModel, runIdOfKey } from "../runtime/inputs/start.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import { probe, type TrialSetup } from "./candidate.ts";
-import { runCheckCommand } from "./checks/command.ts";
+import { runIdOfKey } from "../runtime/start.ts";
+import { slipsIn } from "./calls.ts";
 import { versionOf } from "./checks/function.ts";
-import { judgeAgent } from "./checks/judge.ts";
 import type { EvalOptions, Terms } from "./options.ts";
-import { trialFolder, type TrialPlace } from "./places.ts";
-import type { Task } from "./tasks/task.ts";
+import { trialFolder } from "./places.ts";
+import { probe } from "./probe.ts";
+import { type CallPattern, listOf, principalOf, type Task } from "./tasks/task.ts";
 import type { Plan } from "./trial.ts";
 import { digestFiles, layOver } from "./workspace.ts";
 
@@ -53,31 +50,21 @@ export async function planTrials(
     await layOver(workspace, task.files);
   };
 
-  let judge: string | undefined;
-  const tryOut = async (runtime: Runtime, { agent, sandbox = {} }: TrialSetup, { workspace }: TrialPlace) => {
-    const { host, registry } = runtime.internals;
-    checkModel(host, await registry.load(agent.name), { limits: terms.limits });
-    if (tasks.some(({ check }) => check !== undefined)) {
-      await runCheckCommand("true", {
-        workspace,
-        sandbox,
-        timeoutMs: terms.checkTimeoutMs,
-        signal: terms.signal,
-        answer: "",
-      }).catch((error: unknown) => {
-        throw new FairleadError("usage", `Check commands cannot be run here. ${messageOf(error)}`);
-      });
-    }
-    if (terms.judge === undefined || tasks.every((task) => task.judge === undefined)) return;
-    const loaded = await registry.load(judgeAgent(terms.judge));
-    checkModel(host, loaded, {});
-    judge = loaded.model?.id;
+  const probing = {
+    tasks,
+    terms,
+    folder: join(folder, "probe"),
+    fill: (workspace: string) => copyCommon(workspace, options),
   };
   const candidates = [];
-  for (const [name, candidate] of Object.entries(options.candidates)) {
-    const prepare = ({ workspace }: TrialPlace) => copyCommon(workspace, options);
-    candidates.push({ name, candidate, version: await probe(candidate, join(folder, "probe"), prepare, tryOut) });
-  }
+  for (const [name, candidate] of Object.entries(options.candidates))
+    candidates.push({ name, candidate, ...(await probe(candidate, probing)) });
+  const judge = candidates[0]?.judge;
+  const patterns = tasks.flatMap((task) =>
+    [task.calls, task.notCalls, task.mayCall, task.approve].flatMap(listOf<CallPattern>),
+  );
+  const tools = [...new Set(candidates.flatMap((each) => each.tools))];
+  for (const slip of slipsIn([...patterns, ...terms.approve], tools)) options.onWarning?.(slip);
 
   const folders = new Map<unknown, string>();
   for (const path of new Set(tasks.flatMap(({ fixture, checkFiles }) => [fixture, checkFiles])))
@@ -89,11 +76,11 @@ export async function planTrials(
       { ...task, tags: undefined, function: task.function && versionOf(task.function) },
       [folders.get(task.fixture), folders.get(task.checkFiles), task.judge && judge],
     ]);
-    const principal = task.principal === undefined ? undefined : { id: task.principal };
+
     for (let repeat = 1; repeat <= repeats; repeat++) {
       for (const { name, candidate, version: agent } of candidates) {
         const key = digest([shared, own, name, agent, repeat]);
-        const runId = runIdOfKey(principal, key);
+        const runId = runIdOfKey(principalOf(task), key);
         plans.push({
           task,
           name,

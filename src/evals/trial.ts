@@ -21,7 +21,7 @@ import type { Terms } from "./options.ts";
 import { placeIn } from "./places.ts";
 import { loadRecord, saveRecord } from "./records.ts";
 import type { Trial } from "./report.ts";
-import { listOf, type Task, type TrialCall } from "./tasks/task.ts";
+import { listOf, principalOf, type Task, type TrialCall } from "./tasks/task.ts";
 import { answerWaits } from "./waits.ts";
 import { layOver } from "./workspace.ts";
 
@@ -127,7 +127,7 @@ async function conduct(underway: Underway, before: Record<string, string>): Prom
       task.context === undefined
         ? undefined
         : toJson(task.context, (text) => text.replaceAll("{{workspace}}", () => trial.workspace)),
-    principal: task.principal === undefined ? undefined : { id: task.principal },
+    principal: principalOf(task),
   };
   const wasStarted = (await runtime.internals.host.store.find(plan.runId)).length > 0;
   let calls: TrialCall[] = [];

@@ -27,11 +27,20 @@ export async function answerWaits(runtime: Runtime, first: Run, standIn: StandIn
     const due = Math.min(...run.waits.map((each) => (each.kind === "timer" ? Date.parse(each.until) : Infinity)));
     const delay = Math.max(0, due - Date.now());
     patienceMs -= delay;
-    if (patienceMs < 0) return runtime.cancel(run.id, { reason: "it would wait for longer than a trial may." });
+    if (patienceMs < 0) return giveUp(runtime, run);
     await sleep(delay, undefined, { signal });
     run = await runtime.resume(run.id, { signal });
   }
   return run;
+}
+
+/** A wait that a provider or a service imposed is not the agent's doing. It throws, and the run can go on later. */
+async function giveUp(runtime: Runtime, { id }: Run): Promise<Run> {
+  const imposed = await runtime.internals.read(id, ({ openWaits }) =>
+    [...openWaits].find(({ call }) => !call || call.attempt?.failure),
+  );
+  if (imposed?.request.kind === "timer") throw new Error(imposed.request.reason);
+  return runtime.cancel(id, { reason: "it would wait for longer than a trial may." });
 }
 
 async function answer(

@@ -41,7 +41,9 @@ test("a write that asks is denied unless the task or the eval names it, and each
   });
   expect(report.candidates[0]).toMatchObject({ wrongEffects: 0, approvals: { asked: 3, approved: 0, denied: 3 } });
 
-  const approved = await run([{ calls: "refund" }], {
+  const warnings = [];
+  const approved = await run([{ calls: "refund", notCalls: "refnd" }], {
+    onWarning: (message) => warnings.push(message),
     approve: ["ref*"],
     review: { hourlyRate: 60, minutesPerApproval: 2 },
   });
@@ -50,6 +52,7 @@ test("a write that asks is denied unless the task or the eval names it, and each
     approvals: { approved: 1 },
     cost: { runs: 0.2, perAccepted: 2.2 },
   });
+  expect(warnings).toEqual(["No candidate has a tool that `refnd` names. Closest: `refund`."]);
 });
 
 test("wrong side effects: forbidden, unnamed and repeated writes; what the policy refuses is none", async () => {
@@ -92,7 +95,7 @@ test("questions get the task's answers, a long timer fails it, and its context n
 test("an outage or a broken check is an error, a run out of steps a failure, and the threshold counts both", async () => {
   const script = ({ lastUserText }) =>
     lastUserText === "down"
-      ? Promise.reject(new ModelError("HTTP 500"))
+      ? Promise.reject(new ModelError("HTTP 429", { transient: true, retryAfterMs: 1e9 }))
       : lastUserText === "loop"
         ? calls("x")
         : "Done.";
@@ -218,5 +221,7 @@ test("bad options are refused before anything runs", async () => {
   await expect(run([task], { treshold: 1 })).rejects.toThrow("Closest: `threshold`");
   await expect(run([{ expekt: "done" }])).rejects.toThrow("Closest: `expect`");
   await expect(run([task], { changes: { model: undefined } })).rejects.toThrow("has no model");
+  const down = { list: (listing) => (listing.unavailable("The shop is down."), {}) };
+  await expect(run([task], { changes: { tools: down } })).rejects.toThrow("The shop is down.");
   expect(model.requests).toEqual([]);
 });

@@ -43,6 +43,13 @@ test.each([
   expect(await read(name, content)).toEqual(TASKS);
 });
 
+test("a column that is like no key is passed over with one warning, if there is anyone to warn", async () => {
+  const [folder, warnings] = [tempFolder(), []];
+  await expect(read("t.csv", "prompt,expect,Owner\na,b,Dana\nc,d,Eli", folder)).rejects.toThrow("no such column");
+  expect(await readTasks(join(folder, "t.csv"), { onWarning: (message) => warnings.push(message) })).toHaveLength(2);
+  expect(warnings).toEqual([expect.stringContaining("`Owner`")]);
+});
+
 test("defaults, ids, folders and functions", async () => {
   const folder = tempFolder();
   mkdirSync(join(folder, "shop"));
@@ -70,6 +77,7 @@ test.each([
   ["t.csv", "prompt,expect,files\na,b,{x", /t.csv:2: `files`: The cell must hold JSON/],
   ["t.csv", "id,prompt,expect\n", /has no tasks/],
   ["t.csv", "1,2\n3,4", /No row names the columns/],
+  ["t.yaml", "```yaml\n- prompt: a\n```", /code fence/],
   ["t.xlsx", "PK", /Save its sheet as CSV/],
   ["t.jsonl", '{"prompt":"a","expect":"b"}\n\n{"prompt":"a","chek":"b"}', /t.jsonl:3:15: `chek`: .*Closest: `check`/],
   ["t.jsonl", '{"prompt":"a","expect":"b"}\n{"prompt":', /t.jsonl:2:/],

@@ -46,6 +46,10 @@ export class EvalDisplay {
     }
   }
 
+  warn(message: string): void {
+    this.#live.print([paragraph(message, `${MARKS.warning} `)]);
+  }
+
   close(): void {
     this.#live.close();
   }

@@ -1,7 +1,7 @@
 import { isInput, type JournalEvent, type NewEvent } from "../../core/journal/events.ts";
 import { known, rootOf } from "../../core/journal/state.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { timersOf } from "../../runtime/trees.ts";
+import { timersOf } from "../../runtime/trees/trees.ts";
 import { describeCall } from "../calls.ts";
 import { type Beat, Beats } from "./beats.ts";
 import { approvalFor, approvalsOf, inputsFor, openingOf } from "./inputs.ts";

@@ -20,7 +20,7 @@ export function readCsv(file: string, text: string): Entry[] {
   const header = findHeader(lines);
   if (!header) throw mistake(1, "No row names the columns. The first should, as in: id,prompt,expect");
   const { cells: names, line: first, delimiter } = header;
-  const unknown = names.find((name) => name !== "" && keyOf(name) === undefined && !isRemark(name));
+  const unknown = names.find((name) => name !== "" && !keyOf(name) && !isRemark(name) && closestKey(name));
   if (unknown !== undefined) throw mistake(first, `\`${shorten(unknown, 80)}\`: ${explainUnknown(unknown, "column")}`);
   const width = names.findLastIndex((name) => name !== "") + 1;
   const leading = names.findIndex((name) => name !== "");

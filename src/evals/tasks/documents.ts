@@ -62,6 +62,8 @@ export function readJsonLines(file: string, text: string): Entry[] {
 }
 
 function entryAt(source: Source, value: unknown, at: Path): Entry {
+  if (typeof value === "string" && value.includes("\u00A0"))
+    throw source.mistake(at, "There is a no-break space here. Type a plain one in its place.");
   if (!isRecord(value)) throw source.mistake(at, "Expected an object with keys such as `prompt` and `expect`.");
   const fields = Object.entries(value).map(([name, given]) => ({
     name,

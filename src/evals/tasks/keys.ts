@@ -16,7 +16,7 @@ const OTHER_NAMES: Record<string, string[]> = {
   calls: ["must call", "expected calls", "expected tools"],
   notCalls: ["must not call", "forbid", "forbidden", "forbidden calls"],
 };
-const REMARKS = ["note", "notes", "comment", "comments", "description"];
+const REMARKS = ["note", "notes", "comment", "comments", "remark", "remarks", "description"];
 
 const plain = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 const KEYS = new Map(

@@ -9,7 +9,7 @@ import { decodeProse, whyUnreadable } from "../../tools/text-file.ts";
 import { readCsv } from "./csv.ts";
 import { readDocument, readJsonLines } from "./documents.ts";
 import { describeField, type Entry, type Field, mistakeIn } from "./entry.ts";
-import { explainUnknown, isRemark, keyOf } from "./keys.ts";
+import { closestKey, explainUnknown, isRemark, keyOf } from "./keys.ts";
 import { checkTask } from "./schema.ts";
 import type { Task } from "./task.ts";
 import { valueOf } from "./values.ts";
@@ -17,14 +17,28 @@ import { valueOf } from "./values.ts";
 const MAX_BYTES = 20_000_000;
 const FORMATS = "A task file ends in .yaml, .jsonl, .json, .csv or .tsv.";
 
-/** The tasks in a file of YAML, JSON Lines, JSON or CSV. Every mistake is a usage error that says where. */
-export async function readTasks(file: string): Promise<Task[]> {
-  const { entries, defaults = [] } = await readEntries(file);
+/**
+ * The tasks in a file of YAML, JSON Lines, JSON or CSV. Every mistake is a usage error that says where.
+ * With `onWarning`, a column of a table or of JSON Lines that is like no key is passed over, and it is told once.
+ */
+export async function readTasks(
+  file: string,
+  { onWarning }: { onWarning?: (message: string) => void } = {},
+): Promise<Task[]> {
+  const { entries, defaults } = await readEntries(file);
+  const foreign = new Set<string>();
+  const isOurs = (field: Field) => {
+    const { name } = field;
+    if (!onWarning || defaults || keyOf(name) || isRemark(name) || closestKey(name)) return true;
+    if (!foreign.has(name)) onWarning(describeField(field, [], "It is no key of a task, so it is ignored."));
+    foreign.add(name);
+    return false;
+  };
   if (entries.length === 0) throw new FairleadError("usage", `${file} has no tasks.`);
-  const shared = byKey(defaults);
+  const shared = byKey(defaults ?? []);
   const tasks = new Map<string, { task: Task; entry: Entry }>();
   for (const [index, entry] of entries.entries()) {
-    const fields = new Map([...shared, ...byKey(entry.fields)]);
+    const fields = new Map([...shared, ...byKey(entry.fields.filter(isOurs))]);
     const given: Record<string, unknown> = { id: `task-${index + 1}` };
     for (const [key, field] of fields) given[key] = await valueOf(key, field, dirname(resolve(file)));
     const task = checkTask(given, ([key, ...path], message) => {
@@ -44,7 +58,7 @@ function byKey(fields: Field[]): Map<string, Field> {
   const found = new Map<string, Field>();
   for (const field of fields.filter(({ name }) => !isRemark(name))) {
     const key = keyOf(field.name);
-    if (key === undefined) throw mistakeIn(field, explainUnknown(field.name, "key"));
+    if (key === undefined) throw mistakeIn(field, explainUnknown(field.name, field.isCell ? "column" : "key"));
     const rival = found.get(key)?.name;
     if (rival !== undefined)
       throw mistakeIn(field, `This and \`${rival}\` both stand for \`${key}\`. Start one with _ to have it ignored.`);
@@ -53,6 +67,7 @@ function byKey(fields: Field[]): Map<string, Field> {
   return found;
 }
 
+/** Only a document has `defaults`. */
 async function readEntries(file: string): Promise<{ entries: Entry[]; defaults?: Field[] }> {
   const extension = extname(file).toLowerCase();
   if (/^\.(xlsx?|ods|numbers)$/.test(extension))
@@ -74,7 +89,10 @@ async function readTaskFile(file: string): Promise<string> {
   if (bytes.length > MAX_BYTES)
     throw new FairleadError("usage", `${file} is over the limit of ${plural(MAX_BYTES, "byte")}. Split it.`);
   const text = decodeProse(bytes);
-  if (text === undefined) throw new FairleadError("usage", `${file} is not text. ${FORMATS}`);
+  if (text === undefined)
+    throw new FairleadError("usage", `${file} holds NUL bytes, so it is not text. Save it as UTF-8.`);
+  if (/^\s*```/.test(text))
+    throw new FairleadError("usage", `${file} starts with a Markdown code fence. Remove it, and the last one.`);
   const unreadable = isUtf8(bytes) ? -1 : text.indexOf(UNREADABLE);
   if (unreadable < 0) return text;
   const line = text.slice(0, unreadable).split("\n").length;

@@ -1,3 +1,4 @@
+import type { Principal } from "../../core/journal/events.ts";
 import type { Run } from "../../core/journal/view.ts";
 import type { Json } from "../../core/json.ts";
 import type { CheckResult, Effect } from "../../core/tool.ts";
@@ -75,4 +76,8 @@ export interface Task {
 export function listOf<T>(given: OneOrMore<T> | undefined): T[] {
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- no item of a task's lists is itself a list
   return given === undefined ? [] : ([given].flat() as T[]);
+}
+
+export function principalOf({ principal }: Task): Principal | undefined {
+  return principal === undefined ? undefined : { id: principal };
 }
