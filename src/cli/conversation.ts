@@ -1,6 +1,6 @@
 import type { Run } from "../core/journal/view.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { FollowOptions } from "../runtime/trees.ts";
+import type { FollowOptions } from "../runtime/trees/trees.ts";
 import { EXIT } from "./exit-codes.ts";
 import type { Follower } from "./follow.ts";
 import { wasInterrupted } from "./signals.ts";

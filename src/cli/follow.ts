@@ -4,7 +4,7 @@ import type { Run, Wait } from "../core/journal/view.ts";
 import { escapeText, showJson } from "../display/escape.ts";
 import { type Approval, type Proposal, viewApproval } from "../runtime/policy/approvals.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { FollowOptions } from "../runtime/trees.ts";
+import type { FollowOptions } from "../runtime/trees/trees.ts";
 import { exitCodeOf } from "./exit-codes.ts";
 import { type GlobalOptions, invocation } from "./options.ts";
 import { interruptible, wasInterrupted } from "./signals.ts";

@@ -1,7 +1,7 @@
 import { FairleadError, rejectUnknownOptions } from "../core/errors.ts";
-import { plainName } from "../core/gate/catalog.ts";
 import type { PolicyCall, Terms, Verdict } from "../core/policy.ts";
 import { glob } from "../core/text.ts";
+import { plainName } from "../core/tool-name.ts";
 import { parsePattern, type Pattern } from "./command/pattern.ts";
 import { compileConditions, type Conditions, describeConditions } from "./conditions.ts";
 import { destinationMatcher } from "./destinations.ts";

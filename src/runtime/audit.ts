@@ -11,7 +11,7 @@ import { renderRequest } from "../models/providers.ts";
 import { otherHomeOf } from "./cluster/home.ts";
 import { findRun } from "./lookup.ts";
 import { isOwed } from "./notifications/debts.ts";
-import type { Trees } from "./trees.ts";
+import type { Trees } from "./trees/trees.ts";
 
 export interface SentRequest {
   model: string;

@@ -8,8 +8,8 @@ import type { Store, TreeQuery } from "../core/store.ts";
 import { shorten } from "../core/text.ts";
 import { narrowCommands } from "../policies/standing-commands.ts";
 import { describeReach } from "../policies/standing.ts";
-import type { Trees } from "./trees.ts";
 import { Memo } from "./trees/memo.ts";
+import type { Trees } from "./trees/trees.ts";
 
 const MAX_SAID_LENGTH = 2000;
 

@@ -9,10 +9,10 @@ import { Inbox } from "./inbox.ts";
 import { runIdOfKey } from "./inputs/start.ts";
 import type { Principals } from "./policy/principals.ts";
 import { Relay, type RelayOptions } from "./relay/relay.ts";
-import type { FollowOptions, Trees } from "./trees.ts";
 import { type BudgetLine, budgetLines } from "./trees/budget-lines.ts";
 import type { Observer } from "./trees/open-trees.ts";
 import { type Watcher, watchTree } from "./trees/streams.ts";
+import type { FollowOptions, Trees } from "./trees/trees.ts";
 
 /** What the server needs of a runtime, beyond what its users get. */
 export interface Internals {

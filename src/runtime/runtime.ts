@@ -27,10 +27,10 @@ import { Approvals } from "./policy/approvals.ts";
 import type { StandingOptions } from "./policy/standing.ts";
 import { PolicyTrials } from "./policy/trials.ts";
 import { type ToolStats, toolStats } from "./tool-stats.ts";
-import { FOLLOW_KEYS, type FollowOptions, type Trees } from "./trees.ts";
 import { Memo } from "./trees/memo.ts";
 import { type Armed, recoverRuns } from "./trees/recover.ts";
 import { type RunStream, toStream, watchTree } from "./trees/streams.ts";
+import { FOLLOW_KEYS, type FollowOptions, type Trees } from "./trees/trees.ts";
 import type { Triggers } from "./triggers/triggers.ts";
 
 /** `by` names the person, for the audit trail. */

@@ -1,4 +1,4 @@
-import { legalName } from "../core/gate/catalog.ts";
+import { legalName } from "../core/tool-name.ts";
 
 /** What the tools of a server or an API start with, as in `github__`. */
 export function toolPrefix(name: string): string {

@@ -3,7 +3,7 @@ import { FairleadError } from "../../core/errors.ts";
 import type { Run } from "../../core/journal/view.ts";
 import type { Budget } from "../../core/limits.ts";
 import { isPinned } from "../../runtime/cluster/placement.ts";
-import type { FollowOptions } from "../../runtime/trees.ts";
+import type { FollowOptions } from "../../runtime/trees/trees.ts";
 import { agentIn, configFor, requireModel } from "../config.ts";
 import { Follower } from "../follow.ts";
 import { withRuntime } from "../open.ts";

@@ -3,7 +3,7 @@ import type { Run } from "../../core/journal/view.ts";
 import type { Json } from "../../core/json.ts";
 import { plural } from "../../core/text.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import type { FollowOptions } from "../../runtime/trees.ts";
+import type { FollowOptions } from "../../runtime/trees/trees.ts";
 import type { Delivery } from "../../runtime/triggers/views.ts";
 import { readPayload } from "../../server/triggers/payload.ts";
 import { configFor } from "../config.ts";

@@ -8,6 +8,7 @@ import type { Parsed } from "../schema/arguments.ts";
 import { decodeEmbeddedJson, mapSubschemas } from "../schema/json-schema.ts";
 import { toJsonSchema, validator } from "../schema/schema.ts";
 import { Secrets } from "../secrets.ts";
+import { legalName } from "../tool-name.ts";
 import type { Exposure, Tool, ToolSummary } from "../tool.ts";
 import { assignExposure, CALL_TOOL, SEARCH_TOOLS } from "./exposure.ts";
 
@@ -42,19 +43,6 @@ export interface Catalog {
   warnings: readonly string[];
   /** Warnings about tools that the policies expect and do not find. */
   absences: readonly string[];
-}
-
-const MAX_NAME_LENGTH = 64;
-
-export function plainName(name: string): string {
-  return name.replace(/[^a-zA-Z0-9_-]/g, "_");
-}
-
-/** The name itself if every provider accepts it. Otherwise it ends in a digest, so that it depends on no other tool. */
-export function legalName(name: string): string {
-  const plain = plainName(name);
-  if (plain === name && name.length > 0 && name.length <= MAX_NAME_LENGTH) return name;
-  return `${plain.slice(0, MAX_NAME_LENGTH - 9)}_${digest(name).slice(0, 8)}`;
 }
 
 /** A tool that cannot be offered is left out alone, with a warning. `source` must not change afterwards. */

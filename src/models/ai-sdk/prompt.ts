@@ -3,9 +3,9 @@ import type {
   LanguageModelV4Message as SdkMessage,
   LanguageModelV4ToolResultPart as ResultPart,
 } from "@ai-sdk/provider";
-import { legalName } from "../../core/gate/catalog.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { AssistantMessage, Document, Image, ModelRequest, ResultsMessage } from "../../core/model.ts";
+import { legalName } from "../../core/tool-name.ts";
 import { shown, shownResult } from "../attachments.ts";
 import { BLANK, sendable } from "../body.ts";
 import { objectsOf } from "../fields.ts";

@@ -4,9 +4,9 @@ import type {
   TextBlockParam,
   ToolResultBlockParam,
 } from "@anthropic-ai/sdk/resources/messages";
-import { legalName } from "../../core/gate/catalog.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { AssistantMessage, ModelCall, ResultsMessage, UserMessage } from "../../core/model.ts";
+import { legalName } from "../../core/tool-name.ts";
 import { type Shown, shown, shownResult } from "../attachments.ts";
 import { BLANK, sendable } from "../body.ts";
 import { objectsOf, textOf } from "../fields.ts";

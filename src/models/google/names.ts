@@ -1,6 +1,6 @@
-import { legalName } from "../../core/gate/catalog.ts";
 import { digest } from "../../core/json.ts";
 import type { ToolDefinition } from "../../core/model.ts";
+import { legalName } from "../../core/tool-name.ts";
 
 /** Gemini alone refuses a name that starts with a digit or a dash. */
 export function wireName(name: string): string {

@@ -1,5 +1,4 @@
 import type { ChatCompletionContentPart, ChatCompletionFunctionTool } from "openai/resources/chat/completions";
-import { legalName } from "../../core/gate/catalog.ts";
 import type {
   AssistantMessage,
   Message,
@@ -9,6 +8,7 @@ import type {
   ToolDefinition,
   UserMessage,
 } from "../../core/model.ts";
+import { legalName } from "../../core/tool-name.ts";
 import { dataUrl, type Shown, shown, shownResult } from "../attachments.ts";
 import { BLANK, joinBody, member, memoize, sendable } from "../body.ts";
 import { objectOf, objectsOf } from "../fields.ts";

@@ -1,7 +1,7 @@
 import type { ResponseInputContent, ResponseInputItem } from "openai/resources/responses/responses";
-import { legalName } from "../../core/gate/catalog.ts";
 import { canonical, type JsonObject } from "../../core/json.ts";
 import type { AssistantMessage, ModelCall, ResultsMessage, UserMessage } from "../../core/model.ts";
+import { legalName } from "../../core/tool-name.ts";
 import { dataUrl, type Shown, shown, shownResult } from "../attachments.ts";
 import { BLANK, sendable } from "../body.ts";
 import { objectsOf } from "../fields.ts";

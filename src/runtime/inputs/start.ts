@@ -10,7 +10,7 @@ import { unknownPriceMessage } from "../../core/run/request-bound.ts";
 import { validator } from "../../core/schema/schema.ts";
 import type { Agent } from "../agents/agent.ts";
 import { poolFor } from "../cluster/placement.ts";
-import { FOLLOW_KEYS, type FollowOptions } from "../trees.ts";
+import { FOLLOW_KEYS, type FollowOptions } from "../trees/trees.ts";
 import { acceptJson } from "./accept.ts";
 import type { Attachment } from "./attachments.ts";
 

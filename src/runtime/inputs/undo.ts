@@ -6,7 +6,7 @@ import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf } from "../../core/journal/state.ts";
 import { canonical } from "../../core/json.ts";
 import { pick } from "../lookup.ts";
-import type { Trees } from "../trees.ts";
+import type { Trees } from "../trees/trees.ts";
 
 /** What an undo would do now, newest first, back to and including the call `to`. */
 export async function reversalsFor(

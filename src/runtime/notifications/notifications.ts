@@ -5,7 +5,7 @@ import type { Log } from "../../core/log.ts";
 import type { Subscription } from "../../core/records.ts";
 import { shorten } from "../../core/text.ts";
 import type { Outbox } from "../outbox/outbox.ts";
-import type { Trees } from "../trees.ts";
+import type { Trees } from "../trees/trees.ts";
 import { debtsOf, KIND_PREFIX, type OwedNotification, viewDebt } from "./debts.ts";
 import type { Receiver } from "./options.ts";
 import type { ApprovalUrl } from "./payload.ts";

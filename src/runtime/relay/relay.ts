@@ -8,7 +8,7 @@ import { digest, type JsonObject } from "../../core/json.ts";
 import { acceptArguments } from "../inputs/accept.ts";
 import { derivedRunId, runIdOfKey, startEvent, submitStart } from "../inputs/start.ts";
 import type { Internals } from "../internals.ts";
-import type { Trees } from "../trees.ts";
+import type { Trees } from "../trees/trees.ts";
 import { answersRepeat, asksInVain, callOf, doubtsOf, editsOf, hasAsked, outcomeOf } from "./repeats.ts";
 import { type Stay, stayWith } from "./stay.ts";
 

@@ -3,7 +3,7 @@ import type { Doubt, Outcome, Principal } from "../../core/journal/events.ts";
 import { uncheckedSuccess } from "../../core/journal/finish.ts";
 import { type CallState, isFallback, known, rootOf, type TreeState, wasEdited } from "../../core/journal/state.ts";
 import { shorten } from "../../core/text.ts";
-import type { Trees } from "../trees.ts";
+import type { Trees } from "../trees/trees.ts";
 
 const MAX_INPUT_LENGTH = 2000;
 

@@ -3,7 +3,7 @@ import type { NewEvent, RunEvent } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf, type TreeState, type WaitState } from "../../core/journal/state.ts";
 import type { Run } from "../../core/journal/view.ts";
-import type { Trees } from "../trees.ts";
+import type { Trees } from "../trees/trees.ts";
 import { callOf, hasAsked } from "./repeats.ts";
 
 /** How long a client stays. */

@@ -1,7 +1,7 @@
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf } from "../../core/journal/state.ts";
 import type { TreeSummary } from "../../core/store.ts";
-import type { Trees } from "../trees.ts";
+import type { Trees } from "./trees.ts";
 
 /** In characters of JSON. */
 const CAPACITY = 16_000_000;

@@ -3,7 +3,7 @@ import type { Host } from "../../core/host.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { rootOf, type RunState } from "../../core/journal/state.ts";
 import { type Run, viewUnreadable } from "../../core/journal/view.ts";
-import { timersOf, type Trees } from "../trees.ts";
+import { timersOf, type Trees } from "./trees.ts";
 
 /** The waiting trees whose timers the last sweep armed: when each had last changed, and when it is first due. */
 export type Armed = Map<string, { updatedAt: number; dueAt: number }>;

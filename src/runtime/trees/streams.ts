@@ -2,7 +2,7 @@ import type { Host } from "../../core/host.ts";
 import type { RunEvent } from "../../core/journal/events.ts";
 import { rootOf } from "../../core/journal/state.ts";
 import type { Run } from "../../core/journal/view.ts";
-import { OWNER_CHECK_MS, type Trees } from "../trees.ts";
+import { OWNER_CHECK_MS, type Trees } from "./trees.ts";
 
 /** A run's events, up to its next rest. Leaving the loop early stops the watching, not the run. */
 export interface RunStream extends AsyncIterable<RunEvent> {

@@ -6,7 +6,7 @@ import type { Run } from "../../core/journal/view.ts";
 import type { Log } from "../../core/log.ts";
 import { retryDelay } from "../../core/retry.ts";
 import { shorten } from "../../core/text.ts";
-import type { FollowOptions, Trees } from "../trees.ts";
+import type { FollowOptions, Trees } from "../trees/trees.ts";
 import { handIn, type Parts, runFor } from "./hand-in.ts";
 import { MAX_CONCURRENCY, type Trigger } from "./options.ts";
 

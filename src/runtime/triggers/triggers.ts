@@ -7,7 +7,7 @@ import type { Json } from "../../core/json.ts";
 import type { Log } from "../../core/log.ts";
 import { shorten, suggest } from "../../core/text.ts";
 import { pick, withKind } from "../lookup.ts";
-import type { FollowOptions, Trees } from "../trees.ts";
+import type { FollowOptions, Trees } from "../trees/trees.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { TriggerEvent, Utterance } from "./events.ts";
 import type { Parts } from "./hand-in.ts";

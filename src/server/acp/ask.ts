@@ -2,7 +2,7 @@ import { CreateElicitationResponse, RequestError, type SendRequestOptions } from
 import { known } from "../../core/journal/state.ts";
 import type { Run } from "../../core/journal/view.ts";
 import { standingOffer } from "../../runtime/policy/standing-offer.ts";
-import type { FollowOptions } from "../../runtime/trees.ts";
+import type { FollowOptions } from "../../runtime/trees/trees.ts";
 import { describeCall } from "./calls.ts";
 import type { Editor, Project } from "./context.ts";
 import type { Feed } from "./feed.ts";

@@ -2,7 +2,7 @@ import { FairleadError } from "../../core/errors.ts";
 import { isInput, type RunEvent } from "../../core/journal/events.ts";
 import { isOpen, known, rootOf } from "../../core/journal/state.ts";
 import type { Run, Wait } from "../../core/journal/view.ts";
-import { timersOf } from "../../runtime/trees.ts";
+import { timersOf } from "../../runtime/trees/trees.ts";
 import { untilAppended } from "../appended.ts";
 import { type Action, ask, type Parts } from "./ask.ts";
 import { waitNote } from "./endings.ts";

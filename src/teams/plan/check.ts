@@ -1,8 +1,8 @@
-import { legalName } from "../../core/gate/catalog.ts";
 import { SEARCH_TOOLS } from "../../core/gate/exposure.ts";
 import { digest, type Json } from "../../core/json.ts";
 import { glob, shorten, suggest } from "../../core/text.ts";
 import type { ToolContext } from "../../core/tool-context.ts";
+import { legalName } from "../../core/tool-name.ts";
 import type { ToolSummary } from "../../core/tool.ts";
 import type { Outlook, Plan, PlanSheet, PlanStep } from "../../display/plan.ts";
 import { graphProblems, needsOf } from "./graph.ts";

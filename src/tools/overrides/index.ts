@@ -1,8 +1,8 @@
-import { legalName } from "../../core/gate/catalog.ts";
 import { isRecord } from "../../core/json.ts";
 import { isStandardSchema } from "../../core/schema/schema.ts";
 import { glob, suggestClosest } from "../../core/text.ts";
 import { Throttle } from "../../core/throttle.ts";
+import { legalName } from "../../core/tool-name.ts";
 import type { LeafTool, Tool } from "../../core/tool.ts";
 import type { Toolset } from "../../core/toolset.ts";
 import type { Tools } from "../combine.ts";

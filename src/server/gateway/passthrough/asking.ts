@@ -8,9 +8,9 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { legalName } from "../../../core/gate/catalog.ts";
 import type { Run } from "../../../core/journal/view.ts";
 import { canonical, isRecord, type JsonObject } from "../../../core/json.ts";
+import { legalName } from "../../../core/tool-name.ts";
 import { acceptArguments } from "../../../runtime/inputs/accept.ts";
 import type { Relay, Relayed, RelayedCall, Stay } from "../../../runtime/relay/relay.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";

@@ -1,15 +1,15 @@
-import type { Advance, Engine, Hindrance } from "../core/engine.ts";
-import { FairleadError, messageOf } from "../core/errors.ts";
-import type { Host, LoadedAgent } from "../core/host.ts";
-import { dueTimeOf, type NewEvent, type Rest, type RunEvent, type Source } from "../core/journal/events.ts";
-import type { Journal } from "../core/journal/journal.ts";
-import { known, rootOf, type TreeState } from "../core/journal/state.ts";
-import { type Run, viewRun } from "../core/journal/view.ts";
-import type { Log } from "../core/log.ts";
-import { drive } from "../core/run/drive.ts";
-import { mismatchOf } from "./cluster/placement.ts";
-import type { Receiver } from "./notifications/options.ts";
-import { type Observer, type OpenTree, OpenTrees } from "./trees/open-trees.ts";
+import type { Advance, Engine, Hindrance } from "../../core/engine.ts";
+import { FairleadError, messageOf } from "../../core/errors.ts";
+import type { Host, LoadedAgent } from "../../core/host.ts";
+import { dueTimeOf, type NewEvent, type Rest, type RunEvent, type Source } from "../../core/journal/events.ts";
+import type { Journal } from "../../core/journal/journal.ts";
+import { known, rootOf, type TreeState } from "../../core/journal/state.ts";
+import { type Run, viewRun } from "../../core/journal/view.ts";
+import type { Log } from "../../core/log.ts";
+import { drive } from "../../core/run/drive.ts";
+import { mismatchOf } from "../cluster/placement.ts";
+import type { Receiver } from "../notifications/options.ts";
+import { type Observer, type OpenTree, OpenTrees } from "./open-trees.ts";
 
 /** How a caller watches, and interrupts, a run that it has set going. */
 export interface FollowOptions {
