@@ -9,7 +9,7 @@ import type { ChainReport } from "../core/store.ts";
 import { plural } from "../core/text.ts";
 import { renderRequest } from "../models/providers.ts";
 import { otherHomeOf } from "./cluster/home.ts";
-import { findRun } from "./lookup.ts";
+import { findRun, treesOf } from "./lookup.ts";
 import { isOwed } from "./notifications/debts.ts";
 import type { Trees } from "./trees/trees.ts";
 
@@ -64,7 +64,7 @@ export class Audit {
     const { head } = options;
     if (head !== undefined && runId === undefined)
       throw new FairleadError("usage", "A head hash belongs to one run: name it.");
-    for (const id of await this.#treeIds(runId)) {
+    for (const id of await treesOf(store, runId)) {
       const report = await store.verify(id);
       const isRewritten = head !== undefined && !report.damage && !(await store.hashes(id)).includes(head);
       const problem = "the chain does not hold the given head, so it was rewritten or cut short";
@@ -74,7 +74,7 @@ export class Audit {
 
   async *export(runId?: string): AsyncGenerator<JournalEvent & { tree: string; hash: string }> {
     const { store } = this.#host;
-    for (const tree of await this.#treeIds(runId)) {
+    for (const tree of await treesOf(store, runId)) {
       const events = await store.read(tree);
       const hashes = await store.hashes(tree);
       for (const event of events) yield { tree, ...event, hash: hashes[event.cursor - 1] ?? "" };
@@ -112,12 +112,5 @@ export class Audit {
     }
     if (!options.dryRun) await store.deliveries.prune(updatedBefore, "content");
     return report;
-  }
-
-  async #treeIds(runId: string | undefined): Promise<string[]> {
-    const { store } = this.#host;
-    return runId === undefined
-      ? (await store.list()).map(({ id }) => id).toReversed()
-      : [(await findRun(store, runId)).tree];
   }
 }

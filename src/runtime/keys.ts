@@ -67,11 +67,11 @@ export class Keys {
   async verify(token: string): Promise<ApiKey | undefined> {
     const { store, clock } = this.#host;
     const [key] = await store.keys(hash("sha256", token));
-    return key && isLive(key, clock.now()) ? key : undefined;
+    return key && isInForce(key, clock.now()) ? key : undefined;
   }
 }
 
-export function isLive({ revokedAt, expiresAt = Infinity }: ApiKey, now: number): boolean {
+export function isInForce({ revokedAt, expiresAt = Infinity }: ApiKey, now: number): boolean {
   return revokedAt === undefined && now < expiresAt;
 }
 

@@ -48,6 +48,12 @@ export async function findRun(store: Store, given: string): Promise<Reference> {
   }
 }
 
+/** The tree of one run, or with no id every tree, oldest first. */
+export async function treesOf(store: Store, runId: string | undefined): Promise<string[]> {
+  if (runId !== undefined) return [(await findRun(store, runId)).tree];
+  return (await store.list()).map(({ id }) => id).toReversed();
+}
+
 /** A poll that waits for a person does not count as one. A run that has just been removed does, so that it is passed over. */
 async function isPoll(store: Store, { id, status }: TreeSummary): Promise<boolean> {
   if (status === "waiting") return false;

@@ -5,7 +5,7 @@ import { DEFAULT_GRACE_MS, DEFAULT_HOST, DEFAULT_PORT, type ServeSettings } from
 import { FairleadError, messageOf } from "../../core/errors.ts";
 import { escapeLine } from "../../display/escape.ts";
 import { createRuntime } from "../../runtime/create.ts";
-import { isLive } from "../../runtime/keys.ts";
+import { isInForce } from "../../runtime/keys.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { takesPosts } from "../../runtime/triggers/sources.ts";
 import { consoleUrl } from "../../server/console/links.ts";
@@ -137,5 +137,5 @@ function disabledIn({ servers }: Config): ServerOptions["disabledServers"] {
 }
 
 async function hasLiveKey({ keys }: Runtime): Promise<boolean> {
-  return (await keys.list()).some((key) => isLive(key, Date.now()));
+  return (await keys.list()).some((key) => isInForce(key, Date.now()));
 }

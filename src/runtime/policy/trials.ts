@@ -17,7 +17,7 @@ import { suggest } from "../../core/text.ts";
 import type { Effect } from "../../core/tool.ts";
 import { modePolicy, PROPOSE_PLAN } from "../../policies/modes.ts";
 import { acceptArguments, acceptJson } from "../inputs/accept.ts";
-import { findRun } from "../lookup.ts";
+import { treesOf } from "../lookup.ts";
 import { type ClassifierReport, reportOnScores } from "./classifier-report.ts";
 
 /** `score` means that it is for the classifier to say. */
@@ -111,9 +111,7 @@ export class PolicyTrials {
 
   async *#journals(runId?: string): AsyncGenerator<JournalEvent[]> {
     const { store } = this.#host;
-    const trees =
-      runId === undefined ? (await store.list()).toReversed() : [{ id: (await findRun(store, runId)).tree }];
-    for (const { id } of trees) yield await store.read(id);
+    for (const tree of await treesOf(store, runId)) yield await store.read(tree);
   }
 
   async #judge(state: TreeState, call: CallState, { heedsGrants }: { heedsGrants: boolean }): Promise<Decision> {

@@ -29,8 +29,6 @@ export interface RelayedCall {
   isUnlabelled?: boolean;
 }
 
-export type { Stay };
-
 export interface Relayed {
   run: Run;
   tool: string;

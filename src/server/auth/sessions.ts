@@ -2,7 +2,7 @@ import { hash, randomBytes } from "node:crypto";
 import { rejectUnknownOptions } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { type Role, ROLES, type Session } from "../../core/records.ts";
-import { checkHolder, isLive } from "../../runtime/keys.ts";
+import { checkHolder, isInForce } from "../../runtime/keys.ts";
 import { lifetime } from "../../runtime/policy/standing.ts";
 
 export const SESSION_PREFIX = "fls_";
@@ -117,7 +117,7 @@ export class Sessions {
   async #holds({ expiresAt, key }: Session): Promise<boolean> {
     const { store, clock } = this.#host;
     if (clock.now() >= expiresAt) return false;
-    return key === undefined || (await store.keys()).some((each) => each.id === key && isLive(each, clock.now()));
+    return key === undefined || (await store.keys()).some((each) => each.id === key && isInForce(each, clock.now()));
   }
 }
 

@@ -10,7 +10,8 @@ import {
 import { declaresTasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { FairleadError } from "../../core/errors.ts";
 import { shorten, suggest } from "../../core/text.ts";
-import type { Relayed, Stay } from "../../runtime/relay/relay.ts";
+import type { Relayed } from "../../runtime/relay/relay.ts";
+import type { Stay } from "../../runtime/relay/stay.ts";
 import { legacyTaskOf } from "./legacy-tasks.ts";
 import { type Menu, outagesOf } from "./menu.ts";
 import { callerOf, relayAsking } from "./passthrough/index.ts";

@@ -1,6 +1,7 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
 import type { RunEvent } from "../../core/journal/events.ts";
-import type { Relayed, Stay } from "../../runtime/relay/relay.ts";
+import type { Relayed } from "../../runtime/relay/relay.ts";
+import type { Stay } from "../../runtime/relay/stay.ts";
 import { readProgress } from "../../tools/mcp/relayed.ts";
 import type { Session } from "./session.ts";
 

@@ -8,7 +8,8 @@ import {
 import { type DetailedTask, type Task, type TaskStore, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
 import { FairleadError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { Relayed, Stay } from "../../runtime/relay/relay.ts";
+import type { Relayed } from "../../runtime/relay/relay.ts";
+import type { Stay } from "../../runtime/relay/stay.ts";
 import { menuOf } from "./menu.ts";
 import { answerQuestions, callerOf, questionsOf } from "./passthrough/index.ts";
 import { describePending, shortfallOfError } from "./report.ts";
