@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { digest } from "../core/json.ts";
-import { runIdOfKey } from "../runtime/start.ts";
+import { runIdOfKey } from "../runtime/inputs/start.ts";
 import { slipsIn } from "./calls.ts";
 import { versionOf } from "./checks/function.ts";
 import type { EvalOptions, Terms } from "./options.ts";
