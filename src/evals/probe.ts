@@ -1,8 +1,8 @@
 import { mkdir, rm } from "node:fs/promises";
 import { FairleadError, messageOf } from "../core/errors.ts";
 import { digest, isRecord } from "../core/json.ts";
+import { checkModel } from "../runtime/inputs/start.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { checkModel } from "../runtime/start.ts";
 import { type Candidate, type TrialSetup, withCandidate } from "./candidate.ts";
 import { runCheckCommand } from "./checks/command.ts";
 import { judgeAgent } from "./checks/judge.ts";
