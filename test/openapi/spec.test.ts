@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
@@ -55,6 +55,16 @@ test("a missing file and a missing server say what to set", async () => {
     /`api` is unavailable.*no such file. Check the `spec`/,
   );
   await expect(list(single("GET /"), { baseUrl: undefined })).rejects.toThrow("Set `baseUrl`");
+});
+
+test("a spec that could not be read is left alone for a while, but read again at a probe", async () => {
+  const spec = join(project({}), "spec.yaml");
+  const toolset = openApiTools("api", { spec, baseUrl: "http://api.invalid" });
+  const listed = async (isProbe: boolean) => Object.keys(await toolset.list({ isProbe, warn() {} } as never));
+  await expect(listed(false)).rejects.toThrow("no such file");
+  writeFileSync(spec, YAML);
+  await expect(listed(false)).rejects.toThrow("no such file");
+  expect(await listed(true)).toEqual(["api__op"]);
 });
 
 test("a broken operation costs only itself", async () => {

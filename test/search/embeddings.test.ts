@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createToolIndex, type EmbeddingOptions, type SearchableTool } from "../../src/tools/search/index.ts";
+import { checkSearch } from "../../src/tools/search/tool.ts";
 import { embeddingsEndpoint } from "./endpoint.ts";
 
 const KEY = "sk-very-secret-key";
@@ -139,4 +140,10 @@ test.each<[object, string]>([
   [{ baseUrl: "http://127.0.0.1", apiKey: "a\nb" }, "line break"],
 ])("the options %j are refused", (options, message) => {
   expect(() => indexOf(options)).toThrow(message);
+});
+
+test("an agent's embedding options are named by their key", () => {
+  const embeddings = { model: "m", baseUrl: "http://127.0.0.1", apiKey: "a\nb" };
+  expect(() => checkSearch({ embeddings: { model: "" } })).toThrow(/^`search.embeddings` needs/);
+  expect(() => checkSearch({ embeddings })).toThrow("`search.embeddings.apiKey`");
 });

@@ -20,7 +20,7 @@ const MAX_GIVEN_LENGTH = 16_000;
 
 export function checkSearch(settings: SearchSettings): void {
   rejectUnknownOptions("`search`", settings, ["aboveTokens", "embeddings", "cacheDir", "onWarning", "env"]);
-  if (settings.embeddings) checkEmbeddingOptions("`search.embeddings`", settings.embeddings);
+  if (settings.embeddings) checkEmbeddingOptions("search.embeddings", settings.embeddings);
   const { aboveTokens = 0 } = settings;
   if (typeof aboveTokens !== "number" || !(aboveTokens >= 0))
     throw new FairleadError("usage", "`search.aboveTokens` must be a number, 0 or more.");
