@@ -8,6 +8,11 @@ export interface Boundary {
   hidden: readonly string[];
   /** Readable only: the config, and whatever else sets the agent's own limits. */
   readOnly: readonly string[];
+  /**
+   * Other folders that agents write, such as the workspace that `root` is a copy of.
+   * @internal
+   */
+  otherRoots?: readonly string[];
 }
 
 export type Access = "none" | "read" | "write";

@@ -86,7 +86,8 @@ function expected(base, parent, child) {
 
 async function merging(base, parent, child, readOnly = []) {
   const folder = tempFolder();
-  const [shadow, root] = [new Shadow(folder), join(folder, "files")];
+  const root = join(folder, "files");
+  const shadow = new Shadow({ root, stateDir: folder });
   const boundary = { root, hidden: [], readOnly: readOnly.map((path) => join(root, path)) };
   const treeOf = async (files) => (lay(root, files), shadow.forget(root), (await snapshot(shadow, boundary)).tree);
   const trees = { base: await treeOf(base), child: await treeOf(child), current: await treeOf(parent) };

@@ -110,7 +110,7 @@ test("a run goes on in its workspace in another process, and can be compared and
   const checkpoints = (await runtime.audit.events(id)).flatMap(({ fact, call }) =>
     fact?.type === "checkpoint" ? { ...fact, call } : [],
   );
-  expect((await diffOf(at(".fairlead"), checkpoints)).patch).toContain("+two");
+  expect((await diffOf({ root: at("."), stateDir: at(".fairlead") }, checkpoints)).patch).toContain("+two");
   await runtime.undo(id);
   expect(readdirSync(folderOf(id))).toEqual(["a.txt"]);
 });

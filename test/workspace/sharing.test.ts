@@ -76,7 +76,7 @@ test("the diff holds the run's changes and not the user's, and git can apply it"
     () => save("mine", "2\n"),
     "echo 3 > a; rm passing; printf '\\0\\377' > blob",
   );
-  const { patch, changes } = await diffOf(options.stateDir, await facts("checkpoint"));
+  const { patch, changes } = await diffOf(options, await facts("checkpoint"));
   expect(changes.map(({ path, change }) => `${change} ${path}`)).toEqual(["modified a", "added blob", "deleted gone"]);
   execFileSync("git", ["apply", "--reverse"], { cwd: root, input: patch });
   expect(["a", "gone", "mine"].map(read)).toEqual(["1\n", "x\n", "2\n"]);

@@ -1,14 +1,14 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isWithin } from "../boundary.ts";
+import { type Boundary, isWithin } from "../boundary.ts";
 import { list, orAbsent, readLine, realPath } from "../lenient-fs.ts";
 import { inheritedVariables, SYSTEM, toolchains } from "../view/toolchains.ts";
 import { type View, viewOf } from "../view/workspace.ts";
 import { couldNotStart, type Driver, SandboxUnavailable } from "./driver.ts";
 import { entry, proxyVariables, RELAY } from "./entry.ts";
 import { limitNote, limited } from "./limits.ts";
-import { findProgram } from "./programs.ts";
+import { findProgram, rootsOf } from "./programs.ts";
 import { supervise } from "./supervise.ts";
 
 const HOME = "/home/sandbox";
@@ -24,7 +24,7 @@ const INSTALL =
 export const bubblewrap: Driver = {
   async start(launch, options) {
     const { boundary, proxy } = launch;
-    const program = findProgram("bwrap", boundary.root);
+    const program = findProgram("bwrap", ...rootsOf(boundary));
     if (!program)
       throw new SandboxUnavailable("The sandbox needs bubblewrap, and `bwrap` is not on the PATH.", INSTALL);
     const view = await viewOf(launch, options);
@@ -46,7 +46,7 @@ export const bubblewrap: Driver = {
         Object.entries(variables)
           .filter(forLoader)
           .flatMap((pair) => ["--setenv", ...pair]),
-        mounts(view, boundary.root),
+        mounts(view, boundary),
         proxy ? ["--ro-bind", proxy.socketPath, RELAY.socket] : [],
         ["--remount-ro", "/", "--chdir", launch.cwd ?? boundary.root, "--"],
         entry(limited(launch.argv, options), { relay: proxy !== undefined }),
@@ -71,8 +71,8 @@ async function emptied(report: string): Promise<void> {
 }
 
 /** A later mount covers an earlier one. */
-function mounts(view: View, root: string): string[] {
-  const tools = toolchains(root);
+function mounts(view: View, boundary: Boundary): string[] {
+  const tools = toolchains(boundary);
   const etc = [...list("/etc").flatMap(({ name }) => (ETC.test(name) ? [name] : [])), ...CERTIFICATES];
   const links = SYSTEM.flatMap((path) => orAbsent(() => [["--symlink", readlinkSync(path), path]]) ?? []);
   const system = SYSTEM.filter((path) => realPath(path) === path);
@@ -98,7 +98,7 @@ function mounts(view: View, root: string): string[] {
     ["--ro-bind", join(view.scratch, "hosts"), "/etc/hosts"],
     // A mount point cannot be renamed, even when it is covered. Covering the pins keeps the workspace one file
     // system, so that files can still be renamed in and out of those folders.
-    view.pinned.length > 0 ? bind("--bind", [root, ...view.pinned]) : [],
+    view.pinned.length > 0 ? bind("--bind", [boundary.root, ...view.pinned]) : [],
     bind("--bind", view.writable),
     bind("--ro-bind", view.frozen),
     [...new Set(masked)].flatMap(mask),

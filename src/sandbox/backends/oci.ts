@@ -4,7 +4,7 @@ import { type View, viewOf } from "../view/workspace.ts";
 import { type Driver, SandboxUnavailable } from "./driver.ts";
 import { entry, proxyVariables, RELAY, variablesScript } from "./entry.ts";
 import { DEFAULT_LIMITS } from "./limits.ts";
-import { findProgram, outputOf } from "./programs.ts";
+import { findProgram, outputOf, rootsOf } from "./programs.ts";
 import { supervise } from "./supervise.ts";
 
 const HOME = "/home/sandbox";
@@ -16,8 +16,8 @@ export const oci: Driver = {
     const { boundary, proxy } = launch;
     const { image = "", memoryMb = DEFAULT_LIMITS.memoryMb, processes = DEFAULT_LIMITS.processes } = options;
     const engines = options.engine ? [options.engine] : ["podman", "docker"];
-    const engine = engines.find((each) => findProgram(each, boundary.root));
-    const program = engine && findProgram(engine, boundary.root);
+    const engine = engines.find((each) => findProgram(each, ...rootsOf(boundary)));
+    const program = engine && findProgram(engine, ...rootsOf(boundary));
     if (!program) {
       throw new SandboxUnavailable(
         `The "oci" back end needs ${engines.join(" or ")} on the PATH.`,

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
-import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { isWithin } from "../boundary.ts";
+import { type Boundary, isWithin } from "../boundary.ts";
 import { realPath } from "../lenient-fs.ts";
 
 export function isExecutable(path: string): boolean {
@@ -17,16 +17,26 @@ export function pathEntries(): string[] {
   return (process.env.PATH ?? "").split(delimiter).filter((entry) => isAbsolute(entry));
 }
 
-/** The PATH for programs that run on the host: without the workspace, where a command could plant one. */
-export function hostPath(root: string): string[] {
-  return pathEntries().filter((entry) => !isWithin(root, entry) && !isWithin(root, realPath(entry) ?? entry));
+/** The folders where an agent could plant a program. */
+export function rootsOf({ root, otherRoots = [] }: Boundary): string[] {
+  return [root, ...otherRoots];
 }
 
-/** Finds a program to run on the host. Never one that leads into the workspace. */
-export function findProgram(name: string, root: string): string | undefined {
-  return hostPath(root)
+function leadsInto(roots: readonly string[], path: string): boolean {
+  const real = realPath(path) ?? path;
+  return roots.some((root) => isWithin(root, path) || isWithin(root, real));
+}
+
+/** The PATH for programs that run on the host: without the folders that agents write. */
+export function hostPath(...roots: string[]): string[] {
+  return pathEntries().filter((entry) => !leadsInto(roots, entry));
+}
+
+/** Finds a program to run on the host. Never one that leads into a folder that agents write. */
+export function findProgram(name: string, ...roots: string[]): string | undefined {
+  return hostPath(...roots)
     .map((entry) => join(entry, name))
-    .find((path) => isExecutable(path) && !isWithin(root, realpathSync(path)));
+    .find((path) => isExecutable(path) && !leadsInto(roots, path));
 }
 
 /** What a program prints, or nothing if it cannot run or fails. */

@@ -3,7 +3,7 @@ import { homedir, tmpdir } from "node:os";
 import { delimiter, dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { shellQuote } from "../../core/text.ts";
-import { isWithin } from "../boundary.ts";
+import { type Boundary, isWithin } from "../boundary.ts";
 import { list, orAbsent, realPath } from "../lenient-fs.ts";
 import { inheritedVariables, toolchains } from "../view/toolchains.ts";
 import { type View, viewOf } from "../view/workspace.ts";
@@ -11,7 +11,7 @@ import { couldNotStart, type Driver, SandboxUnavailable } from "./driver.ts";
 import { entry, proxyVariables, RELAY, variablesScript } from "./entry.ts";
 import { limited, limitNote } from "./limits.ts";
 import { markTree } from "./marked.ts";
-import { findProgram, hostPath } from "./programs.ts";
+import { findProgram, hostPath, rootsOf } from "./programs.ts";
 import type { Plan } from "./sandbox-runtime-child.ts";
 import { supervise } from "./supervise.ts";
 
@@ -26,7 +26,7 @@ const SHARED = ["/tmp/claude", "/private/tmp/claude"];
 export const sandboxRuntime: Driver = {
   async start(launch, options) {
     const { boundary, proxy, cwd = boundary.root } = launch;
-    const library = findLibrary(boundary.root);
+    const library = findLibrary(boundary);
     const port = await proxy?.listen();
     const view = await viewOf(launch, options);
     const newFolder = (name: string) => mkdtempSync(join(view.scratch, `${name}-`));
@@ -47,7 +47,7 @@ export const sandboxRuntime: Driver = {
     const plan: Plan = {
       config: {
         network: { allowedDomains: [], deniedDomains: [], httpProxyPort: port, socksProxyPort: port },
-        filesystem: fileRules({ ...view, writable: [...view.writable, home, temporary] }, boundary.root, library),
+        filesystem: fileRules({ ...view, writable: [...view.writable, home, temporary] }, boundary, library),
       },
       command: `cd ${shellQuote(cwd)} && exec ${argv.map(shellQuote).join(" ")}`,
     };
@@ -58,7 +58,13 @@ export const sandboxRuntime: Driver = {
       args: [CHILD],
       // Not the workspace, which the library would litter with placeholders for the files that it protects.
       cwd: view.scratch,
-      env: { PATH: hostPath(boundary.root).join(delimiter), HOME: homedir(), TMPDIR: relays, SHLVL: "1", ...mark },
+      env: {
+        PATH: hostPath(...rootsOf(boundary)).join(delimiter),
+        HOME: homedir(),
+        TMPDIR: relays,
+        SHLVL: "1",
+        ...mark,
+      },
       attend: view.attend,
       failed: (stderr) => couldNotStart("sandbox-runtime", stderr),
     });
@@ -72,7 +78,7 @@ export const sandboxRuntime: Driver = {
 };
 
 /** The library's folder, once it and the programs that it runs are found. */
-function findLibrary(root: string): string {
+function findLibrary(boundary: Boundary): string {
   const main = orAbsent(() => fileURLToPath(import.meta.resolve(PACKAGE)));
   if (!main) {
     throw new SandboxUnavailable(
@@ -81,7 +87,7 @@ function findLibrary(root: string): string {
     );
   }
   const missing = (process.platform === "linux" ? ["bwrap", "socat", "rg"] : []).find(
-    (name) => !findProgram(name, root),
+    (name) => !findProgram(name, ...rootsOf(boundary)),
   );
   if (missing) {
     throw new SandboxUnavailable(
@@ -92,8 +98,8 @@ function findLibrary(root: string): string {
   return dirname(dirname(main));
 }
 
-function fileRules(view: View, root: string, library: string): Plan["config"]["filesystem"] {
-  const tools = toolchains(root);
+function fileRules(view: View, boundary: Boundary, library: string): Plan["config"]["filesystem"] {
+  const tools = toolchains(boundary);
   // Marked as literal, or a name with `*` or `[` in it would be read as a pattern.
   const literal = (paths: string[]) =>
     [...new Set(paths.flatMap((path) => realPath(path) ?? []))].map((path) => ({ path, literal: true as const }));

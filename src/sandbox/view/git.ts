@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { findProgram, outputOf } from "../backends/programs.ts";
+import { findProgram, outputOf, rootsOf } from "../backends/programs.ts";
+import type { Boundary } from "../boundary.ts";
 import { readLine, realPath } from "../lenient-fs.ts";
 
 export interface GitSettings {
@@ -12,10 +13,10 @@ export interface GitSettings {
 
 const KEYS = String.raw`^(user\.(name|email)|core\.hookspath|include(if\..*)?\.path)$`;
 
-/** What git's config says in a folder of the workspace `root`. Reading it runs nothing that it names. */
-export async function gitSettings(root: string, folder = root): Promise<GitSettings> {
+/** What git's config says in a folder of the workspace. Reading it runs nothing that it names. */
+export async function gitSettings(boundary: Boundary, folder = boundary.root): Promise<GitSettings> {
   const args = ["-C", folder, "config", "-z", "--show-origin", "--type=path", "--get-regexp", KEYS];
-  const output = await outputOf(findProgram("git", root), args);
+  const output = await outputOf(findProgram("git", ...rootsOf(boundary)), args);
   const settings: GitSettings = { runByHost: [] };
   for (const [, origin = "", key, value = ""] of output.matchAll(/[^:\0]*:([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g)) {
     if (key === "user.name") settings.name = value;

@@ -2,7 +2,7 @@ import { existsSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { isExecutable, pathEntries } from "../backends/programs.ts";
-import { isWithin } from "../boundary.ts";
+import { type Boundary, isWithin } from "../boundary.ts";
 import { list, orAbsent, realPath } from "../lenient-fs.ts";
 
 export const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"];
@@ -35,16 +35,19 @@ export function inheritedVariables(): Record<string, string> {
 }
 
 /** What must be shown, beyond the system, for the programs on the PATH to run; and what to hide in that. */
-export function toolchains(root: string): { shown: string[]; hidden: string[] } {
+export function toolchains({ root, otherRoots = [] }: Boundary): { shown: string[]; hidden: string[] } {
   const home = realPath(homedir()) ?? homedir();
   const [shown, hidden, visited] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const isSystem = (path: string) => SYSTEM.some((folder) => path.startsWith(`${folder}/`) || path === folder);
   const holdsHome = (path: string) => isWithin(realPath(path) ?? path, home);
   // A command can write links in the workspace, so nothing there may decide what else is shown.
-  const isOurs = (path: string) => isWithin(root, path) || isWithin(root, realPath(dirname(path)) ?? path);
+  const isOurs = (path: string) => liesIn(root, path);
+  // The original of a copy may hold a toolchain, which is shown. Its links are an agent's too, and lead nowhere else.
+  const isInOther = (path: string) => otherRoots.some((other) => liesIn(other, path));
+  const isOffLimits = (path: string) => isOurs(path) || (isInOther(path) && realPath(path) !== path);
 
   function show(path: string): void {
-    if (shown.has(path) || isSystem(path) || !existsSync(path) || isOurs(path)) return;
+    if (shown.has(path) || isSystem(path) || !existsSync(path) || isOffLimits(path)) return;
     const real = realPath(path) ?? path;
     if (!holdsHome(real) && !isWithin(root, real)) shown.add(path);
   }
@@ -66,7 +69,7 @@ export function toolchains(root: string): { shown: string[]; hidden: string[] } 
     const text = orAbsent(() => readlinkSync(link));
     if (text === undefined || hops > 8) return;
     const target = resolve(dirname(link), text);
-    if (isOurs(target) || !isExecutable(target)) return;
+    if (isOurs(target) || (isInOther(link) && !isInOther(target)) || !isExecutable(target)) return;
     const packages = /^.*?\/node_modules(?=\/)/.exec(target)?.[0];
     const folder = dirname(target);
     if (packages) show(packages);
@@ -77,7 +80,7 @@ export function toolchains(root: string): { shown: string[]; hidden: string[] } 
   }
 
   function visit(folder: string): void {
-    if (visited.has(folder) || isOurs(folder) || holdsHome(folder)) return;
+    if (visited.has(folder) || isOffLimits(folder) || holdsHome(folder)) return;
     visited.add(folder);
     if (isSystem(folder) && !folder.startsWith("/usr/local/")) return;
     const whole = PROGRAM_FOLDER.test(basename(folder));
@@ -99,4 +102,8 @@ export function toolchains(root: string): { shown: string[]; hidden: string[] } 
 
   for (const folder of pathEntries()) visit(resolve(folder));
   return { shown: [...shown], hidden: [...hidden] };
+}
+
+function liesIn(folder: string, path: string): boolean {
+  return isWithin(folder, path) || isWithin(folder, realPath(dirname(path)) ?? path);
 }

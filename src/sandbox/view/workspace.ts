@@ -40,10 +40,10 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
   const hiddenAround = given.hidden.filter((path) => path !== root && isWithin(path, root));
   checkApart(extra, hiddenAround, root);
   if (given.hidden.includes(join(root, ".fairlead"))) orAbsent(() => makeStateFolder(join(root, ".fairlead")));
-  const [found, git] = await Promise.all([scan(given), gitSettings(root)]);
+  const [found, git] = await Promise.all([scan(given), gitSettings(given)]);
   const runByHost = [...git.runByHost];
   for (const folder of found.repositories) {
-    if (folder !== root) runByHost.push(...(await gitSettings(root, folder)).runByHost);
+    if (folder !== root) runByHost.push(...(await gitSettings(given, folder)).runByHost);
   }
   const inRoot = (path: string) => path !== root && isWithin(root, path);
   const boundary: Boundary = { ...given, readOnly: [...given.readOnly, ...[...runByHost, ...extra].filter(inRoot)] };

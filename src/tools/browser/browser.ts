@@ -69,8 +69,8 @@ export class Browser {
   async #start(context: ToolContext): Promise<Chromium> {
     try {
       await this.setup.workspace.tie(context);
-      const { root } = await this.setup.workspace.boundary(context);
-      const chromium = await launch(this.setup, root, this.origins.onDecision);
+      const boundary = await this.setup.workspace.boundary(context);
+      const chromium = await launch(this.setup, boundary, this.origins.onDecision);
       chromium.pipe.onWindowOpen = () => this.#counts.coming++;
       chromium.context
         .on("page", (page) => this.#adopt(page, chromium))

@@ -11,13 +11,13 @@ const PLACES = [
 /** Debian's script needs files in /etc that a sandbox lacks, and adds flags that load extensions. */
 const BEHIND_SCRIPT: Record<string, string> = { "/usr/bin/chromium": "/usr/lib/chromium/chromium" };
 
-/** The program to start. A search never gives one in the workspace at `root`, where a command could plant it. */
+/** The program to start. A search never gives one in `roots`, where a command could plant it. */
 export function findChromium(
   { executable, sandbox }: Pick<BrowserSetup, "executable" | "sandbox">,
-  root: string,
+  ...roots: string[]
 ): string {
   if (sandbox.backend === "oci") return executable ?? "chromium";
-  const named = (name: string) => (name === basename(name) ? findProgram(name, root) : resolve(name));
+  const named = (name: string) => (name === basename(name) ? findProgram(name, ...roots) : resolve(name));
   const found = (executable === undefined ? [...NAMES, ...PLACES] : [executable])
     .map(named)
     .find((path) => path !== undefined && isExecutable(path));

@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { BrowserContext } from "playwright-core";
 import { messageOf, ToolError } from "../../core/errors.ts";
+import { rootsOf } from "../../sandbox/backends/programs.ts";
+import type { Boundary } from "../../sandbox/boundary.ts";
 import { startProxy } from "../../sandbox/egress/proxy.ts";
 import type { EgressDecision, EgressProxy } from "../../sandbox/egress/types.ts";
 import { findChromium } from "./executable.ts";
@@ -68,14 +70,15 @@ export interface Chromium {
   close(): Promise<void>;
 }
 
-/** Starts Chromium in the sandbox, where it sees a private folder and not the workspace at `workspaceRoot`. */
+/** Starts Chromium in the sandbox, where it sees a private folder and not the workspace. */
 export async function launch(
   setup: BrowserSetup,
-  workspaceRoot: string,
+  workspace: Boundary,
   onDecision: (decision: EgressDecision) => void,
 ): Promise<Chromium> {
   const { sandbox, egress, viewport = DEFAULT_VIEWPORT } = setup;
-  const program = findChromium(setup, workspaceRoot);
+  const otherRoots = rootsOf(workspace);
+  const program = findChromium(setup, ...otherRoots);
   const stack = new AsyncDisposableStack();
   let said = "";
   try {
@@ -91,7 +94,7 @@ export async function launch(
     const unconfined = sandbox.confines || process.getuid?.() === 0 ? ["--no-sandbox"] : [];
     const confined = await sandbox.start({
       argv: ["/bin/sh", "-c", SCRIPT, "sh", program, ...FLAGS, ...unconfined, `--user-data-dir=${root}/profile`],
-      boundary: { root, hidden: [], readOnly: [] },
+      boundary: { root, hidden: [], readOnly: [], otherRoots },
       env: { HOME: root, ...(!sandbox.confines && { TMPDIR: root }) },
       proxy,
     });

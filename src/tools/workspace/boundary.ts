@@ -26,6 +26,7 @@ export function boundaryAt(options: WorkspaceOptions, at: string): Boundary {
   };
   return {
     root,
+    ...(root !== home && { otherRoots: [home] }),
     hidden: [
       ...place([stateDir, ...(options.hidden ?? [])]).filter((path) => !isWithin(path, root)),
       // The sandbox shows some folders of the host's, such as /usr, and the other runs' workspaces may lie in one.

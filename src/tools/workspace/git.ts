@@ -1,14 +1,13 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { codeOf, ToolError } from "../../core/errors.ts";
-import { isWithin } from "../../sandbox/boundary.ts";
-import { realOf } from "../../sandbox/paths.ts";
+import { hostPath } from "../../sandbox/backends/programs.ts";
 
 export interface GitOptions {
   cwd: string;
-  /** No program is looked for in here, since the agent can write it. */
-  workspace?: string;
+  /** No program is looked for in these, since agents write them. */
+  roots: readonly string[];
   env: NodeJS.ProcessEnv;
   input?: Buffer;
   signal?: AbortSignal;
@@ -17,11 +16,8 @@ export interface GitOptions {
 /** Git ran, and said no. */
 export class GitError extends Error {}
 
-export function git(args: readonly string[], { cwd, workspace, env, input, signal }: GitOptions): Promise<Buffer> {
-  const PATH = (process.env.PATH ?? "")
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !(workspace && isWithin(workspace, realOf(folder))))
-    .join(delimiter);
+export function git(args: readonly string[], { cwd, roots, env, input, signal }: GitOptions): Promise<Buffer> {
+  const PATH = hostPath(...roots).join(delimiter);
   const inert = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
   return new Promise((resolve, reject) => {
     const child = spawn("git", [...inert, ...args], { cwd, signal, env: { ...env, PATH, LC_ALL: "C" } });

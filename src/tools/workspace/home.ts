@@ -5,7 +5,7 @@ import type { Fact } from "../../core/journal/facts.ts";
 import type { CallContext, Resource, ToolContext } from "../../core/tool-context.ts";
 import { isWithin } from "../../sandbox/boundary.ts";
 import { realOf } from "../../sandbox/paths.ts";
-import { Shadow } from "./shadow.ts";
+import { ShadowFolder } from "./shadow-folder.ts";
 
 /** The store ties a tree to its machine at any state whose key starts with `workspace`: see stores/indexing.ts. */
 const KEY = "workspace.used";
@@ -71,7 +71,7 @@ function identityOf(root: string): string {
 }
 
 function lastCheckpointAt(root: string, stateDir: string): number {
-  return statSync(new Shadow(realOf(stateDir)).fileFor(root, "index"), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  return statSync(new ShadowFolder(realOf(stateDir)).fileFor(root, "index"), { throwIfNoEntry: false })?.ctimeMs ?? 0;
 }
 
 /** Of all but what we, or a new disk, put there. */

@@ -1,5 +1,4 @@
 import type { RecordedFact } from "../../core/journal/facts.ts";
-import { realOf } from "../../sandbox/paths.ts";
 import { boundaryAt } from "./boundary.ts";
 import type { RawPath } from "./raw-path.ts";
 import { type Delta, isSame, Shadow, toChange } from "./shadow.ts";
@@ -12,10 +11,10 @@ import type { FileChange, WorkspaceOptions } from "./types.ts";
  * appears in the patch once for each side of that edit.
  */
 export async function diffOf(
-  stateDir: string,
+  options: WorkspaceOptions,
   checkpoints: readonly RecordedFact<"checkpoint">[],
 ): Promise<{ patch: string; changes: FileChange[] }> {
-  const shadow = new Shadow(realOf(stateDir));
+  const shadow = new Shadow(options);
   const files = new Map<RawPath, Delta[]>();
   for (const span of spansOf(checkpoints)) {
     const ending = endingOf(shadow, span);
@@ -43,5 +42,5 @@ export async function diffOf(
 
 /** The tree that `root`, the workspace or a worktree's copy of it, has now. It needs no lock. */
 export async function currentTree(options: WorkspaceOptions, root: string): Promise<string> {
-  return (await snapshot(new Shadow(realOf(options.stateDir)), boundaryAt(options, root))).tree;
+  return (await snapshot(new Shadow(options), boundaryAt(options, root))).tree;
 }

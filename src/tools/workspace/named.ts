@@ -9,7 +9,7 @@ import { isWithin } from "../../sandbox/boundary.ts";
 import { makePrivateFolder, realOf } from "../../sandbox/paths.ts";
 import { folderName, principalFolder } from "../folder-names.ts";
 import { Ledger } from "../provenance/ledger.ts";
-import { Shadow } from "./shadow.ts";
+import { ShadowFolder } from "./shadow-folder.ts";
 
 const KEY = "workspace.named";
 const FOLDER = "workspaces";
@@ -86,13 +86,13 @@ export class NamedWorkspace {
     await rm(dirname(this.root), { recursive: true, force: true });
     const ledger = new Ledger(this.#stateDir);
     ledger.remove(ledger.around("workspaces", this.root));
-    new Shadow(this.#stateDir).forget(this.root);
+    new ShadowFolder(this.#stateDir).forget(this.root);
     rmSync(this.#receipt, { force: true });
   }
 
   /** All or nothing, so that a crash leaves no half of a copy. */
   #make(fill: (folder: string) => Promise<void>): Promise<void> {
-    return new Shadow(this.#stateDir).withScratch(async (scratch) => {
+    return new ShadowFolder(this.#stateDir).withScratch(async (scratch) => {
       await fill(join(scratch, "files"));
       this.#makeFolderFor(dirname(this.root));
       await rename(scratch, dirname(this.root)).catch((error: unknown) => {

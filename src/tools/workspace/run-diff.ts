@@ -26,5 +26,5 @@ export async function runDiff(
   for (const { command, passed, root, tree } of latest.values()) {
     evidence.push({ command, passed, tree, stale: (await currentTree(workspace, root).catch(() => {})) !== tree });
   }
-  return { ...(await diffOf(workspace.stateDir, checkpoints)), evidence };
+  return { ...(await diffOf(workspace, checkpoints)), evidence };
 }

@@ -1,27 +1,18 @@
-import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { readFile, rm } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { realOf } from "../../sandbox/paths.ts";
 import { asInput, fields, git, GitError, type GitOptions } from "./git.ts";
 import { fromRaw, type RawPath } from "./raw-path.ts";
-import type { FileChange } from "./types.ts";
-
-const CONFIG = `[core]
-repositoryformatversion = 0
-filemode = true
-quotePath = false
-protectNTFS = false
-looseCompression = 1
-[gc]
-auto = 0
-`;
-/** Outranks the workspace's own attributes, so that no byte is converted and no filter runs. */
-const ATTRIBUTES = "* -text -filter -ident !eol !working-tree-encoding !diff !merge\n";
-
-const ABOUT_A_ROOT = ["index", "tree", "lock", "exclude", "rules", "pending"] as const;
+import { ShadowFolder, writeWhole } from "./shadow-folder.ts";
+import type { FileChange, WorkspaceOptions } from "./types.ts";
 
 export const LINK_MODE = "120000";
 export const EXECUTABLE_MODE = "100755";
+
+/** `workspace` is the work tree, for a command that needs one. */
+export type ShadowGitOptions = Partial<Pick<GitOptions, "env" | "input" | "signal">> & { workspace?: string };
 
 export interface Version {
   mode: string;
@@ -50,39 +41,20 @@ export function toChange({ path, from, to }: Delta): FileChange {
 }
 
 /** The git directory that holds the checkpoints. It shares nothing with the user's repository or git config. */
-export class Shadow {
-  readonly folder: string;
+export class Shadow extends ShadowFolder {
+  readonly #home: string;
 
-  constructor(stateDir: string) {
-    this.folder = join(stateDir, "checkpoints");
+  /** `root` is the original workspace, whichever copy of it is checkpointed. */
+  constructor({ root, stateDir }: Pick<WorkspaceOptions, "root" | "stateDir">) {
+    super(realOf(stateDir));
+    this.#home = realOf(root);
   }
 
-  /** The path of a file of our own about a workspace or a call. */
-  fileFor(subject: string, kind: (typeof ABOUT_A_ROOT)[number] | "ending"): string {
-    return join(this.folder, "state", `${createHash("sha256").update(subject).digest("hex").slice(0, 24)}.${kind}`);
-  }
-
-  /** Removes those files of a workspace that is gone. What its checkpoints hold stays. */
-  forget(root: string): void {
-    for (const kind of ABOUT_A_ROOT) rmSync(this.fileFor(root, kind), { force: true });
-  }
-
-  create(): void {
-    if (existsSync(join(this.folder, "HEAD"))) return;
-    for (const name of ["objects", "refs/checkpoints", "info", "state", "scratch"]) {
-      mkdirSync(join(this.folder, name), { recursive: true, mode: 0o700 });
-    }
-    writeFileSync(join(this.folder, ".gitignore"), "*\n");
-    writeWhole(join(this.folder, "config"), CONFIG);
-    writeWhole(join(this.folder, "info/attributes"), ATTRIBUTES);
-    writeWhole(join(this.folder, "HEAD"), "ref: refs/heads/unborn\n");
-  }
-
-  git(args: readonly string[], { workspace, env, ...rest }: Partial<GitOptions> = {}): Promise<Buffer> {
+  git(args: readonly string[], { workspace, env, ...rest }: ShadowGitOptions = {}): Promise<Buffer> {
     return git(args, {
       ...rest,
       cwd: workspace ?? this.folder,
-      workspace,
+      roots: [this.#home, workspace ?? []].flat(),
       env: {
         GIT_DIR: this.folder,
         GIT_WORK_TREE: workspace,
@@ -95,20 +67,8 @@ export class Shadow {
     });
   }
 
-  /** Lends a folder that nobody else uses, so that a killed git leaves no lock in anyone's way. */
-  async withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-    this.create();
-    const folder = join(this.folder, "scratch", randomUUID());
-    mkdirSync(folder);
-    try {
-      return await work(folder);
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-    }
-  }
-
   /** Writes an index as a tree, with a ref that keeps it from being collected. */
-  async keep(options: Partial<GitOptions>): Promise<string> {
+  async keep(options: ShadowGitOptions): Promise<string> {
     const tree = (await this.git(["write-tree"], options)).toString().trim();
     const ref = join(this.folder, "refs/checkpoints", tree);
     if (!existsSync(ref)) {
@@ -188,11 +148,4 @@ export class Shadow {
 
 function versionOf(mode = "", blob = ""): Version | undefined {
   return Number(mode) === 0 ? undefined : { mode, blob };
-}
-
-/** Another process sees all of it or none. */
-export function writeWhole(path: string, content: string): void {
-  const temporary = `${path}.${randomUUID()}.lock`;
-  writeFileSync(temporary, content);
-  renameSync(temporary, path);
 }

@@ -4,10 +4,11 @@ import { join, relative } from "node:path";
 import { codeOf } from "../../core/errors.ts";
 import { accessTo, type Boundary, isWithin } from "../../sandbox/boundary.ts";
 import { parentsOf } from "../../sandbox/paths.ts";
-import { asInput, fields, GitError, type GitOptions } from "./git.ts";
+import { asInput, fields, GitError } from "./git.ts";
 import { inheritedRules } from "./ignore.ts";
 import { fromRaw, onDisk, type RawPath, toRaw } from "./raw-path.ts";
-import { type Shadow, writeWhole } from "./shadow.ts";
+import { writeWhole } from "./shadow-folder.ts";
+import type { Shadow, ShadowGitOptions } from "./shadow.ts";
 import type { Gap, Survey } from "./types.ts";
 
 const MAX_FILE_MB = 20;
@@ -34,7 +35,7 @@ export async function snapshot(
   boundary: Boundary,
   { leaveOut = [], signal }: { leaveOut?: readonly RawPath[]; signal?: AbortSignal } = {},
 ): Promise<Snapshot> {
-  const take = async (shared: Partial<GitOptions>, index: string) => {
+  const take = async (shared: ShadowGitOptions, index: string) => {
     const options = { ...shared, signal };
     const known = treeOfIndex(shadow, boundary.root, index);
     const { stale, dropped, uncovered } = await scan(shadow, boundary, options, new Set(leaveOut));
@@ -78,7 +79,7 @@ function checksumOf(index: string): string {
 function withIndex<T>(
   shadow: Shadow,
   { root }: Boundary,
-  work: (options: Partial<GitOptions>, index: string) => Promise<T>,
+  work: (options: ShadowGitOptions, index: string) => Promise<T>,
 ): Promise<T> {
   return shadow.withScratch(async (folder) => {
     const index = join(folder, "index");
@@ -92,7 +93,7 @@ function withIndex<T>(
   });
 }
 
-async function scan(shadow: Shadow, boundary: Boundary, options: Partial<GitOptions>, leaveOut: Set<RawPath>) {
+async function scan(shadow: Shadow, boundary: Boundary, options: ShadowGitOptions, leaveOut: Set<RawPath>) {
   const { root } = boundary;
   const hidden = boundary.hidden.filter((path) => isWithin(root, path)).map((path) => relative(root, path));
   const excludes = shadow.fileFor(root, "exclude");

@@ -4,7 +4,8 @@ import type { RecordedFact } from "../../core/journal/facts.ts";
 import type { Boundary } from "../../sandbox/boundary.ts";
 import { ifMissing } from "../../sandbox/paths.ts";
 import { onDisk, type RawPath } from "./raw-path.ts";
-import { type Shadow, writeWhole } from "./shadow.ts";
+import { writeWhole } from "./shadow-folder.ts";
+import type { Shadow } from "./shadow.ts";
 import { type Snapshot, snapshot } from "./snapshot.ts";
 
 const BEAT_MS = 100;

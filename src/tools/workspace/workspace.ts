@@ -20,7 +20,7 @@ const WORKTREE = {};
 
 /** Touches nothing on disk until a call uses it. */
 export function createWorkspace(options: WorkspaceOptions): Workspace {
-  const shadowOf = () => new Shadow(realOf(options.stateDir));
+  const shadowOf = () => new Shadow(options);
   const forCopies = () => ({ ...options, hidden: [...(options.hidden ?? []), ...(options.hiddenFromCopies ?? [])] });
 
   const optionsFor = (context: CallContext) => (context.workspace === undefined ? options : forCopies());

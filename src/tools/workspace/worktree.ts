@@ -19,7 +19,7 @@ export async function addWorktree(root: string, stateDir: string, context: ToolC
   );
   const run = async (args: string[], problem: string, cwd = repository) => {
     try {
-      return (await git(args, { cwd, workspace: repository, env })).toString().trim();
+      return (await git(args, { cwd, roots: [repository], env })).toString().trim();
     } catch (error) {
       throw error instanceof GitError ? new ToolError(`${problem} (${messageOf(error)})`, { kind: "fatal" }) : error;
     }

@@ -6,7 +6,8 @@ import { makePrivateFolder, realOf } from "../../../sandbox/paths.ts";
 import { boundaryAt } from "../boundary.ts";
 import { inheritedRules } from "../ignore.ts";
 import { exclusively } from "../lock.ts";
-import { Shadow, writeWhole } from "../shadow.ts";
+import { writeWhole } from "../shadow-folder.ts";
+import { Shadow } from "../shadow.ts";
 import { snapshot, survey } from "../snapshot.ts";
 import type { WorkspaceOptions } from "../types.ts";
 import { CHILDREN_FOLDER, type ChildCopy, copyId, note, noteOn, rootOf } from "./record.ts";
@@ -24,7 +25,7 @@ export async function ensureCopy(
   const [home, stateDir] = [realOf(given.root), realOf(given.stateDir)];
   const id = copyId(name, home);
   const onRecord = () => noteOn(context.facts("state"), "made", id);
-  const shadow = new Shadow(stateDir);
+  const shadow = new Shadow(given);
   const make = async () => {
     const options = { root: home, stateDir, hidden: absolute(given.hidden), readOnly: absolute(given.readOnly) };
     const boundary = boundaryAt(options, source);

@@ -32,7 +32,7 @@ interface Work {
 /** Merges all of a child's work, or none of it. The plan is on record before the first file changes, and a repeat goes by that. */
 export async function mergeCopy(id: string, context: ToolContext): Promise<Merge> {
   const copy = copyOf(id, context);
-  const shadow = new Shadow(copy.options.stateDir);
+  const shadow = new Shadow(copy.options);
   const onRecord = () => noteOn(context.facts("state"), "planned", id);
   const plan = async (steps: readonly Delta[], ignored: string[]) => {
     const [from, to] = await Promise.all([shadow.treeOf(steps, "from"), shadow.treeOf(steps, "to")]);
@@ -74,7 +74,7 @@ export async function mergeCopy(id: string, context: ToolContext): Promise<Merge
 /** Ends the work in a copy with no merge. The copy is kept if it holds any. */
 export async function setCopyAside(id: string, context: ToolContext): Promise<Merge> {
   const copy = copyOf(id, context);
-  const shadow = new Shadow(copy.options.stateDir);
+  const shadow = new Shadow(copy.options);
   if (noteOn(context.facts("state"), "closed", id)?.isKept !== false) {
     const work = await workIn(shadow, copy, context);
     if (work.changes.length + work.conflicts.length + work.ignored.length > 0)
@@ -86,7 +86,7 @@ export async function setCopyAside(id: string, context: ToolContext): Promise<Me
 
 export function undoMerge(id: string, context: ToolContext): Promise<unknown> {
   const { options } = copyOf(id, context);
-  return undoCall(new Shadow(options.stateDir), context, (root) => boundaryAt(options, root));
+  return undoCall(new Shadow(options), context, (root) => boundaryAt(options, root));
 }
 
 function copyOf(id: string, context: ToolContext): ChildCopy {

@@ -1,13 +1,13 @@
 import { chmod, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Fact } from "../../../core/journal/facts.ts";
-import { Shadow } from "../shadow.ts";
+import { ShadowFolder } from "../shadow-folder.ts";
 import { type ChildCopy, copyId, folderOf, notesOf, rootOf } from "./record.ts";
 
 export async function removeCopy(copy: ChildCopy): Promise<void> {
   const remove = () => rm(folderOf(copy), { recursive: true, force: true });
   await remove().catch(() => makeWritable(folderOf(copy)).then(remove));
-  new Shadow(copy.options.stateDir).forget(rootOf(copy));
+  new ShadowFolder(copy.options.stateDir).forget(rootOf(copy));
 }
 
 /** For pruning: removes the copies that a tree's children left. */
