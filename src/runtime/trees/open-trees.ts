@@ -17,7 +17,7 @@ export interface OpenTree {
   shutdown: AbortController;
   /** Why this process could not advance the tree when it last tried. */
   obstacle?: string;
-  /** Each has a caller that waits for the rest look again. */
+  /** One for each caller that waits for the tree to rest. Calling it makes that caller look again. */
   followers: Set<() => void>;
 }
 
