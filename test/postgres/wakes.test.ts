@@ -57,6 +57,19 @@ describe.runIf(hasPostgres)("a job", () => {
     expect(logged).toEqual([]);
   });
 
+  test("for a run whose journal cannot be read comes less and less often", async () => {
+    const store = postgres.newStore();
+    const caller = await node(store, ["Done"], { pools: [] });
+    await caller.runtime.run("desk", "Go", { waitMs: 0 });
+    await postgres.inSchema(store, "UPDATE @.events SET body = '{' WHERE cursor = 2");
+    const waits = [];
+    await (
+      await node(store, ["Done"])
+    ).runtime.work({ log: (_level, _message, { retryInMs }) => waits.push(retryInMs) });
+    await until(() => waits.length >= 2);
+    expect(waits.slice(0, 2)).toEqual([500, 1000]);
+  });
+
   test("for a timer is kept while the pool's workers lack the agent, and they say so", async () => {
     const store = postgres.newStore();
     const options = { tools: { pay: spy() }, policy: { expiresInMs: 300 } };
@@ -68,7 +81,7 @@ describe.runIf(hasPostgres)("a job", () => {
     await other.runtime.work({ log: (_level, _message, fields) => logged.push(fields) });
     await until(() => logged.length > 0, 5000);
     await other.runtime.close();
-    expect(logged[0]).toEqual({ run: id, error: expect.stringContaining("no agent named `desk`") });
+    expect(logged[0]).toEqual({ run: id, error: expect.stringContaining("no agent named `desk`"), retryInMs: 500 });
 
     await postgres.inSchema(store, "UPDATE @_jobs.job SET start_after = now()");
     const { runtime } = await node(store, callThen("pay"), { ...options, pools: ["default"] });

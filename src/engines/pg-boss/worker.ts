@@ -1,4 +1,5 @@
 import type { Job } from "pg-boss";
+import { BoundedMap } from "../../core/bounded-map.ts";
 import type { Advance } from "../../core/engine.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Node } from "../../stores/postgres/node.ts";
@@ -14,6 +15,8 @@ interface Parts {
   advance: Advance;
 }
 
+const MAX_RETRY_MS = 60_000;
+
 /** Takes the jobs of some pools, and its own, as it has room for them. */
 export class Worker {
   readonly #parts: Parts;
@@ -24,6 +27,8 @@ export class Worker {
   readonly #jobs = new Map<Job<Payload>, Promise<void>>();
   /** The queues that may have a job for us. */
   readonly #promising = new Set<string>();
+  /** How long each tree that could not be advanced was last put off. A damaged journal fails every time. */
+  readonly #putOffMs = new BoundedMap<string, number>(10_000);
   readonly #chores = new Set<Promise<unknown>>();
   readonly #stops: (() => void)[] = [];
   #fetching: Promise<void> | undefined;
@@ -101,9 +106,11 @@ export class Worker {
     try {
       if (this.#isDraining) await node.wakeAfter(async () => [{ tree }]);
       else await this.#advance(tree);
+      this.#putOffMs.delete(tree);
     } catch (error) {
-      node.database.log("warn", "run let go", { run: tree, error: messageOf(error) });
-      if (!this.#isDraining) await node.wakeAfter(async () => [{ tree, at: Date.now() + 1000 }]);
+      const retryInMs = this.#putOffMs.set(tree, Math.min(MAX_RETRY_MS, 2 * (this.#putOffMs.get(tree) ?? 250)));
+      node.database.log("warn", "run let go", { run: tree, error: messageOf(error), retryInMs });
+      if (!this.#isDraining) await node.wakeAfter(async () => [{ tree, at: Date.now() + retryInMs }]);
     }
     await node.database.persist(() => queues.boss.deleteJob(job.name, job));
     // The tree's next job could not be taken while this one was at work.
