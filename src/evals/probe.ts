@@ -63,7 +63,7 @@ async function examine(
   const { tools: _tools, search: _search, model: _model, ...settings } = agent;
   const model = loaded.model && [loaded.model.id, "settings" in loaded.model && loaded.model.settings];
   const tools = [...catalog.entries.values()]
-    .map((entry) => `${entry.digest()} ${String(entry.tool.execute)}`)
+    .map((entry) => `${entry.digest()} ${entry.tool.execute.toString()}`)
     .toSorted();
   return {
     version: digest([describe(settings), loaded.output?.jsonSchema, model, instructions, tools]),

@@ -1,14 +1,10 @@
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
-import type { Cause } from "../core/journal/events.ts";
-import type { TreeState } from "../core/journal/state.ts";
 import type { Run } from "../core/journal/view.ts";
 import { isJsonObject, toJson } from "../core/json.ts";
 import { totalTokens } from "../core/model.ts";
 import { shorten } from "../core/text.ts";
-import type { Agent } from "../runtime/agents/agent.ts";
-import { runIdOfKey, type RunOptions } from "../runtime/inputs/start.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { callsIn, describeCall } from "./calls.ts";
 import { type Candidate, type TrialSetup, withCandidate } from "./candidate.ts";
@@ -21,21 +17,12 @@ import type { Terms } from "./options.ts";
 import { placeIn } from "./places.ts";
 import { loadRecord, saveRecord } from "./records.ts";
 import type { Trial } from "./report.ts";
+import { endedFromOutside, hasRun, startOrResume, troubleIn, usdOf } from "./runs.ts";
 import { listOf, principalOf, type Task, type TrialCall } from "./tasks/task.ts";
 import { answerWaits } from "./waits.ts";
 import { layOver } from "./workspace.ts";
 
 const SHOWN_ANSWER_LENGTH = 2000;
-/** A run that ends for one of these says nothing of its agent. */
-const OUTSIDE_CAUSES = new Set<Cause | undefined>([
-  "model",
-  "unavailable",
-  "workspace",
-  "crashes",
-  "mismatch",
-  "internal",
-  "interrupted",
-]);
 
 export interface Plan extends Pick<Trial, "repeat" | "runId"> {
   task: Task;
@@ -129,7 +116,7 @@ async function conduct(underway: Underway, before: Record<string, string>): Prom
         : toJson(task.context, (text) => text.replaceAll("{{workspace}}", () => trial.workspace)),
     principal: principalOf(task),
   };
-  const wasStarted = (await runtime.internals.host.store.find(plan.runId)).length > 0;
+  const wasStarted = await hasRun(runtime, plan.runId);
   let calls: TrialCall[] = [];
   let run: Run;
   try {
@@ -159,7 +146,7 @@ async function conduct(underway: Underway, before: Record<string, string>): Prom
       `The trial was interrupted, and the outcome of ${describeCall(unsettled)} is unknown. The call was not repeated.`,
     );
   const trouble = await runtime.internals.read(run.id, troubleIn);
-  if (run.status !== "done" && (trouble !== undefined || OUTSIDE_CAUSES.has(run.cause))) throw new Error(run.reason);
+  if (run.status !== "done" && (trouble !== undefined || endedFromOutside(run))) throw new Error(run.reason);
 
   trial.reasons =
     run.status === "done" ? [...faultsInAnswer(task, run), ...faults] : [`The run ${run.status}: ${run.reason}`];
@@ -167,28 +154,8 @@ async function conduct(underway: Underway, before: Record<string, string>): Prom
   if (trouble !== undefined && trial.reasons.length > 0 && trial.wrongEffects.length === 0) throw new Error(trouble);
 }
 
-/** The same key gives the same run. One that ended for an outside cause is carried on. */
-async function startOrResume(
-  runtime: Runtime,
-  agent: Agent,
-  prompt: string,
-  options: RunOptions & { idempotencyKey: string },
-): Promise<Run> {
-  const id = runIdOfKey(options.principal, options.idempotencyKey);
-  if ((await runtime.internals.host.store.find(id)).length === 0) return runtime.run(agent, prompt, options);
-  const run = await runtime.get(id);
-  return OUTSIDE_CAUSES.has(run.cause) ? runtime.resume(id, { signal: options.signal }) : run;
-}
-
-/** What went wrong around the agent: a fatal error, a failed setup, or a child's provider. */
-function troubleIn({ fatal, calls, runs }: TreeState): string | undefined {
-  const setup = [...calls.values()].findLast(({ duty }) => duty === "setup")?.outcome;
-  const child = [...runs.values()].find(({ parent, rest }) => parent && OUTSIDE_CAUSES.has(rest?.cause));
-  return fatal ?? (setup && setup.status !== "ok" ? setup.message : child?.rest?.reason);
-}
-
 async function account({ plan, runtime, trial }: Underway): Promise<TrialCall[]> {
-  if ((await runtime.internals.host.store.find(plan.runId)).length === 0) return [];
+  if (!(await hasRun(runtime, plan.runId))) return [];
   const run = await runtime.get(plan.runId);
   Object.assign(trial, {
     answer: shorten(answerOf(run), SHOWN_ANSWER_LENGTH),
@@ -204,11 +171,6 @@ async function account({ plan, runtime, trial }: Underway): Promise<TrialCall[]>
     trial.ms = state.activeMs;
     return callsIn(state);
   });
-}
-
-/** A request that never reported may have been charged for. */
-function usdOf({ usage, unconfirmedUsd = 0 }: Run): number | null {
-  return usage.usd === null ? null : usage.usd + unconfirmedUsd;
 }
 
 /** The checks that take time. The judge costs money too, so it is asked only when all else has passed. */

@@ -99,6 +99,33 @@ test.runIf(isFull)("a trial has its own servers, and the project's instructions"
   expect(JSON.stringify(fake.requests[0])).toContain("Be brief.");
 });
 
+test.runIf(isFull)("a trial neither reads nor changes the project's memory, or another trial's", async () => {
+  const project = newProject();
+  const fake = await serve(
+    ({ step, results, lastUserText: text }) =>
+      [
+        { calls: [{ tool: "search_memory", input: { query: "tea" } }] },
+        { calls: [{ tool: "save_memory", input: { name: "drink", text: `${text} tea` } }], text: results[0] },
+      ][step] ?? "Done.",
+  );
+  const memory = { folder: "notes" };
+  project.write("fairlead.json", {
+    model: "fake/m",
+    providers: { fake: fake.provider },
+    builtins: ["memory"],
+    memory,
+    policy: { default: "allow" },
+  });
+  await project.json(0, "run", "green");
+  project.write("tasks.csv", "prompt,calls\nblack,save_memory\n");
+  await project.json(0, "eval", "tasks.csv", "-k2", "--threshold", "1");
+  await project.json(0, "run", "green");
+  const found = [1, 4, 7, 10].map(
+    (index) => /\w+ tea/.exec(JSON.stringify(fake.requests[index].body.messages.at(-1)))?.[0],
+  );
+  expect(found).toEqual([undefined, undefined, undefined, "green tea"]);
+});
+
 test.runIf(isFull).each([
   [["gone.csv"], "gone.csv cannot be read"],
   [["tasks.csv"], "No model is set"],

@@ -76,8 +76,8 @@ test("questions get the task's answers, a long timer fails it, and its context n
   const ask = composite({
     description: "Ask",
     inputSchema: {},
-    execute: async (_, { wait, context }) =>
-      context ? [context, await wait({ question: "Which?" })] : wait({ ms: 1e9 }),
+    execute: async (_, ctx) =>
+      ctx.context ? [ctx.context, await ctx.wait({ question: "Which?" })] : ctx.wait({ ms: 1e9 }),
   });
   const { run } = setUp(({ step, results }) => (step === 0 ? calls("ask") : results[0]), { tools: { ask } });
   const report = await run([

@@ -200,7 +200,7 @@ test("a composite whose code changed diverges at its first other request, or at 
     composite({
       description: "Settle",
       inputSchema: {},
-      execute: async (_, { call }) => (await call("refund", { amount }), result),
+      execute: async (_, ctx) => (await ctx.call("refund", { amount }), result),
     });
   const refund = spy();
   const { again } = await recorded([calls("settle"), "Done."], { tools: { refund, settle: make(1, "a") } }, approve);
@@ -235,10 +235,10 @@ test("a day's timer, a signal, a question and an approval that expired take no t
   const flow = composite({
     description: "Wait",
     inputSchema: {},
-    async execute(_, { wait, call }) {
-      await wait({ ms: DAY });
-      const heard = await wait({ signal: "paid", ms: DAY });
-      return [heard, await wait({ question: "Sure?" }), await call("refund").catch(({ status }) => status)];
+    async execute(_, ctx) {
+      await ctx.wait({ ms: DAY });
+      const heard = await ctx.wait({ signal: "paid", ms: DAY });
+      return [heard, await ctx.wait({ question: "Sure?" }), await ctx.call("refund").catch(({ status }) => status)];
     },
   });
   const options = { tools: { flow, refund: spy() }, policy: { expiresInMs: DAY }, runtime: { clock } };

@@ -101,7 +101,7 @@ test.each([
   }
 });
 
-test("pass^k is unbiased: its mean over every outcome is p to the k", () => {
+test("pass^k is unbiased: its mean over every outcome is p to the k", async () => {
   expect(passAll([{ passed: 3, trials: 4 }], 2)).toBeCloseTo(0.5);
   const choose = (n, k) => (k === 0 ? 1 : (n * choose(n - 1, k - 1)) / k);
   const property = fc.property(
@@ -118,7 +118,7 @@ test("pass^k is unbiased: its mean over every outcome is p to the k", () => {
       expect(terms.reduce((a, b) => a + b)).toBeCloseTo(p ** k, 9);
     },
   );
-  fc.assert(property, { seed: 14 });
+  await fc.assert(property, { seed: 14 });
 });
 
 test.each([

@@ -98,7 +98,7 @@ test.each([
 
 test("any cells come back from CSV, whatever the delimiter, and any text gives tasks or a usage error", async () => {
   const folder = tempFolder();
-  const text = fc.string({ unit: fc.constantFrom(...'ab ,;\t|"\n:-{}[]é'), maxLength: 12 });
+  const text = fc.string({ unit: fc.constantFrom(...'ab ,;\t|"\n:-{}[]é'.split("")), maxLength: 12 });
   const cell = text.map((inner) => `x${inner}x`);
   const rows = fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 3 });
   const roundTrip = fc.asyncProperty(rows, fc.constantFrom(",", ";", "\t"), async (pairs, delimiter) => {

@@ -59,7 +59,15 @@ export async function evaluate(options: Options, file: string): Promise<number> 
     evaluateIn(
       {
         name: relative(config.dir, resolve(file)),
-        ...{ tasks, candidates, repeats, concurrency, threshold, review, judge, approve, signal },
+        tasks,
+        candidates,
+        repeats,
+        concurrency,
+        threshold,
+        review,
+        judge,
+        approve,
+        signal,
         by: userName(),
         limits: limitsFrom(options),
         checkTimeoutMs: options.checkTimeout,

@@ -60,6 +60,7 @@ export class EvalDisplay {
     return [
       row(`${STATUS_MARKS[trial.status]} `, title, "", trial.runId),
       ...findings.map((finding) => paragraph(previewText(finding), "    ", dim)),
+      trial.status === "failed" && trial.answer !== "" && row("   ", "", `› ${previewText(trial.answer)}`),
     ];
   }
 
@@ -101,9 +102,7 @@ export function reportLines(report: EvalReport, page: string, fairlead: string):
         : MARKS.ok;
   return [
     "",
-    ...(trials.length > 0
-      ? [figuresTable(report), paragraph(`The interval is a ${report.intervalMethod}.`, "", dim), ""]
-      : []),
+    ...(complete ? [figuresTable(report), paragraph(`The interval is a ${report.intervalMethod}.`, "", dim), ""] : []),
     paragraph(verdictOf(report), `${mark} `, bold),
     !complete && paragraph("The same command goes on from here.", "  "),
     complete &&

@@ -58,7 +58,7 @@ export function recordedModel(stage: Stage): Model {
       const { text, usage = NO_TOKENS, usd, providerCalls, calls } = event;
       // A reply that a budget cut short did not end its run.
       const finish = event.finish === "length" && wasRationed ? "pause" : event.finish;
-      stage.clock.callIds.push(...calls.map(({ id }) => id));
+      stage.clock.callIds.push(...calls.map((call) => call.id));
       yield {
         type: "reply",
         reply: { text, finish, usage, usd, providerCalls, calls: calls.map((call) => asWritten(take, call)) },

@@ -11,6 +11,32 @@ import type { Stage } from "./stage.ts";
 /** The recording's clock jumps, and a call that timed out has that as its result. */
 const NO_TIMEOUT_MS = 1e13;
 const UNVERIFIED = "The call reported success, but that could not be verified: ";
+/** By name, so that a hook which tools gain later is left out until it is known to reach nothing. */
+const KEPT = new Set<string>([
+  "jsonSchema",
+  "outputSchema",
+  "examples",
+  "exposure",
+  "shape",
+  "screen",
+  "needsApproval",
+  "untrusted",
+  "private",
+  "outward",
+  "destination",
+  "duty",
+  "internal",
+  "concurrent",
+  "sequential",
+  "polling",
+  "idempotent",
+  "target",
+  "fallback",
+  "usd",
+  "failure",
+  "checks",
+  "hasEffect",
+] satisfies (keyof LeafTool)[]);
 
 /** The tool with nothing left in it that could reach the world. What the gate and the policy go by stays as it is. */
 export function recordedTool(stage: Stage, tool: Tool): Tool {
@@ -23,19 +49,13 @@ export function recordedTools(stage: Stage, tools: Readonly<Record<string, Tool>
 
 function recordedLeaf(stage: Stage, tool: LeafTool): LeafTool {
   const execute = (_input: unknown, context: ToolContext) => play(stage, context);
-  // By name, so that a hook that is added to tools later is left out until it is known to be safe.
-  const { kind, effect, description, inputSchema, jsonSchema, outputSchema, examples, exposure, shape, screen } = tool;
-  const { needsApproval, untrusted, outward, duty, internal, concurrent, polling, idempotent, fallback, usd, checks } =
-    tool;
+  const kept = Object.entries(tool).filter(([key]) => KEPT.has(key));
   return {
-    ...{ kind, effect, description, inputSchema, jsonSchema, outputSchema, examples, exposure, shape, screen },
-    ...{ needsApproval, untrusted, outward, duty, internal, concurrent, polling, idempotent, fallback, usd, checks },
-    private: tool.private,
-    sequential: tool.sequential,
-    destination: tool.destination?.bind(tool),
-    target: tool.target?.bind(tool),
-    failure: tool.failure?.bind(tool),
-    hasEffect: tool.hasEffect?.bind(tool),
+    ...Object.fromEntries(kept),
+    kind: tool.kind,
+    effect: tool.effect,
+    description: tool.description,
+    inputSchema: tool.inputSchema,
     timeoutMs: NO_TIMEOUT_MS,
     retry: { attempts: 1 },
     execute,
@@ -123,15 +143,15 @@ function recordedComposite(stage: Stage, tool: CompositeTool): CompositeTool {
           result.then(tick, tick);
           return result;
         };
-      const { call, wait, run, rollback } = context;
+
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- it takes and gives what the overloads do
-      const timedWait = timed(wait) as CompositeContext["wait"];
+      const timedWait = timed(context.wait.bind(context)) as CompositeContext["wait"];
       return tool.execute(input, {
         ...context,
-        call: timed(call),
+        call: timed(context.call.bind(context)),
         wait: timedWait,
-        run: timed(run),
-        rollback: timed(rollback),
+        run: timed(context.run.bind(context)),
+        rollback: timed(context.rollback.bind(context)),
         now: () => now,
       });
     },
