@@ -81,7 +81,7 @@ describe.runIf(hasPostgres)("a job", () => {
     await other.runtime.work({ log: (_level, _message, fields) => logged.push(fields) });
     await until(() => logged.length > 0, 5000);
     await other.runtime.close();
-    expect(logged[0]).toEqual({ run: id, error: expect.stringContaining("no agent named `desk`"), retryInMs: 500 });
+    expect(logged[0]).toEqual({ run: id, error: expect.stringContaining("no agent named `desk`") });
 
     await postgres.inSchema(store, "UPDATE @_jobs.job SET start_after = now()");
     const { runtime } = await node(store, callThen("pay"), { ...options, pools: ["default"] });
