@@ -13,7 +13,7 @@ export interface Station {
   approvalUrl(this: void, waitId: string): string;
 }
 
-/** Brings one trigger's events to the inbox. */
+/** Brings one trigger's events to the runtime. */
 export interface Listener {
   /** Answers `POST /hooks/NAME`. Nothing has checked who is asking. */
   receive?(request: Request): Promise<Response>;

@@ -75,7 +75,7 @@ export async function telegramListener(station: Station, settings: TelegramSetti
 }
 
 /**
- * Telegram keeps an update until it is acknowledged, and the inbox tells a repeat, so the offset is not stored.
+ * Telegram keeps an update until it is acknowledged, and a repeat is told by its id, so the offset is not stored.
  * Nor is it kept once it has been acknowledged: after a quiet week, the updates' ids start anew at random.
  */
 function keepPolling(

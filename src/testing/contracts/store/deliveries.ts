@@ -7,7 +7,7 @@ function delivery(id: string, differences: Partial<DeliveryRecord> = {}): Delive
   return { id, status: "pending", dueAt: 0, ...plain, ...differences };
 }
 
-/** The triggers' inbox. */
+/** The triggers' deliveries. */
 export const DELIVERIES: Requirements = {
   async "of two who add one delivery, one does, and it reads back exactly"({ deliveries }, other) {
     const odd = "nul \0, lone \ud800";
