@@ -1,7 +1,7 @@
 import type { Cause } from "../core/journal/events.ts";
 import type { TreeState } from "../core/journal/state.ts";
 import type { Run } from "../core/journal/view.ts";
-import type { Agent } from "../runtime/agent.ts";
+import type { Agent } from "../runtime/agents/agent.ts";
 import { runIdOfKey, type RunOptions } from "../runtime/inputs/start.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 

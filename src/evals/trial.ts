@@ -69,6 +69,8 @@ export async function runTrial(plan: Plan, terms: Terms): Promise<Trial | undefi
       redact = (text) => runtime.internals.host.secrets.redact(text);
       await conduct({ plan, terms, runtime, setup, trial }, before);
     });
+    // The signal that interrupts an eval may also have ended a check.
+    if (trial.reasons.length > 0) terms.signal.throwIfAborted();
     trial.status = trial.reasons.length + trial.wrongEffects.length === 0 ? "passed" : "failed";
   } catch (error) {
     if (terms.signal.aborted) return undefined;

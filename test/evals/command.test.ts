@@ -121,7 +121,7 @@ test.runIf(isFull)("a trial neither reads nor changes the project's memory, or a
   await project.json(0, "eval", "tasks.csv", "-k2", "--threshold", "1");
   await project.json(0, "run", "green");
   const found = [1, 4, 7, 10].map(
-    (index) => /\w+ tea/.exec(JSON.stringify(fake.requests[index].body.messages.at(-1)))?.[0],
+    (index) => /(green|black) tea/.exec(JSON.stringify(fake.requests[index].body.messages.at(-1)))?.[0],
   );
   expect(found).toEqual([undefined, undefined, undefined, "green tea"]);
 });

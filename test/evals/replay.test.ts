@@ -6,6 +6,7 @@ import { z } from "zod";
 import { formatRecording } from "../../src/evals/replay/recording.ts";
 import { agent, codeTools, composite, delegate, ModelError, ToolError, ToolPause, workflow } from "../../src/index.ts";
 import { replay, ReplayError, scriptedModel } from "../../src/testing/index.ts";
+import { isFull } from "../support/mode.ts";
 import { blocking, calls, manualClock, open, spy, tempFolder } from "../support/runs.ts";
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -311,5 +312,5 @@ test("any run of reads and writes, however answered, replays as it was", async (
       });
     },
   );
-  await fc.assert(property, { seed: 14, numRuns: 12 });
+  await fc.assert(property, { seed: 14, numRuns: isFull ? 100 : 6 });
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readTasks } from "../../src/evals/index.ts";
+import { isFull } from "../support/mode.ts";
 import { tempFolder } from "../support/runs.ts";
 
 function read(name, content, folder = tempFolder()) {
@@ -109,7 +110,7 @@ test("any cells come back from CSV, whatever the delimiter, and any text gives t
       .join("\r\n");
     expect((await read("t.csv", csv, folder)).map((task) => [task.prompt, task.expect])).toEqual(pairs);
   });
-  await fc.assert(roundTrip, { seed: 14, numRuns: 100 });
+  await fc.assert(roundTrip, { seed: 14, numRuns: isFull ? 1000 : 30 });
 
   const starts = { "t.csv": "prompt,expect\n", "t.yaml": "- prompt: ", "t.jsonl": '{"prompt":' };
   const noCrash = fc.asyncProperty(fc.constantFrom(...Object.entries(starts)), text, async ([name, start], rest) => {
@@ -120,5 +121,5 @@ test("any cells come back from CSV, whatever the delimiter, and any text gives t
       ),
     ).toBe("usage");
   });
-  await fc.assert(noCrash, { seed: 14, numRuns: 100 });
+  await fc.assert(noCrash, { seed: 14, numRuns: isFull ? 1000 : 30 });
 });
