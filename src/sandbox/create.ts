@@ -25,7 +25,7 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     backend,
     confines: backend !== "host",
     start: async (launch) => (await load()).start(launch, options),
-    probe: async () => (await import("./probe.ts")).probe(await load(), options),
+    probe: async ({ workspace = "." } = {}) => (await import("./probe.ts")).probe(await load(), options, workspace),
   };
 }
 

@@ -1,8 +1,9 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
@@ -12,12 +13,13 @@ import type { Confined, Control, SandboxOptions, SandboxReport } from "./sandbox
 type Start = (script: string, limits?: SandboxOptions) => Promise<Confined>;
 
 /** Tries each control on files and a loopback server of its own. The trials of limits are small and bounded. */
-export async function probe(driver: Driver, options: SandboxOptions): Promise<SandboxReport> {
+export async function probe(driver: Driver, options: SandboxOptions, workspace: string): Promise<SandboxReport> {
   const folder = await realpath(await mkdtemp(join(tmpdir(), "fairlead-probe-")));
   const root = join(folder, "workspace");
+  const otherRoots = [await realpath(workspace).catch(() => resolve(workspace))];
   const start: Start = (script, limits) =>
     driver.start(
-      { argv: ["bash", "-c", script], boundary: { root, hidden: [join(folder, "outside")], readOnly: [] } },
+      { argv: ["bash", "-c", script], boundary: { root, otherRoots, hidden: [join(folder, "outside")], readOnly: [] } },
       { ...options, readOnly: [], ...limits },
     );
   try {
@@ -68,7 +70,7 @@ async function run(start: Start, script: string, limits?: SandboxOptions, timeou
 
 async function blocksNetwork(start: Start): Promise<boolean> {
   const server = createServer((socket) => socket.destroy());
-  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(0, "127.0.0.1", resolve));
+  await once(server.listen(0, "127.0.0.1"), "listening");
   try {
     const address = server.address();
     const port = typeof address === "object" ? address?.port : address;

@@ -53,7 +53,8 @@ export interface Sandbox {
   readonly backend: Backend;
   /** False only for `host`, where a command is a write. */
   readonly confines: boolean;
-  probe(): Promise<SandboxReport>;
+  /** Tries each control, with no program from the `workspace`, the working folder by default. */
+  probe(options?: { workspace?: string }): Promise<SandboxReport>;
   /** Rejects, with the remedy, if the back end cannot be used. It never falls back to another. */
   start(launch: Launch): Promise<Confined>;
 }

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { createSandbox } from "../../src/index.ts";
 import { runDiff } from "../../src/tools/workspace/run-diff.ts";
 import { canConfine } from "../shell/support.ts";
 import { calls } from "../support/runs.ts";
@@ -37,6 +38,12 @@ test.runIf(canConfine)("a sandbox in a copy is started with no program of the wo
   await start({ workspace: true });
   expect(ran()).toEqual([]);
   expect(told()).toEqual(["a\n[Exit code 0]"]);
+});
+
+test.runIf(canConfine)("nor is the probe of a sandbox", async () => {
+  const { place, ran } = projectOnPath("bwrap");
+  expect(await createSandbox().probe({ workspace: place.at("") })).toMatchObject({ usable: true });
+  expect(ran()).toEqual([]);
 });
 
 test.runIf(canConfine)("a copy is shown the workspace's programs, but not where its links lead", async () => {

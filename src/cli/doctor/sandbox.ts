@@ -18,7 +18,7 @@ const CONTROLS: Record<Control, string> = {
 };
 
 /** The sandbox is looked at in any case, but is a problem only where something needs it. */
-export async function checkSandbox({ builtins, servers, sandbox: options }: Config): Promise<Check[]> {
+export async function checkSandbox({ builtins, servers, workspace, sandbox: options }: Config): Promise<Check[]> {
   const name = "sandbox";
   const hasCommands =
     builtins?.use.some((each) => CONFINED.has(each)) ||
@@ -28,7 +28,7 @@ export async function checkSandbox({ builtins, servers, sandbox: options }: Conf
   const isNeeded =
     hasCommands || Object.values(servers).some((server) => server.status === "enabled" && "sandbox" in server.options);
   const sandbox = createSandbox(options);
-  const report = await sandbox.probe();
+  const report = await sandbox.probe({ workspace });
   if (!report.usable) {
     const message = `${sandbox.backend} cannot be used${isNeeded ? "" : ", though nothing needs it yet"}: ${report.problem}`;
     return [{ name, status: isNeeded ? "failed" : "skipped", message, remedy: report.remedy }];
