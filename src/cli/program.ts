@@ -22,6 +22,13 @@ Exit codes: 0 done, 1 failed,
 2 bad usage or config, 3 waiting,
 4 stopped.`;
 
+/** The parser's errors that do not say what would be right. */
+const MISUSES = new Set(
+  ["missingArgument", "excessArguments", "unknownOption", "missingMandatoryOptionValue"].map(
+    (code) => `commander.${code}`,
+  ),
+);
+
 /** Every command and flag. */
 export function createProgram(lazy: Lazy, writeHelp: (text: string) => void): Command {
   const program = new Command("fairlead")
@@ -62,11 +69,17 @@ export async function execute(args: readonly string[], { json }: { json: boolean
       exitCode = await (await load())(this.optsWithGlobals(), ...values);
     };
   const program = createProgram(lazy, (text) => (help += text));
+  let chosen: Command | undefined;
+  program.hook("preSubcommand", (_, command) => void (chosen = command));
 
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
-    if (!(error instanceof CommanderError) || help === "") throw error;
+    if (!(error instanceof CommanderError)) throw error;
+    if (help === "") {
+      if (chosen && MISUSES.has(error.code)) error.message += `\nSee \`fairlead ${chosen.name()} --help\`.`;
+      throw error;
+    }
     if (error.exitCode !== 0 && args.length > 0) {
       stderr.print([help]);
       throw new CommanderError(EXIT.usage, error.code, "A command is needed: one of those above.");

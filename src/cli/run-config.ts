@@ -34,7 +34,9 @@ async function configOfRun(
     const isSame = here.config !== undefined && file !== undefined && isSameFile(here.config, file);
     const config = await (isSame ? configWhereStarted(here, source) : configFor(here));
     if (source || config.file !== undefined) return config;
-    throw new FairleadError("usage", "A program started the run. Name a config that has its agent with --config.");
+    const fix =
+      "Have it call `runtime.resume` or `runtime.recover`, or name a config that has its agent with --config.";
+    throw new FairleadError("usage", `A program started the run. ${fix}`);
   }
   const own = existsSync(dirname(file)) ? await configWhereStarted({ ...here, config: file }, source) : undefined;
   if (own && (own.runtimeOptions.store === store || isSameFile(own.runtimeOptions.store, store))) return own;

@@ -11,7 +11,7 @@ import { checkModel } from "../doctor/model.ts";
 import { type Place, placesIn } from "../doctor/places.ts";
 import { powerLines, type Powers } from "../doctor/powers.ts";
 import { checkRemoteAgent } from "../doctor/remote-agents.ts";
-import { checkSandbox, checkScreens } from "../doctor/sandbox.ts";
+import { checkSandbox, checkScreens, checkWorkspace } from "../doctor/sandbox.ts";
 import { checkServer } from "../doctor/server.ts";
 import { checkStore } from "../doctor/store.ts";
 import { checkPrivate, checkTools } from "../doctor/tools.ts";
@@ -65,6 +65,7 @@ async function checkAll(config: Config): Promise<Findings> {
   const needed = models.length > 1 ? models.filter(([model]) => model !== undefined) : models;
   const found = await Promise.all([
     isPostgresUrl(runtimeOptions.store) ? checkCluster(config) : checkStore(runtimeOptions.store),
+    checkWorkspace(config),
     checkSandbox(config),
     checkScreens(config),
     ...needed.map(([model, users]) => checkModel(model, users, config)),

@@ -42,7 +42,10 @@ function linesOf(listed: ToolInfo[], hasWarnings: boolean): Line[] {
       `  ${effect} · ${action}`,
     ]),
     "",
-    ...listed.flatMap(({ name, exceptions }) => exceptions.map((rule) => paragraph(`${name}: ${rule}`, "* "))),
+    ...[...new Set(listed.flatMap(({ exceptions }) => exceptions))].map((rule) => {
+      const names = listed.filter(({ exceptions }) => exceptions.includes(rule)).map(({ name }) => name);
+      return paragraph(`${names.join(", ")}: ${rule}`, "* ");
+    }),
     dim(plural(listed.length, "tool")),
   ];
 }

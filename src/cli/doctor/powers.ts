@@ -2,6 +2,7 @@ import type { Agent } from "../../runtime/agents/agent.ts";
 import type { ToolInfo } from "../../runtime/agents/tool-info.ts";
 import { paragraph } from "../terminal/layout.ts";
 import type { Line } from "../terminal/output.ts";
+import { dim } from "../terminal/style.ts";
 
 const HEADINGS = {
   reads: "reads unasked",
@@ -10,15 +11,15 @@ const HEADINGS = {
   composes: "calls other tools through",
   asks: "asks first",
   denied: "may not use",
-  depends: "depends on the call",
   private: "gets private data from",
   untrusted: "gets untrusted text from",
   outward: "sends outward with",
 };
+const LABELS = new Set(["private", "untrusted", "outward"]);
 const MAX_NAMED = 8;
 
 /** What an agent may do, as lists of its tools. */
-export type Powers = { agent: string; mode?: string } & Record<keyof typeof HEADINGS, string[]>;
+export type Powers = { agent: string; mode?: string } & Record<keyof typeof HEADINGS | "depends", string[]>;
 
 export function powersOf({ name, policy }: Agent, tools: readonly ToolInfo[]): Powers {
   const named = (test: (tool: ToolInfo) => boolean) => tools.filter(test).map((tool) => tool.name);
@@ -40,16 +41,18 @@ export function powersOf({ name, policy }: Agent, tools: readonly ToolInfo[]): P
   };
 }
 
-export function powerLines({ agent, mode, ...powers }: Powers): Line[] {
+export function powerLines({ agent, mode, depends, ...powers }: Powers): Line[] {
   const headings = new Map(Object.entries(HEADINGS));
   const lines = Object.entries(powers)
     .filter(([, tools]) => tools.length > 0)
     .map(([key, tools]) => {
       const more = tools.length > MAX_NAMED ? ` and ${tools.length - MAX_NAMED} more` : "";
-      return paragraph(`${headings.get(key)}: ${tools.slice(0, MAX_NAMED).join(", ")}${more}`, "  ");
+      const marked = tools.map((tool) => (!LABELS.has(key) && depends.includes(tool) ? `${tool}*` : tool));
+      return paragraph(`${headings.get(key)}: ${marked.slice(0, MAX_NAMED).join(", ")}${more}`, "  ");
     });
   return [
     paragraph(`The agent ${agent}${mode ? ` (${mode})` : ""}:`),
     ...(lines.length > 0 ? lines : ["  has no tools"]),
+    depends.length > 0 && paragraph("Some calls are decided otherwise. `fairlead tools` says which.", "  * ", dim),
   ];
 }

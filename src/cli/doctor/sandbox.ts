@@ -2,6 +2,7 @@ import type { Config } from "../../config/config.ts";
 import { messageOf } from "../../core/errors.ts";
 import { findProgram } from "../../sandbox/backends/programs.ts";
 import { createSandbox } from "../../sandbox/create.ts";
+import { isFolder } from "../../sandbox/lenient-fs.ts";
 import type { Control } from "../../sandbox/sandbox.ts";
 import { findChromium } from "../../tools/browser/executable.ts";
 import { PACKAGES } from "../../tools/desktop/driver.ts";
@@ -16,6 +17,12 @@ const CONTROLS: Record<Control, string> = {
   memory: "a memory limit",
   processes: "a process limit",
 };
+
+export function checkWorkspace({ workspace }: Config): Check[] {
+  if (isFolder(workspace)) return [];
+  const remedy = "Create it, or set `workspace` to one.";
+  return [{ name: "workspace", status: "failed", message: `${workspace} is not a folder`, remedy }];
+}
 
 /** The sandbox is looked at in any case, but is a problem only where something needs it. */
 export async function checkSandbox({ builtins, servers, workspace, sandbox: options }: Config): Promise<Check[]> {

@@ -19,6 +19,8 @@ export function checkPrivate({ builtins, servers, apis }: Config, agents: Powers
   const hasFiles = builtins?.use.some((each) => each === "files" || each === "shell");
   const sources = [...new Set([...whole, ...tools, ...((hasFiles && builtins?.labels?.private) || [])])];
   if (sources.length > 0) return { name, status: "ok", message: `in ${sources.join(", ")}` };
+  if (agents.every(({ outward }) => outward.length === 0) && !builtins && Object.keys(servers).length === 0)
+    return { name, status: "skipped", message: "no tool sends anything outward" };
   return {
     name,
     status: "warning",

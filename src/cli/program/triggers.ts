@@ -17,7 +17,7 @@ export function addTriggers(program: Command, lazy: Lazy): void {
     .description("List the events that came, newest first, with what became of each.")
     .argument("[trigger]", "only this one's")
     .addOption(new Option("--status <status>", "only these").choices(DELIVERY_STATUSES))
-    .option("--limit <n>", "how many (default: 20)", parseCount)
+    .option("-n, --limit <n>", "how many (default: 20)", parseCount)
     .action(lazy(async () => (await import("../commands/triggers.ts")).listDeliveries));
   triggers
     .command("show")
