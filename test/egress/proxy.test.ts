@@ -1,14 +1,15 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { request } from "node:http";
 import { connect } from "node:net";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { connect as connectTls } from "node:tls";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startProxy } from "../../src/sandbox/egress/proxy.ts";
+import { tempFolder } from "../support/runs.ts";
 import { canTestTls, certificateFor, loopbackResolver, serve } from "./servers.ts";
 
 async function start(options) {
@@ -174,4 +175,21 @@ test("an open proxy lets the process end, and leaves no folder", async () => {
   });
   expect(stdout).toContain("proxy.sock");
   expect(existsSync(dirname(stdout))).toBe(false);
+});
+
+test("the folder of a killed process is removed by the next, and no other folder is", () => {
+  const parent = tempFolder();
+  const startAnd = (then) => {
+    const script = `const { startProxy } = await import("${new URL("../../src/sandbox/egress/proxy.ts", import.meta.url).href}");
+      console.log((await startProxy({ onDecision() {} })).socketPath); ${then}`;
+    const options = { env: { TMPDIR: parent }, encoding: "utf8" } as const;
+    return dirname(spawnSync(process.execPath, ["--input-type=module", "-e", script], options).stdout);
+  };
+  const left = startAnd(`process.stdout.write("", () => process.kill(process.pid, "SIGKILL"))`);
+  expect(existsSync(join(left, "proxy.sock"))).toBe(true);
+  const living = left.replace(/\d+(-\w{6})$/, `${process.pid}$1`);
+  const foreign = left.replace(/\w{8}(-\d+-\w{6})$/, "00000000$1");
+  for (const folder of [living, foreign]) mkdirSync(folder);
+  startAnd("");
+  expect([left, living, foreign].map(existsSync)).toEqual([false, true, true]);
 });

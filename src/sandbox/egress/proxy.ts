@@ -1,10 +1,9 @@
 import { once } from "node:events";
-import { rmSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
 import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { FairleadError } from "../../core/errors.ts";
+import { makeTempFolder, removeTempFolder, tempPrefix } from "../temp-folders.ts";
 import { http } from "./http.ts";
 import { Inward, OFFER } from "./inward.ts";
 import { EgressPolicy, type Route } from "./policy.ts";
@@ -15,9 +14,6 @@ import { dial, MAX_HEADER_BYTES } from "./upstream.ts";
 const MAX_CONNECTIONS = 256;
 /** A longer path is cut short by the system, which would put the socket outside its private folder. */
 const MAX_SOCKET_PATH_BYTES = 100;
-
-/** The folders of open proxies, which may never be closed, since they do not hold the process. */
-const folders = new Set<string>();
 
 /** Starts a proxy with one policy. Neither it nor its connections keep the process alive. */
 export async function startProxy(options: ProxyOptions): Promise<EgressProxy> {
@@ -59,11 +55,9 @@ export async function startProxy(options: ProxyOptions): Promise<EgressProxy> {
   // A failed accept, as when descriptors run out, costs only that connection.
   for (const each of [server, loopback]) each.unref().on("error", () => {});
 
-  const fits = Buffer.byteLength(join(tmpdir(), "fairlead-XXXXXX", "proxy.sock")) <= MAX_SOCKET_PATH_BYTES;
-  const folder = await mkdtemp(join(fits ? tmpdir() : "/tmp", "fairlead-"));
+  const fits = Buffer.byteLength(`${tempPrefix(tmpdir())}XXXXXX/proxy.sock`) <= MAX_SOCKET_PATH_BYTES;
+  const folder = makeTempFolder(fits ? tmpdir() : "/tmp");
   const socketPath = join(folder, "proxy.sock");
-  if (folders.size === 0) process.on("exit", removeFolders);
-  folders.add(folder);
 
   async function listen(): Promise<number> {
     await once(loopback.listen(0, "127.0.0.1"), "listening");
@@ -77,9 +71,7 @@ export async function startProxy(options: ProxyOptions): Promise<EgressProxy> {
     const closed = [server, loopback].map((each) => new Promise((resolve) => each.close(resolve)));
     for (const socket of [...clients, ...upstreams]) socket.destroy();
     await Promise.all(closed);
-    await rm(folder, { recursive: true, force: true });
-    folders.delete(folder);
-    if (folders.size === 0) process.off("exit", removeFolders);
+    removeTempFolder(folder);
   }
 
   try {
@@ -106,8 +98,4 @@ function track(open: Set<Socket>, socket: Socket): Socket {
     .unref()
     .on("error", () => {})
     .once("close", () => open.delete(socket));
-}
-
-function removeFolders(): void {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
 }

@@ -7,11 +7,12 @@ import { accessTo, type Boundary, isWithin } from "../boundary.ts";
 import { isFolder, orAbsent, realPath } from "../lenient-fs.ts";
 import { expandHome } from "../paths.ts";
 import type { Launch, SandboxOptions } from "../sandbox.ts";
+import { removeTempFolder } from "../temp-folders.ts";
 import { gitFiles, gitSettings, linkedWorktree } from "./git.ts";
 import { guard } from "./guard.ts";
 import { masksIn } from "./masks.ts";
 import { scan } from "./scan.ts";
-import { makeScratch, removeScratch } from "./scratch.ts";
+import { makeScratch } from "./scratch.ts";
 
 /** A boundary as paths that exist, for a back end to mount. */
 export interface View {
@@ -91,7 +92,7 @@ export async function viewOf({ boundary: given, cwd }: Launch, options: SandboxO
       const stop = guard({ boundary, folders, named, mounted }, sandbox);
       return () => {
         stop();
-        removeScratch(scratch);
+        removeTempFolder(scratch);
       };
     },
   };
