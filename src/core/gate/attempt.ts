@@ -84,13 +84,20 @@ async function start(scope: Scope, validated: Validated, tool: LeafTool): Promis
     const returned = await tool.execute(validated.input(), context);
     if (returned instanceof ToolPause) return returned;
     const failure = tool.failure?.(returned instanceof ToolResult ? returned.output : returned, validated.input());
-    if (failure) throw typeof failure === "string" ? new ToolError(failure) : failure;
+    if (failure) throw errorFrom(failure);
     return returned;
   });
   if ("error" in result) recordFailure(scope, validated, tool, classify(result.error, scope.clock.now()));
   else if (result.value instanceof ToolPause) recordPause(scope, call, result.value.options);
   else return checkResult(scope, validated, tool, result.value);
   return undefined;
+}
+
+/** What `failure` gave. Anything but text or an error is a mistake in the hook, and so proves nothing about the call. */
+function errorFrom(failure: unknown): Error {
+  if (typeof failure === "string") return new ToolError(failure);
+  if (failure instanceof Error) return failure;
+  return new Error("The tool's `failure` must give a message, a ToolError or nothing, and cannot be async.");
 }
 
 /** The price, or why the call cannot run without one. */

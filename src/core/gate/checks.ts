@@ -74,5 +74,6 @@ export async function runChecks(
 function problemIn(result: Invoked<CheckResult>): string | undefined {
   if ("error" in result) return messageOf(result.error);
   if (result.value === true) return undefined;
-  return typeof result.value === "string" && result.value !== "" ? result.value : "the condition does not hold";
+  if (result.value === false || result.value === "") return "the condition does not hold";
+  return typeof result.value === "string" ? result.value : "the hook must give `true`, or text that says what is wrong";
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import type { NewEvent } from "../journal/events.ts";
 import type { CallState } from "../journal/state.ts";
-import type { Json } from "../json.ts";
+import { isRecord, type Json } from "../json.ts";
 import type { Scope } from "../run/scope.ts";
 import { pauseUntil } from "../run/timers.ts";
 import { shorten } from "../text.ts";
@@ -79,11 +79,20 @@ async function ask(scope: Scope, validated: Validated): Promise<Settlement | "to
   const hook = typeof tool.reconcile === "function" ? tool.reconcile.bind(tool, validated.input()) : tool.reconcile;
   const result = await lookUp(scope, validated, tool, isEarly ? earlyRole : lateRole, hook);
 
-  if ("error" in result) scope.warn(`\`${call.tool}\` could not be reconciled: ${messageOf(result.error)}`);
+  const problem = "error" in result ? messageOf(result.error) : shapeProblem(result.value);
+  if (problem !== undefined) scope.warn(`\`${call.tool}\` could not be reconciled: ${problem}`);
   const answer = "value" in result && scope.state.inDoubt.has(call) ? result.value : undefined;
   if (answer?.status === "not-happened" && hasEnded)
     return isEarly ? "too-early" : { happened: false, by: "reconcile" };
   if (answer?.status !== "happened") return undefined;
   const output = answer.output === undefined ? undefined : toSuccess(answer.output, scope.host.secrets).output;
   return { happened: true, output, by: "reconcile" };
+}
+
+/** Nothing checks the types of a hook that is written in JavaScript. */
+function shapeProblem(answer: unknown): string | undefined {
+  const status = isRecord(answer) ? answer.status : undefined;
+  return status === "happened" || status === "not-happened" || status === "unknown"
+    ? undefined
+    : '`reconcile` must give { status: "happened", output }, { status: "not-happened" } or { status: "unknown" }.';
 }
