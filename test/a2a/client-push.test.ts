@@ -1,4 +1,5 @@
 import { beforeEach, expect, test, vi } from "vitest";
+import { noticeOf } from "../../src/display/notices.ts";
 import { startServer } from "../server/support.ts";
 import { isFull } from "../support/mode.ts";
 import { eventsOf, tempStore } from "../support/runs.ts";
@@ -65,7 +66,7 @@ test("pushes that come before the wait are not lost, and count as one", async ()
   const agent = await startSlowAgent({ push: true, intercept });
   const { start, runtime } = await serveCaller(agent);
   expect((await start()).status).toBe("done");
-  expect(await eventsOf(runtime, "signal.received")).toHaveLength(1);
+  expect((await eventsOf(runtime, "signal.received")).map(noticeOf)).toEqual(["A remote agent sent word of its task"]);
 });
 
 test("only the run's own token wakes it, and the body is not believed", async () => {
