@@ -27,6 +27,7 @@ test("a server that cannot start is named, with the cause and a clean tail of it
   const server = client({ ...fixture.options, env: { API_TOKEN: "very-secret-token" } });
   const { message } = await server.list().catch((error) => error);
   expect(message).toMatch(/^The MCP server `s` is not available: .* exited with code 7\. Check its/);
+  expect(message).toContain(`\`cwd\`: it ran in ${process.cwd()}.`);
   expect(message).toMatch(/bad token \[redacted\]$/);
   expect(message.length).toBeLessThan(2000);
 

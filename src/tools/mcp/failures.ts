@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { ProtocolError, ProtocolErrorCode, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { causes, codeOf, type ErrorKind, messageOf, ToolError } from "../../core/errors.ts";
 import { classify } from "../../core/failure.ts";
@@ -101,7 +102,7 @@ export function startProblem(options: McpServerOptions, error: unknown, ending: 
       : `\`${command}\` was not found. Install it, or give its full path in \`command\`.`;
   }
   const cause = ending === undefined ? causeOf(error).replace(/\.$/, "") : `\`${command}\` ${ending}`;
-  return `${cause}. Check its \`command\`, \`args\` and \`env\`.`;
+  return `${cause}. Check its \`command\`, \`args\`, \`env\` and \`cwd\`: it ran in ${resolve(options.cwd ?? ".")}.`;
 }
 
 function statusOf(error: unknown): number | undefined {
