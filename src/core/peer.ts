@@ -5,7 +5,7 @@ import { isRecord } from "./json.ts";
 export async function loadPeer<Module>(
   packages: string,
   load: () => Promise<Module>,
-  problem = "A package that it needs is missing.",
+  problem: string,
 ): Promise<Module> {
   return load().catch((error: unknown) => {
     if (!isRecord(error) || !String(error.code).endsWith("MODULE_NOT_FOUND")) throw error;

@@ -44,7 +44,7 @@ const POOLS = `${LIVE} SELECT pool, sum(worker)::integer AS workers, sum(working
 /** Who is at work on a store. It writes nothing there, and does not wait for a database that is away. */
 export async function takeCensus(url: string): Promise<Census> {
   const address = readAddress(url);
-  await loadPeer(PEERS, () => import("pg-boss"));
+  await loadPeer(PEERS, () => import("pg-boss"), "A Postgres store needs a job queue.");
   const database = await Database.open(address);
   try {
     const { query } = database;

@@ -38,7 +38,7 @@ export class Queues {
 
   static async open(node: Node): Promise<Queues> {
     const { database } = node;
-    const { PgBoss } = await loadPeer(PEERS, () => import("pg-boss"));
+    const { PgBoss } = await loadPeer(PEERS, () => import("pg-boss"), "A Postgres store needs a job queue.");
     const boss = new PgBoss({
       ...database.config,
       schema: `${database.address.schema}_jobs`,

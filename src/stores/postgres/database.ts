@@ -33,7 +33,7 @@ export class Database {
   #failedAt = -Infinity;
 
   static async open(address: Address): Promise<Database> {
-    return new Database(address, await loadPeer(PEERS, () => import("pg")));
+    return new Database(address, await loadPeer(PEERS, () => import("pg"), "A Postgres store needs a driver."));
   }
 
   private constructor(address: Address, pg: { Pool: typeof Pool; Client: typeof Client }) {

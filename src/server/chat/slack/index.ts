@@ -17,8 +17,12 @@ export async function slackListener(station: Station, settings: SlackSettings): 
   const { appToken, signingSecret } = settings;
   const packages = appToken ? "@slack/web-api @slack/socket-mode" : "@slack/web-api";
   const line = new Line(station);
-  const api = new SlackApi(await loadPeer(packages, () => import("@slack/web-api")), settings, line);
-  const socketMode = appToken && (await loadPeer(packages, () => import("@slack/socket-mode")));
+  const api = new SlackApi(
+    await loadPeer(packages, () => import("@slack/web-api"), "Slack needs its SDK."),
+    settings,
+    line,
+  );
+  const socketMode = appToken && (await loadPeer(packages, () => import("@slack/socket-mode"), "Slack needs its SDK."));
   await Promise.all([
     line.check("botToken", (signal) => api.self(signal)),
     appToken && line.check("appToken", (signal) => api.checkAppToken(signal)),

@@ -18,7 +18,11 @@ const HELP = "Write to me here. /new starts afresh, and /stop cancels what I am 
 export async function telegramListener(station: Station, settings: TelegramSettings): Promise<Listener> {
   const { webhookSecret, webhookUrl } = settings;
   const line = new Line(station);
-  const api = new TelegramApi(await loadPeer("grammy", () => import("grammy")), settings, line);
+  const api = new TelegramApi(
+    await loadPeer("grammy", () => import("grammy"), "Telegram needs its SDK."),
+    settings,
+    line,
+  );
   await line.check("botToken", (signal) => api.username(signal));
   if (webhookUrl !== undefined && !(await line.check("webhookUrl", (signal) => api.setWebhook(webhookUrl, signal))))
     line.keep(() => api.setWebhook(webhookUrl).then(() => "done"));
