@@ -88,12 +88,26 @@ function ownMessage(error: unknown): string {
   }
 }
 
+/** What other libraries call an option, where no likeness of spelling would lead to it. */
+const OTHER_NAMES = new Map([
+  ["parameters", "inputSchema"],
+  ["schema", "inputSchema"],
+  ["requireApproval", "needsApproval"],
+  ["system", "instructions"],
+  ["systemPrompt", "instructions"],
+  ["maxSteps", "limits"],
+  ["maxTurns", "limits"],
+  ["stopWhen", "limits"],
+]);
+
 /** A misspelt option must not be ignored: it may be the one that sets a limit. */
 export function rejectUnknownOptions(where: string, options: unknown, known: readonly string[]): void {
   if (!isRecord(options)) throw new FairleadError("usage", `${where} must be an object.`);
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown !== undefined) {
-    throw new FairleadError("usage", `${where} has no option \`${unknown}\`.${suggest(unknown, known)}`);
+    const ours = OTHER_NAMES.get(unknown);
+    const hint = ours !== undefined && known.includes(ours) ? ` Use \`${ours}\`.` : suggest(unknown, known);
+    throw new FairleadError("usage", `${where} has no option \`${unknown}\`.${hint}`);
   }
 }
 

@@ -316,6 +316,8 @@ test.each([
     "tool() has no option `efect`. Closest: `effect`.",
   ],
   [() => tool({ description: "", inputSchema: {}, execute() {}, effect: "reads" }), "Closest: `read`."],
+  [() => tool({ description: "d", parameters: {} }), "tool() has no option `parameters`. Use `inputSchema`."],
+  [() => agent({ name: "a", maxSteps: 3 }), "agent() has no option `maxSteps`. Use `limits`."],
   [() => agent({ name: "a", limits: { usdd: 1 } }), "`limits` has no option `usdd`. Closest: `usd`."],
   [() => agent({ name: "a", limits: { usd: NaN } }), "finite number"],
   [() => agent({ name: "a", policy: { denny: ["x"] } }), "Closest: `deny`."],
