@@ -314,3 +314,57 @@ test("any run of reads and writes, however answered, replays as it was", async (
   );
   await fc.assert(property, { seed: 14, numRuns: isFull ? 100 : 6 });
 });
+
+describe("a call that was left without a score", () => {
+  const price = (input) => ({ usdPerMTok: { input, output: 0 } });
+  const record = (drive, usd = 1, score = () => '{"risk":0,"reason":"small"}') => {
+    const policy = { classifier: { model: scriptedModel(score, price(1e6)) } };
+    return recorded(REFUND, { model: price(0), tools: { refund: spy() }, policy, limits: { usd } }, drive);
+  };
+
+  test("by a budget replays to that stop, and on from it", async () => {
+    const stopped = await record();
+    expect(stopped.run).toMatchObject({ status: "stopped", cause: "usd" });
+    await expect(stopped.again()).resolves.toMatchObject({ text: "" });
+    const raised = await record((runtime, { id }) => runtime.resume(id, { limits: { usd: 1e6 } }));
+    expect((await raised.again()).text).toBe("Refunded.");
+    const cancelled = await record((runtime, { id }) => runtime.cancel(id));
+    expect((await cancelled.again()).cause).toBe("cancelled");
+  });
+
+  test("by a cancel replays to that", async () => {
+    const asked = Promise.withResolvers();
+    const drive = async (runtime, { id }) => {
+      await runtime.resume(id, { limits: { usd: 1e6 }, waitMs: 0 });
+      await asked.promise;
+      return runtime.cancel(id);
+    };
+    const { again } = await record(drive, 1, () => (asked.resolve(), new Promise(() => {})));
+    expect((await again()).cause).toBe("cancelled");
+  });
+});
+
+test("a cancel that crosses with a reply replays, whichever was stored first", async () => {
+  const after = async (ticks) => {
+    for (let tick = 0; tick < ticks; tick++) await Promise.resolve();
+  };
+  const orders = new Set();
+  for (const reply of ["Done.", calls("look"), calls("send")]) {
+    for (const lead of isFull ? Array.from({ length: 80 }, (_, index) => index - 40) : [-10, 28]) {
+      const [asked, replied] = [Promise.withResolvers(), Promise.withResolvers()];
+      const script = ({ lastUserText }) => (lastUserText === "think" ? (asked.resolve(), replied.promise) : "Hello.");
+      const options = { tools: { look: spy({ effect: "read" }), send: spy() }, policy: { allow: ["send"] } };
+      const { events, again } = await recorded(script, options, async (runtime, { id }) => {
+        await runtime.send(id, "think", { waitMs: 0 });
+        await asked.promise;
+        void after(-lead).then(() => replied.resolve(reply));
+        await after(lead).then(() => runtime.cancel(id));
+        return runtime.send(id, "again");
+      });
+      const types = events.map(({ type }) => type).join(" ");
+      orders.add(/cancel.requested model.replied|model.replied cancel.requested/.exec(types)?.[0]);
+      await expect(again(), types).resolves.toMatchObject({ status: "done", text: "Hello." });
+    }
+  }
+  expect([...orders].filter(Boolean)).toHaveLength(2);
+});

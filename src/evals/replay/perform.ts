@@ -1,4 +1,5 @@
 import { isInput, type JournalEvent, type NewEvent } from "../../core/journal/events.ts";
+import type { Journal } from "../../core/journal/journal.ts";
 import { known, rootOf } from "../../core/journal/state.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { timersOf } from "../../runtime/trees/trees.ts";
@@ -29,7 +30,8 @@ export class Performance {
   async run(): Promise<void> {
     const [stage, { internals }] = [this.#stage, this.#runtime];
     // The journal is held throughout, so that the stage's state stays the live one.
-    await internals.act(this.#tree, { waitMs: 0 }, async ({ state }) => {
+    await internals.act(this.#tree, { waitMs: 0 }, async (journal) => {
+      const { state } = journal;
       stage.state = state;
       const beats = new Beats([state, stage.take.state], stage.take.isUnsteady);
       const stop = internals.observe((event) => {
@@ -39,22 +41,24 @@ export class Performance {
       });
       try {
         await this.#submit(...openingOf(stage.take.events));
-        await this.#follow();
+        await this.#follow(journal);
       } finally {
         stop();
       }
     });
   }
 
-  async #follow(): Promise<void> {
+  async #follow(journal: Journal): Promise<void> {
     const stage = this.#stage;
     const { take } = stage;
     const beats = new Map([...take.beats.values()].map((beat) => [beat.cursor, beat]));
+    const raced = new Set<JournalEvent>(take.racedCancels.values());
     const arrived: JournalEvent[] = [];
     for (const event of take.events.slice(2)) {
       if (stage.divergence) return;
+      this.#cancelOnReply(journal, event);
       stage.moveTo(event);
-      if (isInput(event)) arrived.push(event);
+      if (isInput(event) && !raced.has(event)) arrived.push(event);
       // Inputs in a row go in together, as a message does with the limits that it brings.
       const next = take.events[event.cursor];
       const inputs = next && isInput(next) ? [] : inputsFor(stage, arrived.splice(0));
@@ -79,6 +83,20 @@ export class Performance {
     stage.diverge({
       cursor: beat.cursor,
       message: `${beat.subject}\n  recorded: it ${beat.phrase}\n  replayed: ${now}`,
+    });
+  }
+
+  /** Any sooner, the cancel would lose the reply. Any later, the run could be done. */
+  #cancelOnReply(journal: Journal, reply: JournalEvent): void {
+    const stage = this.#stage;
+    const cancel = stage.take.racedCancels.get(reply.cursor);
+    if (!cancel) return;
+    const path = pathOfRun(known(stage.take.state.runs, reply.run));
+    const run = [...stage.state.runs.values()].find((each) => pathOfRun(each) === path);
+    const stop = journal.watch(() => {
+      if (run?.request) return;
+      stop();
+      journal.submit(() => inputsFor(stage, [cancel])).catch(() => {});
     });
   }
 

@@ -9,6 +9,8 @@ import type { Stage } from "./stage.ts";
 import type { Take } from "./take.ts";
 
 const ID = "replay/recording";
+/** So many tokens or dollars that any budget stops a request, as one did in the recording. */
+const UNAFFORDABLE = 1e12;
 const FAILURE = /^(.*?) failed(?: (\d+) times)?: (.*)$/s;
 /** These are the gate's words, and so are for the gate to say again. Any other refusal came of how the call was written. */
 const REFUSED_BY_GATE = /^(Not run: (invalid arguments|only a script)|No tool named)/;
@@ -86,17 +88,31 @@ function asWritten(take: Take, call: ModelCall): ModelReply["calls"][number] {
 
 /** Holds each recorded score to the classifier's present thresholds. */
 export function recordedClassifier(stage: Stage, classifier: Classifier): Classifier {
+  /** The recording ends, or the call is cancelled, while it still waits for its score. */
+  const isLeftUnscored = (callId: string) => {
+    const call = stage.recorded(callId);
+    if (!call || call.scores?.size || call.attempts > 0 || call.waits.length > 0) return false;
+    return call.outcome === undefined || call.outcome.status === "cancelled";
+  };
+  const wasUnaffordable = (callId: string) =>
+    isLeftUnscored(callId) && stage.take.eventsOf(stage.recorded(callId), "call.scoring").length === 0;
   const echo: Model = {
     id: ID,
-    price: () => 0,
-    async *stream({ instructions: text }) {
+    price: ({ outputTokens }) => (outputTokens < UNAFFORDABLE ? 0 : UNAFFORDABLE),
+    async *stream({ instructions: text }, signal) {
+      if (isLeftUnscored(text)) await stage.reach(Infinity, signal);
       yield { type: "reply", reply: { text, calls: [], finish: "stop", usage: NO_TOKENS } };
     },
   };
   return {
     ...classifier,
     model: async () => echo,
-    request: ({ callId }) => ({ instructions: callId, messages: [], tools: [], maxOutputTokens: 1 }),
+    request: ({ callId }) => ({
+      instructions: callId,
+      messages: [],
+      tools: [],
+      maxOutputTokens: wasUnaffordable(callId) ? UNAFFORDABLE : 1,
+    }),
     read({ text: callId }) {
       const score = stage.take.eventsOf(stage.recorded(callId), "call.scored").at(-1)?.score;
       if (score) return score.risk === undefined ? score : { ...score, action: classifier.actionAt(score.risk) };

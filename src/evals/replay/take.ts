@@ -23,6 +23,8 @@ export class Take {
   readonly beats = new Map<string, Beat>();
   /** It ends in a rest of its own making. Otherwise a replay may get further than it did. */
   readonly isWhole: boolean;
+  /** Each cancel that crossed with a reply, by that reply's cursor. Which was stored first was a matter of timing. */
+  readonly racedCancels: ReadonlyMap<number, EventOf<"cancel.requested">>;
   readonly #calls = new Map<string, CallState>();
   readonly #runs = new Map<string, RunState>();
   readonly #byCall: Map<string, JournalEvent[]>;
@@ -41,6 +43,8 @@ export class Take {
     for (const call of this.state.calls.values()) this.#calls.set(pathOfCall(call), call);
     for (const run of this.state.runs.values()) this.#runs.set(pathOfRun(run), run);
     this.#byCall = Map.groupBy(this.events, (event) => ("call" in event && event.call) || "");
+
+    this.racedCancels = racedCancelsIn(this.events);
 
     const beats = new Beats([this.state], this.isUnsteady);
     for (const beat of this.events.flatMap((event) => beats.of(event) ?? [])) this.beats.set(beat.key, beat);
@@ -91,4 +95,16 @@ export class Take {
     });
     this.#unanswered.delete(event.run);
   }
+}
+
+function racedCancelsIn(events: readonly JournalEvent[]): Take["racedCancels"] {
+  const raced = new Map<number, EventOf<"cancel.requested">>();
+  for (const [index, cancel] of events.entries()) {
+    if (cancel.type !== "cancel.requested") continue;
+    const end = events.findIndex(({ type, run }, at) => at > index && type === "run.rested" && run === cancel.run);
+    const start = events.findLastIndex(({ type }, at) => at < index && type !== "output.accepted");
+    const reply = events.slice(start, end < 0 ? undefined : end).findLast(({ type }) => type === "model.replied");
+    if (reply) raced.set(reply.cursor, cancel);
+  }
+  return raced;
 }
