@@ -123,3 +123,13 @@ test("any cells come back from CSV, whatever the delimiter, and any text gives t
   });
   await fc.assert(noCrash, { seed: 14, numRuns: isFull ? 1000 : 30 });
 });
+
+test("a guess at Windows-1252 is shown, and another alphabet's code page is refused", async () => {
+  const sheet = (prompt) => Buffer.from(`id;prompt;expect\r\na;${prompt};x\r\n`, "latin1");
+  await expect(read("tasks.csv", sheet("\xEF\xF0\xE8\xE2\xE5\xF2"))).rejects.toThrow(/:2: .*Save the file as UTF-8/);
+  const [file, warnings] = [join(tempFolder(), "tasks.csv"), []];
+  // "café" in Mac Roman.
+  writeFileSync(file, sheet("a caf\x8E"));
+  await readTasks(file, { onWarning: (message) => warnings.push(message) });
+  expect(warnings).toEqual([expect.stringMatching(/:2: .*Windows-1252.*`cafŽ`/)]);
+});

@@ -4,8 +4,8 @@ import { dirname, extname, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { UNREADABLE } from "../../config/text-file.ts";
 import { FairleadError } from "../../core/errors.ts";
-import { plural } from "../../core/text.ts";
-import { decodeProse, whyUnreadable } from "../../tools/text-file.ts";
+import { plural, shorten } from "../../core/text.ts";
+import { decodeProse, decodeText, whyUnreadable } from "../../tools/text-file.ts";
 import { readCsv } from "./csv.ts";
 import { readDocument, readJsonLines } from "./documents.ts";
 import { describeField, type Entry, type Field, mistakeIn } from "./entry.ts";
@@ -15,17 +15,20 @@ import type { Task } from "./task.ts";
 import { valueOf } from "./values.ts";
 
 const MAX_BYTES = 20_000_000;
+/** What a word in a code page for Cyrillic, Greek, Hebrew or Arabic comes out as in Windows-1252. */
+const OTHER_ALPHABET = /[À-ÿ]{5}/;
 const FORMATS = "A task file ends in .yaml, .jsonl, .json, .csv or .tsv.";
 
 /**
  * The tasks in a file of YAML, JSON Lines, JSON or CSV. Every mistake is a usage error that says where.
  * With `onWarning`, a column of a table or of JSON Lines that is like no key is passed over, and it is told once.
+ * It is also told if the encoding had to be guessed.
  */
 export async function readTasks(
   file: string,
   { onWarning }: { onWarning?: (message: string) => void } = {},
 ): Promise<Task[]> {
-  const { entries, defaults } = await readEntries(file);
+  const { entries, defaults } = await readEntries(file, onWarning);
   const foreign = new Set<string>();
   const isOurs = (field: Field) => {
     const { name } = field;
@@ -68,11 +71,14 @@ function byKey(fields: Field[]): Map<string, Field> {
 }
 
 /** Only a document has `defaults`. */
-async function readEntries(file: string): Promise<{ entries: Entry[]; defaults?: Field[] }> {
+async function readEntries(
+  file: string,
+  onWarning?: (message: string) => void,
+): Promise<{ entries: Entry[]; defaults?: Field[] }> {
   const extension = extname(file).toLowerCase();
   if (/^\.(xlsx?|ods|numbers)$/.test(extension))
     throw new FairleadError("usage", `${file} is a workbook. Save its sheet as CSV.`);
-  const text = await readTaskFile(file);
+  const text = await readTaskFile(file, onWarning);
   if (/^\.(csv|tsv|txt)$/.test(extension)) return { entries: readCsv(file, text) };
   if (/^\.ya?ml$/.test(extension)) return readDocument(file, text, "yaml");
   if (!/^\.(json[cl]?|ndjson)$/.test(extension)) throw new FairleadError("usage", `${file}: ${FORMATS}`);
@@ -82,7 +88,7 @@ async function readEntries(file: string): Promise<{ entries: Entry[]; defaults?:
   return isDocument ? readDocument(file, text, "json") : { entries: readJsonLines(file, text) };
 }
 
-async function readTaskFile(file: string): Promise<string> {
+async function readTaskFile(file: string, onWarning?: (message: string) => void): Promise<string> {
   const bytes = await buffer(createReadStream(file, { end: MAX_BYTES })).catch((error: unknown) => {
     throw new FairleadError("usage", `${file} cannot be read: ${whyUnreadable(error)}.`);
   });
@@ -93,8 +99,16 @@ async function readTaskFile(file: string): Promise<string> {
     throw new FairleadError("usage", `${file} holds NUL bytes, so it is not text. Save it as UTF-8.`);
   if (/^\s*```/.test(text))
     throw new FairleadError("usage", `${file} starts with a Markdown code fence. Remove it, and the last one.`);
-  const unreadable = isUtf8(bytes) ? -1 : text.indexOf(UNREADABLE);
-  if (unreadable < 0) return text;
-  const line = text.slice(0, unreadable).split("\n").length;
-  throw new FairleadError("usage", `${file}:${line}: A character here is not UTF-8. Save the file as UTF-8.`);
+  if (isUtf8(bytes)) return text;
+  const at = (index: number) => `${file}:${text.slice(0, index).split("\n").length}`;
+  const isGuessed = text === decodeText(bytes, "windows-1252");
+  const unreadable = isGuessed ? text.search(OTHER_ALPHABET) : text.indexOf(UNREADABLE);
+  if (unreadable >= 0)
+    throw new FairleadError("usage", `${at(unreadable)}: A character here is not UTF-8. Save the file as UTF-8.`);
+  const word = isGuessed && /[A-Za-z]{0,20}\P{ASCII}\p{L}*/u.exec(text);
+  if (word)
+    onWarning?.(
+      `${at(word.index)}: The file is read as Windows-1252. If \`${shorten(word[0], 40)}\` is wrong, save it as UTF-8.`,
+    );
+  return text;
 }
