@@ -5,8 +5,9 @@ import { legalName } from "../core/tool-name.ts";
 import { withLock } from "../tools/file-lock.ts";
 import { checkOptions, type EvalOptions, type Terms } from "./options.ts";
 import { newRound, planTrials, type Round, type Surroundings } from "./plan.ts";
+import { Purse } from "./purse.ts";
 import { loadRecord, makeEvalsFolder, saveRecord } from "./records.ts";
-import { type EvalReport, INTERVAL_METHOD, isUnder, summarise, type Trial } from "./report.ts";
+import { type EvalReport, isUnder, summarise, type Trial } from "./report.ts";
 import { loadVerdict, type Plan, runTrial } from "./trial.ts";
 
 /** Runs each task with each candidate, every trial in a workspace and a store of its own, and reports. */
@@ -52,7 +53,8 @@ async function runRound(
     review,
   } = options;
   const { signal = new AbortController().signal } = options;
-  const terms: Terms = { judge, limits, approve, by, checkTimeoutMs, signal };
+  const judgeLimits = options.totalUsd === undefined ? undefined : { usd: limits?.usd };
+  const terms: Terms = { judge, limits, judgeLimits, approve, by, checkTimeoutMs, signal };
   const file = join(folder, "round.json");
   const last = await loadRecord<Round>(file);
   const round = last && (options.resume ?? !last.isOver) ? last : newRound();
@@ -72,20 +74,22 @@ async function runRound(
     createdAt: new Date().toISOString(),
     ok: complete && isOk,
     complete,
+    stoppedBy: complete ? undefined : signal.aborted ? "signal" : "totalUsd",
     tasks: options.tasks.map(({ id }) => id),
     repeats,
     threshold,
     review,
-    intervalMethod: INTERVAL_METHOD,
     reused,
     candidates,
     trials,
   };
 }
 
-async function runAll(plans: Plan[], terms: Terms, { concurrency = 1, onProgress }: EvalOptions) {
+async function runAll(plans: Plan[], terms: Terms, { concurrency = 1, totalUsd, onProgress }: EvalOptions) {
   const results = new Map<Plan, Trial>();
+  const purse = new Purse(totalUsd, terms.limits?.usd);
   for (const plan of plans) {
+    await purse.recall(plan);
     const verdict = await loadVerdict(plan);
     if (verdict) results.set(plan, verdict);
   }
@@ -103,10 +107,15 @@ async function runAll(plans: Plan[], terms: Terms, { concurrency = 1, onProgress
   const queue = plans.filter((plan) => !results.has(plan)).values();
   const work = async () => {
     for (const plan of queue) {
-      if (terms.signal.aborted) return;
-      running.add(plan);
-      tell();
-      const trial = await runTrial(plan, terms);
+      let trial: Trial | undefined;
+      try {
+        if (terms.signal.aborted || !(await purse.reserve(plan))) continue;
+        running.add(plan);
+        tell();
+        if (!terms.signal.aborted) trial = await runTrial(plan, terms);
+      } finally {
+        await purse.settle(plan, trial);
+      }
       running.delete(plan);
       if (!trial) return;
       results.set(plan, trial);

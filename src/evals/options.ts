@@ -40,6 +40,8 @@ export interface EvalOptions {
   by?: string;
   /** For each trial, in place of its agent's own. */
   limits?: Limits;
+  /** The most that all trials and judges may cost together, over every sitting. It needs `limits.usd`. */
+  totalUsd?: number;
   /** For each check command or function. 300,000 by default. */
   checkTimeoutMs?: number;
   /** Unset, an eval goes on only if it was interrupted. `true` also goes on with one that ended, and `false` never does. */
@@ -51,13 +53,13 @@ export interface EvalOptions {
   /** Interrupts the trials in flight. The report then has those that ended. */
   signal?: AbortSignal;
   onProgress?: (progress: EvalProgress) => void;
-  /** Told, before any trial, of a pattern that names no tool. */
+  /** Told, before any trial, of a pattern that names no tool or no file. */
   onWarning?: (message: string) => void;
 }
 
 /** What holds for every trial. */
 export type Terms = Pick<EvalOptions, "judge" | "limits"> &
-  Required<Pick<EvalOptions, "approve" | "by" | "checkTimeoutMs" | "signal">>;
+  Required<Pick<EvalOptions, "approve" | "by" | "checkTimeoutMs" | "signal">> & { judgeLimits?: Limits };
 
 const KEYS = [
   "name",
@@ -71,6 +73,7 @@ const KEYS = [
   "approve",
   "by",
   "limits",
+  "totalUsd",
   "checkTimeoutMs",
   "resume",
   "version",
@@ -91,6 +94,7 @@ export function checkOptions(options: EvalOptions): void {
     threshold = 0,
     review,
     limits = {},
+    totalUsd,
   } = options;
   const refuse = (message: string) => new FairleadError("usage", message);
   if (!Array.isArray(tasks) || tasks.length === 0) throw refuse("`tasks` must be a list, with at least one task.");
@@ -108,6 +112,8 @@ export function checkOptions(options: EvalOptions): void {
       throw refuse("`review` needs an `hourlyRate`, and its figures must be numbers, 0 or more.");
   }
   checkLimits("`limits`", limits, LIMIT_KEYS);
+  if (totalUsd !== undefined && !(Number.isFinite(totalUsd) && totalUsd >= (limits.usd ?? Infinity)))
+    throw refuse("`totalUsd` needs `limits.usd`, which is reserved for each trial, and must be at least that much.");
   for (const pattern of options.approve ?? []) compilePattern(pattern);
 
   const ids = new Set<string>();

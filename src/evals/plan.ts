@@ -4,20 +4,22 @@ import { join } from "node:path";
 import { digest } from "../core/json.ts";
 import { runIdOfKey } from "../runtime/inputs/start.ts";
 import { slipsIn } from "./calls.ts";
+import { idleGlobsIn } from "./checks/effects.ts";
 import { versionOf } from "./checks/function.ts";
 import type { EvalOptions, Terms } from "./options.ts";
 import { trialFolder } from "./places.ts";
 import { probe } from "./probe.ts";
 import { type CallPattern, listOf, principalOf, type Task } from "./tasks/task.ts";
 import type { Plan } from "./trial.ts";
+import { checkPathsOf, withholding } from "./withheld.ts";
 import { digestFiles, layOver } from "./workspace.ts";
 
 /** What the command adds to the library's options. */
 export interface Surroundings {
   /** These paths of a folder are copied into every workspace, under its fixture. */
   common?: { folder: string; paths: readonly string[] };
-  /** Kept out of a fixture: the task file, which holds the answers. */
-  withheld?: string;
+  /** More paths that give the answers away, such as the task file. */
+  withheld?: readonly string[];
 }
 
 /** One go at an eval, over any number of sittings. */
@@ -39,14 +41,11 @@ export async function planTrials(
   terms: Terms,
   { round, folder, stateDir }: { round: Round; folder: string; stateDir: string },
 ): Promise<Plan[]> {
-  const { tasks, repeats = 1, version, withheld } = options;
-  const isWanted =
-    (fixture = "") =>
-    (path: string) =>
-      join(fixture, path) !== withheld;
+  const { tasks, repeats = 1, version, withheld = [] } = options;
+  const isWanted = withholding([...withheld, ...checkPathsOf(tasks)]);
   const fill = (task: Task) => async (workspace: string) => {
     await copyCommon(workspace, options);
-    await layOver(workspace, task.fixture, isWanted(task.fixture));
+    if (task.fixture !== undefined) await layOver(workspace, task.fixture, isWanted(task.fixture));
     await layOver(workspace, task.files);
   };
 
@@ -66,15 +65,24 @@ export async function planTrials(
   const tools = [...new Set(candidates.flatMap((each) => each.tools))];
   for (const slip of slipsIn([...patterns, ...terms.approve], tools)) options.onWarning?.(slip);
 
-  const folders = new Map<unknown, string>();
-  for (const path of new Set(tasks.flatMap(({ fixture, checkFiles }) => [fixture, checkFiles])))
-    if (typeof path === "string") folders.set(path, digest(await digestFiles(path, isWanted(path))));
+  const [fixtures, checks] = [new Map<unknown, string>(), new Map<unknown, string>()];
+  const paths = [options.common?.paths ?? [], tasks.flatMap(({ files = {} }) => Object.keys(files))];
+  for (const { fixture, checkFiles } of tasks) {
+    if (typeof checkFiles === "string" && !checks.has(checkFiles))
+      checks.set(checkFiles, digest(await digestFiles(checkFiles, () => true)));
+    if (fixture === undefined || fixtures.has(fixture)) continue;
+    const files = await digestFiles(fixture, isWanted(fixture));
+    fixtures.set(fixture, digest(files));
+    paths.push(Object.keys(files));
+  }
+  for (const slip of idleGlobsIn(tasks, paths.flat())) options.onWarning?.(slip);
+
   const shared = digest([round.id, version, terms.approve, terms.limits, terms.checkTimeoutMs]);
   const plans: Plan[] = [];
   for (const task of tasks) {
     const own = digest([
       { ...task, tags: undefined, function: task.function && versionOf(task.function) },
-      [folders.get(task.fixture), folders.get(task.checkFiles), task.judge && judge],
+      [fixtures.get(task.fixture), checks.get(task.checkFiles), task.judge && judge],
     ]);
 
     for (let repeat = 1; repeat <= repeats; repeat++) {

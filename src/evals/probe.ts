@@ -86,7 +86,7 @@ async function trySandbox(
 async function tryJudge({ internals }: Runtime, { tasks, terms }: Probing): Promise<string | undefined> {
   if (terms.judge === undefined || tasks.every(({ judge }) => judge === undefined)) return undefined;
   const loaded = await internals.registry.load(judgeAgent(terms.judge));
-  checkModel(internals.host, loaded, {});
+  checkModel(internals.host, loaded, { limits: terms.judgeLimits });
   return loaded.model?.id;
 }
 

@@ -1,8 +1,5 @@
 import { passAll, passRate, percentile, sum, type Tally } from "./statistics.ts";
 
-export const INTERVAL_METHOD =
-  "95% Wilson interval, on a sample size that counts a task's repeats only as far as they vary";
-
 /** One run of one task by one candidate. */
 export interface Trial {
   task: string;
@@ -22,7 +19,7 @@ export interface Trial {
   approvals: { asked: number; approved: number; denied: number };
   questions: number;
   /** Active time: neither waits nor checks count. */
-  ms: number;
+  latencyMs: number;
   tokens: number;
   /** `null` if a price is unknown. */
   usd: number | null;
@@ -45,6 +42,7 @@ export interface CandidateSummary {
   failed: number;
   errors: number;
   passRate: number;
+  /** A 95% Wilson interval, on the effective sample size. */
   interval: { low: number; high: number };
   /** pass^k for k from 1: the chance that k trials of a task all pass. */
   passAll: number[];
@@ -64,13 +62,14 @@ export interface EvalReport {
   createdAt: string;
   /** Every trial has ended, and every candidate has reached the threshold, or without one has had no error. */
   ok: boolean;
-  /** False if the eval was interrupted. */
+  /** Every trial has ended. */
   complete: boolean;
+  /** Which option kept it from being complete. */
+  stoppedBy?: "signal" | "totalUsd";
   tasks: string[];
   repeats: number;
   threshold?: number;
   review?: Review;
-  intervalMethod: string;
   /** How many of the trials had ended in an earlier sitting. */
   reused: number;
   candidates: CandidateSummary[];
@@ -93,7 +92,7 @@ export function summarise(name: string, trials: readonly Trial[], review: Review
   }));
   const { rate, ...interval } = passRate(tallies);
   const repeats = tallies.reduce((most, tally) => Math.max(most, tally.trials), 0);
-  const times = trials.filter(({ status }) => status !== "error").map(({ ms }) => ms);
+  const times = trials.filter(({ status }) => status !== "error").map(({ latencyMs }) => latencyMs);
   const [median, p95] = [percentile(times, 0.5), percentile(times, 0.95)];
   const [passed, asked, questions] = [
     count("passed"),

@@ -34,7 +34,7 @@ export async function startOrResume(
   const id = runIdOfKey(options.principal, options.idempotencyKey);
   if (!(await hasRun(runtime, id))) return runtime.run(agent, prompt, options);
   const run = await runtime.get(id);
-  return endedFromOutside(run) ? runtime.resume(id, { signal: options.signal }) : run;
+  return endedFromOutside(run) ? runtime.resume(id, { signal: options.signal, limits: options.limits }) : run;
 }
 
 /** What went wrong around the agent: a fatal error, a failed setup, or a child's provider. */

@@ -57,7 +57,7 @@ export async function runTrial(plan: Plan, terms: Terms): Promise<Trial | undefi
     answer: "",
     approvals: { asked: 0, approved: 0, denied: 0 },
     questions: 0,
-    ms: 0,
+    latencyMs: 0,
     tokens: 0,
     usd: 0,
     judgeUsd: 0,
@@ -170,7 +170,7 @@ async function account({ plan, runtime, trial }: Underway): Promise<TrialCall[]>
     const count = (decision: string) => asked.filter(({ answer }) => answer?.decision === decision).length;
     trial.approvals = { asked: asked.length, approved: count("approved"), denied: count("denied") };
     trial.questions = waits.filter(({ request }) => request.kind === "question").length;
-    trial.ms = state.activeMs;
+    trial.latencyMs = state.activeMs;
     return callsIn(state);
   });
 }
@@ -197,7 +197,7 @@ async function check(
     runtime,
     runtime.internals.registry.get(judgeAgent(terms.judge)),
     judgePrompt(task, answer, calls),
-    { signal, idempotencyKey: `${key} judge` },
+    { signal, limits: terms.judgeLimits, idempotencyKey: `${key} judge` },
   );
   trial.judgeUsd = usdOf(judged);
   if (!isJsonObject(judged.output)) throw new Error(`The judge gave no verdict. ${judged.reason}`);

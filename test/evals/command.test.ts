@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { inRepository, referenceServer, serve, shop } from "../cli/project.ts";
 import { example, newProject } from "../support/examples.ts";
@@ -138,4 +138,16 @@ test.runIf(isFull).each([
   const project = newProject();
   project.write("tasks.csv", "id,prompt,expect\nfirst,Hi,hello\n");
   expect((await project.json(2, "eval", ...args)).error.message).toContain(message);
+});
+
+test.runIf(isFull)("a fixture that is the project lacks the answers, and a total stops the eval", async () => {
+  const project = evalsExample();
+  project.write("desk/checks.ts", "export default () => true;");
+  project.write("desk/notes.txt", "");
+  project.write("desk/tasks.csv", "prompt,fixture,function\nWhat is the status of order 1042?,.,./checks.ts\n");
+  const command = ["eval", "desk/tasks.csv", "-k", "2", "--out", "desk", "--usd", "50", "--total-usd"];
+  expect(await project.json(4, ...command, "50")).toMatchObject({ stoppedBy: "totalUsd", trials: [{ repeat: 1 }] });
+  const { reused, trials } = await project.json(0, ...command, "100");
+  expect([reused, readdirSync(trials[1].workspace)]).toEqual([1, ["notes.txt"]]);
+  await project.json(2, "eval", "desk/tasks.csv", "--total-usd", "5");
 });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/evals/index.ts";
@@ -224,4 +224,53 @@ test("bad options are refused before anything runs", async () => {
   const down = { list: (listing) => (listing.unavailable("The shop is down."), {}) };
   await expect(run([task], { changes: { tools: down } })).rejects.toThrow("The shop is down.");
   expect(model.requests).toEqual([]);
+});
+
+describe("a total in dollars", () => {
+  // A trial costs 0.1, and may cost 5.
+  const tasks = Array.from({ length: 5 }, () => ({ expect: "done" }));
+  const limits = { usd: 5 };
+
+  test("starts a trial only if its limit fits, and counts earlier sittings", async () => {
+    const { model, run } = setUp(["Done."]);
+    const first = await run(tasks, { limits, totalUsd: 5.2, concurrency: 3 });
+    expect(first).toMatchObject({ ok: false, complete: false, stoppedBy: "totalUsd" });
+    expect([statuses(first), model.requests.length]).toEqual([["passed", "passed", "passed"], 3]);
+    expect((await run(tasks, { limits, totalUsd: 5.2 })).trials).toHaveLength(3);
+    const last = await run(tasks, { limits, totalUsd: 6 });
+    expect([last.ok, last.reused, last.stoppedBy, model.requests.length]).toEqual([true, 3, undefined, 5]);
+  });
+
+  test("keeps the reservation of an interrupted trial", async () => {
+    const stop = new AbortController();
+    const { run } = setUp(() => (stop.signal.aborted ? "Done." : (stop.abort(), new Promise(() => {}))));
+    const [old, added] = ["old", "added"].map((id) => ({ id, expect: "done" }));
+    expect((await run([old], { limits, totalUsd: 9, signal: stop.signal })).stoppedBy).toBe("signal");
+    expect((await run([added, old], { limits, totalUsd: 9 })).trials).toMatchObject([{ task: "old" }]);
+  });
+
+  test("reserves for a judge, and needs a limit for each trial and every price", async () => {
+    const { model, run } = setUp(["Done."]);
+    const judged = [{ judge: "It is polite." }];
+    const judge = scriptedModel(['{"reason":"yes","pass":true}'], PRICED);
+    expect((await run(judged, { limits, totalUsd: 9, judge })).stoppedBy).toBe("totalUsd");
+    await expect(run(judged, { limits, totalUsd: 10, judge: scriptedModel([]) })).rejects.toThrow("price");
+    await expect(run(tasks, { totalUsd: 9 })).rejects.toThrow("needs `limits.usd`");
+    expect(model.requests).toEqual([]);
+    expect((await run(judged, { limits, totalUsd: 10, judge })).ok).toBe(true);
+  });
+});
+
+test("a fixture that holds a task's check files is copied without them, and a glob that names nothing is told", async () => {
+  const fixture = tempFolder();
+  for (const name of ["mine", "other", "src"]) {
+    mkdirSync(join(fixture, name));
+    writeFileSync(join(fixture, name, `${name}.txt`), "");
+  }
+  const { run } = setUp(["Done."]);
+  const task = (name) => ({ fixture, checkFiles: join(fixture, name), unchanged: ["src", "scr/**"] });
+  const warnings = [];
+  const { trials } = await run([task("mine"), task("other")], { onWarning: (message) => warnings.push(message) });
+  expect(warnings).toEqual([expect.stringContaining("`scr/**`")]);
+  expect(readdirSync(trials[0].workspace).toSorted()).toEqual(["mine.txt", "src"]);
 });

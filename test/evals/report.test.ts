@@ -20,7 +20,7 @@ const trial = (more) => ({
   answer: "",
   approvals: { asked: 0, approved: 0, denied: 0 },
   questions: 0,
-  ms: 10,
+  latencyMs: 10,
   tokens: 5,
   usd: 0.8,
   judgeUsd: 0,
@@ -33,7 +33,6 @@ function reportOf(trials, { name = "desk", review } = {}) {
     name,
     createdAt: "2030-01-01T12:00:00.000Z",
     complete: true,
-    intervalMethod: "Wilson interval",
     tasks,
     repeats: 2,
     review,
@@ -60,7 +59,7 @@ test("1,000 tasks at $0.80 and 8 minutes at $60 an hour, of which 900 are accept
 });
 
 test("an unknown price is not free, nor is a cost with nothing accepted; an error is no pass", () => {
-  const report = reportOf([trial({ usd: null }), trial({ status: "error", ms: 9000 })]);
+  const report = reportOf([trial({ usd: null }), trial({ status: "error", latencyMs: 9000 })]);
   expect(report.candidates[0]).toMatchObject({
     passRate: 0.5,
     errors: 1,

@@ -9,6 +9,7 @@ import { htmlReport } from "../../evals/reports/html.ts";
 import { junitReport } from "../../evals/reports/junit.ts";
 import { readTasks } from "../../evals/tasks/read.ts";
 import { listOf, type Task } from "../../evals/tasks/task.ts";
+import { checkPathsOf } from "../../evals/withheld.ts";
 import { configFor } from "../config.ts";
 import { EXIT } from "../exit-codes.ts";
 import { type GlobalOptions, invocation, limitsFrom, userName } from "../options.ts";
@@ -28,6 +29,7 @@ interface Options extends GlobalOptions, Budget {
   threshold?: number;
   approve?: string[];
   judge?: string;
+  totalUsd?: number;
   checkTimeout?: number;
   out?: string;
   resume?: boolean;
@@ -38,9 +40,15 @@ interface Options extends GlobalOptions, Budget {
 }
 
 export async function evaluate(options: Options, file: string): Promise<number> {
-  const { repeats = 1, concurrency, threshold, approve, out } = options;
+  const { repeats = 1, concurrency, threshold, approve, totalUsd, out } = options;
+  if (totalUsd !== undefined && totalUsd < (options.usd ?? Infinity))
+    throw new FairleadError(
+      "usage",
+      "--total-usd needs --usd, which is reserved for each trial, and must be at least that much.",
+    );
   const review = reviewFrom(options);
-  const tasks = select(await readTasks(file, { onWarning: warn }), options.only);
+  const all = await readTasks(file, { onWarning: warn });
+  const tasks = select(all, options.only);
   const config = await configFor({ config: options.config, builtins: options.builtins });
   const candidates = candidatesIn(config, options);
   const judge = options.judge ?? config.agents[0]?.model;
@@ -53,7 +61,8 @@ export async function evaluate(options: Options, file: string): Promise<number> 
   if (out !== undefined) writeOrRefuse(out, () => mkdirSync(out, { recursive: true }));
   for (const warning of config.warnings) warn(warning);
 
-  const around = { common: instructionFiles(config), withheld: resolve(file) };
+  const reports = out === undefined ? [] : Object.values(reportFiles(out));
+  const around = { common: instructionFiles(config), withheld: [file, ...reports, ...checkPathsOf(all)] };
   const display = new EvalDisplay({ repeats, candidates: Object.keys(candidates).length });
   const { report, folder } = await interruptible((signal) =>
     evaluateIn(
@@ -70,6 +79,7 @@ export async function evaluate(options: Options, file: string): Promise<number> 
         signal,
         by: userName(),
         limits: limitsFrom(options),
+        totalUsd,
         checkTimeoutMs: options.checkTimeout,
         resume: options.fresh ? false : options.resume,
         version: versionOf(config),
@@ -110,12 +120,18 @@ function select(tasks: Task[], patterns: string[] | undefined): Task[] {
   return tasks.filter((task) => patterns.some((pattern) => namesOf(task).some(glob(pattern))));
 }
 
-function writeReports(report: EvalReport, folder: string): Record<"html" | "json" | "junit", string> {
-  const files = {
+type ReportFiles = Record<"html" | "json" | "junit", string>;
+
+function reportFiles(folder: string): ReportFiles {
+  return {
     html: join(folder, "report.html"),
     json: join(folder, "report.json"),
     junit: join(folder, "junit.xml"),
   };
+}
+
+function writeReports(report: EvalReport, folder: string): ReportFiles {
+  const files = reportFiles(folder);
   writeOrRefuse(folder, () => {
     writeFileSync(files.html, htmlReport(report));
     writeFileSync(files.json, `${JSON.stringify(report, undefined, 2)}\n`);

@@ -35,6 +35,7 @@ export function addEvals(program: Command, lazy: Lazy): void {
     .option("--threshold <rate>", "exit with 1 under this pass rate, such as 0.9 or 90%", parseShare)
     .option("--approve <pattern>", "really run these calls when they ask; others are denied", collect)
     .option("--judge <id>", "the model for tasks with a `judge` (default: the config's)")
+    .option("--total-usd <n>", "the most that the whole eval may cost; needs --usd", parseAmount)
     .option("--check-timeout <time>", "for each check (default: 5m)", parseDuration)
     .option("-o, --out <folder>", "where to write report.html, report.json and junit.xml")
     .addOption(new Option("--resume", "keep the last verdicts, even if that eval ended").conflicts("fresh"))

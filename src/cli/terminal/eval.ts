@@ -4,7 +4,7 @@ import { formatDuration } from "../../display/duration.ts";
 import { escapeLine } from "../../display/escape.ts";
 import type { EvalProgress } from "../../evals/options.ts";
 import type { EvalReport, Trial } from "../../evals/report.ts";
-import { figuresOf, findingsOf, titleOf, verdictOf } from "../../evals/reports/format.ts";
+import { figuresOf, findingsOf, INTERVAL_NOTE, titleOf, verdictOf } from "../../evals/reports/format.ts";
 import { joinFacts, previewText, shortPath } from "./format.ts";
 import { align, clip, commandLine, paragraph, row } from "./layout.ts";
 import { LiveRegion } from "./live.ts";
@@ -92,6 +92,7 @@ export class EvalDisplay {
 
 export function reportLines(report: EvalReport, page: string, fairlead: string): Line[] {
   const { trials, complete, ok, threshold } = report;
+  const isSpent = report.stoppedBy === "totalUsd";
   const example = trials.find(({ status }) => status !== "passed") ?? trials[0];
   const mark = !complete
     ? MARKS.stopped
@@ -102,9 +103,9 @@ export function reportLines(report: EvalReport, page: string, fairlead: string):
         : MARKS.ok;
   return [
     "",
-    ...(complete ? [figuresTable(report), paragraph(`The interval is a ${report.intervalMethod}.`, "", dim), ""] : []),
+    ...(complete || (isSpent && example) ? [figuresTable(report), paragraph(INTERVAL_NOTE, "", dim), ""] : []),
     paragraph(verdictOf(report), `${mark} `, bold),
-    !complete && paragraph("The same command goes on from here.", "  "),
+    !complete && paragraph(`The same command goes on from here${isSpent ? ", with a higher --total-usd" : ""}.`, "  "),
     complete &&
       trials.some(({ status }) => status === "error") &&
       paragraph("Once their cause is mended, --resume carries on the trials that had an error.", "  "),

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { plural } from "../../core/text.ts";
+import { plural, suggest } from "../../core/text.ts";
 import { compilePattern, describeCall, isCovered } from "../calls.ts";
 import { listOf, type Task, type TrialCall } from "../tasks/task.ts";
 import { digestFiles } from "../workspace.ts";
@@ -49,10 +49,25 @@ async function filter<T>(items: readonly T[], test: (item: T) => Promise<boolean
   return items.filter((_, index) => kept[index]);
 }
 
-/** The files that must stay as they are. A folder's name stands for all that is in it. */
+/** The files that must stay as they are. */
 export async function digestUnchanged({ unchanged }: Task, workspace: string): Promise<Record<string, string>> {
-  const globs = listOf(unchanged).flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]);
-  return globs.length === 0 ? {} : digestFiles(workspace, picomatch(globs, { dot: true }));
+  return unchanged === undefined ? {} : digestFiles(workspace, matcherOf(listOf(unchanged)));
+}
+
+/** A misspelt glob would be a check that cannot fail. It is no error, since it may forbid adding a file. */
+export function idleGlobsIn(tasks: readonly Task[], paths: readonly string[]): string[] {
+  return [...new Set(tasks.flatMap(({ unchanged }) => listOf(unchanged)))]
+    .filter((glob) => !paths.some(matcherOf([glob])))
+    .map((glob) => `No task starts with a file that \`${glob}\` in \`unchanged\` names.${suggest(glob, paths)}`);
+}
+
+/** A folder's name stands for all that is in it. */
+function matcherOf(globs: readonly string[]): (path: string) => boolean {
+  const isMatch = picomatch(
+    globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]),
+    { dot: true },
+  );
+  return (path) => isMatch(path);
 }
 
 export function changesBetween(before: Record<string, string>, after: Record<string, string>): string[] {

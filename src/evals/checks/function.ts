@@ -6,7 +6,7 @@ import { suggest } from "../../core/text.ts";
 import { digestOfSources } from "../sources.ts";
 import type { CheckFunction } from "../tasks/task.ts";
 
-const versions = new WeakMap<CheckFunction, string>();
+const origins = new WeakMap<CheckFunction, { file: string; version: string }>();
 
 /** `reference` is a module's path, and then `#name` unless the function is its default export. */
 export async function loadCheckFunction(dir: string, reference: string): Promise<CheckFunction> {
@@ -17,13 +17,18 @@ export async function loadCheckFunction(dir: string, reference: string): Promise
   const found = module[name];
   if (typeof found !== "function")
     throw new Error(`${file} exports no function \`${name}\`.${suggest(name, Object.keys(module))}`);
-  if (!versions.has(found)) versions.set(found, digestOfSources([file]));
+  if (!origins.has(found)) origins.set(found, { file, version: digestOfSources([file]) });
   return found;
+}
+
+/** The module of a function that a task file names. */
+export function moduleOf(check: CheckFunction): string | undefined {
+  return origins.get(check)?.file;
 }
 
 /** Changes when the function does, as far as can be told. */
 export function versionOf(check: CheckFunction): string {
-  return `${versions.get(check)} ${String(check)}`;
+  return `${origins.get(check)?.version} ${String(check)}`;
 }
 
 /** Gives what the function found wrong. Throws if it is broken: if it throws, hangs, or gives no verdict. */

@@ -2,6 +2,9 @@ import { formatUsd, plural } from "../../core/text.ts";
 import { formatDuration } from "../../display/duration.ts";
 import { type CandidateSummary, type EvalReport, isUnder, type Trial } from "../report.ts";
 
+export const INTERVAL_NOTE =
+  "The interval is a 95% Wilson interval, on a sample size that counts a task's repeats only as far as they vary.";
+
 /** Never 100% for less than all, nor 0% for more than none. */
 export function formatPercent(share: number): string {
   const tenths = Math.round(share * 1000);
@@ -41,7 +44,9 @@ export function figuresOf({ candidates, repeats, review }: EvalReport): string[]
   ].filter((cells) => cells !== false);
 }
 
-export function verdictOf({ complete, candidates, threshold, trials }: EvalReport): string {
+export function verdictOf({ complete, stoppedBy, candidates, threshold, trials }: EvalReport): string {
+  if (stoppedBy === "totalUsd")
+    return `Stopped after ${plural(trials.length, "trial")}: another could take the eval past its total in dollars.`;
   if (!complete) return `Interrupted after ${plural(trials.length, "trial")}.`;
   if (threshold === undefined) {
     const count = (wanted: Trial["status"]) => trials.filter(({ status }) => status === wanted).length;

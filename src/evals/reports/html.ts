@@ -1,7 +1,7 @@
 import { plural } from "../../core/text.ts";
 import type { EvalReport, Trial } from "../report.ts";
 import { chartsOf, colourOf } from "./charts.ts";
-import { figuresOf, findingsOf, formatDollars, titleOf, verdictOf } from "./format.ts";
+import { figuresOf, findingsOf, formatDollars, INTERVAL_NOTE, titleOf, verdictOf } from "./format.ts";
 import { type Markup, markup } from "./markup.ts";
 import { STYLE } from "./style.ts";
 
@@ -42,12 +42,12 @@ function row(label: string | undefined, cells: readonly (string | Markup[])[]): 
   return markup`<tr><th scope="row">${label}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`;
 }
 
-function methodOf({ intervalMethod, review }: EvalReport): string {
+function methodOf({ review }: EvalReport): string {
   const { minutes = 0, minutesPerApproval = 0 } = review ?? {};
   const time = review
     ? `Review is ${plural(minutes, "minute")} a trial and ${minutesPerApproval} an approval, at ${formatDollars(review.hourlyRate)} an hour.`
     : "No review time is counted.";
-  return `The interval is a ${intervalMethod}. An error counts as not passed. ${time}`;
+  return `${INTERVAL_NOTE} An error counts as not passed. ${time}`;
 }
 
 function taskRows({ tasks, candidates, trials }: EvalReport): Markup[] {

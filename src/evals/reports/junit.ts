@@ -13,7 +13,7 @@ ${report.candidates.map((candidate) => suite(report, candidate))}</testsuites>
 
 function counts(trials: readonly Trial[]): Markup {
   const count = (wanted: Trial["status"]) => trials.filter(({ status }) => status === wanted).length;
-  const seconds = sum(trials.map(({ ms }) => ms)) / 1000;
+  const seconds = sum(trials.map(({ latencyMs }) => latencyMs)) / 1000;
   return markup`tests="${trials.length}" failures="${count("failed")}" errors="${count("error")}" time="${seconds}"`;
 }
 
@@ -22,7 +22,8 @@ function suite(report: EvalReport, { name, passRate, interval, cost }: Candidate
   const properties = {
     complete: report.complete,
     passRate,
-    ...interval,
+    passRateLow: interval.low,
+    passRateHigh: interval.high,
     usdPerAccepted: cost.perAccepted ?? "unknown",
   };
   return markup`  <testsuite name="${name}" ${counts(trials)} timestamp="${report.createdAt.slice(0, 19)}">
@@ -36,7 +37,7 @@ function testCase({ name, repeats }: EvalReport, trial: Trial): Markup {
   const findings = findingsOf(trial);
   const tag = trial.status === "error" ? "error" : "failure";
   const problem = markup`      <${tag} message="${findings[0]?.split("\n")[0]}">${findings.join("\n")}</${tag}>\n`;
-  return markup`    <testcase classname="${name}.${trial.candidate}" name="${titleOf(trial, { repeats, candidates: 1 })}" time="${trial.ms / 1000}">
+  return markup`    <testcase classname="${name}.${trial.candidate}" name="${titleOf(trial, { repeats, candidates: 1 })}" time="${trial.latencyMs / 1000}">
 ${trial.status !== "passed" && problem}      <system-out>fairlead show ${trial.runId}\n${trial.answer}</system-out>
     </testcase>
 `;
