@@ -2,6 +2,7 @@ import { canonical, isJsonObject, type Json, type JsonObject } from "../core/jso
 import type { Settings } from "./protocol.ts";
 
 const COMMA = Buffer.from(",");
+const COMMA_BYTE = 0x2c;
 const END = Buffer.from("]}");
 
 /** Remembers a result for as long as its argument lives. The argument must never change. */
@@ -61,8 +62,18 @@ export function joinBody(
   if (Object.keys(fields).length > 0) parts.push(COMMA);
   for (const part of members) parts.push(part, COMMA);
   parts.push(Buffer.from(`"${listName}":[`));
-  for (const message of messages) parts.push(message, COMMA);
-  if (messages.length > 0) parts.pop();
-  parts.push(END);
-  return Buffer.concat(parts);
+  const head = Buffer.concat(parts);
+
+  // `Buffer.concat` would check each message and each comma, at every step.
+  let length = head.length + Math.max(0, messages.length - 1) + END.length;
+  for (const message of messages) length += message.length;
+  const body = Buffer.allocUnsafe(length);
+  let at = head.copy(body);
+  messages.forEach((message, index) => {
+    if (index > 0) body[at++] = COMMA_BYTE;
+    body.set(message, at);
+    at += message.length;
+  });
+  END.copy(body, at);
+  return body;
 }
