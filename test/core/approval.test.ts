@@ -85,6 +85,15 @@ describe("edited arguments", () => {
     expect(userTexts(model).at(-1)).toBe('[The approver changed the arguments of `refund` to {"amount":20}.]');
   });
 
+  test("that change nothing are a plain approval", async () => {
+    const { refund, wait, restart } = await waitingRefund({ policy });
+    const { runtime, model } = await restart();
+    const [{ input }] = (await runtime.locate("wait", wait)).waits;
+    await runtime.approve(wait, { input });
+    expect(refund.inputs).toEqual([input]);
+    expect(JSON.stringify(model.requests)).not.toContain("changed the arguments");
+  });
+
   test("are validated, and a bad edit leaves the wait open", async () => {
     const { wait, restart } = await waitingRefund({ policy });
     const { runtime } = await restart();

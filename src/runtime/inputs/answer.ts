@@ -6,6 +6,7 @@ import type { Host } from "../../core/host.ts";
 import type { Answer, Receipt } from "../../core/journal/events.ts";
 import type { Journal } from "../../core/journal/journal.ts";
 import { isOpen, known, type TreeState, type WaitState } from "../../core/journal/state.ts";
+import { canonical } from "../../core/json.ts";
 import { validator } from "../../core/schema/schema.ts";
 import { suggest } from "../../core/text.ts";
 import { hasCommand, narrowCommands } from "../../policies/standing-commands.ts";
@@ -17,7 +18,7 @@ export async function submitAnswer(
   host: Host,
   journal: Journal,
   id: string | undefined,
-  answer: Answer,
+  given: Answer,
   options: StandingOptions & { by?: string; receipt?: Receipt },
 ): Promise<void> {
   const { state, tree } = journal;
@@ -25,6 +26,7 @@ export async function submitAnswer(
   const open = [...state.openWaits].filter(({ request }) => request.kind !== "timer");
   const wait = id === undefined ? onlyOne(tree, "open wait", open) : known(state.waits, id);
   refuseUnlessOpen(wait);
+  const answer = withoutIdleEdit(wait, given);
   if (answer.decision === "approved") checkTerms(host, wait, answer.clears, by);
   const problem = await problemWith(host, wait, answer);
   if (problem) throw new FairleadError("usage", host.secrets.redact(`${problem} The wait is still open.`));
@@ -35,6 +37,12 @@ export async function submitAnswer(
       { type: "wait.answered", run: wait.run.id, wait: wait.id, answer: stored, by, ...(receipt && { receipt }) },
     ];
   });
+}
+
+/** Arguments that are those of the request are no edit, and the model must not be told of one. */
+function withoutIdleEdit({ request }: WaitState, answer: Answer): Answer {
+  if (answer.decision !== "approved" || request.kind !== "approval") return answer;
+  return canonical(answer.input) === canonical(request.input) ? { ...answer, input: undefined } : answer;
 }
 
 /** A standing approval is a part of its answer, so the two are stored together or not at all. */
