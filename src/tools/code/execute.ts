@@ -13,14 +13,14 @@ export function execute(code: string, limits: CodeLimits, runner: Runner, contex
   const { promise, resolve, reject } = Promise.withResolvers<string>();
   const digest = hash("sha256", context.callId, "buffer");
   const seed = [0, 4, 8, 12].map((offset) => digest.readInt32LE(offset));
-  const inbox: ({ start: Start } | { delivery: Delivery })[] = [{ start: { code, seed, limits } }];
+  const unsent: ({ start: Start } | { delivery: Delivery })[] = [{ start: { code, seed, limits } }];
   const failures = new Map<number | undefined, ErrorKind>();
   let [printed, spentMs, isWorking] = ["", 0, false];
 
   /** Gives the script what has come in, one result at a time. An ended script stays at work, and so takes no more. */
   async function work(): Promise<void> {
     isWorking = true;
-    for (let next = inbox.shift(); next && !context.signal.aborted; next = inbox.shift()) {
+    for (let next = unsent.shift(); next && !context.signal.aborted; next = inbox.shift()) {
       // Time is the one thing that differs on replay. It must not end a script short of calls that it has already made.
       const isReplay = context.isReplaying();
       const allowedMs = isReplay ? limits.timeoutMs * REPLAY_ALLOWANCE : limits.timeoutMs - spentMs;
@@ -36,7 +36,7 @@ export function execute(code: string, limits: CodeLimits, runner: Runner, contex
 
   function receive(delivery: Delivery): void {
     if ("error" in delivery) failures.set(delivery.id, delivery.error.kind);
-    inbox.push({ delivery });
+    unsent.push({ delivery });
     if (!isWorking) context.hold(work().catch(reject));
   }
 
