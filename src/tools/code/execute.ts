@@ -20,7 +20,7 @@ export function execute(code: string, limits: CodeLimits, runner: Runner, contex
   /** Gives the script what has come in, one result at a time. An ended script stays at work, and so takes no more. */
   async function work(): Promise<void> {
     isWorking = true;
-    for (let next = unsent.shift(); next && !context.signal.aborted; next = inbox.shift()) {
+    for (let next = unsent.shift(); next && !context.signal.aborted; next = unsent.shift()) {
       // Time is the one thing that differs on replay. It must not end a script short of calls that it has already made.
       const isReplay = context.isReplaying();
       const allowedMs = isReplay ? limits.timeoutMs * REPLAY_ALLOWANCE : limits.timeoutMs - spentMs;
