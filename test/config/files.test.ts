@@ -9,7 +9,7 @@ import { parseYaml } from "../../src/config/parse-yaml.ts";
 import { locateStore } from "../../src/config/places.ts";
 import { Source } from "../../src/config/source.ts";
 import { createRuntime } from "../../src/index.ts";
-import { load, loadJson, mistakeIn, project } from "./support.ts";
+import { load, mistakeIn, project } from "./support.ts";
 
 test("no config is fine, and nothing is written", async () => {
   const cwd = project({});

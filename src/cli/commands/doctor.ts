@@ -65,7 +65,7 @@ async function checkAll(config: Config): Promise<Findings> {
   const needed = models.length > 1 ? models.filter(([model]) => model !== undefined) : models;
   const found = await Promise.all([
     isPostgresUrl(runtimeOptions.store) ? checkCluster(config) : checkStore(runtimeOptions.store),
-    checkWorkspace(config),
+    Promise.resolve(checkWorkspace(config)),
     checkSandbox(config),
     checkScreens(config),
     ...needed.map(([model, users]) => checkModel(model, users, config)),
