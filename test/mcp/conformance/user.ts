@@ -1,5 +1,6 @@
 // Uses a scenario's server as a person would: logs in when told to, calls every tool through the gate, and answers
-// its questions. The scenario's name only chooses client credentials.
+// its questions. The scenario's name only chooses client credentials, and whether to await the listening stream.
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { join } from "node:path";
 import { agent, createRuntime, type Json, mcpServer, type Run, type Runtime } from "../../../src/index.ts";
 import { scriptedModel } from "../../../src/testing/index.ts";
@@ -37,8 +38,10 @@ export async function useServer({ name, url, context }: Scenario, folder: string
     clientMetadataUrl: CLIENT_DOCUMENT,
   };
   const server = { url, oauth, connectTimeoutMs: 120_000 };
+  // That scenario takes any GET after the call for the reconnection, so the one that opens the listening stream must be over.
+  const ready = name === "sse-retry" ? getAnswered(url) : undefined;
   for (let logins = 0; ; logins++) {
-    const problems = await callEveryTool(mcpServer("s", server), context.toolCalls);
+    const problems = await callEveryTool(mcpServer("s", server), context.toolCalls, ready);
     if (problems.length === 0) return;
     const advice = /`fairlead mcp login s((?: --scope \S+)*)`/.exec(problems.join("\n"));
     if (!advice || logins === MAX_LOGINS) throw new Error(problems.join("\n"));
@@ -46,10 +49,26 @@ export async function useServer({ name, url, context }: Scenario, folder: string
   }
 }
 
-async function callEveryTool(toolset: ReturnType<typeof mcpServer>, wanted: Scenario["context"]["toolCalls"]) {
+function getAnswered(url: string) {
+  return new Promise<void>((resolve) => {
+    const look = ({ request }) => {
+      if (request.method !== "GET" || String(request.origin) !== new URL(url).origin) return;
+      unsubscribe("undici:request:headers", look);
+      resolve();
+    };
+    subscribe("undici:request:headers", look);
+  });
+}
+
+async function callEveryTool(
+  toolset: ReturnType<typeof mcpServer>,
+  wanted: Scenario["context"]["toolCalls"],
+  ready?: Promise<void>,
+) {
   const user = agent({ name: "user", model: scriptedModel([]), tools: toolset, policy: { default: "allow" } });
   await using runtime = await createRuntime({ agents: [user], store: ":memory:" });
   const { tools, outages } = await runtime.tools(user);
+  await ready;
   const calls =
     wanted?.map((call) => ({ name: `s__${call.name}`, input: call.arguments })) ??
     callsOf(tools.filter(({ name }) => name.startsWith("s__")));
