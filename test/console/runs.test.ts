@@ -150,6 +150,9 @@ describe.runIf(hasProgram("chromium", "apt-get install chromium") && hasProgram(
       await page.getByRole("region", { name: "Timeline" }).press("Home");
       await button(page, "3400 inside").click();
       expect(await page.locator(".entry.call").count()).toBe(1);
+      await button(page, "3400 inside").click();
+      await page.getByRole("region", { name: "Timeline" }).press("End");
+      await sees(page, "Finished. Audited 3400 orders.");
     });
   },
 );

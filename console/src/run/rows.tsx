@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ChevronRight } from "lucide-react";
-import { type ReactNode, useCallback, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from "react";
 import type { Row, Timeline } from "./timeline.ts";
 
 /** A reader within this distance of the end is taken along as the run goes on. */
@@ -66,6 +66,7 @@ export function Rows({ label, rows, rowPx, followsEnd = false, children }: Props
   const scroller = useRef<HTMLDivElement>(null);
   const [isAtEnd, setIsAtEnd] = useState(followsEnd);
   const lastTop = useRef(0);
+  const lastHeight = useRef(0);
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -74,6 +75,8 @@ export function Rows({ label, rows, rowPx, followsEnd = false, children }: Props
     overscan: 8,
     useFlushSync: false,
   });
+  // At the end there is no place to keep, and a correction would look like the reader's own scroll upward.
+  list.shouldAdjustScrollPositionOnItemSizeChange = isAtEnd ? () => false : undefined;
   const height = list.getTotalSize();
   const viewHeight = list.scrollRect?.height;
   useLayoutEffect(() => {
@@ -82,13 +85,24 @@ export function Rows({ label, rows, rowPx, followsEnd = false, children }: Props
 
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
     const isNearEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+    const hasLeft = scrollTop < lastTop.current - NEAR_END_PX / 4 && scrollHeight >= lastHeight.current;
     if (isNearEnd && scrollTop > lastTop.current) setIsAtEnd(followsEnd);
-    else if (!isNearEnd && scrollTop < lastTop.current - NEAR_END_PX / 4) setIsAtEnd(false);
-    lastTop.current = scrollTop;
+    else if (!isNearEnd && hasLeft) setIsAtEnd(false);
+    [lastTop.current, lastHeight.current] = [scrollTop, scrollHeight];
   }
 
   /** Rows that are measured move the scroll too, so a gentle scroll upward is known only by the input that makes it. */
   const letGo = () => lastTop.current > 0 && setIsAtEnd(false);
+
+  /** The browser would glide to either end, and the first row that is measured on the way would stop it. */
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    if (event.key === "ArrowUp" || event.key === "PageUp") letGo();
+    if (event.shiftKey || (event.key !== "Home" && event.key !== "End")) return;
+    event.preventDefault();
+    setIsAtEnd(followsEnd && event.key === "End");
+    event.currentTarget.scrollTo({ top: event.key === "Home" ? 0 : event.currentTarget.scrollHeight });
+  }
+
   const isBehind = followsEnd && !isAtEnd && height - (list.scrollOffset ?? 0) - (viewHeight ?? 0) > NEAR_END_PX;
 
   return (
@@ -102,6 +116,7 @@ export function Rows({ label, rows, rowPx, followsEnd = false, children }: Props
         onScroll={(event) => onScroll(event.currentTarget)}
         onWheel={({ deltaY }) => deltaY < 0 && letGo()}
         onTouchMove={letGo}
+        onKeyDown={onKeyDown}
         // A press opens an entry, which must then stay where it is.
         onClickCapture={() => setIsAtEnd(false)}
       >
