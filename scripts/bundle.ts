@@ -15,7 +15,7 @@ const EXPORTED = Object.values(manifest.exports).flatMap((target) =>
 const INSTALLED = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 const DIST = "__DIST__";
 
-export async function bundle(outDir = "dist"): Promise<void> {
+export async function bundle(): Promise<void> {
   const carried = new Set<string>();
   // A group takes in whatever its modules import.
   const library = { name: "library", test: (id: string) => resolve(id) === resolve("src/index.ts") };
@@ -31,7 +31,7 @@ export async function bundle(outDir = "dist"): Promise<void> {
       ssr: { noExternal: true },
       build: {
         ssr: true,
-        outDir,
+        outDir: "dist",
         emptyOutDir: false,
         target: "node22",
         rolldownOptions: {
@@ -48,7 +48,7 @@ export async function bundle(outDir = "dist"): Promise<void> {
       },
     });
   }
-  writeFileSync(join(outDir, "licences.md"), [...carried].toSorted().map(noticeOf).join("\n\n"));
+  writeFileSync("dist/licences.md", [...carried].toSorted().map(noticeOf).join("\n\n"));
 }
 
 /** Gives each module the URL that it would have if it were compiled alone, so that its relative paths hold. */
